@@ -1,0 +1,61 @@
+cmake_minimum_required(VERSION 4.0)
+project(gyre VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_BUILD_RPATH "${GYRE_ENV}/lib")
+add_compile_options(-O2 -Wall -Wextra -Werror -Wno-missing-field-initializers
+                    -fstack-protector-strong -D_FORTIFY_SOURCE=3 -D_GLIBCXX_ASSERTIONS)
+add_link_options(LINKER:--as-needed LINKER:-z,relro,-z,now,-z,noexecstack)
+
+include(cmake/libraries.cmake)
+
+# One target a folder of src/. It sees its own headers and those of the layers that it names, so an
+# include against the arrows does not compile.
+function(gyre_layer name type)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.cc)
+  list(FILTER sources EXCLUDE REGEX "/main/[^/]*$")
+  set(headers "${PROJECT_BINARY_DIR}/include/${name}")
+  file(MAKE_DIRECTORY "${headers}")
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/src/${name}" "${headers}/${name}" SYMBOLIC)
+  if(sources)
+    add_library(${name} ${type} ${sources})
+    set(scope PUBLIC)
+  else()
+    add_library(${name} INTERFACE)
+    set(scope INTERFACE)
+  endif()
+  target_include_directories(${name} ${scope} "${headers}")
+  target_link_libraries(${name} ${scope} ${ARGN})
+endfunction()
+
+gyre_layer(base STATIC)
+gyre_layer(text STATIC base lib::simdutf lib::icu)
+gyre_layer(compress STATIC base lib::compression)
+gyre_layer(io STATIC base lib::uv lib::cares)
+gyre_layer(crypto STATIC io lib::openssl)
+gyre_layer(http STATIC base lib::nghttp2)
+gyre_layer(modules STATIC text lib::simdjson)
+gyre_layer(serve STATIC io http)
+gyre_layer(engine STATIC text lib::v8)
+gyre_layer(runtime STATIC engine io modules)
+# Nothing refers to a binding by name, so an archive would drop them all.
+gyre_layer(bindings OBJECT runtime compress crypto http serve lib::histogram)
+gyre_layer(cli STATIC runtime serve)
+set_source_files_properties(src/runtime/version.cc PROPERTIES
+                            COMPILE_DEFINITIONS GYRE_VERSION="${PROJECT_VERSION}")
+
+add_executable(make-image src/cli/main/make_image.cc)
+target_link_libraries(make-image bindings cli)
+include(cmake/image.cmake)
+
+add_executable(gyre src/cli/main/gyre.cc image.o)
+target_link_libraries(gyre bindings cli)
+
+file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS tests/unit/*.cc)
+add_executable(unit-tests EXCLUDE_FROM_ALL ${unit_tests})
+target_compile_options(unit-tests PRIVATE -O0 -U_FORTIFY_SOURCE)
+target_link_libraries(unit-tests text compress io crypto http modules serve lib::gtest)

@@ -1,0 +1,54 @@
+# Every target does its own set-up, without root, inside .toolchain/ and node_modules/.
+APP ?= examples/hello-server.js
+ENV := .toolchain/env
+TEST_ENV := .toolchain/test-env
+PACKAGES := node_modules/.package-lock.json
+
+export PATH := $(CURDIR)/$(ENV)/bin:$(CURDIR)/node_modules/.bin:$(PATH)
+export CCACHE_BASEDIR := $(CURDIR)
+
+CXX_FILES = $(shell find src tests bench -name '*.cc' -o -name '*.h')
+
+.PHONY: build run test test-unit test-js lint format bench clean
+
+build: build/build.ninja $(PACKAGES)
+	@ninja -C build $(NINJA_FLAGS) gyre
+
+run: build
+	build/gyre "$(APP)"
+
+test: test-unit test-js
+
+test-unit: build
+	@ninja -C build $(NINJA_FLAGS) unit-tests
+	build/unit-tests --gtest_brief=1
+
+test-js: build $(TEST_ENV)/.installed
+	PATH="$(CURDIR)/$(TEST_ENV)/bin:$$PATH" build/gyre --test 'tests/js/**/*.test.{js,mjs}'
+
+lint: build/build.ninja $(PACKAGES)
+	clang-format --dry-run --Werror $(CXX_FILES)
+	biome ci --colors=off
+	tsc --noEmit
+	tools/tidy $(filter %.cc,$(CXX_FILES))
+
+format: $(ENV)/.installed $(PACKAGES)
+	clang-format -i $(CXX_FILES)
+	biome check --write
+
+clean:
+	rm -rf build
+
+build/build.ninja: $(ENV)/.installed | $(PACKAGES)
+	cmake -S . -B build -G Ninja --toolchain cmake/toolchain.cmake --log-level=WARNING
+
+$(ENV)/.installed: environment.yml
+	tools/create-env $< $(@D)
+	touch $@
+
+$(TEST_ENV)/.installed: tests/environment.yml
+	tools/create-env $< $(@D)
+	touch $@
+
+$(PACKAGES): package.json package-lock.json | $(ENV)/.installed
+	npm ci --ignore-scripts --no-audit --no-fund --loglevel=error

@@ -1,0 +1,45 @@
+# Compiles lib/ and the bundled packages, and packs them with a V8 snapshot into gyre.image.
+set(npm_bin "${PROJECT_SOURCE_DIR}/node_modules/.bin")
+
+file(GLOB_RECURSE lib_sources CONFIGURE_DEPENDS lib/*.ts)
+add_custom_command(
+  OUTPUT lib.stamp
+  COMMAND ${CMAKE_COMMAND} -E rm -rf lib
+  COMMAND "${npm_bin}/tsc" --project "${PROJECT_SOURCE_DIR}" --noCheck --outDir lib
+  COMMAND ${CMAKE_COMMAND} -E touch lib.stamp
+  DEPENDS ${lib_sources} tsconfig.json
+  COMMENT "Compiling lib/"
+  VERBATIM)
+
+# NAME=ENTRY: lib/ imports each of these by NAME.
+set(bundled_packages
+  cjs-module-lexer=./node_modules/cjs-module-lexer/lexer.js
+  undici=./node_modules/undici/index-fetch.js
+  web-streams-polyfill=./node_modules/web-streams-polyfill/dist/ponyfill.js)
+list(TRANSFORM bundled_packages PREPEND "vendor/")
+add_custom_command(
+  OUTPUT packages.stamp
+  COMMAND ${CMAKE_COMMAND} -E rm -rf "${PROJECT_BINARY_DIR}/packages"
+  COMMAND "${npm_bin}/esbuild" ${bundled_packages} --bundle --platform=node --format=cjs
+          --keep-names --log-level=warning "--outdir=${PROJECT_BINARY_DIR}/packages"
+  COMMAND ${CMAKE_COMMAND} -E touch "${PROJECT_BINARY_DIR}/packages.stamp"
+  WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+  DEPENDS package-lock.json
+  COMMENT "Bundling packages"
+  VERBATIM)
+
+add_custom_command(
+  OUTPUT gyre.image
+  COMMAND make-image gyre.image lib packages
+  DEPENDS make-image lib.stamp packages.stamp
+  COMMENT "Making the snapshot and code caches"
+  VERBATIM)
+
+# The linker turns the file into an object with the symbols _binary_gyre_image_{start,end}.
+add_custom_command(
+  OUTPUT image.o
+  COMMAND "${GYRE_ENV}/bin/x86_64-conda-linux-gnu-objcopy" -I binary -O elf64-x86-64
+          --set-section-alignment .data=64
+          --rename-section .data=.rodata,alloc,load,readonly,data,contents gyre.image image.o
+  DEPENDS gyre.image
+  VERBATIM)

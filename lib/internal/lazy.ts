@@ -1,0 +1,26 @@
+/** Defers an import until its first use: `const zlib = lazy<typeof import('./zlib')>(() => require('./zlib'))`. */
+export function lazy<T>(make: () => T): () => T {
+  let value: T | undefined;
+  return () => {
+    value ??= make();
+    return value;
+  };
+}
+
+/** Defines a property whose value is made on first read. Reading or assigning leaves a plain property. */
+export function defineLazy(target: object, key: PropertyKey, make: () => unknown, enumerable = true): void {
+  const value = lazy(make);
+  const settle = (owner: object, settled: unknown) =>
+    Reflect.defineProperty(owner, key, { value: settled, enumerable, configurable: true, writable: true });
+  Object.defineProperty(target, key, {
+    enumerable,
+    configurable: true,
+    get() {
+      settle(target, value());
+      return value();
+    },
+    set(assigned: unknown) {
+      settle(this, assigned);
+    },
+  });
+}

@@ -1,0 +1,59 @@
+// Loads the modules of lib/. It is the first JavaScript to run, and can import nothing but its binding.
+
+import { binding, compile, moduleIds } from '../native/library';
+
+const loaded = new Map<string, { exports: object }>();
+
+// Every module of lib/ has this as `process`, whatever a script does to the global.
+const processObject: NodeJS.Process = Object.create(function process() {}.prototype);
+
+const asItIs = (module: object) => module;
+
+function resolve(specifier: string, importer: string): string {
+  if (specifier.startsWith('node:')) return `node/${specifier.slice('node:'.length)}`;
+  if (!specifier.startsWith('.')) return `vendor/${specifier}`;
+  const segments = importer.split('/').slice(0, -1);
+  for (const segment of specifier.split('/')) {
+    if (segment === '..') segments.pop();
+    else if (segment !== '.') segments.push(segment);
+  }
+  return segments.join('/');
+}
+
+function load(id: string): object {
+  const known = loaded.get(id);
+  if (known) return known.exports;
+  const isBinding = id.startsWith('native/');
+  const module = { exports: isBinding ? binding(id.slice('native/'.length)) : {} };
+  loaded.set(id, module);
+  if (isBinding) return module.exports;
+
+  // A bundled package sees the built-in modules as scripts do.
+  const require = id.startsWith('vendor/') ? loadPublic : (specifier: string) => load(resolve(specifier, id));
+  try {
+    compile(id).call(module.exports, module.exports, require, module, processObject, asItIs, asItIs);
+  } catch (error) {
+    loaded.delete(id);
+    throw error;
+  }
+  return module.exports;
+}
+
+/** What a script gets for "node:fs", "fs" or "gyre:worker": the default export of its file. */
+export function loadPublic(specifier: string): unknown {
+  const id = specifier.includes(':') ? specifier.replace(':', '/') : `node/${specifier}`;
+  return (load(id) as { default: unknown }).default;
+}
+
+/** Every specifier that loadPublic() knows, with its scheme. */
+export function publicSpecifiers(): string[] {
+  return moduleIds()
+    .filter((id) => id.startsWith('node/') || id.startsWith('gyre/'))
+    .map((id) => id.replace('/', ':'));
+}
+
+/** Runs while the snapshot is made. Returns the function that starts a realm from it. */
+export function loadCore(): () => void {
+  loaded.set('internal/library', { exports });
+  return (load('internal/boot') as typeof import('./boot')).start;
+}

@@ -1,0 +1,11 @@
+// The async context: one opaque value that V8 carries across promises. Whatever else calls back later
+// captures it with currentContext() and restores it with enterContext(). It is undefined until
+// AsyncLocalStorage is used.
+
+import { engineExtras } from '../../native/library';
+
+export type AsyncContext = unknown;
+
+const extras = engineExtras();
+export const currentContext: () => AsyncContext = extras.getContinuationPreservedEmbedderData;
+export const enterContext: (context: AsyncContext) => void = extras.setContinuationPreservedEmbedderData;

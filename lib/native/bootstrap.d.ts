@@ -1,0 +1,2 @@
+export function readText(path: string): string;
+export function print(text: string): void;

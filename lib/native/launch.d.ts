@@ -1,0 +1,7 @@
+export function program(): string;
+/** gyre's own flags, as they were written. */
+export function execArguments(): string[];
+/** The script and its arguments. */
+export function scriptArguments(): string[];
+/** Each value given for a flag, by its long name ("--require"). A switch has "true" or "false". */
+export function optionValues(name: string): string[];

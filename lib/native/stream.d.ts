@@ -1,0 +1,40 @@
+import type { ResourceId } from './resource';
+
+export const enum StreamEvent {
+  /** The value is an ArrayBuffer. */
+  Data,
+  /** The peer has finished writing. Reading has stopped. */
+  End,
+  /** The value is a negative errno. Reading has stopped. */
+  ReadError,
+  /** Follows a positive WriteStatus. The value is 0 if all is sent, or else a negative errno. */
+  Drain,
+  /** The value is a descriptor, which the listener now owns. It comes before its data. */
+  Descriptor,
+}
+
+/** 0 if all is sent; a negative errno; or a count of queued bytes, and then a Drain event follows. */
+export type WriteStatus = number;
+
+/** Takes over a connected socket, pipe or terminal. All but a socket block unless O_NONBLOCK is set. */
+export function open(fd: number): ResourceId;
+/** The listener runs in the async context of this call. */
+export function listen(id: ResourceId, listener: (event: StreamEvent, value: ArrayBuffer | number) => void): void;
+/** Returns 0 or a negative errno. */
+export function setReading(id: ResourceId, reading: boolean): number;
+/** A string is sent as UTF-8 unless `latin1` is set. */
+export function write(id: ResourceId, data: string | ArrayBufferView, latin1: boolean): WriteStatus;
+export function writev(id: ResourceId, pieces: (string | ArrayBufferView)[]): WriteStatus;
+/** Ends the writing side once the queue is sent. */
+export function shutdown(id: ResourceId): WriteStatus;
+export function descriptor(id: ResourceId): number;
+export function queued(id: ResourceId): number;
+export function bytesRead(id: ResourceId): number;
+/** Includes what is still queued. */
+export function bytesWritten(id: ResourceId): number;
+/** Blocks until the queue is sent or the reader is gone. */
+export function flushBlocking(id: ResourceId): void;
+/** Unix sockets only. Until this is on, a descriptor that arrives is closed. */
+export function receiveDescriptors(id: ResourceId, receive: boolean): void;
+/** Unix sockets only. Sends a copy of `fd` with the next write, which must not be empty. */
+export function attachDescriptor(id: ResourceId, fd: number): void;

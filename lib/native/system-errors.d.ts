@@ -1,0 +1,1 @@
+export function table(): [errno: number, name: string, description: string][];

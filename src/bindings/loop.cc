@@ -1,0 +1,60 @@
+// How lib/ schedules work on its realm, and ends it.
+
+#include <v8-exception.h>
+
+#include "runtime/realm.h"
+
+namespace gyre {
+
+template <>
+constexpr auto engine::kFields<runtime::Hooks> = std::tuple{
+    field("runTicks", &runtime::Hooks::run_ticks),
+    field("runTimers", &runtime::Hooks::run_timers),
+    field("runImmediates", &runtime::Hooks::run_immediates),
+    field("onUncaught", &runtime::Hooks::on_uncaught),
+    field("onRejection", &runtime::Hooks::on_rejection),
+    field("onIdle", &runtime::Hooks::on_idle),
+    field("onFinish", &runtime::Hooks::on_finish),
+};
+
+namespace bindings {
+namespace {
+
+using runtime::Realm;
+
+void set_hooks(Realm& realm, runtime::Hooks hooks) { realm.set_hooks(std::move(hooks)); }
+
+v8::Local<v8::ArrayBuffer> schedule(Realm& realm) {
+  return v8::ArrayBuffer::New(realm.isolate(), v8::ArrayBuffer::NewBackingStore(
+                                                   &realm.schedule(), sizeof(runtime::Schedule),
+                                                   v8::BackingStore::EmptyDeleter, nullptr));
+}
+
+double now(Realm& realm) { return realm.now(); }
+
+void run_microtasks(v8::Isolate* isolate) { isolate->PerformMicrotaskCheckpoint(); }
+
+void enqueue_microtask(v8::Isolate* isolate, v8::Local<v8::Function> task) {
+  isolate->EnqueueMicrotask(task);
+}
+
+std::string source_excerpt(v8::Isolate* isolate, engine::Value error) {
+  return engine::source_excerpt(isolate, v8::Exception::CreateMessage(isolate, error));
+}
+
+void stop(Realm& realm, int status) { realm.stop(status); }
+
+constexpr engine::Export kExports[] = {
+    engine::function<set_hooks>("setHooks"),
+    engine::function<schedule>("schedule"),
+    engine::function<now>("now"),
+    engine::function<run_microtasks>("runMicrotasks"),
+    engine::function<enqueue_microtask>("enqueueMicrotask"),
+    engine::function<source_excerpt>("sourceExcerpt"),
+    engine::function<stop>("stop"),
+};
+const engine::Binding kBinding("loop", kExports);
+
+}  // namespace
+}  // namespace bindings
+}  // namespace gyre

@@ -1,0 +1,45 @@
+#include "engine/binding.h"
+
+#include <v8-template.h>
+
+namespace gyre::engine {
+
+Binding::Binding(std::string_view name, std::span<const Export> exports) : exports_(exports) {
+  GYRE_CHECK(all().emplace(name, this).second);
+}
+
+std::map<std::string_view, const Binding*>& Binding::all() {
+  static std::map<std::string_view, const Binding*> bindings;
+  return bindings;
+}
+
+Result<v8::Local<v8::Object>> Binding::instantiate(v8::Isolate* isolate, std::string_view name) {
+  const auto found = all().find(name);
+  if (found == all().end()) return fail("", "No such binding: " + std::string(name));
+  const v8::Local<v8::Context> context = isolate->GetCurrentContext();
+  std::vector<std::string_view> names;
+  std::vector<MaybeValue> values;
+  for (const Export& entry : found->second->exports()) {
+    names.push_back(entry.name);
+    if (!entry.callback) {
+      values.emplace_back(v8::Number::New(isolate, entry.number));
+      continue;
+    }
+    const auto function = GYRE_TRY(checked(
+        v8::Function::New(context, entry.callback, {}, 0, v8::ConstructorBehavior::kThrow)));
+    function->SetName(new_name(isolate, entry.name));
+    values.emplace_back(function);
+  }
+  // Properties added one by one would make it a hash table, and every call a look-up.
+  return v8::DictionaryTemplate::New(isolate, {names.data(), names.size()})
+      ->NewInstance(context, {values.data(), values.size()});
+}
+
+void throw_bad_argument(v8::Isolate* isolate, int index) {
+  if (isolate->HasPendingException()) return;
+  const std::string message = "Argument " + std::to_string(index + 1) +
+                              " has the wrong type, is out of range, or is closed";
+  throw_error(isolate, fail_type("ERR_INVALID_ARG_TYPE", message).error());
+}
+
+}  // namespace gyre::engine

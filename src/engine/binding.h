@@ -1,0 +1,181 @@
+#pragma once
+
+// A binding is a table of typed functions. lib/ imports it as `native/NAME`, and
+// lib/native/NAME.d.ts declares it:
+//
+//   Result<size_t> read(int fd, MutableBytes into, std::optional<int64_t> position);
+//
+//   constexpr engine::Export kExports[] = {engine::function<read>("read")};
+//   const engine::Binding kBinding("fs", kExports);
+//
+// engine/convert.h lists the types. A failed Result is thrown. A member function takes its object
+// as the first argument. A `v8::Isolate*` or `runtime::Realm&` parameter takes no argument.
+
+#include <v8-function-callback.h>
+
+#include <functional>
+#include <map>
+#include <span>
+#include <string_view>
+
+#include "engine/convert.h"
+
+namespace gyre::engine {
+
+using CallInfo = v8::FunctionCallbackInfo<v8::Value>;
+
+struct Export {
+  std::string_view name;
+  v8::FunctionCallback callback = nullptr;
+  double number = 0;  // The value, if there is no callback.
+};
+
+// Defining one at namespace scope registers it.
+class Binding {
+ public:
+  Binding(std::string_view name, std::span<const Export> exports);
+
+  static std::map<std::string_view, const Binding*>& all();
+  static Result<v8::Local<v8::Object>> instantiate(v8::Isolate* isolate, std::string_view name);
+
+  std::span<const Export> exports() const { return exports_; }
+
+ private:
+  std::span<const Export> exports_;
+};
+
+// Specialised, with get(), for a parameter type that the caller does not pass.
+template <class T>
+struct Implicit;
+template <>
+struct Implicit<v8::Isolate*> {
+  static v8::Isolate* get(v8::Isolate* isolate) { return isolate; }
+};
+template <class T>
+constexpr bool kImplicit = requires { &Implicit<T>::get; };
+
+// What holds an argument while the function runs.
+template <class Parameter>
+struct Holder {
+  using Type = std::remove_cvref_t<Parameter>;
+};
+template <class T>
+  requires(!std::is_const_v<T>)
+struct Holder<T&> {
+  using Type = T*;
+};
+template <>
+struct Holder<std::string_view> {
+  using Type = std::string;
+};
+
+// The parameter types of a function or member function.
+template <class... T>
+struct Parameters {};
+template <class R, class... T>
+Parameters<T...> parameters_of(R (*)(T...));
+template <class R, class C, class... T>
+Parameters<C&, T...> parameters_of(R (C::*)(T...));
+template <class R, class C, class... T>
+Parameters<C&, T...> parameters_of(R (C::*)(T...) const);
+
+void throw_bad_argument(v8::Isolate* isolate, int index);
+
+// The converted arguments of one call.
+template <template <class> class Hold, class... Parameter>
+class Arguments {
+ public:
+  // How many the caller passes.
+  static constexpr int kCount = (0 + ... + int{!kImplicit<typename Hold<Parameter>::Type>});
+
+  // Returns false after throwing. Whatever can call a getter goes first, so that no script runs
+  // between borrowing bytes or a resource and using them.
+  bool convert(const CallInfo& info) {
+    return convert_pass<true>(info) && convert_pass<false>(info);
+  }
+
+  decltype(auto) pass_to(auto function) {
+    return std::apply(
+        [&](auto&... held) -> decltype(auto) {
+          return std::invoke(function, pass<Parameter>(*held)...);
+        },
+        held_);
+  }
+
+ private:
+  template <bool kScriptPass>
+  bool convert_pass(const CallInfo& info) {
+    [[maybe_unused]] int next = 0;
+    return std::apply(
+        [&](auto&... held) { return (convert_one<kScriptPass>(info, next, held) && ...); }, held_);
+  }
+
+  template <bool kScriptPass, class T>
+  static bool convert_one(const CallInfo& info, int& next, std::optional<T>& held) {
+    v8::Isolate* isolate = info.GetIsolate();
+    if constexpr (kImplicit<T>) {
+      if constexpr (kScriptPass) held = Implicit<T>::get(isolate);
+      return *held != nullptr;
+    } else {
+      const int index = next++;
+      if constexpr (kRunsScript<T> == kScriptPass) {
+        std::optional<T> converted = from_js<T>(isolate, info[index]);
+        if (!converted) [[unlikely]] {
+          throw_bad_argument(isolate, index);
+          return false;
+        }
+        held.emplace(*std::move(converted));
+      }
+      return true;
+    }
+  }
+
+  template <class To, class Held>
+  static decltype(auto) pass(Held& held) {
+    if constexpr (std::is_lvalue_reference_v<To> && !std::is_const_v<std::remove_reference_t<To>>) {
+      return *held;
+    } else {
+      return std::move(held);
+    }
+  }
+
+  std::tuple<std::optional<typename Hold<Parameter>::Type>...> held_;
+};
+
+template <class T>
+void set_result(const CallInfo& info, T&& result) {
+  using Plain = std::decay_t<T>;
+  if constexpr (std::same_as<Plain, bool> || std::same_as<Plain, int> ||
+                std::same_as<Plain, double>) {
+    info.GetReturnValue().Set(result);
+  } else if (Value value; to_js(info.GetIsolate(), std::forward<T>(result)).ToLocal(&value)) {
+    info.GetReturnValue().Set(value);
+  }
+}
+
+template <auto kFunction, class... Parameter>
+void call(const CallInfo& info, Parameters<Parameter...>) {
+  Arguments<Holder, Parameter...> arguments;
+  if (!arguments.convert(info)) return;
+  if constexpr (std::is_void_v<decltype(arguments.pass_to(kFunction))>) {
+    arguments.pass_to(kFunction);
+  } else {
+    set_result(info, arguments.pass_to(kFunction));
+  }
+}
+
+template <auto kFunction>
+constexpr Export function(std::string_view name) {
+  return {name, [](const CallInfo& info) {
+            call<kFunction>(info, decltype(parameters_of(kFunction)){});
+          }};
+}
+
+constexpr Export constant(std::string_view name, auto number) {
+  return {.name = name, .number = static_cast<double>(number)};
+}
+
+}  // namespace gyre::engine
+
+// A row for a C constant under its own name.
+#define GYRE_CONSTANT(name) ::gyre::engine::constant(#name, name)

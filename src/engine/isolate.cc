@@ -1,0 +1,57 @@
+#include "engine/isolate.h"
+
+#include <v8-array-buffer.h>
+#include <v8-cppgc.h>
+
+namespace gyre::engine {
+
+Isolate::Isolate(const Image& image, const v8::ResourceConstraints& limits,
+                 std::function<void()> wake)
+    : image_(image) {
+  v8::Isolate::CreateParams parameters = prepare(std::move(wake));
+  snapshot_ = {as_text(image.snapshot()).data(), static_cast<int>(image.snapshot().size())};
+  parameters.snapshot_blob = &snapshot_;
+  parameters.constraints = limits;
+  v8::Isolate::Initialize(isolate_, parameters);
+  isolate_->Enter();
+  isolate_->SetMicrotasksPolicy(v8::MicrotasksPolicy::kExplicit);
+}
+
+Isolate::Isolate(const Image& image) : image_(image) {
+  snapshot_creator_.emplace(isolate_, prepare([] {}));
+  isolate_->SetMicrotasksPolicy(v8::MicrotasksPolicy::kExplicit);
+}
+
+v8::Isolate::CreateParams Isolate::prepare(std::function<void()> wake) {
+  // Shared, because a buffer that went to another thread outlives the isolate that made it.
+  static const std::shared_ptr<v8::ArrayBuffer::Allocator> allocator(
+      v8::ArrayBuffer::Allocator::NewDefaultAllocator());
+  tasks_ = TaskQueue::attach(isolate_, std::move(wake));
+  isolate_->SetData(0, this);
+  v8::Isolate::CreateParams parameters;
+  parameters.array_buffer_allocator_shared = allocator;
+  parameters.external_references = image_.external_references();
+  return parameters;
+}
+
+Isolate::~Isolate() {
+  tasks_->close();
+  if (snapshot_creator_) {
+    snapshot_creator_.reset();
+  } else {
+    isolate_->Exit();
+  }
+  // In this order, so that no new isolate gets this address while the platform still knows it.
+  isolate_->Deinitialize();
+  TaskQueue::detach(isolate_);
+  v8::Isolate::Free(isolate_);
+}
+
+v8::Local<v8::ObjectTemplate> Isolate::wrapper_template() {
+  if (wrapper_template_.IsEmpty()) {
+    wrapper_template_.Set(isolate_, v8::FunctionTemplate::New(isolate_)->InstanceTemplate());
+  }
+  return wrapper_template_.Get(isolate_);
+}
+
+}  // namespace gyre::engine

@@ -1,0 +1,50 @@
+#include "engine/library.h"
+
+#include <simdutf.h>
+#include <v8-script.h>
+
+#include <array>
+
+#include "engine/convert.h"
+#include "engine/isolate.h"
+
+namespace gyre::engine {
+namespace {
+
+// As stack traces show it. Tools take "node:" as the mark of a frame that is not the user's.
+std::string script_name(std::string_view id) {
+  constexpr std::string_view kPublic = "node/";
+  if (id.starts_with(kPublic)) return "node:" + std::string(id.substr(kPublic.size()));
+  return (id.starts_with("internal/") ? "node:" : "node:internal/") + std::string(id);
+}
+
+}  // namespace
+
+Result<v8::Local<v8::Function>> compile_library_module(v8::Isolate* isolate, std::string_view id,
+                                                       bool eagerly) {
+  using Compiler = v8::ScriptCompiler;
+  const Image::Modules& modules = Isolate::from(isolate).image().modules();
+  const auto found = modules.find(id);
+  if (found == modules.end()) {
+    return fail("ERR_UNKNOWN_BUILTIN_MODULE", "No such built-in module: " + script_name(id));
+  }
+  auto& module = const_cast<Image::Module&>(found->second);  // V8 only reads it.
+  const auto text = GYRE_TRY(simdutf::validate_ascii(module.data(), module.length())
+                                 ? checked(v8::String::NewExternalOneByte(isolate, &module))
+                                 : new_string(isolate, module.source));
+
+  auto options = eagerly ? Compiler::kEagerCompile : Compiler::kNoCompileOptions;
+  Compiler::CachedData* cache = nullptr;
+  if (!module.code_cache.empty()) {
+    options = Compiler::kConsumeCodeCache;
+    cache = new Compiler::CachedData(module.code_cache.data(), module.code_cache.size());
+  }
+  Compiler::Source source(text, v8::ScriptOrigin(new_name(isolate, script_name(id))), cache);
+  std::array parameters{new_name(isolate, "exports"),      new_name(isolate, "require"),
+                        new_name(isolate, "module"),       new_name(isolate, "process"),
+                        new_name(isolate, "__importStar"), new_name(isolate, "__importDefault")};
+  return checked(Compiler::CompileFunction(isolate->GetCurrentContext(), &source, parameters.size(),
+                                           parameters.data(), 0, nullptr, options));
+}
+
+}  // namespace gyre::engine

@@ -1,0 +1,109 @@
+#include "engine/platform.h"
+
+#include <cppgc/platform.h>
+#include <libplatform/libplatform.h>
+#include <v8-initialization.h>
+
+#include <algorithm>
+#include <thread>
+
+namespace gyre::engine {
+namespace {
+
+// V8's own platform for background threads, with gyre's queues for each isolate's thread.
+class Platform final : public v8::Platform {
+ public:
+  void set_queue(v8::Isolate* isolate, std::shared_ptr<TaskQueue> queue) {
+    const std::scoped_lock lock(mutex_);
+    if (queue) {
+      queues_[isolate] = std::move(queue);
+    } else {
+      queues_.erase(isolate);
+    }
+  }
+
+  std::shared_ptr<v8::TaskRunner> GetForegroundTaskRunner(v8::Isolate* isolate,
+                                                          v8::TaskPriority) override {
+    const std::scoped_lock lock(mutex_);
+    return queues_.at(isolate);
+  }
+
+  v8::PageAllocator* GetPageAllocator() override { return base_->GetPageAllocator(); }
+  int NumberOfWorkerThreads() override { return base_->NumberOfWorkerThreads(); }
+  double MonotonicallyIncreasingTime() override { return base_->MonotonicallyIncreasingTime(); }
+  double CurrentClockTimeMillis() override { return base_->CurrentClockTimeMillis(); }
+  v8::TracingController* GetTracingController() override { return base_->GetTracingController(); }
+
+ private:
+  std::unique_ptr<v8::JobHandle> CreateJobImpl(v8::TaskPriority priority,
+                                               std::unique_ptr<v8::JobTask> job,
+                                               const v8::SourceLocation&) override {
+    return base_->CreateJob(priority, std::move(job));
+  }
+  void PostTaskOnWorkerThreadImpl(v8::TaskPriority priority, std::unique_ptr<v8::Task> task,
+                                  const v8::SourceLocation&) override {
+    base_->PostTaskOnWorkerThread(priority, std::move(task));
+  }
+  void PostDelayedTaskOnWorkerThreadImpl(v8::TaskPriority priority, std::unique_ptr<v8::Task> task,
+                                         double delay, const v8::SourceLocation&) override {
+    base_->PostDelayedTaskOnWorkerThread(priority, std::move(task), delay);
+  }
+
+  std::unique_ptr<v8::Platform> base_ = v8::platform::NewDefaultPlatform(
+      std::clamp(static_cast<int>(std::thread::hardware_concurrency()) - 1, 1, 4));
+  std::mutex mutex_;
+  std::map<v8::Isolate*, std::shared_ptr<TaskQueue>> queues_;
+};
+
+// Never destroyed: V8's threads use it until the process ends.
+Platform* platform = nullptr;
+
+}  // namespace
+
+void initialize(std::span<const std::string> v8_flags) {
+  // v8.setFlagsFromString() changes flags later.
+  v8::V8::SetFlagsFromString("--no-freeze-flags-after-init");
+  for (const std::string& flag : v8_flags) v8::V8::SetFlagsFromString(flag.c_str());
+  platform = new Platform;
+  v8::V8::InitializePlatform(platform);
+  cppgc::InitializeProcess(platform->GetPageAllocator());
+  v8::V8::Initialize();
+}
+
+std::shared_ptr<TaskQueue> TaskQueue::attach(v8::Isolate* isolate, std::function<void()> wake) {
+  auto queue = std::make_shared<TaskQueue>(std::move(wake));
+  platform->set_queue(isolate, queue);
+  return queue;
+}
+
+void TaskQueue::detach(v8::Isolate* isolate) { platform->set_queue(isolate, nullptr); }
+
+void TaskQueue::post(Task task, double delay_seconds) {
+  constexpr double kCentury = 100.0 * 365 * 24 * 3600;  // Longer would overflow the clock.
+  const std::chrono::duration<double> delay(std::min(delay_seconds, kCentury));
+  const std::scoped_lock lock(mutex_);
+  if (closed_) return;
+  tasks_.emplace(Clock::now() + std::chrono::ceil<Clock::duration>(delay), std::move(task));
+  wake_();
+}
+
+std::unique_ptr<v8::Task> TaskQueue::take() {
+  const std::scoped_lock lock(mutex_);
+  if (tasks_.empty() || tasks_.begin()->first > Clock::now()) return nullptr;
+  return std::move(tasks_.extract(tasks_.begin()).mapped());
+}
+
+std::optional<TaskQueue::Clock::time_point> TaskQueue::next_due() {
+  const std::scoped_lock lock(mutex_);
+  if (tasks_.empty()) return std::nullopt;
+  return tasks_.begin()->first;
+}
+
+void TaskQueue::close() {
+  std::unique_lock lock(mutex_);
+  closed_ = true;
+  const auto dropped = std::exchange(tasks_, {});
+  lock.unlock();  // A task's destructor may post.
+}
+
+}  // namespace gyre::engine

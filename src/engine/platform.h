@@ -1,0 +1,63 @@
+#pragma once
+
+#include <v8-platform.h>
+
+#include <chrono>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <string>
+
+namespace gyre::engine {
+
+// Starts V8 for the whole process. Call it once, before any thread is started.
+void initialize(std::span<const std::string> v8_flags = {});
+
+// The tasks that V8 wants run on one isolate's thread: finished WebAssembly compilations,
+// Atomics.waitAsync, finalisation callbacks and GC steps. Any thread may post.
+class TaskQueue final : public v8::TaskRunner {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  // `wake` is called after each post, on the posting thread.
+  explicit TaskQueue(std::function<void()> wake) : wake_(std::move(wake)) {}
+
+  // Makes this the queue of an isolate that is not yet initialised.
+  static std::shared_ptr<TaskQueue> attach(v8::Isolate* isolate, std::function<void()> wake);
+  static void detach(v8::Isolate* isolate);
+
+  // Returns a task that is due, or null.
+  std::unique_ptr<v8::Task> take();
+  std::optional<Clock::time_point> next_due();
+  // Drops the tasks, and any that come later.
+  void close();
+
+  bool IdleTasksEnabled() override { return false; }
+  bool NonNestableTasksEnabled() const override { return true; }
+  bool NonNestableDelayedTasksEnabled() const override { return true; }
+
+ private:
+  using Task = std::unique_ptr<v8::Task>;
+  using Where = const v8::SourceLocation&;
+
+  // Tasks run only from the top of the loop, so none is ever nested.
+  void PostTaskImpl(Task task, Where) override { post(std::move(task), 0); }
+  void PostNonNestableTaskImpl(Task task, Where) override { post(std::move(task), 0); }
+  void PostDelayedTaskImpl(Task task, double delay, Where) override {
+    post(std::move(task), delay);
+  }
+  void PostNonNestableDelayedTaskImpl(Task task, double delay, Where) override {
+    post(std::move(task), delay);
+  }
+  void post(Task task, double delay_seconds);
+
+  std::function<void()> wake_;
+  std::mutex mutex_;
+  std::multimap<Clock::time_point, Task> tasks_;
+  bool closed_ = false;
+};
+
+}  // namespace gyre::engine

@@ -1,0 +1,61 @@
+#include "engine/strings.h"
+
+namespace gyre::engine {
+namespace {
+
+constexpr int kUtf8Flags = v8::String::WriteFlags::kReplaceInvalidUtf8;
+
+Result<v8::Local<v8::String>> unless_too_long(v8::MaybeLocal<v8::String> string) {
+  if (!string.IsEmpty()) return string.ToLocalChecked();
+  static_assert(v8::String::kMaxLength == 0x1fffffe8);
+  return fail("ERR_STRING_TOO_LONG", "Cannot create a string longer than 0x1fffffe8 characters");
+}
+
+size_t utf8_bound(v8::Isolate* isolate, v8::Local<v8::String> string) {
+  constexpr size_t kWorthMeasuring = 16 * 1024;
+  const size_t length = string->Length();
+  return length < kWorthMeasuring ? length * 3 : string->Utf8LengthV2(isolate);
+}
+
+}  // namespace
+
+Result<v8::Local<v8::String>> new_string(v8::Isolate* isolate, std::string_view utf8) {
+  if (utf8.size() > v8::String::kMaxLength) return unless_too_long({});
+  return unless_too_long(
+      v8::String::NewFromUtf8(isolate, utf8.data(), v8::NewStringType::kNormal, utf8.size()));
+}
+
+Result<v8::Local<v8::String>> new_latin1_string(v8::Isolate* isolate, Bytes latin1) {
+  if (latin1.size() > v8::String::kMaxLength) return unless_too_long({});
+  return unless_too_long(v8::String::NewFromOneByte(isolate, latin1.data(),
+                                                    v8::NewStringType::kNormal, latin1.size()));
+}
+
+v8::Local<v8::String> new_name(v8::Isolate* isolate, std::string_view utf8) {
+  return v8::String::NewFromUtf8(isolate, utf8.data(), v8::NewStringType::kInternalized,
+                                 utf8.size())
+      .ToLocalChecked();
+}
+
+std::string to_utf8(v8::Isolate* isolate, v8::Local<v8::String> string) {
+  std::string utf8;
+  utf8.resize_and_overwrite(string->Utf8LengthV2(isolate), [&](char* data, size_t size) {
+    return string->WriteUtf8V2(isolate, data, size, kUtf8Flags);
+  });
+  return utf8;
+}
+
+void append_utf8(v8::Isolate* isolate, v8::Local<v8::String> string, ByteBuffer& to) {
+  const MutableBytes room = to.reserve(utf8_bound(isolate, string));
+  to.commit(
+      string->WriteUtf8V2(isolate, reinterpret_cast<char*>(room.data()), room.size(), kUtf8Flags));
+}
+
+void append_latin1(v8::Isolate* isolate, v8::Local<v8::String> string, ByteBuffer& to) {
+  const size_t length = string->Length();
+  if (length == 0) return;
+  string->WriteOneByteV2(isolate, 0, length, to.reserve(length).data());
+  to.commit(length);
+}
+
+}  // namespace gyre::engine

@@ -1,0 +1,60 @@
+#include "engine/wrapper.h"
+
+#include <cppgc/allocation.h>
+#include <v8-cppgc.h>
+
+#include "engine/exception.h"
+#include "engine/isolate.h"
+
+namespace gyre::engine {
+namespace {
+
+constexpr auto kTag = v8::CppHeapPointerTag::kDefaultTag;
+
+class Wrapped final : public v8::Object::Wrappable {
+ public:
+  Wrapped(v8::Isolate* isolate, std::shared_ptr<void> value, const std::type_info& type,
+          size_t size)
+      : isolate_(isolate), value_(std::move(value)), type_(type), size_(size) {}
+  ~Wrapped() override { account(-size_); }
+
+  const std::shared_ptr<void>* as(const std::type_info& type) const {
+    return type == type_ ? &value_ : nullptr;
+  }
+
+  // The package ships no header for this call's successor, ExternalMemoryAccounter.
+  void account(int64_t change) const {
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+    isolate_->AdjustAmountOfExternalAllocatedMemory(change);
+#pragma GCC diagnostic pop
+  }
+
+ private:
+  v8::Isolate* isolate_;
+  std::shared_ptr<void> value_;
+  const std::type_info& type_;
+  int64_t size_;
+};
+
+}  // namespace
+
+Result<v8::Local<v8::Value>> wrap(v8::Isolate* isolate, std::shared_ptr<void> value,
+                                  const std::type_info& type, size_t size) {
+  const auto object = GYRE_TRY(checked(
+      Isolate::from(isolate).wrapper_template()->NewInstance(isolate->GetCurrentContext())));
+  auto* wrapped = cppgc::MakeGarbageCollected<Wrapped>(isolate->GetCppHeap()->GetAllocationHandle(),
+                                                       isolate, std::move(value), type, size);
+  v8::Object::Wrap<kTag>(isolate, object, wrapped);
+  wrapped->account(size);
+  return object;
+}
+
+const std::shared_ptr<void>* unwrap(v8::Isolate* isolate, v8::Local<v8::Value> object,
+                                    const std::type_info& type) {
+  if (!object->IsObject() || !object.As<v8::Object>()->IsApiWrapper()) return nullptr;
+  const auto* wrapped = v8::Object::Unwrap<kTag, Wrapped>(isolate, object.As<v8::Object>());
+  return wrapped ? wrapped->as(type) : nullptr;
+}
+
+}  // namespace gyre::engine

@@ -1,0 +1,170 @@
+#include "io/fd_stream.h"
+
+#include <poll.h>
+#include <sys/socket.h>
+#include <sys/uio.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+
+namespace gyre::io {
+namespace {
+
+constexpr int kSendFlags = MSG_DONTWAIT | MSG_NOSIGNAL;
+
+// Room for one descriptor. The kernel closes any more that come in the same message.
+struct Control {
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> room{};
+
+  void lend_to(msghdr& message) {
+    message.msg_control = room.data();
+    message.msg_controllen = CMSG_LEN(sizeof(int));
+  }
+};
+
+}  // namespace
+
+FdStream::FdStream(Loop& loop, Fd fd, Kind kind)
+    : Stream(loop), Watcher(loop.poller()), fd_(std::move(fd)), kind_(kind) {}
+
+FdStream::~FdStream() { watch(fd(), 0); }
+
+int FdStream::set_reading(bool reading) {
+  reading_ = reading;
+  return update_interest();
+}
+
+void FdStream::set_referenced(bool referenced) {
+  referenced_ = referenced;
+  update_interest();
+}
+
+int FdStream::update_interest() {
+  const int status = watch(fd(), (reading_ ? EPOLLIN : 0U) | (awaits_room_ ? EPOLLOUT : 0U));
+  hold_loop(status == 0 && (awaits_room_ || (reading_ && referenced_)));
+  return status;
+}
+
+void FdStream::attach_descriptor(Fd descriptor) {
+  attachments_.push_back({bytes_written(), std::move(descriptor)});
+}
+
+ssize_t FdStream::send_chunks(std::span<const SharedBytes> chunks, bool& complete) {
+  // A descriptor goes with the first byte of a message, so a message stops short of the next one.
+  auto next = attachments_.begin();
+  const bool attaches = next != attachments_.end() && next->offset <= bytes_sent_;
+  if (attaches) ++next;
+  const size_t room = next == attachments_.end() ? SIZE_MAX : next->offset - bytes_sent_;
+
+  std::array<iovec, kMaxChunks> vectors;
+  msghdr message{.msg_iov = vectors.data()};
+  size_t size = 0;
+  for (const SharedBytes& chunk : chunks) {
+    const size_t length = std::min(chunk.bytes.size(), room - size);
+    vectors[message.msg_iovlen++] = {const_cast<uint8_t*>(chunk.bytes.data()), length};
+    size += length;
+  }
+  Control control;
+  if (attaches) {
+    control.lend_to(message);
+    cmsghdr* header = CMSG_FIRSTHDR(&message);
+    *header = {CMSG_LEN(sizeof(int)), SOL_SOCKET, SCM_RIGHTS};
+    const int descriptor = attachments_.front().descriptor.get();
+    std::memcpy(CMSG_DATA(header), &descriptor, sizeof descriptor);
+  }
+
+  ssize_t sent = 0;
+  if (kind_ != Kind::kSocket) {
+    sent = writev(fd(), vectors.data(), message.msg_iovlen);
+  } else if (chunks.size() == 1 && !attaches) {
+    sent = send(fd(), vectors[0].iov_base, size, kSendFlags);
+  } else {
+    sent = sendmsg(fd(), &message, kSendFlags);
+  }
+  if (sent > 0 && attaches) attachments_.pop_front();
+  complete = static_cast<size_t>(sent) == size && size < room;
+  return sent;
+}
+
+ssize_t FdStream::transmit(std::span<const SharedBytes> chunks) {
+  bool complete = false;
+  ssize_t sent = send_chunks(chunks, complete);
+  if (sent < 0 && errno != EAGAIN && errno != EINTR) return -errno;
+  sent = std::max<ssize_t>(sent, 0);
+  bytes_sent_ += sent;
+  if (!complete) {
+    awaits_room_ = true;
+    if (const int status = update_interest()) return status;
+  }
+  return sent;
+}
+
+int FdStream::transmit_end() {
+  if (kind_ != Kind::kSocket) return 0;
+  return ::shutdown(fd(), SHUT_WR) == 0 || errno == ENOTCONN ? 0 : -errno;
+}
+
+void FdStream::on_queue_empty() {
+  if (std::exchange(awaits_room_, false)) update_interest();
+}
+
+void FdStream::flush_blocking() {
+  if (drained()) return;
+  while (flush() == 0 && !drained()) {
+    pollfd waited{.fd = fd(), .events = POLLOUT};
+    poll(&waited, 1, -1);
+  }
+  hold({});
+}
+
+void FdStream::on_ready(uint32_t events) {
+  constexpr uint32_t kBroken = EPOLLERR | EPOLLHUP;
+  const Lifetime::Watch self(lifetime_);
+  if (reading_ && (events & (EPOLLIN | kBroken))) read_once();
+  if (!self.ended() && awaits_room_ && (events & (EPOLLOUT | kBroken))) on_writable();
+}
+
+ssize_t FdStream::receive(MutableBytes into, Fd& descriptor) {
+  if (kind_ != Kind::kSocket) return read(fd(), into.data(), into.size());
+  if (!receives_descriptors_) return recv(fd(), into.data(), into.size(), MSG_DONTWAIT);
+
+  iovec vector{into.data(), into.size()};
+  msghdr message{.msg_iov = &vector, .msg_iovlen = 1};
+  Control control;
+  control.lend_to(message);
+  const ssize_t count = recvmsg(fd(), &message, MSG_DONTWAIT | MSG_CMSG_CLOEXEC);
+  const cmsghdr* header = count < 0 ? nullptr : CMSG_FIRSTHDR(&message);
+  if (header && header->cmsg_level == SOL_SOCKET && header->cmsg_type == SCM_RIGHTS) {
+    int number = -1;
+    std::memcpy(&number, CMSG_DATA(header), sizeof number);
+    descriptor = Fd(number);
+  }
+  return count;
+}
+
+// One read a turn: the poller is level-triggered, and no peer can starve the others.
+void FdStream::read_once() {
+  const MutableBytes buffer = loop().read_buffer();
+  Fd descriptor;
+  const ssize_t count = receive(buffer, descriptor);
+  if (count > 0) {
+    if (descriptor) {
+      const Lifetime::Watch self(lifetime_);
+      listener().on_descriptor(std::move(descriptor));
+      if (self.ended()) return;
+    }
+    deliver(buffer.first(count));
+    return;
+  }
+  const int status = count == 0 ? 0 : -errno;
+  if (status == -EAGAIN || status == -EINTR) return;
+  set_reading(false);
+  if (status == 0) {
+    listener().on_end();
+  } else {
+    listener().on_read_error(status);
+  }
+}
+
+}  // namespace gyre::io

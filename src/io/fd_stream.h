@@ -1,0 +1,56 @@
+#pragma once
+
+#include <list>
+
+#include "base/fd.h"
+#include "io/poller.h"
+#include "io/stream.h"
+
+namespace gyre::io {
+
+// A stream on a connected socket, a pipe or a terminal. Calls on a socket never block; on the
+// others the descriptor's own O_NONBLOCK decides.
+class FdStream final : public Stream, private Watcher {
+ public:
+  enum class Kind { kSocket, kOther };
+
+  FdStream(Loop& loop, Fd fd, Kind kind);
+  ~FdStream() override;
+
+  int set_reading(bool reading) override;
+  void set_referenced(bool referenced) override;
+  int fd() const override { return fd_.get(); }
+
+  // Unix sockets only. Until this is on, the kernel closes any descriptor that arrives.
+  void receive_descriptors(bool receive) { receives_descriptors_ = receive; }
+  // Unix sockets only: sends `descriptor` with the first byte of the next write.
+  void attach_descriptor(Fd descriptor);
+  // Blocks until the queue is sent or the peer is gone. The listener hears of it as usual.
+  void flush_blocking();
+
+ private:
+  struct Attachment {
+    uint64_t offset;
+    Fd descriptor;
+  };
+
+  ssize_t transmit(std::span<const SharedBytes> chunks) override;
+  int transmit_end() override;
+  void on_queue_empty() override;
+  void on_ready(uint32_t events) override;
+  ssize_t send_chunks(std::span<const SharedBytes> chunks, bool& complete);
+  ssize_t receive(MutableBytes into, Fd& descriptor);
+  void read_once();
+  int update_interest();
+
+  Fd fd_;
+  Kind kind_;
+  bool reading_ = false;
+  bool awaits_room_ = false;
+  bool referenced_ = true;
+  bool receives_descriptors_ = false;
+  uint64_t bytes_sent_ = 0;
+  std::list<Attachment> attachments_;
+};
+
+}  // namespace gyre::io

@@ -1,0 +1,109 @@
+#include "io/loop.h"
+
+#include <algorithm>
+#include <cerrno>
+
+#include "io/error.h"
+#include "io/stream.h"
+
+namespace gyre::io {
+
+// A descriptor of the loop's own.
+class Loop::Source final : public Watcher {
+ public:
+  Source(Poller& poller, int fd, uint32_t events, Task on_ready)
+      : Watcher(poller), on_ready_(std::move(on_ready)) {
+    GYRE_CHECK(watch(fd, events) == 0);
+  }
+
+ private:
+  void on_ready(uint32_t) override { on_ready_(); }
+
+  Task on_ready_;
+};
+
+Loop::Loop() = default;
+
+Result<std::unique_ptr<Loop>> Loop::create() {
+  std::unique_ptr<Loop> loop(new Loop);
+  Loop* self = loop.get();
+  if (self->poller_.fd() < 0 || !self->mailbox_->event_) return system_error(errno, "epoll_create");
+  if (const int status = uv_loop_init(&self->uv_)) return system_error(status, "uv_loop_init");
+  uv_prepare_init(&self->uv_, &self->anchor_);
+  uv_prepare_start(&self->anchor_, [](uv_prepare_t*) {});
+  self->uv_source_ = std::make_unique<Source>(self->poller_, uv_backend_fd(&self->uv_), EPOLLIN,
+                                              [self] { self->uv_ready_ = true; });
+  self->mailbox_source_ = std::make_unique<Source>(self->poller_, self->mailbox_->event_.get(),
+                                                   EPOLLIN | EPOLLET, [self] {
+                                                     for (Task& task : self->mailbox_->take())
+                                                       task();
+                                                   });
+  return loop;
+}
+
+Loop::~Loop() {
+  if (!uv_source_) return;
+  uv_source_.reset();
+  uv_close(reinterpret_cast<uv_handle_t*>(&anchor_), nullptr);
+  uv_run(&uv_, UV_RUN_DEFAULT);
+  GYRE_CHECK(uv_loop_close(&uv_) == 0);
+}
+
+bool Loop::alive() {
+  if (poller_.alive() || submitted_ > 0) return true;
+  auto* anchor = reinterpret_cast<uv_handle_t*>(&anchor_);
+  uv_unref(anchor);
+  const bool uv_alive = uv_loop_alive(&uv_);
+  uv_ref(anchor);
+  return uv_alive;
+}
+
+void Loop::poll(int timeout_ms) {
+  flush_streams();
+  uv_update_time(&uv_);
+  const int uv_timeout = uv_backend_timeout(&uv_);
+  if (uv_timeout >= 0 && (timeout_ms < 0 || uv_timeout < timeout_ms)) timeout_ms = uv_timeout;
+
+  const uint64_t began = timeout_ms == 0 ? 0 : uv_hrtime();
+  statistics_.events += poller_.wait(timeout_ms);
+  statistics_.turns++;
+  if (began != 0) statistics_.idle_ns += uv_hrtime() - began;
+
+  uv_update_time(&uv_);
+  poller_.dispatch();
+  if (std::exchange(uv_ready_, false) || uv_backend_timeout(&uv_) == 0) uv_run(&uv_, UV_RUN_NOWAIT);
+}
+
+void Loop::submit(Task work, Task done) {
+  struct Job {
+    uv_work_t request;
+    Loop& loop;
+    Task work;
+    Task done;
+  };
+  auto* job = new Job{{}, *this, std::move(work), std::move(done)};
+  job->request.data = job;
+  submitted_++;
+  uv_queue_work(
+      &uv_, &job->request, [](uv_work_t* request) { static_cast<Job*>(request->data)->work(); },
+      [](uv_work_t* request, int) {
+        const std::unique_ptr<Job> finished(static_cast<Job*>(request->data));
+        finished->loop.submitted_--;
+        finished->done();
+      });
+}
+
+void Loop::finish_submitted() {
+  while (submitted_ > 0) uv_run(&uv_, UV_RUN_ONCE);
+}
+
+void Loop::flush_each_stream() {
+  // A stream's listener may add streams to the list, or destroy ones in it.
+  while (!unflushed_.empty()) {
+    Stream* stream = unflushed_.back();
+    unflushed_.pop_back();
+    stream->flush_held();
+  }
+}
+
+}  // namespace gyre::io

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <uv.h>
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "base/bytes.h"
+#include "base/result.h"
+#include "io/mailbox.h"
+#include "io/poller.h"
+
+namespace gyre::io {
+
+class Stream;
+
+// One thread's I/O. It waits on gyre's epoll set, with libuv's set nested inside, so a turn that
+// serves only sockets makes one system call and never enters libuv.
+class Loop {
+ public:
+  static Result<std::unique_ptr<Loop>> create();
+  ~Loop();
+
+  uv_loop_t* uv() { return &uv_; }
+  Poller& poller() { return poller_; }
+  const std::shared_ptr<Mailbox>& mailbox() const { return mailbox_; }
+
+  // Whether anything referenced is still waiting for an event.
+  bool alive();
+  // Waits for up to `timeout_ms` (forever if negative) and runs what became ready.
+  void poll(int timeout_ms);
+
+  // Runs `work` on the thread pool and then `done` here. The loop stays alive meanwhile.
+  void submit(Task work, Task done);
+  // Waits until no thread is working for this loop.
+  void finish_submitted();
+
+  // Sends what streams were told to hold back. Call it before anything that may take long.
+  void flush_streams() {
+    if (!unflushed_.empty()) flush_each_stream();
+  }
+  // Room for one read, valid until the next.
+  MutableBytes read_buffer() { return read_buffer_.reserve(kReadSize); }
+
+  struct Statistics {
+    uint64_t idle_ns = 0;  // Time spent blocked in poll().
+    uint64_t turns = 0;
+    uint64_t events = 0;
+  };
+  const Statistics& statistics() const { return statistics_; }
+
+ private:
+  friend Stream;
+  class Source;
+  static constexpr size_t kReadSize = 64 * 1024;
+
+  Loop();
+  void flush_each_stream();
+
+  Poller poller_;
+  std::shared_ptr<Mailbox> mailbox_ = std::make_shared<Mailbox>();
+  uv_loop_t uv_{};
+  // uv_run() does not poll unless something is referenced, and this always is.
+  uv_prepare_t anchor_{};
+  std::unique_ptr<Source> uv_source_;
+  std::unique_ptr<Source> mailbox_source_;
+  bool uv_ready_ = false;
+  size_t submitted_ = 0;
+  std::vector<Stream*> unflushed_;
+  ByteBuffer read_buffer_;
+  Statistics statistics_;
+};
+
+}  // namespace gyre::io

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <mutex>
+#include <vector>
+
+#include "base/fd.h"
+
+namespace gyre::io {
+
+using Task = std::move_only_function<void()>;
+
+// How other threads reach a loop. They share it, so posting to a loop that has ended is harmless.
+class Mailbox {
+ public:
+  Mailbox();
+
+  // From any thread: runs `task` on the loop. Posted tasks do not keep the loop alive.
+  void post(Task task);
+  // From any thread: ends the loop's wait.
+  void wake() const;
+
+ private:
+  friend class Loop;
+  std::vector<Task> take();
+
+  Fd event_;
+  std::mutex mutex_;
+  std::vector<Task> tasks_;
+};
+
+}  // namespace gyre::io

@@ -1,0 +1,127 @@
+#include "runtime/realm.h"
+
+#include <v8-exception.h>
+
+#include <cstdio>
+
+namespace gyre::runtime {
+namespace {
+
+// The status when the code that handles uncaught errors throws one itself.
+constexpr int kHandlerFailed = 7;
+
+}  // namespace
+
+Realm::Realm(const engine::Image& image, std::unique_ptr<io::Loop> loop, Launch launch,
+             const v8::ResourceConstraints& limits)
+    : launch_(std::move(launch)),
+      loop_(std::move(loop)),
+      isolate_(image, limits, [mailbox = loop_->mailbox()] { mailbox->wake(); }) {
+  isolate()->SetData(1, this);
+  const v8::HandleScope scope(isolate());
+  context_.Reset(isolate(), v8::Context::FromSnapshot(isolate(), 0).ToLocalChecked());
+  context()->Enter();
+
+  isolate()->SetPromiseRejectCallback([](v8::PromiseRejectMessage message) {
+    from(v8::Isolate::GetCurrent())->on_promise_rejection(message);
+  });
+  // What is thrown with no JavaScript below it: in a microtask or a finalisation callback.
+  isolate()->AddMessageListener([](v8::Local<v8::Message> message, engine::Value exception) {
+    from(v8::Isolate::GetCurrent())->report_uncaught(exception, message);
+  });
+}
+
+Realm::~Realm() {
+  stop(0);
+  const v8::HandleScope scope(isolate());
+  resources_.clear();
+  loop_->finish_submitted();
+  states_.clear();
+  context()->Exit();
+}
+
+size_t Realm::next_state_index() {
+  static std::atomic<size_t> count = 0;
+  return count++;
+}
+
+void Realm::stop(int status) {
+  int64_t expected = kRunning;
+  if (!exit_status_.compare_exchange_strong(expected, status)) return;
+  isolate()->TerminateExecution();
+  loop_->mailbox()->wake();
+}
+
+void Realm::call(const Callback& callback, std::span<engine::Value> arguments) {
+  const auto outer_context = isolate()->GetContinuationPreservedEmbedderDataV2();
+  isolate()->SetContinuationPreservedEmbedderDataV2(callback.async_context(isolate()));
+  invoke(callback, arguments);
+  isolate()->SetContinuationPreservedEmbedderDataV2(outer_context);
+  settle();
+}
+
+bool Realm::invoke(const Callback& callback, std::span<engine::Value> arguments) {
+  v8::TryCatch caught(isolate());
+  depth_++;
+  const bool returned = !callback.function(isolate())
+                             ->Call(isolate(), context(), v8::Undefined(isolate()),
+                                    arguments.size(), arguments.data())
+                             .IsEmpty();
+  if (!returned && caught.CanContinue()) report_uncaught(caught.Exception(), caught.Message());
+  depth_--;
+  return returned;
+}
+
+void Realm::settle() {
+  if (depth_ > 0 || stopping()) return;
+  if (schedule_.ticks_pending == 0) {
+    depth_++;
+    isolate()->PerformMicrotaskCheckpoint();
+    depth_--;
+  }
+  // After a tick that throws, the rest are still waiting.
+  while (schedule_.ticks_pending != 0 && !stopping()) {
+    const v8::HandleScope scope(isolate());
+    invoke(hooks_.run_ticks, {});
+    isolate()->SetContinuationPreservedEmbedderDataV2(v8::Undefined(isolate()));
+  }
+  loop_->flush_streams();
+}
+
+void Realm::report_uncaught(engine::Value exception, v8::Local<v8::Message> message) {
+  if (stopping()) return;
+  const v8::HandleScope scope(isolate());
+  v8::TryCatch caught(isolate());
+  if (hooks_.on_uncaught) {
+    auto arguments =
+        engine::all_to_js(isolate(), exception, engine::source_excerpt(isolate(), message));
+    const bool handled = arguments && !hooks_.on_uncaught.function(isolate())
+                                           ->Call(context(), v8::Undefined(isolate()),
+                                                  arguments->size(), arguments->data())
+                                           .IsEmpty();
+    if (handled || !caught.CanContinue()) return;
+    exception = caught.Exception();
+    message = caught.Message();
+  }
+  const std::string excerpt = engine::source_excerpt(isolate(), message);
+  const v8::String::Utf8Value text(
+      isolate(), v8::TryCatch::StackTrace(context(), exception).FromMaybe(exception));
+  std::fprintf(stderr, "%s\n%s\n", excerpt.c_str(), *text ? *text : "Uncaught exception");
+  stop(kHandlerFailed);
+}
+
+void Realm::on_promise_rejection(const v8::PromiseRejectMessage& message) {
+  const v8::PromiseRejectEvent event = message.GetEvent();
+  const bool handled = event == v8::kPromiseHandlerAddedAfterReject;
+  if (stopping() || !hooks_.on_rejection || (!handled && event != v8::kPromiseRejectWithNoHandler))
+    return;
+  // V8 lets no exception out of here. The hook throws only when the stack is full.
+  const v8::TryCatch ignored(isolate());
+  const engine::Value undefined = v8::Undefined(isolate());
+  auto arguments = engine::all_to_js(isolate(), message.GetPromise(), handled,
+                                     handled ? undefined : message.GetValue());
+  std::ignore = hooks_.on_rejection.function(isolate())->Call(context(), undefined,
+                                                              arguments->size(), arguments->data());
+}
+
+}  // namespace gyre::runtime
