@@ -1,0 +1,24 @@
+import type { constants as NodeConstants } from 'node:os';
+import * as native from '../../native/os-constants';
+
+type Constants = typeof NodeConstants;
+
+function group<Group>(prefix: string): Group {
+  const entries = Object.entries(native).filter(([name]) => name.startsWith(prefix));
+  const descriptors = entries.map(([name, value]) => [name, { value, enumerable: true }]);
+  return Object.create(null, Object.fromEntries(descriptors));
+}
+
+export const errno = group<Constants['errno']>('E');
+export const signals = Object.freeze(group<Constants['signals'] & Record<string, number | undefined>>('SIG'));
+export const dlopen = group<Constants['dlopen']>('RTLD_');
+export const priority = group<Constants['priority']>('PRIORITY_');
+
+export const constants = {
+  __proto__: null,
+  UV_UDP_REUSEADDR: native.UV_UDP_REUSEADDR,
+  dlopen,
+  errno,
+  signals,
+  priority,
+};

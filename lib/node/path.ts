@@ -1,0 +1,3 @@
+import { posix } from '../internal/path/posix';
+
+export default posix;
