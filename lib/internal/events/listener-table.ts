@@ -1,0 +1,47 @@
+// What an emitter keeps in `_events`. Packages read it, so the shape is fixed: each name holds one function
+// or an array of them. An array only ever grows in place and is replaced on any other change, which lets
+// emit() walk it without a copy.
+
+export type EventName = string | symbol;
+export type Listener = ((...args: never[]) => unknown) & { listener?: Listener };
+export type ListenerList = Listener[] & { warned?: boolean };
+export type ListenerTable = Record<EventName, Listener | ListenerList | undefined>;
+
+export function emptyTable(): ListenerTable {
+  return Object.create(null);
+}
+
+/** Has a slot for each event of a stream from the start, so that listening never changes its hidden class. */
+class StreamTable {
+  close: undefined;
+  error: undefined;
+  prefinish: undefined;
+  finish: undefined;
+  drain: undefined;
+  data: undefined;
+  end: undefined;
+  readable: undefined;
+}
+const streamSlots = new Set<EventName>(Object.keys(new StreamTable()));
+Object.setPrototypeOf(StreamTable.prototype, null);
+Reflect.deleteProperty(StreamTable.prototype, 'constructor');
+
+export function streamTable(): ListenerTable {
+  return new StreamTable() as unknown as ListenerTable;
+}
+
+export function vacate(table: ListenerTable, name: EventName): void {
+  if (table instanceof StreamTable && streamSlots.has(name)) (table as ListenerTable)[name] = undefined;
+  else delete table[name];
+}
+
+/** Carries over the mark of a leak warning, which is given once. */
+export function succeeding(previous: ListenerList, next: ListenerList): ListenerList {
+  if (previous.warned) next.warned = true;
+  return next;
+}
+
+/** The function that was passed to once(), or the listener itself. */
+export function unwrap(listener: Listener): Listener {
+  return listener.listener ?? listener;
+}
