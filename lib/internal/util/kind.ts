@@ -1,0 +1,89 @@
+// What an object really is, and how to read its inner value however its prototype was changed.
+
+import * as native from '../../native/types';
+
+// In the order of the checks in src/bindings/util/types.cc.
+const KINDS = [
+  'Proxy',
+  'Array',
+  'Function',
+  'TypedArray',
+  'Map',
+  'Set',
+  'Date',
+  'Error',
+  'RegExp',
+  'Promise',
+  'ArrayBuffer',
+  'SharedArrayBuffer',
+  'DataView',
+  'WeakMap',
+  'WeakSet',
+  'MapIterator',
+  'SetIterator',
+  'Arguments',
+  'Module',
+  'External',
+  'Number',
+  'String',
+  'Boolean',
+  'BigInt',
+  'Symbol',
+  'Object',
+] as const;
+
+export type Kind = (typeof KINDS)[number];
+export type Key = string | symbol;
+export type Fields = Record<PropertyKey, unknown>;
+
+export function kindOf(value: object): Kind {
+  return KINDS[native.kindOf(value)];
+}
+
+export function isObject(value: unknown): value is object {
+  return typeof value === 'object' && value !== null;
+}
+
+/** A built-in method or getter, as a function of its receiver. */
+function builtIn<T>(prototype: object, key: PropertyKey): (receiver: unknown, ...args: unknown[]) => T {
+  const { get, value } = Object.getOwnPropertyDescriptor(prototype, key) as PropertyDescriptor;
+  return Function.prototype.call.bind(get ?? value);
+}
+
+const typedArrayPrototype = Object.getPrototypeOf(Uint8Array.prototype);
+export const typedArrayName = builtIn<string | undefined>(typedArrayPrototype, Symbol.toStringTag);
+export const typedArrayLength = builtIn<number>(typedArrayPrototype, 'length');
+export const mapSize = builtIn<number>(Map.prototype, 'size');
+export const mapEntries = builtIn<MapIterator<[unknown, unknown]>>(Map.prototype, 'entries');
+export const setSize = builtIn<number>(Set.prototype, 'size');
+export const setValues = builtIn<SetIterator<unknown>>(Set.prototype, 'values');
+export const timeOf = builtIn<number>(Date.prototype, 'getTime');
+export const functionSource = builtIn<string>(Function.prototype, 'toString');
+export const objectTag = builtIn<string>(Object.prototype, 'toString');
+export const isEnumerable = builtIn<boolean>(Object.prototype, 'propertyIsEnumerable');
+export const inheritsFrom = builtIn<boolean>(Object.prototype, 'isPrototypeOf');
+
+export const UNBOX = {
+  Number: builtIn(Number.prototype, 'valueOf'),
+  String: builtIn(String.prototype, 'valueOf'),
+  Boolean: builtIn(Boolean.prototype, 'valueOf'),
+  BigInt: builtIn(BigInt.prototype, 'valueOf'),
+  Symbol: builtIn(Symbol.prototype, 'valueOf'),
+};
+
+/** Made by an Error constructor of any realm, or inheriting from this realm's. */
+export function isError(value: unknown): value is Error {
+  return native.isNativeError(value) || inheritsFrom(Error.prototype, value);
+}
+
+const { keys, getOwnPropertySymbols } = Object;
+
+export function enumerableKeys(object: object): Key[] {
+  const found: Key[] = keys(object);
+  for (const symbol of getOwnPropertySymbols(object)) if (isEnumerable(object, symbol)) found.push(symbol);
+  return found;
+}
+
+/** node:crypto enters each key here, with a function that exports what deep equality compares. */
+export const keyObjects = new WeakMap<object, () => unknown>();
+export const cryptoKeys = new WeakMap<object, () => unknown>();

@@ -1,0 +1,3 @@
+import * as types from '../../internal/util/types';
+
+export default { ...types };
