@@ -43,7 +43,7 @@ gyre_layer(serve STATIC io http)
 gyre_layer(engine STATIC text lib::v8)
 gyre_layer(runtime STATIC engine io modules)
 # Nothing refers to a binding by name, so an archive would drop them all.
-gyre_layer(bindings OBJECT runtime compress crypto http serve lib::histogram)
+gyre_layer(bindings OBJECT cli compress crypto http serve lib::histogram)
 gyre_layer(cli STATIC runtime serve)
 set_source_files_properties(src/runtime/version.cc PROPERTIES
                             COMPILE_DEFINITIONS GYRE_VERSION="${PROJECT_VERSION}")

@@ -5,3 +5,5 @@ export function execArguments(): string[];
 export function scriptArguments(): string[];
 /** Each value given for a flag, by its long name ("--require"). A switch has "true" or "false". */
 export function optionValues(name: string): string[];
+/** Every spelling of the flags that NODE_OPTIONS accepts: "--require", "-r", "--no-warnings". */
+export function environmentFlags(): string[];

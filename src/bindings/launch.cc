@@ -1,5 +1,6 @@
 // The command line that the realm was started with.
 
+#include "cli/options.h"
 #include "runtime/realm.h"
 
 namespace gyre::bindings {
@@ -21,6 +22,7 @@ constexpr engine::Export kExports[] = {
     engine::function<exec_arguments>("execArguments"),
     engine::function<script_arguments>("scriptArguments"),
     engine::function<option_values>("optionValues"),
+    engine::function<cli::environment_flags>("environmentFlags"),
 };
 const engine::Binding kBinding("launch", kExports);
 

@@ -1,0 +1,2 @@
+/** The names and values in the text of a .env file, in order. A name's last value counts. */
+export function parse(text: string): [string, string][];

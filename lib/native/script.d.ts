@@ -1,0 +1,5 @@
+export function compileFunction(
+  source: string,
+  filename: string,
+  parameters: string[],
+): (...args: unknown[]) => unknown;

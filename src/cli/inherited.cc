@@ -1,0 +1,49 @@
+#include "cli/inherited.h"
+
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+#include <uv.h>
+
+#include <csignal>
+
+#include "base/check.h"
+
+namespace gyre::cli {
+namespace {
+
+// Otherwise the first socket would become standard output.
+void open_standard_streams() {
+  for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+    if (::fcntl(fd, F_GETFD) == -1) GYRE_CHECK(::open("/dev/null", O_RDWR) == fd);
+  }
+}
+
+void reset_signals() {
+  for (int number = 1; number <= SIGSYS; number++) {
+    // A failed write is reported by its error code instead.
+    std::signal(number, number == SIGPIPE || number == SIGXFSZ ? SIG_IGN : SIG_DFL);
+  }
+  sigset_t none;
+  sigemptyset(&none);
+  pthread_sigmask(SIG_SETMASK, &none, nullptr);
+}
+
+void raise_descriptor_limit() {
+  rlimit limit{};
+  if (::getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur == limit.rlim_max) return;
+  limit.rlim_cur = limit.rlim_max;
+  ::setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+}  // namespace
+
+void reset_inherited_state() {
+  open_standard_streams();
+  reset_signals();
+  raise_descriptor_limit();
+  // Children get the descriptors that they are given, and not those that gyre was.
+  uv_disable_stdio_inheritance();
+}
+
+}  // namespace gyre::cli

@@ -1,0 +1,177 @@
+// Every flag that gyre knows. lib/ reads them through internal/options.
+
+#include "cli/options.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace gyre::cli {
+namespace {
+
+using enum Option::Trait;
+constexpr std::string_view kNegation = "--no-";
+constexpr int kCommand = kCommandLineOnly | kWholeProcess;
+
+// clang-format off
+constexpr Option kOptions[] = {
+  {"--help", "", "print this text", kCommand, "-h"},
+  {"--version", "", "print gyre's version", kCommand, "-v"},
+  {"--v8-options", "", "list V8's flags, which gyre accepts too", kCommand},
+  {"--eval", "code", "run code instead of a file", kCommandLineOnly, "-e"},
+  {"--print", "", "like --eval, and print the result", kCommandLineOnly, "-p"},
+  {"--check", "", "check a script's syntax without running it", kCommandLineOnly, "-c"},
+  {"--input-type", "type", "read --eval or standard input as commonjs or module"},
+  {"--entry-url", "", "take the script's name as a URL"},
+  {"--env-file", "file", "set environment variables from a file", kCommandLineOnly},
+  {"--env-file-if-exists", "file", "the same, unless the file is missing", kCommandLineOnly},
+  {"--title", "title", "set the process's title", kWholeProcess},
+
+  {"--require", "module", "require a module first", 0, "-r"},
+  {"--import", "module", "import a module first"},
+  {"--conditions", "name", "add a condition for packages' exports and imports", 0, "-C"},
+  {"--preserve-symlinks", "", "name modules by their links, not their real paths"},
+  {"--preserve-symlinks-main", "", "the same for the script itself"},
+  {"--no-global-search-paths", "", "ignore NODE_PATH and ~/.node_modules"},
+  {"--no-addons", "", "drop the node-addons condition"},
+  {"--no-require-module", "", "refuse require() of ES modules", 0, "--experimental-require-module"},
+  {"--no-experimental-detect-module", "", "never take an untyped .js file for an ES module"},
+  {"--experimental-import-meta-resolve", "", "let import.meta.resolve() take a parent URL"},
+
+  {"--no-warnings", "", "print no warnings"},
+  {"--disable-warning", "code", "print no warnings with this code or type"},
+  {"--redirect-warnings", "file", "write warnings to a file"},
+  {"--trace-warnings", "", "print warnings with their stacks"},
+  {"--no-deprecation", "", "emit no deprecation warnings"},
+  {"--pending-deprecation", "", "emit pending deprecation warnings too"},
+  {"--throw-deprecation", "", "throw deprecation warnings"},
+  {"--trace-deprecation", "", "print deprecation warnings with their stacks"},
+  {"--trace-uncaught", "", "print where an uncaught value was thrown"},
+  {"--trace-exit", "", "print a stack when process.exit() is called"},
+  {"--unhandled-rejections", "mode", "throw, strict, warn, warn-with-error-code or none"},
+  {"--abort-on-uncaught-exception", "", "abort, for a core file, instead of exiting"},
+  {"--zero-fill-buffers", "", "zero what Buffer.allocUnsafe() returns", kWholeProcess},
+  {"--disable-proto", "mode", "delete Object.prototype.__proto__, or throw on its use", kWholeProcess},
+
+  {"--max-http-header-size", "bytes", "limit the head of an HTTP message (16384)"},
+  {"--insecure-http-parser", "", "accept malformed HTTP headers"},
+  {"--dns-result-order", "order", "verbatim, ipv4first or ipv6first"},
+  {"--no-network-family-autoselection", "", "connect to a name's first address only", 0,
+   "--enable-network-family-autoselection"},
+  {"--network-family-autoselection-attempt-timeout", "ms", "how long to try each address"},
+  {"--tls-min-v1.0", "", "accept TLS 1.0 and later"},
+  {"--tls-min-v1.1", "", "accept TLS 1.1 and later"},
+  {"--tls-min-v1.2", "", "accept TLS 1.2 and later (the default)"},
+  {"--tls-min-v1.3", "", "accept only TLS 1.3"},
+  {"--tls-max-v1.2", "", "use at most TLS 1.2"},
+  {"--tls-max-v1.3", "", "use at most TLS 1.3 (the default)"},
+  {"--tls-cipher-list", "list", "set the default TLS ciphers", kWholeProcess},
+  {"--use-openssl-ca", "", "trust OpenSSL's certificate store", kWholeProcess},
+
+  {"--test", "", "find and run tests", kCommandLineOnly},
+  {"--test-only", "", "run only the tests marked `only`"},
+  {"--test-name-pattern", "regex", "run only the tests whose names match"},
+  {"--test-skip-pattern", "regex", "skip the tests whose names match"},
+  {"--test-reporter", "name", "spec, tap, dot, junit or a module"},
+  {"--test-reporter-destination", "file", "stdout, stderr or a file, for each reporter"},
+  {"--test-concurrency", "count", "how many test files run at once"},
+  {"--test-timeout", "ms", "fail a test that takes longer"},
+  {"--test-force-exit", "", "exit once the tests end"},
+  {"--test-isolation", "mode", "process or none", 0, "--experimental-test-isolation"},
+  {"--test-shard", "index/total", "run one part of the test files"},
+  {"--test-update-snapshots", "", "rewrite snapshot files"},
+
+  {"--max-old-space-size", "", "=MB limits the JavaScript heap", kForV8 | kWholeProcess},
+  {"--max-old-space-size-percentage", "percent", "the same, as a share of memory", kWholeProcess},
+  {"--expose-gc", "", "define gc()", kForV8 | kWholeProcess},
+  {"--max-semi-space-size", "", "", kForV8 | kWholeProcess},
+  {"--max-heap-size", "", "", kForV8 | kWholeProcess},
+  {"--stack-trace-limit", "", "", kForV8},
+  {"--disallow-code-generation-from-strings", "", "", kForV8 | kWholeProcess},
+  {"--enable-etw-stack-walking", "", "", kForV8 | kWholeProcess},
+  {"--interpreted-frames-native-stack", "", "", kForV8 | kWholeProcess},
+  {"--jitless", "", "", kForV8 | kWholeProcess},
+  {"--perf-basic-prof", "", "", kForV8 | kWholeProcess},
+  {"--perf-basic-prof-only-functions", "", "", kForV8 | kWholeProcess},
+  {"--perf-prof", "", "", kForV8 | kWholeProcess},
+  {"--perf-prof-unwinding-info", "", "", kForV8 | kWholeProcess},
+
+  // These ask for what gyre always does.
+  {"--experimental-abortcontroller"},
+  {"--experimental-fetch"},
+  {"--experimental-global-webcrypto"},
+  {"--experimental-json-modules"},
+  {"--experimental-modules"},
+  {"--experimental-top-level-await"},
+  {"--experimental-vm-modules"},
+  {"--experimental-wasm-modules"},
+  {"--experimental-websocket"},
+  {"--experimental-worker"},
+
+  {"--enable-source-maps", "", "", kMissing},
+  {"--experimental-loader", "module", "", kMissing, "--loader"},
+  {"--inspect", "", "", kMissing},
+  {"--inspect-brk", "", "", kMissing},
+  {"--inspect-wait", "", "", kMissing},
+  {"--interactive", "", "", kMissing | kCommandLineOnly, "-i"},
+  {"--permission", "", "", kMissing},
+  {"--run", "script", "", kMissing | kCommandLineOnly},
+  {"--strip-types", "", "", kMissing, "--experimental-strip-types"},
+  {"--watch", "", "", kMissing},
+  {"--watch-path", "path", "", kMissing},
+};
+// clang-format on
+
+constexpr std::string_view kUsage =
+    "Usage: gyre [options] [script | -e code | -] [--] [arguments]\n"
+    "\n"
+    "With no script, or with -, gyre reads one from standard input.\n"
+    "\n"
+    "Options:\n";
+
+constexpr std::string_view kEnvironment =
+    "\n"
+    "Environment:\n"
+    "  NODE_OPTIONS, GYRE_OPTIONS  more options, read before the command line's\n"
+    "  NODE_PATH                   more folders for require() to search, separated by ':'\n";
+
+}  // namespace
+
+std::string Option::key() const {
+  if (!name.starts_with(kNegation)) return std::string(name);
+  return "--" + std::string(name.substr(kNegation.size()));
+}
+
+const Option* find_option(std::string_view name) {
+  const Option* found = std::ranges::find_if(
+      kOptions, [&](const Option& option) { return option.alias == name || option.key() == name; });
+  return found == std::end(kOptions) ? nullptr : found;
+}
+
+std::vector<std::string> environment_flags() {
+  std::vector<std::string> flags;
+  for (const Option& option : kOptions) {
+    if (option.has(kCommandLineOnly) || option.has(kMissing)) continue;
+    const std::string key = option.key();
+    flags.push_back(key);
+    if (!option.alias.empty()) flags.emplace_back(option.alias);
+    if (option.is_switch() && !option.has(kForV8)) flags.push_back("--no" + key.substr(1));
+  }
+  return flags;
+}
+
+std::string help_text() {
+  constexpr size_t kHelpColumn = 38;
+  std::string text(kUsage);
+  for (const Option& option : kOptions) {
+    if (option.help.empty()) continue;
+    std::string line = option.alias.size() == 2 ? "  " + std::string(option.alias) + ", " : "  ";
+    line += option.name;
+    if (!option.is_switch()) line.append("=").append(option.value);
+    if (line.size() >= kHelpColumn) text += std::exchange(line, "") + "\n";
+    line.resize(kHelpColumn, ' ');
+    text.append(line).append(option.help).append("\n");
+  }
+  return text.append(kEnvironment);
+}
+
+}  // namespace gyre::cli

@@ -1,0 +1,150 @@
+#include "cli/parser.h"
+
+#include <algorithm>
+
+#include "cli/options.h"
+
+namespace gyre::cli {
+namespace {
+
+Failure refuse(std::string message) { return fail("", std::move(message)); }
+
+bool looks_like_flag(std::string_view word) { return word.size() > 1 && word.front() == '-'; }
+
+// Splits at spaces. Double quotes group, and inside them a backslash escapes.
+Result<std::vector<std::string>> split_words(std::string_view variable, std::string_view text) {
+  std::vector<std::string> words;
+  bool quoted = false;
+  bool in_word = false;
+  for (size_t i = 0; i < text.size(); i++) {
+    if (text[i] == '"') {
+      quoted = !quoted;
+    } else if (text[i] == ' ' && !quoted) {
+      in_word = false;
+    } else {
+      if (quoted && text[i] == '\\' && ++i == text.size()) break;
+      if (!in_word) words.emplace_back();
+      in_word = true;
+      words.back() += text[i];
+    }
+  }
+  if (quoted)
+    return refuse("invalid value for " + std::string(variable) + " (unterminated string)");
+  return words;
+}
+
+}  // namespace
+
+Result<void> Parser::read_command_line(Words words) {
+  const Words all = words;
+  GYRE_TRY(read_flags(words, Source::kCommandLine));
+  launch.exec_arguments.assign(all.begin(), words.begin());
+  if (!words.empty() && words.front() == "--") words = words.subspan(1);
+  launch.arguments.assign(words.begin(), words.end());
+  return {};
+}
+
+Result<void> Parser::read_variable(std::string_view name, std::string_view value) {
+  const std::vector<std::string> all = GYRE_TRY(split_words(name, value));
+  Words words = all;
+  GYRE_TRY(read_flags(words, Source::kVariable, name));
+  if (words.empty() || words.front() != "--") return {};
+  return refuse("-- is not allowed in " + std::string(name));
+}
+
+Result<void> Parser::read_worker_flags(Words words) {
+  launch.exec_arguments.assign(words.begin(), words.end());
+  return read_flags(words, Source::kWorker);
+}
+
+Result<void> Parser::read_flags(Words& words, Source source, std::string_view variable) {
+  while (!words.empty() && looks_like_flag(words.front()) && words.front() != "--") {
+    GYRE_TRY(read_flag(words, source, variable));
+  }
+  return {};
+}
+
+Result<void> Parser::read_flag(Words& words, Source source, std::string_view variable) {
+  const std::string& word = words.front();
+  words = words.subspan(1);
+  const size_t equals = word.starts_with("--") ? word.find('=') : std::string::npos;
+  const bool has_value = equals != std::string::npos;
+  const std::string written = has_value ? word.substr(0, equals + 1) : word;
+  std::string name = word == "-pe" ? "--eval" : word.substr(0, equals);
+  std::ranges::replace(name, '_', '-');
+  const bool negated = name.starts_with("--no-");
+  const Option* option = find_option(negated ? "-" + name.substr(4) : name);
+
+  if (source == Source::kVariable && (!option || option->has(Option::kCommandLineOnly))) {
+    return refuse(written + " is not allowed in " + std::string(variable));
+  }
+  if (source == Source::kWorker && (!option || option->has(Option::kWholeProcess))) {
+    return refuse(word);
+  }
+  if (!option || option->has(Option::kForV8)) {
+    v8_flags.push_back(word);
+    if (option && has_value) launch.options[option->key()].push_back(word.substr(equals + 1));
+    return {};
+  }
+  if (negated && !option->is_switch()) {
+    return refuse(written + " is an invalid negation because it is not a boolean option");
+  }
+  if (option->has(Option::kMissing) && !negated) {
+    return refuse(option->key() + " is not implemented in gyre");
+  }
+
+  const bool value_follows = !words.empty() && !words.front().starts_with('-');
+  std::string key = option->key();
+  if (word == "-pe") launch.options["--print"].emplace_back("true");
+  if (option->is_switch()) {
+    launch.options[key].emplace_back(negated ? "false" : "true");
+    if (key != "--print" || negated || !(has_value || value_follows)) return {};
+    key = "--eval";
+  }
+  if (has_value ? equals + 1 == word.size() : !value_follows) {
+    return refuse(written + " requires an argument");
+  }
+  if (has_value) {
+    launch.options[key].push_back(word.substr(equals + 1));
+  } else {
+    // A backslash lets a value start with a dash.
+    launch.options[key].push_back(words.front().substr(words.front().starts_with("\\-") ? 1 : 0));
+    words = words.subspan(1);
+  }
+  return {};
+}
+
+bool Parser::enabled(std::string_view name) const {
+  const auto found = launch.options.find(name);
+  return found != launch.options.end() &&
+         (found->second.back() != "false" || !find_option(name)->is_switch());
+}
+
+Result<void> Parser::check() const {
+  constexpr std::pair<const char*, const char*> kExclusive[] = {
+      {"--check", "--eval"},
+      {"--test", "--check"},
+      {"--test", "--eval"},
+      {"--tls-min-v1.3", "--tls-max-v1.2"}};
+  for (const auto& [first, second] : kExclusive) {
+    if (enabled(first) && enabled(second)) {
+      return refuse(std::string("either ") + first + " or " + second + " can be used, not both");
+    }
+  }
+
+  const std::pair<std::string, std::vector<std::string_view>> choices[] = {
+      {"--input-type", {"commonjs", "module"}},
+      {"--unhandled-rejections", {"throw", "strict", "warn", "warn-with-error-code", "none"}},
+      {"--dns-result-order", {"verbatim", "ipv4first", "ipv6first"}},
+      {"--disable-proto", {"delete", "throw"}},
+      {"--test-isolation", {"process", "none"}}};
+  for (const auto& [name, allowed] : choices) {
+    const auto given = launch.options.find(name);
+    if (given != launch.options.end() && !std::ranges::contains(allowed, given->second.back())) {
+      return refuse("invalid value for " + name);
+    }
+  }
+  return {};
+}
+
+}  // namespace gyre::cli

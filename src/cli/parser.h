@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/result.h"
+#include "runtime/launch.h"
+
+namespace gyre::cli {
+
+// Gathers flags from several sources into a Launch. Where they disagree, the last one read counts.
+// An error's message is one line for the user.
+class Parser {
+ public:
+  // Flags up to the first word that is not one, then the script and its arguments.
+  Result<void> read_command_line(std::span<const std::string> words);
+  // The value of NODE_OPTIONS or GYRE_OPTIONS.
+  Result<void> read_variable(std::string_view name, std::string_view value);
+  // A worker's execArgv, which cannot change what the whole process shares.
+  Result<void> read_worker_flags(std::span<const std::string> words);
+  // Refuses bad values, and flags that exclude each other.
+  Result<void> check() const;
+
+  runtime::Launch launch;
+  std::vector<std::string> v8_flags;
+
+ private:
+  enum class Source { kCommandLine, kVariable, kWorker };
+  using Words = std::span<const std::string>;
+
+  // Each removes what it reads from the front of `words`.
+  Result<void> read_flags(Words& words, Source source, std::string_view variable = {});
+  Result<void> read_flag(Words& words, Source source, std::string_view variable);
+  bool enabled(std::string_view name) const;
+};
+
+}  // namespace gyre::cli

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "base/bytes.h"
+#include "base/result.h"
+
+namespace gyre::modules {
+
+// Both block. read_all() reads to the end of an open file or pipe.
+Result<ByteBuffer> read_file(const std::string& path);
+Result<ByteBuffer> read_all(int fd, const std::string& name);
+
+}  // namespace gyre::modules
