@@ -7,8 +7,7 @@ constexpr int kUtf8Flags = v8::String::WriteFlags::kReplaceInvalidUtf8;
 
 Result<v8::Local<v8::String>> unless_too_long(v8::MaybeLocal<v8::String> string) {
   if (!string.IsEmpty()) return string.ToLocalChecked();
-  static_assert(v8::String::kMaxLength == 0x1fffffe8);
-  return fail("ERR_STRING_TOO_LONG", "Cannot create a string longer than 0x1fffffe8 characters");
+  return string_too_long();
 }
 
 size_t utf8_bound(v8::Isolate* isolate, v8::Local<v8::String> string) {
@@ -18,6 +17,11 @@ size_t utf8_bound(v8::Isolate* isolate, v8::Local<v8::String> string) {
 }
 
 }  // namespace
+
+Failure string_too_long() {
+  static_assert(v8::String::kMaxLength == 0x1fffffe8);
+  return fail("ERR_STRING_TOO_LONG", "Cannot create a string longer than 0x1fffffe8 characters");
+}
 
 Result<v8::Local<v8::String>> new_string(v8::Isolate* isolate, std::string_view utf8) {
   if (utf8.size() > v8::String::kMaxLength) return unless_too_long({});

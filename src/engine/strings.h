@@ -10,6 +10,8 @@
 
 namespace gyre::engine {
 
+Failure string_too_long();
+
 // Both fail when the string would be longer than V8 allows.
 Result<v8::Local<v8::String>> new_string(v8::Isolate* isolate, std::string_view utf8);
 Result<v8::Local<v8::String>> new_latin1_string(v8::Isolate* isolate, Bytes latin1);

@@ -1,0 +1,38 @@
+type Bytes = ArrayBufferView | ArrayBufferLike;
+
+export const MAX_STRING_LENGTH: number;
+export const BAD_BASE64_LENGTH: number;
+
+/** Not zeroed. */
+export function allocate(size: number): ArrayBuffer;
+export function forbidTransfer(buffer: ArrayBuffer): void;
+/** How many bytes to skip for an address that is a multiple of `alignment`, a power of two. */
+export function padding(bytes: Bytes, alignment: number): number;
+
+export function utf8Length(text: string): number;
+/** `encoding` is an Encoding of internal/buffer/encoding, here and below. */
+export function byteLength(text: string, encoding: number): number;
+/** Returns the count of bytes written. */
+export function write(into: Bytes, start: number, end: number, text: string, encoding: number): number;
+export function decode(bytes: Bytes, start: number, end: number, encoding: number): string;
+
+export function compare(left: Bytes, right: Bytes): -1 | 0 | 1;
+export function copy(source: Bytes, start: number, end: number, target: Bytes, targetStart: number): number;
+export function fill(bytes: Bytes, start: number, end: number, pattern: Bytes): void;
+/** A match lies wholly in the range; a `wide` one begins an even distance from `start`. -1 if there is none. */
+export function find(haystack: Bytes, start: number, end: number, needle: Bytes, last: boolean, wide: boolean): number;
+export function findByte(haystack: Bytes, start: number, end: number, byte: number, last: boolean): number;
+export function swap16(bytes: Bytes): void;
+export function swap32(bytes: Bytes): void;
+export function swap64(bytes: Bytes): void;
+export function isAscii(bytes: Bytes): boolean;
+export function isUtf8(bytes: Bytes): boolean;
+
+/** A number says what is wrong with the input. */
+export function atob(base64: string): string | number;
+/** Undefined if a character is beyond Latin-1. */
+export function btoa(latin1: string): string | undefined;
+/** The script of each stack frame, the caller's first. */
+export function callingScripts(limit: number): string[];
+/** Own keys, without the indices. */
+export function namedKeys(object: object, onlyEnumerable: boolean): PropertyKey[];

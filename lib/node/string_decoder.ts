@@ -1,0 +1,3 @@
+import { StringDecoder } from '../internal/buffer/string-decoder';
+
+export default { StringDecoder };

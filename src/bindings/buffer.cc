@@ -1,0 +1,158 @@
+// Buffer's memory, codecs and searches. Ranges are clamped to the bytes that exist.
+
+#include <v8-debug.h>
+
+#include <cstring>
+
+#include "engine/binding.h"
+#include "engine/encoding.h"
+#include "text/search.h"
+
+namespace gyre::bindings {
+namespace {
+
+using String = v8::Local<v8::String>;
+using text::Encoding;
+
+template <class Span>
+Span range(Span bytes, size_t start, size_t end) {
+  end = std::min(end, bytes.size());
+  return start < end ? bytes.subspan(start, end - start) : Span();
+}
+
+Result<v8::Local<v8::ArrayBuffer>> allocate(v8::Isolate* isolate, size_t size) {
+  auto buffer =
+      v8::ArrayBuffer::MaybeNew(isolate, size, v8::BackingStoreInitializationMode::kUninitialized);
+  if (buffer.IsEmpty())
+    return fail_range("ERR_MEMORY_ALLOCATION_FAILED", "Failed to allocate memory");
+  return buffer.ToLocalChecked();
+}
+
+void forbid_transfer(v8::Isolate* isolate, v8::Local<v8::ArrayBuffer> buffer) {
+  buffer->SetDetachKey(v8::True(isolate));
+}
+
+size_t padding(Bytes bytes, uint32_t alignment) {
+  return -reinterpret_cast<uintptr_t>(bytes.data()) & (alignment - 1);
+}
+
+int utf8_length(v8::Isolate* isolate, String string) {
+  return static_cast<int>(
+      text::byte_length(engine::StringChars(isolate, string).get(), Encoding::kUtf8));
+}
+
+int byte_length(v8::Isolate* isolate, String string, Encoding encoding) {
+  return static_cast<int>(text::byte_length(engine::StringChars(isolate, string).get(), encoding));
+}
+
+int write(v8::Isolate* isolate, MutableBytes into, size_t start, size_t end, String string,
+          Encoding encoding) {
+  const engine::StringChars chars(isolate, string);
+  return static_cast<int>(text::to_bytes(chars.get(), encoding, range(into, start, end)));
+}
+
+Result<String> decode(v8::Isolate* isolate, Bytes bytes, size_t start, size_t end,
+                      Encoding encoding) {
+  return engine::decode(isolate, range(bytes, start, end), encoding);
+}
+
+int compare(Bytes left, Bytes right) {
+  const auto order = as_text(left) <=> as_text(right);
+  return int{order > 0} - int{order < 0};
+}
+
+size_t copy(Bytes source, size_t start, size_t end, MutableBytes target, size_t target_start) {
+  source = range(source, start, end);
+  target = range(target, target_start, target_start + source.size());
+  if (!target.empty()) std::memmove(target.data(), source.data(), target.size());
+  return target.size();
+}
+
+// Each pass doubles what is filled.
+void fill(MutableBytes bytes, size_t start, size_t end, Bytes pattern) {
+  bytes = range(bytes, start, end);
+  size_t filled = copy(pattern, 0, pattern.size(), bytes, 0);
+  while (filled > 0 && filled < bytes.size()) filled += copy(bytes, 0, filled, bytes, filled);
+}
+
+double find(Bytes haystack, size_t start, size_t end, Bytes needle, bool last, bool wide) {
+  if (needle.empty()) return static_cast<double>(start);
+  const auto search = last ? text::find_last : text::find_first;
+  const std::optional<size_t> found = search(range(haystack, start, end), needle, wide ? 2 : 1);
+  return found ? static_cast<double>(start + *found) : -1;
+}
+
+double find_byte(Bytes haystack, size_t start, size_t end, uint8_t byte, bool last) {
+  return find(haystack, start, end, {&byte, 1}, last, false);
+}
+
+template <class Word>
+void swap_bytes(MutableBytes bytes) {
+  for (size_t at = 0; at + sizeof(Word) <= bytes.size(); at += sizeof(Word)) {
+    Word word = 0;
+    std::memcpy(&word, bytes.data() + at, sizeof word);
+    word = std::byteswap(word);
+    std::memcpy(bytes.data() + at, &word, sizeof word);
+  }
+}
+
+std::variant<Result<String>, text::Base64Fault> atob(v8::Isolate* isolate, String string) {
+  ByteBuffer bytes;
+  const auto fault = text::decode_strict_base64(engine::StringChars(isolate, string).get(), bytes);
+  if (fault != text::Base64Fault::kNone) return fault;
+  return engine::new_string(isolate, text::Decoded{bytes.text(), std::move(bytes)});
+}
+
+std::optional<Result<String>> btoa(v8::Isolate* isolate, String string) {
+  if (!string->ContainsOnlyOneByte()) return std::nullopt;
+  ByteBuffer bytes;
+  engine::append_latin1(isolate, string, bytes);
+  return engine::decode(isolate, bytes.bytes(), Encoding::kBase64);
+}
+
+v8::MaybeLocal<v8::Array> named_keys(v8::Isolate* isolate, v8::Local<v8::Object> object,
+                                     bool only_enumerable) {
+  return object->GetPropertyNames(isolate->GetCurrentContext(), v8::KeyCollectionMode::kOwnOnly,
+                                  only_enumerable ? v8::ONLY_ENUMERABLE : v8::ALL_PROPERTIES,
+                                  v8::IndexFilter::kSkipIndices);
+}
+
+std::vector<std::string> calling_scripts(v8::Isolate* isolate, uint8_t limit) {
+  const auto trace = v8::StackTrace::CurrentStackTrace(isolate, limit);
+  std::vector<std::string> names;
+  for (int i = 0; i < trace->GetFrameCount(); i++) {
+    const String name = trace->GetFrame(isolate, i)->GetScriptName();
+    names.push_back(name.IsEmpty() ? "" : engine::to_utf8(isolate, name));
+  }
+  return names;
+}
+
+constexpr engine::Export kExports[] = {
+    engine::function<allocate>("allocate"),
+    engine::function<forbid_transfer>("forbidTransfer"),
+    engine::function<padding>("padding"),
+    engine::function<utf8_length>("utf8Length"),
+    engine::function<byte_length>("byteLength"),
+    engine::function<write>("write"),
+    engine::function<decode>("decode"),
+    engine::function<compare>("compare"),
+    engine::function<copy>("copy"),
+    engine::function<fill>("fill"),
+    engine::function<find>("find"),
+    engine::function<find_byte>("findByte"),
+    engine::function<swap_bytes<uint16_t>>("swap16"),
+    engine::function<swap_bytes<uint32_t>>("swap32"),
+    engine::function<swap_bytes<uint64_t>>("swap64"),
+    engine::function<text::is_ascii>("isAscii"),
+    engine::function<text::is_utf8>("isUtf8"),
+    engine::function<atob>("atob"),
+    engine::function<btoa>("btoa"),
+    engine::function<named_keys>("namedKeys"),
+    engine::function<calling_scripts>("callingScripts"),
+    engine::constant("BAD_BASE64_LENGTH", text::Base64Fault::kBadLength),
+    engine::constant("MAX_STRING_LENGTH", v8::String::kMaxLength),
+};
+const engine::Binding kBinding("buffer", kExports);
+
+}  // namespace
+}  // namespace gyre::bindings

@@ -1,0 +1,274 @@
+#include "text/encoding.h"
+
+#include <simdutf.h>
+#include <unicode/ustring.h>
+
+#include <array>
+#include <cstring>
+#include <string>
+
+namespace gyre::text {
+namespace {
+
+using std::string_view;
+using std::u16string_view;
+
+char* as_chars(MutableBytes bytes) { return reinterpret_cast<char*>(bytes.data()); }
+
+// Calls `use` with the text, its lone surrogates replaced.
+size_t with_well_formed(u16string_view text, auto use) {
+  if (simdutf::validate_utf16(text.data(), text.size())) return use(text);
+  std::u16string mended(text.size(), 0);
+  simdutf::to_well_formed_utf16(text.data(), text.size(), mended.data());
+  return use(mended);
+}
+
+size_t utf8_length(string_view text) {
+  return simdutf::utf8_length_from_latin1(text.data(), text.size());
+}
+
+size_t utf8_length(u16string_view text) {
+  return with_well_formed(text, [](u16string_view valid) {
+    return simdutf::utf8_length_from_utf16(valid.data(), valid.size());
+  });
+}
+
+size_t write_latin1(auto text, MutableBytes into) {
+  const size_t count = std::min(text.size(), into.size());
+  std::copy_n(text.data(), count, as_chars(into));
+  return count;
+}
+
+size_t write_utf8(string_view text, MutableBytes into) {
+  text = text.substr(0, into.size());
+  if (is_ascii(as_bytes(text))) return write_latin1(text, into);
+  return simdutf::convert_latin1_to_utf8_safe(text.data(), text.size(), as_chars(into),
+                                              into.size());
+}
+
+size_t write_utf8(u16string_view text, MutableBytes into) {
+  return with_well_formed(text.substr(0, into.size()), [&](u16string_view valid) {
+    if (valid.size() * 3 <= into.size()) {
+      return simdutf::convert_valid_utf16_to_utf8(valid.data(), valid.size(), as_chars(into));
+    }
+    return simdutf::convert_utf16_to_utf8_safe(valid.data(), valid.size(), as_chars(into),
+                                               into.size());
+  });
+}
+
+// `into` need not be aligned.
+size_t write_utf16(string_view text, MutableBytes into) {
+  const size_t count = std::min(text.size(), into.size() / 2);
+  for (size_t i = 0; i < count; i++) {
+    const char16_t unit = static_cast<uint8_t>(text.data()[i]);
+    std::memcpy(into.data() + i * 2, &unit, 2);
+  }
+  return count * 2;
+}
+
+size_t write_utf16(u16string_view text, MutableBytes into) {
+  const size_t size = std::min(text.size(), into.size() / 2) * 2;
+  std::copy_n(reinterpret_cast<const uint8_t*>(text.data()), size, into.data());
+  return size;
+}
+
+constexpr string_view kHexDigits = "0123456789abcdef";
+constexpr auto kHexValues = [] {
+  std::array<int8_t, 256> values{};
+  values.fill(-1);
+  for (int8_t value = 0; value < 16; value++) {
+    values[kHexDigits[value]] = values["0123456789ABCDEF"[value]] = value;
+  }
+  return values;
+}();
+constexpr auto kHexPairs = [] {
+  std::array<std::array<char, 2>, 256> pairs{};
+  for (int byte = 0; byte < 256; byte++)
+    pairs[byte] = {kHexDigits[byte >> 4], kHexDigits[byte & 15]};
+  return pairs;
+}();
+
+size_t write_hex(auto text, MutableBytes into) {
+  const size_t count = std::min(text.size() / 2, into.size());
+  const auto* digit = text.data();
+  for (size_t i = 0; i < count; i++, digit += 2) {
+    const int high = kHexValues[static_cast<uint8_t>(digit[0])];
+    const int low = kHexValues[static_cast<uint8_t>(digit[1])];
+    if ((high | low) < 0) return i;
+    into.data()[i] = high << 4 | low;
+  }
+  return count;
+}
+
+size_t base64_bound(auto text) {
+  for (int i = 0; i < 2 && text.ends_with('='); i++) text.remove_suffix(1);
+  return text.size() * 3 / 4;
+}
+
+size_t write_base64(string_view text, MutableBytes into) {
+  text = text.substr(0, text.find('='));
+  const auto decode = [&](MutableBytes room) {
+    return simdutf::base64_to_binary(text.data(), text.size(), as_chars(room),
+                                     simdutf::base64_default_or_url_accept_garbage)
+        .count;
+  };
+  if (base64_bound(text) <= into.size()) return decode(into);
+  ByteBuffer whole;
+  whole.commit(decode(whole.reserve(base64_bound(text))));
+  return write_latin1(whole.text(), into);
+}
+
+size_t write_base64(u16string_view text, MutableBytes into) {
+  return write_base64(std::string(text.begin(), text.end()), into);
+}
+
+// `write` fills room for `bound` characters, and returns how many it used.
+template <class Char>
+Decoded make_chars(size_t bound, auto write) {
+  ByteBuffer storage;
+  auto* chars = reinterpret_cast<Char*>(storage.reserve(bound * sizeof(Char)).data());
+  const size_t count = write(chars);
+  storage.commit(count * sizeof(Char));
+  return {std::basic_string_view<Char>(chars, count), std::move(storage)};
+}
+
+Decoded read_utf8(string_view utf8) {
+  return make_chars<char16_t>(utf8.size(), [&](char16_t* chars) -> size_t {
+    if (const size_t count = simdutf::convert_utf8_to_utf16(utf8.data(), utf8.size(), chars))
+      return count;
+    // simdutf refuses malformed input; ICU replaces it as the Encoding standard says.
+    const auto size = static_cast<int32_t>(utf8.size());
+    int32_t count = 0;
+    UErrorCode status = U_ZERO_ERROR;
+    u_strFromUTF8WithSub(chars, size, &count, utf8.data(), size, 0xfffd, nullptr, &status);
+    return count;
+  });
+}
+
+Decoded read_utf16(Bytes bytes) {
+  const size_t count = bytes.size() / 2;
+  return make_chars<char16_t>(count, [&](char16_t* chars) {
+    std::copy_n(bytes.data(), count * 2, reinterpret_cast<uint8_t*>(chars));
+    return count;
+  });
+}
+
+Decoded read_ascii(Bytes bytes) {
+  return make_chars<char>(bytes.size(), [&](char* chars) {
+    std::ranges::transform(bytes, chars, [](uint8_t byte) { return byte & 0x7f; });
+    return bytes.size();
+  });
+}
+
+Decoded read_hex(Bytes bytes) {
+  return make_chars<char>(bytes.size() * 2, [&](char* chars) {
+    for (const uint8_t byte : bytes) chars = std::ranges::copy(kHexPairs[byte], chars).out;
+    return bytes.size() * 2;
+  });
+}
+
+Decoded read_base64(string_view bytes, simdutf::base64_options alphabet) {
+  return make_chars<char>((bytes.size() + 2) / 3 * 4, [&](char* chars) {
+    return simdutf::binary_to_base64(bytes.data(), bytes.size(), chars, alphabet);
+  });
+}
+
+}  // namespace
+
+size_t byte_length(Chars chars, Encoding encoding) {
+  const auto measure = [&](auto text) -> size_t {
+    switch (encoding) {
+      case Encoding::kUtf8:
+        return utf8_length(text);
+      case Encoding::kLatin1:
+      case Encoding::kAscii:
+        return text.size();
+      case Encoding::kUtf16le:
+        return text.size() * 2;
+      case Encoding::kHex:
+        return text.size() / 2;
+      case Encoding::kBase64:
+      case Encoding::kBase64Url:
+        return base64_bound(text);
+    }
+    std::unreachable();
+  };
+  return std::visit(measure, chars);
+}
+
+size_t to_bytes(Chars chars, Encoding encoding, MutableBytes into) {
+  const auto write = [&](auto text) -> size_t {
+    switch (encoding) {
+      case Encoding::kUtf8:
+        return write_utf8(text, into);
+      case Encoding::kLatin1:
+      case Encoding::kAscii:
+        return write_latin1(text, into);
+      case Encoding::kUtf16le:
+        return write_utf16(text, into);
+      case Encoding::kHex:
+        return write_hex(text, into);
+      case Encoding::kBase64:
+      case Encoding::kBase64Url:
+        return write_base64(text, into);
+    }
+    std::unreachable();
+  };
+  return into.empty() ? 0 : std::visit(write, chars);
+}
+
+size_t min_length(size_t byte_count, Encoding encoding) {
+  switch (encoding) {
+    case Encoding::kUtf8:
+      return byte_count / 3;
+    case Encoding::kLatin1:
+    case Encoding::kAscii:
+      return byte_count;
+    case Encoding::kUtf16le:
+      return byte_count / 2;
+    case Encoding::kHex:
+      return byte_count * 2;
+    case Encoding::kBase64:
+    case Encoding::kBase64Url:
+      return byte_count / 3 * 4;
+  }
+  std::unreachable();
+}
+
+Decoded from_bytes(Bytes bytes, Encoding encoding) {
+  const string_view raw = as_text(bytes);
+  switch (encoding) {
+    case Encoding::kUtf8:
+      return is_ascii(bytes) ? Decoded{raw} : read_utf8(raw);
+    case Encoding::kLatin1:
+      return {raw};
+    case Encoding::kAscii:
+      return is_ascii(bytes) ? Decoded{raw} : read_ascii(bytes);
+    case Encoding::kUtf16le:
+      return read_utf16(bytes);
+    case Encoding::kHex:
+      return read_hex(bytes);
+    case Encoding::kBase64:
+      return read_base64(raw, simdutf::base64_default);
+    case Encoding::kBase64Url:
+      return read_base64(raw, simdutf::base64_url);
+  }
+  std::unreachable();
+}
+
+bool is_ascii(Bytes bytes) { return simdutf::validate_ascii(as_text(bytes).data(), bytes.size()); }
+
+bool is_utf8(Bytes bytes) { return simdutf::validate_utf8(as_text(bytes).data(), bytes.size()); }
+
+Base64Fault decode_strict_base64(Chars chars, ByteBuffer& to) {
+  const auto decode = [&](auto text) {
+    return simdutf::base64_to_binary(text.data(), text.size(), as_chars(to.reserve(text.size())));
+  };
+  const simdutf::result result = std::visit(decode, chars);
+  if (result.error == simdutf::BASE64_INPUT_REMAINDER) return Base64Fault::kBadLength;
+  if (result.error != simdutf::SUCCESS) return Base64Fault::kBadCharacter;
+  to.commit(result.count);
+  return Base64Fault::kNone;
+}
+
+}  // namespace gyre::text
