@@ -63,6 +63,11 @@ export function setImmediate<Args extends unknown[]>(callback: (...args: Args) =
   return immediate;
 }
 
+Object.defineProperty(setImmediate, Symbol.for('nodejs.util.promisify.custom'), {
+  enumerable: true,
+  get: () => require('./timer-promises').setImmediate,
+});
+
 export function clearImmediate(immediate: unknown): void {
   if (!(immediate instanceof Immediate)) return;
   immediate.unref();

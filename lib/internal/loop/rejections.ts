@@ -12,17 +12,17 @@ const pending = new Map<Promise<unknown>, { reason: unknown; context: AsyncConte
 const reported = new WeakSet<Promise<unknown>>();
 const handledLate: Promise<unknown>[] = [];
 
-export function trackRejections(listener: RejectionListener) {
+export function trackRejections(listener: () => RejectionListener) {
   function report(): void {
     if (pending.size + handledLate.length === 0) return;
     // Asked for first, so that the rest are reported even if a listener throws.
     whenDrained(report);
-    for (let promise = handledLate.shift(); promise; promise = handledLate.shift()) listener.handledLate(promise);
+    for (let promise = handledLate.shift(); promise; promise = handledLate.shift()) listener().handledLate(promise);
     for (const [promise, { reason, context }] of [...pending]) {
       if (!pending.delete(promise)) continue;
       reported.add(promise);
       enterContext(context);
-      listener.unhandled(promise, reason);
+      listener().unhandled(promise, reason);
     }
   }
 

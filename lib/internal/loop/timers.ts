@@ -124,6 +124,7 @@ export class Timeout {
       if (timer._onTimeout) Reflect.apply(timer._onTimeout, timer, timer._timerArgs);
     } finally {
       if (!timer._onTimeout || timer._idleTimeout < 0) timer.close();
+      else if (!entry.linked && timer._repeat) timer.refresh();
       else if (!entry.linked) timer.#finish();
     }
   }
@@ -146,6 +147,11 @@ export function setInterval<Args extends unknown[]>(
   checkFunction(callback, 'callback');
   return new Timeout(callback, checkedDelay(delay), args, true);
 }
+
+Object.defineProperty(setTimeout, Symbol.for('nodejs.util.promisify.custom'), {
+  enumerable: true,
+  get: () => require('./timer-promises').setTimeout,
+});
 
 export function clearTimeout(timer: unknown): void {
   if (timer instanceof Timeout) timer.close();

@@ -1,21 +1,66 @@
 // How a program ends.
 
-import { print } from '../../native/bootstrap';
 import * as native from '../../native/loop';
-import type { RejectionListener } from '../loop/rejections';
+import { ERR_INVALID_ARG_TYPE } from '../errors/common';
+import { optionEnabled } from '../options';
+import { checkInteger } from '../validate';
+import { processEvents } from './emitter';
+import { settleStdio } from './stdio';
 
-export function onUncaught(error: unknown, excerpt: string): void {
-  print(`${excerpt}\n${error instanceof Error ? error.stack : String(error)}`);
-  native.stop(1);
+export const ending: { begun: boolean; code: number | undefined } = { begun: false, code: undefined };
+
+const whenOutOfWork: (() => void)[] = [];
+
+export function setExitCode(given: unknown): void {
+  if (given === undefined || given === null) {
+    ending.code = undefined;
+    return;
+  }
+  const code = typeof given === 'string' && given !== '' ? Number(given) : given;
+  if (typeof given === 'string' && Number.isNaN(code)) throw ERR_INVALID_ARG_TYPE('code', 'number', given);
+  checkInteger(code, 'code');
+  ending.code = code | 0;
 }
 
-export const rejectionListener: RejectionListener = {
-  unhandled: (_promise, reason) => onUncaught(reason, native.sourceExcerpt(reason)),
-  handledLate() {},
-};
+/** Emits 'exit', the first time it is called. */
+export function announceExit(): void {
+  if (ending.begun) return;
+  ending.begun = true;
+  processEvents.emit('exit', ending.code ?? 0);
+}
 
-export function onIdle(): void {}
+/** Ends the realm with no event, once what was written to stdout and stderr has been delivered. */
+export function reallyExit(status?: number): never {
+  settleStdio();
+  native.stop(Number(status) | 0);
+  // V8 acts on the request at the next loop or call.
+  for (;;);
+}
+
+export function exit(code?: unknown): void {
+  if (code !== undefined) setExitCode(code);
+  announceExit();
+  if (optionEnabled('--trace-exit')) require('./crash-report').reportExit(ending.code ?? 0, exit);
+  // Packages such as signal-exit replace it.
+  (process as unknown as { reallyExit: typeof reallyExit }).reallyExit(ending.code ?? 0);
+}
+
+/** Runs `task` just before 'exit' if the program ends by running out of work. It may set `process.exitCode`. */
+export function onOutOfWork(task: () => void): void {
+  whenOutOfWork.push(task);
+}
+
+export function onIdle(): void {
+  processEvents.emit('beforeExit', ending.code ?? 0);
+}
 
 export function onFinish(): void {
-  native.stop(Number(process.exitCode ?? 0));
+  try {
+    for (const task of whenOutOfWork) task();
+    announceExit();
+    native.runMicrotasks();
+  } catch (error) {
+    require('./uncaught').triggerUncaught(error);
+  }
+  reallyExit(ending.code);
 }

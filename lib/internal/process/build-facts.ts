@@ -1,0 +1,43 @@
+// What `process` says about how gyre was built. Packages test these to learn what they may use.
+
+import * as native from '../../native/versions';
+
+const versions = Object.fromEntries(native.versions());
+const arch = native.architecture();
+
+export const buildFacts = {
+  version: `v${versions.node}`,
+  versions,
+  arch,
+  platform: 'linux',
+  // Packages take any other name to mean a browser.
+  release: { name: 'node' },
+  config: Object.freeze({
+    target_defaults: Object.freeze({ default_configuration: 'Release' }),
+    variables: Object.freeze({
+      host_arch: arch,
+      target_arch: arch,
+      asan: 0,
+      node_shared: false,
+      node_shared_openssl: true,
+      node_use_openssl: true,
+      v8_enable_i18n_support: 1,
+      v8_enable_inspector: 0,
+    }),
+  }),
+  features: {
+    inspector: false,
+    debug: false,
+    uv: true,
+    ipv6: true,
+    tls_alpn: true,
+    tls_sni: true,
+    tls_ocsp: true,
+    tls: true,
+    openssl_is_boringssl: false,
+    cached_builtins: true,
+    require_module: true,
+    quic: false,
+    typescript: false,
+  },
+};

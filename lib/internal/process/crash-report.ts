@@ -1,0 +1,76 @@
+// What is printed when an error ends the program.
+
+import { sourceExcerpt } from '../../native/loop';
+import { readSource } from '../../native/resolver';
+import { writeFully } from '../../native/stdio';
+import { optionEnabled } from '../options';
+import { settleStdio } from './stdio';
+import { runtimeName } from './warnings';
+
+const STDERR = 2;
+const USER_FRAME = /^ +at (?:async )?(?:.*? \()?((?:\/|file:\/\/).*):(\d+):(\d+)\)?$/m;
+
+function orElse(attempt: () => string, fallback: string): string {
+  try {
+    return attempt();
+  } catch {
+    return fallback;
+  }
+}
+
+// The newest frame that is in one of the program's files.
+function callerExcerpt(stack: string): string {
+  const frame = USER_FRAME.exec(stack);
+  if (!frame) return '';
+  const [, file, line, column] = frame;
+  const path = file.startsWith('file:') ? require('../url/file').fileURLToPath(file) : file;
+  const source = readSource(path).split(/\r?\n/)[Number(line) - 1];
+  return `${file}:${line}\n${source}\n${source.slice(0, Number(column) - 1).replace(/[^\t]/g, ' ')}^\n`;
+}
+
+// A line of gyre's own library would tell the user nothing.
+function chooseExcerpt(error: unknown, thrownAt: string): string {
+  const isUseful = (excerpt: string) => excerpt !== '' && !excerpt.startsWith('node:');
+  if (isUseful(thrownAt)) return thrownAt;
+  if (!Error.isError(error)) return '';
+  const madeAt = sourceExcerpt(error);
+  return isUseful(madeAt) ? madeAt : callerExcerpt(String(error.stack));
+}
+
+function describe(error: unknown): string {
+  const inspect = () => {
+    const colors = require('../util/colorize').shouldColorize(process.stderr);
+    return require('../util/inspect').inspect(error, { colors, customInspect: false, depth: 5 });
+  };
+  const plain = orElse(() => String((error as Error | undefined)?.stack ?? error), '<toString() threw exception>');
+  return Object(error) === error ? orElse(inspect, plain) : plain;
+}
+
+export function reportCrash(error: unknown, thrownAt: string): void {
+  const excerpt = orElse(() => chooseExcerpt(error, thrownAt), '');
+  const description = describe(error);
+  let text: string;
+  if (Object(error) === error) {
+    // The vm module and the loaders put the line in the stack themselves.
+    const isShown = /^.*:\d+\n.*\n[ \t]*\^+\n/.test(description);
+    text = excerpt === '' || isShown ? description : `${excerpt}\n${description}`;
+  } else if (optionEnabled('--trace-uncaught')) {
+    text = `\n${excerpt}${description}\nThrown at:\n    at ${excerpt.split('\n', 1)[0]}`;
+  } else {
+    text = `\n${excerpt}${description}\n(Use \`${runtimeName()} --trace-uncaught ...\` to show where the exception was thrown)`;
+  }
+  settleStdio();
+  writeFully(STDERR, `${text}\n\ngyre v${process.versions.gyre}, with the API of Node.js ${process.version}\n`);
+}
+
+/** For --trace-exit. The stack starts at the caller of `exit`. */
+export function reportExit(code: number, exit: (code?: unknown) => void): void {
+  const trace = {
+    name: `(node:${process.pid}) WARNING`,
+    message: `Exited the environment with code ${code}`,
+    stack: '',
+  };
+  Error.captureStackTrace(trace, exit);
+  settleStdio();
+  writeFully(STDERR, `${trace.stack}\n`);
+}

@@ -1,0 +1,151 @@
+// Puts the process object together: what is always the same at build time, and the rest at start-up.
+
+import * as environment from '../../native/environment';
+import * as launch from '../../native/launch';
+import * as native from '../../native/process';
+import { ERR_NOT_IMPLEMENTED } from '../errors/common';
+import { EventEmitter } from '../events/emitter';
+import { defineLazy, lazy } from '../lazy';
+import { loadPublic, publicSpecifiers } from '../library';
+import { Slot, schedule } from '../loop/schedule';
+import { nextTick, runTicks } from '../loop/ticks';
+import { optionValue, optionValues } from '../options';
+import { checkBoolean, checkString } from '../validate';
+import { buildFacts } from './build-facts';
+import { abort, chdir, cwd, execve, loadEnvFile, umask } from './control';
+import { processEvents } from './emitter';
+import { ending, exit, reallyExit, setExitCode } from './lifecycle';
+import { defineStdio } from './stdio';
+import * as uncaught from './uncaught';
+import { cpuUsage, hrtime, memoryUsage, resourceUsage, threadCpuUsage } from './usage';
+import { emitWarning, startWarnings } from './warnings';
+
+const signals = lazy<typeof import('./signals')>(() => require('./signals'));
+
+// The module that exports each, under the property's own name.
+const LAZY_PROPERTIES: Record<string, string[]> = {
+  './allowed-flags': ['allowedNodeEnvironmentFlags'],
+  './finalization': ['finalization'],
+  './credentials': [
+    ...['getuid', 'geteuid', 'getgid', 'getegid', 'getgroups'],
+    ...['setuid', 'seteuid', 'setgid', 'setegid', 'setgroups', 'initgroups'],
+  ],
+};
+
+const builtins = lazy(() => new Set(publicSpecifiers()));
+const NEEDS_SCHEME = /^(test|sqlite|sea)\b/;
+
+function getBuiltinModule(id: unknown): unknown {
+  checkString(id, 'id');
+  const exists = builtins().has(id) || (builtins().has(`node:${id}`) && !NEEDS_SCHEME.test(id));
+  return exists ? loadPublic(id) : undefined;
+}
+
+function getActiveResourcesInfo(): string[] {
+  return [
+    ...Array(schedule[Slot.ReferencedTimers]).fill('Timeout'),
+    ...Array(schedule[Slot.ReferencedImmediates]).fill('Immediate'),
+  ];
+}
+
+function callRefMethod(target: unknown, name: 'ref' | 'unref'): void {
+  const methods = target as Record<PropertyKey, unknown> | null | undefined;
+  const method = methods?.[Symbol.for(`nodejs.${name}`)] ?? methods?.[name];
+  if (typeof method === 'function') method.call(target);
+}
+
+function _rawDebug(...args: unknown[]): void {
+  require('../../native/stdio').writeFully(2, `${require('../util/inspect').format(...args)}\n`);
+}
+
+const methods = {
+  abort,
+  availableMemory: native.availableMemory,
+  chdir,
+  constrainedMemory: native.constrainedMemory,
+  cpuUsage,
+  cwd,
+  emitWarning,
+  execve,
+  exit,
+  getActiveResourcesInfo,
+  getBuiltinModule,
+  hrtime,
+  kill: (pid: unknown, signal?: unknown) => signals().kill(pid, signal),
+  loadEnvFile,
+  memoryUsage,
+  nextTick,
+  openStdin: () => process.stdin.resume(),
+  reallyExit,
+  ref: (target: unknown) => callRefMethod(target, 'ref'),
+  unref: (target: unknown) => callRefMethod(target, 'unref'),
+  resourceUsage,
+  threadCpuUsage,
+  umask,
+  uptime: native.uptime,
+  setUncaughtExceptionCaptureCallback: uncaught.setUncaughtExceptionCaptureCallback,
+  addUncaughtExceptionCaptureCallback: uncaught.addUncaughtExceptionCaptureCallback,
+  hasUncaughtExceptionCaptureCallback: uncaught.hasUncaughtExceptionCaptureCallback,
+  setSourceMapsEnabled(enabled: unknown): void {
+    checkBoolean(enabled, 'enabled');
+    Reflect.set(process, 'sourceMapsEnabled', enabled);
+  },
+  dlopen(): never {
+    throw ERR_NOT_IMPLEMENTED('process.dlopen()');
+  },
+  binding(name: unknown): never {
+    throw ERR_NOT_IMPLEMENTED(`process.binding('${name}')`);
+  },
+  _fatalException: uncaught.offerToProgram,
+  _kill: native.sendSignal,
+  _rawDebug,
+  _tickCallback: runTicks,
+};
+
+function defineAccessor(name: string, get: () => unknown, set?: (value: unknown) => void): void {
+  Object.defineProperty(process, name, { get, set, enumerable: true, configurable: name !== 'exitCode' });
+}
+
+function defineConstants(constants: object): void {
+  for (const [name, value] of Object.entries(constants)) {
+    Object.defineProperty(process, name, { value, enumerable: true, configurable: true });
+  }
+}
+
+const isSignalName = (name: unknown): name is string => typeof name === 'string' && name.startsWith('SIG');
+
+/** Runs at build time. */
+export function defineProcess(): void {
+  Object.setPrototypeOf(Object.getPrototypeOf(process), EventEmitter.prototype);
+  EventEmitter.call(processEvents);
+  Object.defineProperty(process, Symbol.toStringTag, { value: 'process', writable: true });
+  defineConstants(buildFacts);
+  Object.assign(process, methods, { domain: null, debugPort: 9229, sourceMapsEnabled: false });
+  for (const [specifier, names] of Object.entries(LAZY_PROPERTIES)) {
+    for (const name of names) defineLazy(process, name, () => require(specifier)[name]);
+  }
+  defineStdio();
+  defineAccessor('exitCode', () => ending.code, setExitCode);
+  defineAccessor('ppid', native.parentPid, () => {});
+  defineAccessor('title', native.title, (title) => native.setTitle(`${title}`));
+  defineAccessor(
+    '_exiting',
+    () => ending.begun,
+    (begun) => {
+      ending.begun = Boolean(begun);
+    },
+  );
+  processEvents.on('newListener', (name: unknown) => isSignalName(name) && signals().startCatching(name));
+  processEvents.on('removeListener', (name: unknown) => isSignalName(name) && signals().stopCatchingIfUnheard(name));
+}
+
+export function startProcess(): void {
+  process.env = environment.create();
+  process.execPath = native.executablePath();
+  process.argv = [process.execPath, ...launch.scriptArguments()];
+  process.execArgv = launch.execArguments();
+  defineConstants({ pid: native.pid(), argv0: launch.program(), _preload_modules: optionValues('--require') });
+  const code = optionValue('--eval');
+  if (code !== undefined) defineConstants({ _eval: code });
+  startWarnings();
+}

@@ -1,0 +1,123 @@
+// The stream that suits each kind of standard descriptor.
+
+import * as native from '../../native/stdio';
+import { DescriptorKind } from '../../native/stdio';
+import { flushBlocking, open } from '../../native/stream';
+import { Buffer } from '../buffer/buffer';
+import { errnoError } from '../errors/system';
+import { lazy } from '../lazy';
+import { nextTick } from '../loop/ticks';
+import type { Socket } from '../net/socket';
+import { Readable } from '../stream/readable';
+import { Writable } from '../stream/writable';
+
+const STDIN = 0;
+
+const tty = lazy<typeof import('../tty/streams')>(() => require('../tty/streams'));
+
+type Done = (error?: Error | null) => void;
+
+function openSocket(fd: number, forWriting: boolean): Socket {
+  const { Socket }: typeof import('../net/socket') = require('../net/socket');
+  const { StreamHandle }: typeof import('../net/stream-handle') = require('../net/stream-handle');
+  const handle = new StreamHandle(open(native.reopen(fd, forWriting)));
+  return new Socket({ handle, readable: !forWriting, writable: forWriting, manualStart: true });
+}
+
+function openFileOutput(fd: number): Writable {
+  const write = (chunk: string | Uint8Array, encoding: BufferEncoding, done: Done) => {
+    const status = native.writeFully(fd, encoding === 'utf8' ? chunk : toBytes(chunk, encoding));
+    done(status < 0 ? errnoError(status, 'write') : null);
+  };
+  return Object.assign(new Writable({ write, decodeStrings: false }), { readable: false, _type: 'fs' });
+}
+
+function toBytes(chunk: string | Uint8Array, encoding: BufferEncoding): Uint8Array {
+  return typeof chunk === 'string' ? Buffer.from(chunk, encoding) : chunk;
+}
+
+function openOutputOfKind(fd: number): Writable {
+  switch (native.descriptorKind(fd)) {
+    case DescriptorKind.File:
+      return openFileOutput(fd);
+    case DescriptorKind.Terminal: {
+      const terminal = new (tty().WriteStream)(fd);
+      process.on('SIGWINCH', () => terminal._refreshSize());
+      return Object.assign(terminal as unknown as Writable, { _type: 'tty' });
+    }
+    case DescriptorKind.Unusable:
+      return new Writable({ write: (_chunk: unknown, _encoding: unknown, done: Done) => done() });
+    default:
+      return Object.assign(openSocket(fd, true) as unknown as Writable, { _type: 'pipe' });
+  }
+}
+
+// The whole program shares these streams, so ending or destroying one leaves it usable.
+function surviveDestruction(this: Writable & { _undestroy(): void }, error: Error | null, done: Done): void {
+  done(error);
+  this._undestroy();
+  if (!this._writableState.emitClose) nextTick(() => this.emit('close'));
+}
+
+export function openOutput(fd: number): Writable {
+  const stream = openOutputOfKind(fd);
+  return Object.assign(stream, { fd, _isStdio: true, _destroy: surviveDestruction, destroySoon: stream.destroy });
+}
+
+// A paused socket reads on until its buffer is full, which would keep the process running and take
+// input that is meant for a child.
+function readOnlyWhileWanted(socket: Socket): Readable {
+  const stream = socket as unknown as Readable;
+  let isStopped = false;
+  stream.on('pause', () =>
+    nextTick(() => {
+      if (stream.readableFlowing || !socket._handle?.reading) return;
+      socket._handle.setReading(false);
+      isStopped = true;
+    }),
+  );
+  const restart = () => {
+    if (isStopped) socket._handle?.setReading(true);
+    isStopped = false;
+  };
+  stream.on('resume', restart);
+  stream.on('newListener', (name: unknown) => name === 'readable' && restart());
+  return stream;
+}
+
+function openInputOfKind(): Readable {
+  switch (native.descriptorKind(STDIN)) {
+    case DescriptorKind.File:
+      return new (require('node:fs').default.ReadStream)(null, { fd: STDIN, autoClose: false });
+    case DescriptorKind.Terminal:
+      return readOnlyWhileWanted(new (tty().ReadStream)(STDIN));
+    case DescriptorKind.Unusable:
+      return Readable.from([], { objectMode: false });
+    default:
+      return readOnlyWhileWanted(openSocket(STDIN, false));
+  }
+}
+
+export function openInput(): Readable {
+  return Object.assign(openInputOfKind(), { fd: STDIN });
+}
+
+export function writeQuietly(stream: Writable, bytes: Uint8Array): void {
+  stream.write(bytes, (error?: Error | null) => {
+    if (error) stream.once('error', () => {});
+  });
+}
+
+/** Blocks until the reader has all that was written, or is gone. */
+export function deliverWaiting(fd: number, stream: Writable): void {
+  const handle = (stream as unknown as Socket)._handle;
+  if (handle) flushBlocking(handle.id);
+  const state = stream._writableState;
+  for (const { chunk, encoding } of state.getBuffer().slice(delivered.get(stream) ?? 0)) {
+    if (native.writeFully(fd, toBytes(chunk as string | Uint8Array, encoding as BufferEncoding)) < 0) break;
+  }
+  delivered.set(stream, state.getBuffer().length);
+}
+
+// How many of a stream's buffered writes have gone out behind its back.
+const delivered = new Map<Writable, number>();

@@ -1,2 +1,0 @@
-export function readText(path: string): string;
-export function print(text: string): void;

@@ -1,0 +1,33 @@
+import type { ResourceId } from './resource';
+
+export function pid(): number;
+export function parentPid(): number;
+export function executablePath(): string;
+export function workingDirectory(): string;
+export function changeDirectory(path: string): void;
+export function fileModeMask(): number;
+/** Returns the old mask. */
+export function setFileModeMask(mask: number): number;
+export function title(): string;
+export function setTitle(title: string): void;
+/** `environment` has "NAME=value" strings. */
+export function replaceProcess(file: string, args: string[], environment: string[]): never;
+export function abort(): never;
+
+/** Returns a negative errno if the signal cannot be caught. */
+export function watchSignal(signal: number, listener: () => void): ResourceId;
+/** Returns 0 or a negative errno. */
+export function sendSignal(pid: number, signal: number): number;
+
+/** Writes the monotonic clock's seconds and nanoseconds. */
+export function readClock(into: Uint32Array): void;
+export function clockNanoseconds(): bigint;
+export function uptime(): number;
+/** In microseconds. */
+export function cpuUsage(threadOnly: boolean): [user: number, system: number];
+/** The fields of getrusage(), in order. */
+export function resourceUsage(): number[];
+export function heapUsage(): [total: number, used: number, external: number];
+export function residentBytes(): number;
+export function constrainedMemory(): number;
+export function availableMemory(): number;

@@ -1,0 +1,2 @@
+export function versions(): [name: string, version: string][];
+export function architecture(): NodeJS.Architecture;

@@ -1,0 +1,10 @@
+import { ERR_NOT_IMPLEMENTED } from '../internal/errors/common';
+import { thread } from '../internal/process/thread';
+
+class Worker {
+  constructor() {
+    throw ERR_NOT_IMPLEMENTED('Worker');
+  }
+}
+
+export default { isMainThread: thread.isMain, threadId: thread.id, parentPort: null, workerData: null, Worker };

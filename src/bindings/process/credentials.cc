@@ -1,0 +1,47 @@
+// process.getuid() and its kin.
+
+#include "io/process/credentials.h"
+
+#include <grp.h>
+#include <unistd.h>
+
+#include <cerrno>
+
+#include "engine/binding.h"
+
+namespace gyre::bindings {
+namespace {
+
+int status_of(int result) { return result == 0 ? 0 : -errno; }
+
+template <auto kGet>
+uint32_t get_id() {
+  return kGet();
+}
+
+template <auto kSet>
+int set_id(uint32_t id) {
+  return status_of(kSet(id));
+}
+
+int set_groups(const std::vector<gid_t>& groups) {
+  return status_of(setgroups(groups.size(), groups.data()));
+}
+
+int init_groups(const std::string& user, gid_t extra) {
+  return status_of(initgroups(user.c_str(), extra));
+}
+
+constexpr engine::Export kExports[] = {
+    engine::function<get_id<getuid>>("getuid"),        engine::function<get_id<geteuid>>("geteuid"),
+    engine::function<get_id<getgid>>("getgid"),        engine::function<get_id<getegid>>("getegid"),
+    engine::function<io::process_groups>("getgroups"), engine::function<set_id<setuid>>("setuid"),
+    engine::function<set_id<seteuid>>("seteuid"),      engine::function<set_id<setgid>>("setgid"),
+    engine::function<set_id<setegid>>("setegid"),      engine::function<set_groups>("setgroups"),
+    engine::function<init_groups>("initgroups"),       engine::function<io::find_user>("findUser"),
+    engine::function<io::find_group>("findGroup"),     engine::function<io::user_name>("userName"),
+};
+const engine::Binding kBinding("credentials", kExports);
+
+}  // namespace
+}  // namespace gyre::bindings

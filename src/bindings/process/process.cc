@@ -1,0 +1,127 @@
+// What the process object says and does about the running process.
+
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <v8-statistics.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+
+#include "io/process/self.h"
+#include "io/process/signals.h"
+#include "io/process/terminal.h"
+#include "runtime/realm.h"
+
+namespace gyre::bindings {
+namespace {
+
+class SignalWatch final : public runtime::Resource {
+ public:
+  SignalWatch(runtime::Realm& realm, runtime::Callback callback)
+      : callback_(std::move(callback)),
+        listener_(realm.loop(), [this, &realm] { realm.enter(callback_); }) {}
+
+  int start(int number) { return listener_.start(number); }
+
+ private:
+  runtime::Callback callback_;
+  io::SignalListener listener_;
+};
+
+int watch_signal(runtime::Realm& realm, int number, v8::Local<v8::Function> listener) {
+  auto watch =
+      std::make_unique<SignalWatch>(realm, runtime::Callback::detached(realm.isolate(), listener));
+  const int status = number > 0 && number < NSIG ? watch->start(number) : -EINVAL;
+  return status < 0 ? status : realm.resources().add(std::move(watch));
+}
+
+int send_signal(pid_t pid, int number) { return kill(pid, number) == 0 ? 0 : -errno; }
+pid_t pid() { return getpid(); }
+pid_t parent_pid() { return getppid(); }
+mode_t set_file_mode_mask(mode_t mask) { return umask(mask); }
+
+void abort_process() {
+  io::restore_terminal();
+  std::abort();
+}
+
+constexpr uint64_t kNsPerSecond = 1'000'000'000;
+
+void read_clock(MutableBytes into) {
+  const uint64_t now = uv_hrtime();
+  const std::array parts{static_cast<uint32_t>(now / kNsPerSecond),
+                         static_cast<uint32_t>(now % kNsPerSecond)};
+  if (into.size() == sizeof parts) std::memcpy(into.data(), parts.data(), sizeof parts);
+}
+
+v8::Local<v8::BigInt> clock_ns(v8::Isolate* isolate) {
+  return v8::BigInt::NewFromUnsigned(isolate, uv_hrtime());
+}
+
+const uint64_t kStartedNs = uv_hrtime();
+double uptime() { return static_cast<double>(uv_hrtime() - kStartedNs) / kNsPerSecond; }
+
+int64_t microseconds(timeval time) { return time.tv_sec * 1'000'000 + time.tv_usec; }
+
+auto cpu_usage(bool thread_only) {
+  rusage used{};
+  getrusage(thread_only ? RUSAGE_THREAD : RUSAGE_SELF, &used);
+  return std::pair(microseconds(used.ru_utime), microseconds(used.ru_stime));
+}
+
+std::vector<int64_t> resource_usage() {
+  rusage used{};
+  getrusage(RUSAGE_SELF, &used);
+  return {microseconds(used.ru_utime),
+          microseconds(used.ru_stime),
+          used.ru_maxrss,
+          used.ru_ixrss,
+          used.ru_idrss,
+          used.ru_isrss,
+          used.ru_minflt,
+          used.ru_majflt,
+          used.ru_nswap,
+          used.ru_inblock,
+          used.ru_oublock,
+          used.ru_msgsnd,
+          used.ru_msgrcv,
+          used.ru_nsignals,
+          used.ru_nvcsw,
+          used.ru_nivcsw};
+}
+
+auto heap_usage(v8::Isolate* isolate) {
+  v8::HeapStatistics heap;
+  isolate->GetHeapStatistics(&heap);
+  return std::tuple(heap.total_heap_size(), heap.used_heap_size(), heap.external_memory());
+}
+
+constexpr engine::Export kExports[] = {
+    engine::function<pid>("pid"),
+    engine::function<parent_pid>("parentPid"),
+    engine::function<io::executable_path>("executablePath"),
+    engine::function<io::working_directory>("workingDirectory"),
+    engine::function<io::change_directory>("changeDirectory"),
+    engine::function<io::file_mode_mask>("fileModeMask"),
+    engine::function<set_file_mode_mask>("setFileModeMask"),
+    engine::function<io::process_title>("title"),
+    engine::function<io::set_process_title>("setTitle"),
+    engine::function<io::replace_process>("replaceProcess"),
+    engine::function<abort_process>("abort"),
+    engine::function<watch_signal>("watchSignal"),
+    engine::function<send_signal>("sendSignal"),
+    engine::function<read_clock>("readClock"),
+    engine::function<clock_ns>("clockNanoseconds"),
+    engine::function<uptime>("uptime"),
+    engine::function<cpu_usage>("cpuUsage"),
+    engine::function<resource_usage>("resourceUsage"),
+    engine::function<heap_usage>("heapUsage"),
+    engine::function<io::resident_bytes>("residentBytes"),
+    engine::function<uv_get_constrained_memory>("constrainedMemory"),
+    engine::function<uv_get_available_memory>("availableMemory"),
+};
+const engine::Binding kBinding("process", kExports);
+
+}  // namespace
+}  // namespace gyre::bindings

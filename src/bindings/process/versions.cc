@@ -1,0 +1,72 @@
+// What gyre is built from.
+
+#include <ares_version.h>
+#include <brotli/encode.h>
+#include <nghttp2/nghttp2ver.h>
+#include <openssl/opensslv.h>
+#include <unicode/ucal.h>
+#include <unicode/uchar.h>
+#include <unicode/ulocdata.h>
+#include <uv.h>
+#include <v8-initialization.h>
+#include <zlib.h>
+#include <zstd.h>
+
+#include <array>
+
+#include "engine/binding.h"
+#include "runtime/version.h"
+
+namespace gyre::bindings {
+namespace {
+
+std::string brotli_version() {
+  const uint32_t packed = BrotliEncoderVersion();
+  constexpr uint32_t kPart = 0xfff;
+  return std::to_string(packed >> 24) + "." + std::to_string((packed >> 12) & kPart) + "." +
+         std::to_string(packed & kPart);
+}
+
+std::string cldr_version() {
+  UErrorCode status = U_ZERO_ERROR;
+  UVersionInfo version{};
+  ulocdata_getCLDRVersion(version, &status);
+  std::array<char, U_MAX_VERSION_STRING_LENGTH> text{};
+  u_versionToString(version, text.data());
+  return text.data();
+}
+
+std::vector<std::pair<std::string_view, std::string>> versions() {
+  UErrorCode status = U_ZERO_ERROR;
+  return {
+      {"node", std::string(runtime::kNodeApiVersion)},
+      {"ares", ARES_VERSION_STR},
+      {"brotli", brotli_version()},
+      {"cldr", cldr_version()},
+      {"gyre", std::string(runtime::version())},
+      {"icu", U_ICU_VERSION},
+      {"nghttp2", NGHTTP2_VERSION},
+      {"openssl", OPENSSL_VERSION_STR},
+      {"tz", ucal_getTZDataVersion(&status)},
+      {"unicode", U_UNICODE_VERSION},
+      {"uv", uv_version_string()},
+      {"v8", v8::V8::GetVersion()},
+      {"zlib", ZLIB_VERSION},
+      {"zstd", ZSTD_VERSION_STRING},
+  };
+}
+
+std::string_view architecture() {
+#if defined(__x86_64__)
+  return "x64";
+#elif defined(__aarch64__)
+  return "arm64";
+#endif
+}
+
+constexpr engine::Export kExports[] = {engine::function<versions>("versions"),
+                                       engine::function<architecture>("architecture")};
+const engine::Binding kBinding("versions", kExports);
+
+}  // namespace
+}  // namespace gyre::bindings

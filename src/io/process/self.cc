@@ -1,0 +1,74 @@
+#include "io/process/self.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+#include <uv.h>
+
+#include <array>
+#include <cerrno>
+#include <climits>
+
+#include "io/error.h"
+
+namespace gyre::io {
+
+namespace {
+
+Result<std::string> read_path(int (*read)(char*, size_t*), const char* syscall) {
+  std::array<char, PATH_MAX + 1> path;
+  size_t size = path.size();
+  if (const int status = read(path.data(), &size)) return system_error(status, syscall);
+  return std::string(path.data(), size);
+}
+
+}  // namespace
+
+Result<std::string> executable_path() { return read_path(uv_exepath, "uv_exepath"); }
+Result<std::string> working_directory() { return read_path(uv_cwd, "uv_cwd"); }
+
+Result<void> change_directory(const Path& path) {
+  if (chdir(path.c_str()) == 0) return {};
+  const int number = errno;
+  return system_error(number, "chdir", working_directory().value_or(""), path.bytes);
+}
+
+mode_t file_mode_mask() {
+  // Reading it means setting it. A file that another thread makes meanwhile is private, not public.
+  const mode_t mask = umask(S_IRWXG | S_IRWXO);
+  umask(mask);
+  return mask;
+}
+
+Result<size_t> resident_bytes() {
+  size_t size = 0;
+  if (const int status = uv_resident_set_memory(&size))
+    return system_error(status, "uv_resident_set_memory");
+  return size;
+}
+
+std::string process_title() {
+  std::string title(256, '\0');
+  while (uv_get_process_title(title.data(), title.size()) == UV_ENOBUFS &&
+         title.size() < INT_MAX / 1024)
+    title.resize(title.size() * 2);
+  title.resize(title.find('\0'));
+  return title;
+}
+
+void set_process_title(const std::string& title) { uv_set_process_title(title.c_str()); }
+
+std::vector<char*> c_strings(const std::vector<Path>& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (const Path& string : strings) pointers.push_back(const_cast<char*>(string.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+Result<void> replace_process(const Path& file, const std::vector<Path>& arguments,
+                             const std::vector<Path>& environment) {
+  execve(file.c_str(), c_strings(arguments).data(), c_strings(environment).data());
+  return system_error(errno, "execve", file.bytes);
+}
+
+}  // namespace gyre::io

@@ -1,0 +1,30 @@
+#pragma once
+
+// The running process.
+
+#include <sys/types.h>
+
+#include <string>
+#include <vector>
+
+#include "base/path.h"
+#include "base/result.h"
+
+namespace gyre::io {
+
+Result<std::string> executable_path();
+Result<std::string> working_directory();
+Result<void> change_directory(const Path& path);
+mode_t file_mode_mask();
+Result<size_t> resident_bytes();
+
+std::string process_title();
+void set_process_title(const std::string& title);
+
+// The null-terminated list that execve() takes. It borrows from `strings`.
+std::vector<char*> c_strings(const std::vector<Path>& strings);
+// Returns only if it fails.
+Result<void> replace_process(const Path& file, const std::vector<Path>& arguments,
+                             const std::vector<Path>& environment);
+
+}  // namespace gyre::io

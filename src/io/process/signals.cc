@@ -1,0 +1,59 @@
+#include "io/process/signals.h"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <csignal>
+
+#include "io/process/terminal.h"
+
+namespace gyre::io {
+namespace {
+
+constexpr std::array kEndingSignals{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+std::atomic<bool> guards_terminal = false;
+
+void restore_terminal_and_end(int number) {
+  restore_terminal();
+  std::signal(number, SIG_DFL);
+  std::raise(number);
+}
+
+}  // namespace
+
+void restore_default_action(int number) {
+  if (number == SIGPIPE || number == SIGXFSZ) {
+    std::signal(number, SIG_IGN);  // The write fails instead.
+  } else if (guards_terminal && std::ranges::contains(kEndingSignals, number)) {
+    std::signal(number, restore_terminal_and_end);
+  }
+}
+
+void restore_terminal_on_signals() {
+  if (guards_terminal.exchange(true)) return;
+  for (const int number : kEndingSignals) {
+    struct sigaction current{};
+    sigaction(number, nullptr, &current);
+    if (current.sa_handler == SIG_DFL) restore_default_action(number);
+  }
+}
+
+SignalListener::SignalListener(Loop& loop, Task on_signal) : on_signal_(std::move(on_signal)) {
+  uv_signal_init(loop.uv(), handle_.get());
+  handle_.set_referenced(false);
+}
+
+SignalListener::~SignalListener() {
+  const int number = handle_->signum;
+  uv_signal_stop(handle_.get());
+  restore_default_action(number);
+}
+
+int SignalListener::start(int number) {
+  return uv_signal_start(
+      handle_.get(),
+      [](uv_signal_t* handle, int) { static_cast<SignalListener*>(handle->data)->on_signal_(); },
+      number);
+}
+
+}  // namespace gyre::io

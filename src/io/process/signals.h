@@ -1,0 +1,28 @@
+#pragma once
+
+#include "io/loop.h"
+#include "io/uv_handle.h"
+
+namespace gyre::io {
+
+// Gives a signal the action that it has in gyre while nothing listens for it.
+void restore_default_action(int number);
+// From now on, the signals that end the process first put the terminal back as it was found.
+void restore_terminal_on_signals();
+
+// Calls a task on the loop each time a signal arrives. It does not keep the loop alive. A signal
+// has at most one of these at a time.
+class SignalListener {
+ public:
+  SignalListener(Loop& loop, Task on_signal);
+  ~SignalListener();
+
+  // Returns 0 or a negative errno.
+  int start(int number);
+
+ private:
+  Task on_signal_;
+  UvHandle<uv_signal_t> handle_{this};
+};
+
+}  // namespace gyre::io
