@@ -1,0 +1,58 @@
+// One of a console's two streams.
+
+import { shouldColorize } from '../util/colorize';
+import { formatWith } from '../util/format';
+import type { InspectOptions } from '../util/inspect';
+import { isStackOverflow } from '../util/inspect/printer';
+
+export type Stream = NodeJS.WritableStream & { isTTY?: boolean; _writableState?: { errorEmitted: boolean } };
+
+export interface OutputOptions {
+  ignoreErrors: boolean;
+  colorMode: boolean | 'auto';
+  inspectOptions?: InspectOptions;
+}
+
+const COLORED = { colors: true };
+
+function ignore(): void {}
+
+export class Output {
+  constructor(
+    readonly stream: () => Stream,
+    readonly options: OutputOptions,
+  ) {}
+
+  inspectOptions(): InspectOptions | undefined {
+    const { colorMode, inspectOptions } = this.options;
+    const colors = colorMode === 'auto' ? shouldColorize(this.stream()) : colorMode;
+    if (!colors) return inspectOptions;
+    return inspectOptions ? { colors, ...inspectOptions } : COLORED;
+  }
+
+  format(args: unknown[]): string {
+    // Strings have no colours, and asking about colours reads the environment.
+    const isPlain = args.length === 1 && typeof args[0] === 'string';
+    return isPlain ? (args[0] as string) : formatWith(this.inspectOptions(), args);
+  }
+
+  write(text: string): void {
+    const stream = this.stream();
+    if (!this.options.ignoreErrors) {
+      stream.write(text);
+      return;
+    }
+    try {
+      stream.write(text, this.#afterWrite);
+    } catch (error) {
+      if (isStackOverflow(error)) throw error;
+    }
+  }
+
+  // A stream calls this before it emits the error, which would be fatal with no listener.
+  readonly #afterWrite = (error?: Error | null): void => {
+    if (!error) return;
+    const stream = this.stream();
+    if (!stream._writableState?.errorEmitted && stream.listenerCount('error') === 0) stream.once('error', ignore);
+  };
+}

@@ -1,0 +1,3 @@
+import { console } from '../internal/console/global';
+
+export default console;
