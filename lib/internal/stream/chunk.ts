@@ -1,0 +1,12 @@
+import { FastBuffer } from '../buffer/buffer';
+import { ERR_INVALID_ARG_TYPE } from '../errors/common';
+
+/** A Buffer over the same memory. */
+export function asBuffer(view: ArrayBufferView): Buffer {
+  if (view instanceof FastBuffer) return view as Buffer;
+  return new FastBuffer(view.buffer, view.byteOffset, view.byteLength);
+}
+
+export function invalidChunk(chunk: unknown): Error {
+  return ERR_INVALID_ARG_TYPE('chunk', ['string', 'Buffer', 'TypedArray', 'DataView'], chunk);
+}

@@ -1,0 +1,35 @@
+import { normalizeEncoding } from '../buffer/encoding';
+import { ERR_INVALID_ARG_VALUE, ERR_UNKNOWN_ENCODING } from '../errors/common';
+import { checkInteger } from '../validate';
+
+let defaultBytes = 64 * 1024;
+let defaultObjects = 16;
+
+export function getDefaultHighWaterMark(objectMode?: boolean): number {
+  return objectMode ? defaultObjects : defaultBytes;
+}
+
+export function setDefaultHighWaterMark(objectMode: boolean, value: number): void {
+  checkInteger(value, 'value', 0);
+  if (objectMode) defaultObjects = value;
+  else defaultBytes = value;
+}
+
+/** `shared` is the option for both sides of a duplex, which wins over the side's `own`. */
+export function chooseHighWaterMark(shared: unknown, own: unknown, ownName: string, objectMode: boolean): number {
+  const value = shared ?? own;
+  if (value == null) return getDefaultHighWaterMark(objectMode);
+  if (Number.isInteger(value) && (value as number) >= 0) return value as number;
+  throw ERR_INVALID_ARG_VALUE(`options.${shared == null ? ownName : 'highWaterMark'}`, value);
+}
+
+export function checkEncoding(encoding: unknown): asserts encoding is BufferEncoding {
+  if (typeof encoding !== 'string' || encoding === '' || normalizeEncoding(encoding) === undefined)
+    throw ERR_UNKNOWN_ENCODING(encoding);
+}
+
+export function chooseEncoding(encoding: unknown): BufferEncoding {
+  if (encoding == null) return 'utf8';
+  checkEncoding(encoding);
+  return encoding;
+}

@@ -1,0 +1,3 @@
+import { finished, pipeline } from '../../internal/stream/promises';
+
+export default { finished, pipeline };
