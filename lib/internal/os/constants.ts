@@ -3,10 +3,14 @@ import * as native from '../../native/os-constants';
 
 type Constants = typeof NodeConstants;
 
-function group<Group>(prefix: string): Group {
-  const entries = Object.entries(native).filter(([name]) => name.startsWith(prefix));
+/** Read-only properties on an object with no prototype. */
+export function constantTable<Table>(entries: [string, unknown][]): Table {
   const descriptors = entries.map(([name, value]) => [name, { value, enumerable: true }]);
   return Object.create(null, Object.fromEntries(descriptors));
+}
+
+function group<Group>(prefix: string): Group {
+  return constantTable(Object.entries(native).filter(([name]) => name.startsWith(prefix)));
 }
 
 export const errno = group<Constants['errno']>('E');

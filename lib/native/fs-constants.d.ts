@@ -1,0 +1,3 @@
+// Besides this: the rest of `fs.constants`.
+
+export const F_OK: number;
