@@ -35,6 +35,7 @@ const buffer = {
   },
 };
 
-for (const name of ['Blob', 'File', 'resolveObjectURL']) defineLazy(buffer, name, () => require('../web/blob')[name]);
+for (const name of ['Blob', 'File']) defineLazy(buffer, name, () => require('../web/blob')[name]);
+defineLazy(buffer, 'resolveObjectURL', () => require('../internal/url/object-urls').resolveObjectURL);
 
 export default buffer;

@@ -55,9 +55,7 @@ Result<v8::Local<v8::String>> decode(v8::Isolate* isolate, Bytes bytes, text::En
 
 void encode(v8::Isolate* isolate, v8::Local<v8::String> string, text::Encoding encoding,
             ByteBuffer& to) {
-  const StringChars chars(isolate, string);
-  to.commit(
-      text::to_bytes(chars.get(), encoding, to.reserve(text::byte_length(chars.get(), encoding))));
+  text::append_bytes(StringChars(isolate, string).get(), encoding, to);
 }
 
 }  // namespace gyre::engine

@@ -7,6 +7,8 @@
 #include <cstring>
 #include <string>
 
+#include "text/hex.h"
+
 namespace gyre::text {
 namespace {
 
@@ -72,15 +74,6 @@ size_t write_utf16(u16string_view text, MutableBytes into) {
   return size;
 }
 
-constexpr string_view kHexDigits = "0123456789abcdef";
-constexpr auto kHexValues = [] {
-  std::array<int8_t, 256> values{};
-  values.fill(-1);
-  for (int8_t value = 0; value < 16; value++) {
-    values[kHexDigits[value]] = values["0123456789ABCDEF"[value]] = value;
-  }
-  return values;
-}();
 constexpr auto kHexPairs = [] {
   std::array<std::array<char, 2>, 256> pairs{};
   for (int byte = 0; byte < 256; byte++)
@@ -92,10 +85,9 @@ size_t write_hex(auto text, MutableBytes into) {
   const size_t count = std::min(text.size() / 2, into.size());
   const auto* digit = text.data();
   for (size_t i = 0; i < count; i++, digit += 2) {
-    const int high = kHexValues[static_cast<uint8_t>(digit[0])];
-    const int low = kHexValues[static_cast<uint8_t>(digit[1])];
-    if ((high | low) < 0) return i;
-    into.data()[i] = high << 4 | low;
+    const int byte = hex_byte(digit[0], digit[1]);
+    if (byte < 0) return i;
+    into.data()[i] = byte;
   }
   return count;
 }
@@ -215,6 +207,10 @@ size_t to_bytes(Chars chars, Encoding encoding, MutableBytes into) {
     std::unreachable();
   };
   return into.empty() ? 0 : std::visit(write, chars);
+}
+
+void append_bytes(Chars chars, Encoding encoding, ByteBuffer& to) {
+  to.commit(to_bytes(chars, encoding, to.reserve(byte_length(chars, encoding))));
 }
 
 size_t min_length(size_t byte_count, Encoding encoding) {

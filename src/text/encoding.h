@@ -34,6 +34,7 @@ size_t byte_length(Chars chars, Encoding encoding);
 // Writes as many whole characters as fit, and returns the count of bytes. In UTF-8 a lone surrogate
 // becomes U+FFFD. Hex ends at the first stray character; base64 skips them, and ends at "=".
 size_t to_bytes(Chars chars, Encoding encoding, MutableBytes into);
+void append_bytes(Chars chars, Encoding encoding, ByteBuffer& to);
 
 // `chars` points into `storage` or, if that is empty, into the bytes that were decoded.
 struct Decoded {

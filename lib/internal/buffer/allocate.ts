@@ -15,7 +15,7 @@ interface FastBufferConstructor {
 
 /** The class of every Buffer, with none of the public constructor's checks. */
 export const FastBuffer = class FastBuffer extends Uint8Array {
-  // biome-ignore lint/complexity/noUselessConstructor: the default one spreads its arguments, which is slower.
+  // The default constructor spreads its arguments, which is slower.
   constructor(memory: ArrayBuffer, byteOffset?: number, length?: number) {
     super(memory, byteOffset, length);
   }

@@ -1,4 +1,5 @@
 import * as native from '../../native/buffer';
+import { calledFromPackage } from '../caller';
 import { ERR_INVALID_ARG_TYPE } from '../errors/common';
 import { optionEnabled } from '../options';
 import { isAnyArrayBuffer } from '../util/types';
@@ -19,8 +20,7 @@ let warned = false;
 // Only code that the user can change gets the warning.
 function warnOfConstructor(): void {
   if (warned) return;
-  const caller = native.callingScripts(3)[2] ?? '';
-  if (/[\\/]node_modules[\\/]/.test(caller) && !optionEnabled('--pending-deprecation')) return;
+  if (calledFromPackage() && !optionEnabled('--pending-deprecation')) return;
   warned = true;
   process.emitWarning(
     'Buffer() is deprecated due to security and usability issues. Please use the Buffer.alloc(), Buffer.allocUnsafe(), or Buffer.from() methods instead.',

@@ -1,0 +1,3 @@
+import { querystring } from '../internal/url/querystring';
+
+export default querystring;

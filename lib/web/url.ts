@@ -1,0 +1,2 @@
+export { URLSearchParams } from '../internal/url/search-params';
+export { URL } from '../internal/url/url';
