@@ -264,3 +264,28 @@ export const Readable = callableClass(function Readable(this: Members, options?:
 }, Members);
 
 Object.assign(Readable.prototype, { addListener: Members.prototype.on, off: Members.prototype.removeListener });
+
+// The operators are loaded when one is first called.
+const operations = lazy<typeof import('./operators')>(() => require('./operators'));
+const OPERATORS = [
+  'compose',
+  'drop',
+  'every',
+  'filter',
+  'find',
+  'flatMap',
+  'forEach',
+  'map',
+  'reduce',
+  'some',
+  'take',
+  'toArray',
+] as const;
+for (const name of OPERATORS) {
+  const { [name]: value } = {
+    [name](...args: unknown[]): unknown {
+      return Reflect.apply(operations().operators[name], this, args);
+    },
+  };
+  Object.defineProperty(Readable.prototype, name, { value, writable: true, configurable: true });
+}

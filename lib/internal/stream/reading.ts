@@ -105,7 +105,7 @@ function available(state: ReadableState, size: number | undefined): number {
   const { length } = state;
   if (length === 0 || (size !== undefined && size <= 0)) return 0;
   if (state.objectMode) return 1;
-  if (size === undefined) return state.flowing ? (state.chunks.peek() as Buffer).length : length;
+  if (size === undefined) return state.flowing || !state.decoder ? (state.chunks.peek() as Buffer).length : length;
   if (size <= length) return size;
   return state.ended ? length : 0;
 }

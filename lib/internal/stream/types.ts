@@ -95,7 +95,7 @@ export interface Source extends AnyStream {
 }
 
 export interface Destination extends AnyStream {
-  write(chunk: unknown): boolean;
+  write(chunk: unknown, encoding?: string): boolean;
   end(): unknown;
 }
 
