@@ -164,7 +164,7 @@ export function defineHidden(target: object, key: PropertyKey, value: unknown): 
 }
 
 /** Gives a console its state and its own bound methods, taken from `methods`. It needs `_stdout` and `_stderr` too. */
-export function initialize(target: object, methods: object, options: ConsoleOptions): void {
+export function initialize(target: object, methods: object, options: ConsoleOptions): State {
   const self = target as Methods;
   const { ignoreErrors = true, colorMode = 'auto', inspectOptions, groupIndentation = 2 } = options;
   const outputFor = (stream: () => Stream) =>
@@ -187,6 +187,7 @@ export function initialize(target: object, methods: object, options: ConsoleOpti
   );
   defineHidden(self, '_times', new Map());
   defineHidden(self, Symbol.toStringTag, 'console');
+  return self[kState];
 }
 
 function checkOptions({ stdout, stderr, colorMode, inspectOptions, groupIndentation }: ConsoleOptions): void {

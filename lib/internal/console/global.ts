@@ -1,16 +1,21 @@
 import { Console, defineHidden, initialize } from './console';
 
 const globalConsole = Object.create({});
-initialize(globalConsole, Console.prototype, {});
+const { out, err } = initialize(globalConsole, Console.prototype, {});
 
-// A stream of the process is made only when something is written to it.
-for (const name of ['stdout', 'stderr'] as const) {
+// A stream of the process is made only when something needs it.
+for (const [name, output, fd] of [
+  ['stdout', out, 1],
+  ['stderr', err, 2],
+] as const) {
+  output.fd = fd;
   let stream: unknown;
   Object.defineProperty(globalConsole, `_${name}`, {
     configurable: true,
     get: () => (stream ??= process[name]),
     set(replacement: unknown) {
       stream = replacement;
+      output.fd = undefined;
     },
   });
 }

@@ -1,5 +1,6 @@
 // One of a console's two streams.
 
+import { canWriteDirectly, writeDirectly } from '../process/stdio';
 import { shouldColorize } from '../util/colorize';
 import { formatWith } from '../util/format';
 import type { InspectOptions } from '../util/inspect';
@@ -18,6 +19,9 @@ const COLORED = { colors: true };
 function ignore(): void {}
 
 export class Output {
+  /** Set while this is the process's own stdout or stderr, which can be written without making its stream. */
+  fd: 1 | 2 | undefined = undefined;
+
   constructor(
     readonly stream: () => Stream,
     readonly options: OutputOptions,
@@ -25,7 +29,7 @@ export class Output {
 
   inspectOptions(): InspectOptions | undefined {
     const { colorMode, inspectOptions } = this.options;
-    const colors = colorMode === 'auto' ? shouldColorize(this.stream()) : colorMode;
+    const colors = colorMode === 'auto' ? shouldColorize(this.#isDirect() ? undefined : this.stream()) : colorMode;
     if (!colors) return inspectOptions;
     return inspectOptions ? { colors, ...inspectOptions } : COLORED;
   }
@@ -36,7 +40,15 @@ export class Output {
     return isPlain ? (args[0] as string) : formatWith(this.inspectOptions(), args);
   }
 
+  #isDirect(): boolean {
+    return this.fd !== undefined && canWriteDirectly(this.fd);
+  }
+
   write(text: string): void {
+    if (this.#isDirect()) {
+      writeDirectly(this.fd as 1 | 2, text);
+      return;
+    }
     const stream = this.stream();
     if (!this.options.ignoreErrors) {
       stream.write(text);

@@ -57,6 +57,7 @@ export const mapSize = builtIn<number>(Map.prototype, 'size');
 export const mapEntries = builtIn<MapIterator<[unknown, unknown]>>(Map.prototype, 'entries');
 export const setSize = builtIn<number>(Set.prototype, 'size');
 export const setValues = builtIn<SetIterator<unknown>>(Set.prototype, 'values');
+export const setEntries = builtIn<SetIterator<[unknown, unknown]>>(Set.prototype, 'entries');
 export const timeOf = builtIn<number>(Date.prototype, 'getTime');
 export const functionSource = builtIn<string>(Function.prototype, 'toString');
 export const objectTag = builtIn<string>(Object.prototype, 'toString');

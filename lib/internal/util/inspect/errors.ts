@@ -111,7 +111,7 @@ function workingDirectories(): string[] {
 // Dims the runtime's own frames and the working directory, and underlines the names of packages.
 function colorFrame(printer: Printer, frame: string, directories: string[]): string {
   const dim = (text: string) => printer.stylize(text, 'undefined');
-  if (/^ {4}at (?:[^/\\(]+ \()?(?:node|gyre):.+:\d+:\d+\)?$/.test(frame)) return dim(frame);
+  if (/^ {4}at (?:[^/\\(]+ \()?node:.+:\d+:\d+\)?$/.test(frame)) return dim(frame);
   const marked = frame.replace(/(?<=\/node_modules\/)(?:@[^/]+\/)?[^/]+/g, (name) => printer.stylize(name, 'module'));
   const directory = directories.find((prefix) => marked.includes(prefix));
   if (directory === undefined) return marked;

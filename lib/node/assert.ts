@@ -1,0 +1,36 @@
+import { AssertionError } from '../internal/assert/assertion-error';
+import { exceptionAssertions } from '../internal/assert/exceptions';
+import { kSettings, type Settings } from '../internal/assert/fail';
+import { truthiness, valueAssertions } from '../internal/assert/values';
+import { defineError } from '../internal/errors/define';
+import { checkOneOf } from '../internal/validate';
+
+const ERR_CONSTRUCT_CALL_REQUIRED = defineError(
+  'ERR_CONSTRUCT_CALL_REQUIRED',
+  TypeError,
+  (name: string) => `Class constructor ${name} cannot be invoked without \`new\``,
+);
+
+const assertions = { ...valueAssertions, ...exceptionAssertions };
+const strictForms = {
+  equal: assertions.strictEqual,
+  notEqual: assertions.notStrictEqual,
+  deepEqual: assertions.deepStrictEqual,
+  notDeepEqual: assertions.notDeepStrictEqual,
+};
+
+function Assert(this: object, options?: Settings & { strict?: boolean }): void {
+  if (!new.target) throw ERR_CONSTRUCT_CALL_REQUIRED('Assert');
+  const { diff, skipPrototype, strict = true } = options ?? {};
+  if (diff !== undefined) checkOneOf(diff, 'options.diff', ['simple', 'full']);
+  Object.defineProperty(this, kSettings, { value: { diff, skipPrototype } });
+  Object.assign(this, { AssertionError }, strict && strictForms);
+}
+Object.assign(Assert.prototype, { ok: truthiness('ok') }, assertions);
+
+const ok = truthiness('ok');
+const strict = truthiness('strict');
+const assert = Object.assign(ok, { AssertionError, ok, ...assertions, strict, Assert });
+Object.assign(strict, assert, strictForms);
+
+export default assert;
