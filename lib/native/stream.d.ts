@@ -11,6 +11,8 @@ export const enum StreamEvent {
   Drain,
   /** The value is a descriptor, which the listener now owns. It comes before its data. */
   Descriptor,
+  /** Follows connect() of native/socket. The value is 0 or a negative errno. */
+  Connect,
 }
 
 /** 0 if all is sent; a negative errno; or a count of queued bytes, and then a Drain event follows. */

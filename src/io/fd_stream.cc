@@ -41,9 +41,26 @@ void FdStream::set_referenced(bool referenced) {
 }
 
 int FdStream::update_interest() {
-  const int status = watch(fd(), (reading_ ? EPOLLIN : 0U) | (awaits_room_ ? EPOLLOUT : 0U));
-  hold_loop(status == 0 && (awaits_room_ || (reading_ && referenced_)));
+  const bool writing = awaits_room_ || connecting_;
+  const int status = watch(fd(), (reading_ ? EPOLLIN : 0U) | (writing ? EPOLLOUT : 0U));
+  hold_loop(status == 0 && (writing || (reading_ && referenced_)));
   return status;
+}
+
+int FdStream::await_connection() {
+  connecting_ = true;
+  return update_interest();
+}
+
+void FdStream::finish_connecting(bool failed) {
+  int error = 0;
+  socklen_t size = sizeof error;
+  if (failed) getsockopt(fd(), SOL_SOCKET, SO_ERROR, &error, &size);
+  connecting_ = false;
+  const Lifetime::Watch self(lifetime_);
+  listener().on_connect(-error);
+  // Only now: the listener has usually started reading, and then this costs no call.
+  if (!self.ended()) update_interest();
 }
 
 void FdStream::attach_descriptor(Fd descriptor) {
@@ -120,6 +137,7 @@ void FdStream::flush_blocking() {
 
 void FdStream::on_ready(uint32_t events) {
   constexpr uint32_t kBroken = EPOLLERR | EPOLLHUP;
+  if (connecting_) return finish_connecting((events & kBroken) != 0);
   const Lifetime::Watch self(lifetime_);
   if (reading_ && (events & (EPOLLIN | kBroken))) read_once();
   if (!self.ended() && awaits_room_ && (events & (EPOLLOUT | kBroken))) on_writable();

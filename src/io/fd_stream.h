@@ -21,6 +21,9 @@ class FdStream final : public Stream, private Watcher {
   void set_referenced(bool referenced) override;
   int fd() const override { return fd_.get(); }
 
+  // For a socket whose connect() has begun. Nothing may be written until on_connect().
+  int await_connection();
+
   // Unix sockets only. Until this is on, the kernel closes any descriptor that arrives.
   void receive_descriptors(bool receive) { receives_descriptors_ = receive; }
   // Unix sockets only: sends `descriptor` with the first byte of the next write.
@@ -40,12 +43,14 @@ class FdStream final : public Stream, private Watcher {
   void on_ready(uint32_t events) override;
   ssize_t send_chunks(std::span<const SharedBytes> chunks, bool& complete);
   ssize_t receive(MutableBytes into, Fd& descriptor);
+  void finish_connecting(bool failed);
   void read_once();
   int update_interest();
 
   Fd fd_;
   Kind kind_;
   bool reading_ = false;
+  bool connecting_ = false;
   bool awaits_room_ = false;
   bool referenced_ = true;
   bool receives_descriptors_ = false;

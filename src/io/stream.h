@@ -29,6 +29,8 @@ class Stream {
     virtual void on_drain(int status) = 0;
     // Comes before the data that it was sent with.
     virtual void on_descriptor(Fd) {}
+    // After FdStream::await_connection(): 0 or a negative errno.
+    virtual void on_connect(int) {}
 
    protected:
     ~Listener() = default;

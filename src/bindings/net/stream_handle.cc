@@ -21,6 +21,10 @@ void Protocol::on_descriptor(Fd descriptor) {
   handle_.realm_.enter(handle_.listener_, StreamEvent::kDescriptor, descriptor.release());
 }
 
+void Protocol::on_connect(int status) {
+  handle_.realm_.enter(handle_.listener_, StreamEvent::kConnect, status);
+}
+
 StreamHandle::StreamHandle(runtime::Realm& realm, std::unique_ptr<io::Stream> stream)
     : realm_(realm), stream_(std::move(stream)) {
   attach(nullptr);

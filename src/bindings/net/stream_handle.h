@@ -8,7 +8,7 @@
 namespace gyre::bindings {
 
 // What lib/native/stream.d.ts calls StreamEvent.
-enum class StreamEvent { kData, kEnd, kReadError, kDrain, kDescriptor };
+enum class StreamEvent { kData, kEnd, kReadError, kDrain, kDescriptor, kConnect };
 
 class StreamHandle;
 
@@ -24,6 +24,7 @@ class Protocol : public io::Stream::Listener {
   void on_read_error(int status) override;
   void on_drain(int status) override;
   void on_descriptor(Fd descriptor) override;
+  void on_connect(int status) override;
 
  protected:
   StreamHandle& handle_;

@@ -1,0 +1,57 @@
+// How a server or a datagram socket comes by its descriptor.
+
+import * as native from '../../native/socket';
+import { SocketOption } from '../../native/socket';
+import { errorName, errorNumber } from '../errors/system';
+
+export interface BindRequest {
+  /** An IP address, or with no port the path of a Unix socket. With neither, `fd` is already bound. */
+  address?: string;
+  port?: number;
+  fd?: number;
+  datagram?: boolean;
+  reuseAddress?: boolean;
+  reusePort?: boolean;
+  ipv6Only?: boolean;
+  /** Not to be shared with other processes. */
+  exclusive?: boolean;
+}
+
+/** Sets the request's options and binds. Returns 0 or a negative errno. */
+export function bindSocket(fd: number, request: BindRequest): number {
+  const { address = '', port } = request;
+  let status = 0;
+  if (port !== undefined) {
+    if (request.reuseAddress) status ||= native.setOption(fd, SocketOption.ReuseAddress, 1);
+    if (request.reusePort) status ||= native.setOption(fd, SocketOption.ReusePort, 1);
+    if (address.includes(':')) status ||= native.setOption(fd, SocketOption.Ipv6Only, request.ipv6Only ? 1 : 0);
+  }
+  return status || native.bind(fd, address, port);
+}
+
+/** Returns a bound descriptor or a negative errno. A port with no address is bound on all, and `address` says how. */
+export function openBound(request: BindRequest): number {
+  if (request.fd !== undefined) return request.fd;
+  const { address, port } = request;
+  if (address === undefined) {
+    request.address = '::';
+    const fd = openBound(request);
+    if (fd >= 0 || !['EAFNOSUPPORT', 'EADDRNOTAVAIL'].includes(errorName(fd))) return fd;
+    request.address = '0.0.0.0';
+    return openBound(request);
+  }
+  const fd = native.open(port === undefined ? 0 : native.ipVersion(address) || 4, request.datagram === true);
+  if (fd < 0) return fd;
+  const status = bindSocket(fd, request);
+  if (status === 0) return fd;
+  native.close(fd);
+  // Node reports a missing folder this way.
+  return errorName(status) === 'ENOENT' ? errorNumber('EACCES') : status;
+}
+
+/** `obtain` may be replaced by one that shares descriptors between processes, and that may answer later. */
+export const descriptorSource = {
+  obtain(_owner: object, request: BindRequest, done: (fdOrErrno: number) => void): void {
+    done(openBound(request));
+  },
+};

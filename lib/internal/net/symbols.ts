@@ -1,0 +1,16 @@
+// What net shares with the modules that build on it.
+
+/** `server[kAccept](id)`: a connection has been admitted and counted. By default it emits 'connection'. */
+export const kAccept = Symbol('accept');
+/** `server[kAdopt](id)`: makes the Socket for an accepted stream, at any later time. */
+export const kAdopt = Symbol('adopt');
+/** `server[kRelease]()`: uncounts a connection. A Socket does this when it is destroyed. */
+export const kRelease = Symbol('release');
+/** `server[kAdmit](id)`: checks and counts a new stream, and passes it to kAccept or drops it. */
+export const kAdmit = Symbol('admit');
+/** `socket[kOnDrain]?.()`: called after every Drain event. */
+export const kOnDrain = Symbol('onDrain');
+/** `socket[kTouch]()`: restarts the idle timeout. */
+export const kTouch = Symbol('touch');
+/** `socket[kStopReading]()`: leaves what arrives in the kernel until the stream asks for more. */
+export const kStopReading = Symbol('stopReading');

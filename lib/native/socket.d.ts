@@ -1,0 +1,55 @@
+// A function that returns a number gives a negative errno if it fails.
+
+import type { ResourceId } from './resource';
+
+export const enum SocketOption {
+  ReuseAddress,
+  ReusePort,
+  Ipv6Only,
+  NoDelay,
+  KeepAlive,
+  KeepAliveDelay,
+  KeepAliveInterval,
+  KeepAliveCount,
+  TypeOfService,
+  ReceiveBuffer,
+  SendBuffer,
+  Broadcast,
+  Ttl,
+  MulticastTtl,
+  MulticastLoopback,
+}
+
+/** The version is 0 for a Unix socket, whose address is its path. */
+export type SocketName = [address: string, ipVersion: number, port: number];
+
+/** 4, 6, or 0 for text that is not an IP address. */
+export function ipVersion(text: string): number;
+/** The shortest form, without a zone. */
+export function canonicalIp(text: string): string | undefined;
+
+/** Returns a descriptor that the caller owns. Version 0 makes a Unix socket. */
+export function open(ipVersion: number, datagram: boolean): number;
+export function duplicate(fd: number): number;
+export function close(fd: number): void;
+export function descriptorType(fd: number): 'tcp' | 'udp' | 'pipe' | 'tty' | 'file' | 'unknown';
+export function setNonblocking(fd: number): number;
+export function setOption(fd: number, option: SocketOption, value: number): number;
+export function option(fd: number, option: SocketOption): number;
+export function resetOnClose(fd: number): number;
+/** Lets everyone read or write the file of a Unix socket. */
+export function shareFile(fd: number, readable: boolean, writable: boolean): number;
+export function localName(fd: number): SocketName | number;
+export function peerName(fd: number): SocketName | number;
+
+/** With no port, `host` is the path of a Unix socket. */
+export function bind(fd: number, host: string, port: number | undefined): number;
+/** Takes over `fd`, even if it fails. Returns a stream, which will get a Connect event. */
+export function connect(fd: number, host: string, port: number | undefined): ResourceId;
+/** Takes over `fd`, even if it fails, and removes `file` when closed. `onAccept` gets a stream or an errno. */
+export function listen(
+  fd: number,
+  backlog: number,
+  file: string | undefined,
+  onAccept: (stream: ResourceId) => void,
+): ResourceId;

@@ -1,0 +1,113 @@
+// Making, binding and connecting sockets, and listening on them.
+
+#include "io/net/socket.h"
+
+#include <fcntl.h>
+
+#include "bindings/net/stream_handle.h"
+#include "io/fd_stream.h"
+#include "io/net/acceptor.h"
+
+namespace gyre::bindings {
+namespace {
+
+using io::Address;
+using io::or_errno;
+
+std::unique_ptr<io::FdStream> socket_stream(runtime::Realm& realm, Fd fd) {
+  return std::make_unique<io::FdStream>(realm.loop(), std::move(fd), io::FdStream::Kind::kSocket);
+}
+
+runtime::ResourceId add_stream(runtime::Realm& realm, std::unique_ptr<io::Stream> stream) {
+  return realm.resources().add(std::make_unique<StreamHandle>(realm, std::move(stream)));
+}
+
+class Listener final : public runtime::Resource {
+ public:
+  Listener(runtime::Realm& realm, Fd fd, runtime::Callback on_accept)
+      : on_accept_(std::move(on_accept)),
+        acceptor_(realm.loop(), std::move(fd), [this, &realm](Fd connection, int status) {
+          if (connection) status = add_stream(realm, socket_stream(realm, std::move(connection)));
+          realm.enter(on_accept_, status);
+        }) {}
+
+  io::Acceptor& acceptor() { return acceptor_; }
+  void set_referenced(bool referenced) override { acceptor_.set_referenced(referenced); }
+
+ private:
+  runtime::Callback on_accept_;
+  io::Acceptor acceptor_;
+};
+
+// With no port, `host` names a Unix socket.
+std::optional<Address> to_address(std::string_view host, std::optional<uint16_t> port) {
+  return port ? Address::from_ip(host, *port) : Address::from_path(host);
+}
+
+int bind(int fd, std::string_view host, std::optional<uint16_t> port) {
+  const std::optional<Address> address = to_address(host, port);
+  return address ? or_errno(::bind(fd, address->get(), address->size())) : -EINVAL;
+}
+
+int connect(runtime::Realm& realm, int number, std::string_view host,
+            std::optional<uint16_t> port) {
+  Fd fd(number);
+  const std::optional<Address> address = to_address(host, port);
+  if (!address) return -EINVAL;
+  if (::connect(number, address->get(), address->size()) < 0 && errno != EINPROGRESS) return -errno;
+  auto stream = socket_stream(realm, std::move(fd));
+  if (const int status = stream->await_connection()) return status;
+  return add_stream(realm, std::move(stream));
+}
+
+int listen(runtime::Realm& realm, int fd, int backlog, std::optional<Path> file,
+           runtime::Callback on_accept) {
+  auto listener = std::make_unique<Listener>(realm, Fd(fd), std::move(on_accept));
+  if (file) listener->acceptor().own_file(std::move(file->bytes));
+  if (const int status = listener->acceptor().listen(backlog)) return status;
+  return realm.resources().add(std::move(listener));
+}
+
+template <bool kOfPeer>
+std::variant<int, std::tuple<std::string, int, int>> name(int fd) {
+  Address address;
+  if (address.fill(
+          [&](auto... room) { return (kOfPeer ? getpeername : getsockname)(fd, room...); }) < 0)
+    return -errno;
+  return std::tuple{address.text(), address.ip_version(), int{address.port()}};
+}
+
+std::optional<std::string> canonical_ip(std::string_view text) {
+  return Address::from_ip(text.substr(0, text.find('%'))).transform(&Address::text);
+}
+
+std::string_view descriptor_type(int fd) {
+  const uv_handle_type type = uv_guess_handle(fd);
+  return type == UV_UNKNOWN_HANDLE ? "unknown" : uv_handle_type_name(type);
+}
+
+int duplicate(int fd) { return or_errno(fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)); }
+void close(int fd) { const Fd closed(fd); }
+
+constexpr engine::Export kExports[] = {
+    engine::function<io::ip_version>("ipVersion"),
+    engine::function<canonical_ip>("canonicalIp"),
+    engine::function<io::open_socket>("open"),
+    engine::function<duplicate>("duplicate"),
+    engine::function<close>("close"),
+    engine::function<descriptor_type>("descriptorType"),
+    engine::function<io::set_nonblocking>("setNonblocking"),
+    engine::function<io::set_socket_option>("setOption"),
+    engine::function<io::socket_option>("option"),
+    engine::function<io::reset_on_close>("resetOnClose"),
+    engine::function<io::share_socket_file>("shareFile"),
+    engine::function<bind>("bind"),
+    engine::function<connect>("connect"),
+    engine::function<listen>("listen"),
+    engine::function<name<false>>("localName"),
+    engine::function<name<true>>("peerName"),
+};
+const engine::Binding kBinding("socket", kExports);
+
+}  // namespace
+}  // namespace gyre::bindings
