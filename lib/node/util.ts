@@ -28,7 +28,10 @@ function markPromiseAsHandled(promise: unknown): void {
 function parseEnv(content: unknown): Record<string, string> {
   checkString(content, 'content');
   const { parse } = require('../native/env-file') as { parse(text: string): [string, string][] };
-  return Object.setPrototypeOf(Object.fromEntries(parse(content)), null);
+  return Object.setPrototypeOf(
+    Object.fromEntries(parse(content).sort(([a], [b]) => (a < b ? -1 : Number(a > b)))),
+    null,
+  );
 }
 
 function extend(target: object, source: unknown): object {

@@ -1,5 +1,6 @@
 // Draws the difference between two printed values, under a legend.
 
+import { canWriteDirectly } from '../process/stdio';
 import { shouldColorize } from '../util/colorize';
 import { type Edit, editScript } from '../util/diff';
 import { paint } from '../util/inspect/colors';
@@ -12,8 +13,13 @@ const OBVIOUS_COLUMNS = 3;
 const LONGEST_WHOLE_RUN = 7;
 const LEADING_CONTEXT = 5;
 
+// Undefined when stderr is known to be no terminal, which saves making its stream.
+function terminal(): NodeJS.WriteStream | undefined {
+  return !canWriteDirectly(2) && process.stderr.isTTY ? process.stderr : undefined;
+}
+
 export function usesColors(): boolean {
-  return shouldColorize(process.stderr);
+  return shouldColorize(terminal());
 }
 
 function colored(text: string, side: Edit[0]): string {
@@ -38,7 +44,7 @@ export function characterDiff(actual: string, expected: string): string {
 export function sideBySide(actual: string, expected: string): string {
   const colors = usesColors();
   const text = `${legend(colors)}\n\n${marked('', 1, colors)} ${actual}\n${marked('', -1, colors)} ${expected}`;
-  if (actual.length + expected.length > (process.stderr.isTTY ? process.stderr.columns : DEFAULT_WIDTH)) return text;
+  if (actual.length + expected.length > (terminal()?.columns ?? DEFAULT_WIDTH)) return text;
   const column = actual.split('').findIndex((character, i) => character !== expected[i]);
   return column < OBVIOUS_COLUMNS ? text : `${text}\n${' '.repeat(column + 2)}^`;
 }
