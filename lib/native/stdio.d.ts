@@ -13,7 +13,7 @@ export function reopen(fd: number, forWriting: boolean): number;
 export function writeWithoutWaiting(fd: number, isFile: boolean, text: string): ArrayBuffer | undefined;
 /** Returns 0 or a negative errno. */
 export function writeFully(fd: number, data: string | ArrayBufferView): number;
-export function terminalSize(fd: number): [columns: number, rows: number];
+export function terminalSize(fd: number): [columns: number, rows: number] | undefined;
 /** Returns 0 or a negative errno. */
 export function setRawMode(fd: number, raw: boolean): number;
 export function restoreTerminal(): void;

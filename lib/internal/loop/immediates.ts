@@ -1,5 +1,6 @@
 // setImmediate(): callbacks that run once I/O has been polled.
 
+import { execution } from '../async/execution';
 import { type AnyFunction, checkFunction } from '../validate';
 import { type AsyncContext, currentContext, enterContext } from './context';
 import { Slot, schedule } from './schedule';
@@ -50,7 +51,7 @@ export class Immediate {
 
   static run(immediate: Immediate): void {
     const callback = immediate._onImmediate;
-    clearImmediate(immediate);
+    retire(immediate);
     enterContext(immediate.#context);
     callback?.apply(immediate, immediate._argv);
   }
@@ -59,6 +60,7 @@ export class Immediate {
 export function setImmediate<Args extends unknown[]>(callback: (...args: Args) => unknown, ...args: Args): Immediate {
   checkFunction(callback, 'callback');
   const immediate = new Immediate(callback, args);
+  if (execution.observer) immediate._onImmediate = execution.observer.scheduled('Immediate', immediate, callback, true);
   queued.push(immediate);
   return immediate;
 }
@@ -68,11 +70,16 @@ Object.defineProperty(setImmediate, Symbol.for('nodejs.util.promisify.custom'), 
   get: () => require('./timer-promises').setImmediate,
 });
 
-export function clearImmediate(immediate: unknown): void {
-  if (!(immediate instanceof Immediate)) return;
+function retire(immediate: Immediate): void {
   immediate.unref();
   immediate._destroyed = true;
   immediate._onImmediate = null;
+}
+
+export function clearImmediate(immediate: unknown): void {
+  if (!(immediate instanceof Immediate) || immediate._destroyed) return;
+  retire(immediate);
+  execution.observer?.finished(immediate);
 }
 
 /** Runs `callback` at the end of this turn of the loop, after the immediates: when 'close' events come. */

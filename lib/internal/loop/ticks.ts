@@ -1,6 +1,7 @@
 // process.nextTick() and queueMicrotask(), and the drain that follows every event.
 
 import * as native from '../../native/loop';
+import { execution } from '../async/execution';
 import { type AnyFunction, checkFunction } from '../validate';
 import { type AsyncContext, currentContext, enterContext } from './context';
 import { Slot, schedule } from './schedule';
@@ -19,6 +20,7 @@ let afterDrain: (() => void) | undefined;
 export function nextTick<Args extends unknown[]>(callback: (...args: Args) => unknown, ...args: Args): void {
   checkFunction(callback, 'callback');
   const tick: Tick = { callback, args, context: currentContext(), next: undefined };
+  if (execution.observer) tick.callback = execution.observer.scheduled('TickObject', tick, callback, true);
   if (last === undefined) first = tick;
   else last.next = tick;
   last = tick;
@@ -27,7 +29,7 @@ export function nextTick<Args extends unknown[]>(callback: (...args: Args) => un
 
 export function queueMicrotask(callback: () => void): void {
   checkFunction(callback, 'callback');
-  native.enqueueMicrotask(callback);
+  native.enqueueMicrotask(execution.observer?.scheduled('Microtask', {}, callback, true) ?? callback);
 }
 
 /** Calls `task` once, when ticks and microtasks next run dry. For unhandled rejections. */

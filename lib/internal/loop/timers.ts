@@ -1,6 +1,7 @@
 // setTimeout() and setInterval().
 
 import * as native from '../../native/loop';
+import { execution } from '../async/execution';
 import { type AnyFunction, checkFunction } from '../validate';
 import { type AsyncContext, currentContext, enterContext } from './context';
 import { Slot, schedule } from './schedule';
@@ -57,6 +58,7 @@ export class Timeout {
     this._timerArgs = args;
     this._repeat = repeats ? delay : null;
     this.refresh();
+    if (execution.observer) this._onTimeout = execution.observer.scheduled('Timeout', this, callback, false);
   }
 
   refresh(): this {
@@ -111,6 +113,7 @@ export class Timeout {
   #finish(): void {
     if (this._destroyed) return;
     this._destroyed = true;
+    execution.observer?.finished(this);
     if (this.#entry.referenced) schedule[Slot.ReferencedTimers]--;
     if (this.#entry.number !== 0) numbered.delete(`${this.#entry.number}`);
   }

@@ -1,6 +1,5 @@
 // Puts the process object together: what is always the same at build time, and the rest at start-up.
 
-import * as environment from '../../native/environment';
 import * as launch from '../../native/launch';
 import * as native from '../../native/process';
 import { ERR_NOT_IMPLEMENTED } from '../errors/common';
@@ -14,6 +13,7 @@ import { checkBoolean, checkString } from '../validate';
 import { buildFacts } from './build-facts';
 import { abort, chdir, cwd, execve, loadEnvFile, umask } from './control';
 import { processEvents } from './emitter';
+import { startEnvironment } from './environment';
 import { ending, exit, reallyExit, setExitCode } from './lifecycle';
 import { defineStdio } from './stdio';
 import * as uncaught from './uncaught';
@@ -140,7 +140,7 @@ export function defineProcess(): void {
 }
 
 export function startProcess(): void {
-  process.env = environment.create();
+  startEnvironment();
   process.execPath = native.executablePath();
   process.argv = [process.execPath, ...launch.scriptArguments()];
   process.execArgv = launch.execArguments();

@@ -8,6 +8,7 @@ import { errnoError } from '../errors/system';
 import { lazy } from '../lazy';
 import { nextTick } from '../loop/ticks';
 import type { Socket } from '../net/socket';
+import { kStopReading } from '../net/symbols';
 import { Readable } from '../stream/readable';
 import { Writable } from '../stream/writable';
 
@@ -67,28 +68,13 @@ export function openOutput(fd: number): Writable {
 // A paused socket reads on until its buffer is full, which would keep the process running and take
 // input that is meant for a child.
 function readOnlyWhileWanted(socket: Socket): Readable {
-  const stream = socket as unknown as Readable;
-  let isStopped = false;
-  stream.on('pause', () =>
-    nextTick(() => {
-      if (stream.readableFlowing || !socket._handle?.reading) return;
-      socket._handle.setReading(false);
-      isStopped = true;
-    }),
-  );
-  const restart = () => {
-    if (isStopped) socket._handle?.setReading(true);
-    isStopped = false;
-  };
-  stream.on('resume', restart);
-  stream.on('newListener', (name: unknown) => name === 'readable' && restart());
-  return stream;
+  return socket.on('pause', () => nextTick(() => socket.readableFlowing || socket[kStopReading]()));
 }
 
 function openInputOfKind(): Readable {
   switch (native.descriptorKind(STDIN)) {
     case DescriptorKind.File:
-      return new (require('node:fs').default.ReadStream)(null, { fd: STDIN, autoClose: false });
+      return require('node:fs').default.createReadStream(null, { fd: STDIN, autoClose: false });
     case DescriptorKind.Terminal:
       return readOnlyWhileWanted(new (tty().ReadStream)(STDIN));
     case DescriptorKind.Unusable:
@@ -108,16 +94,12 @@ export function writeQuietly(stream: Writable, bytes: Uint8Array): void {
   });
 }
 
-/** Blocks until the reader has all that was written, or is gone. */
+/** Blocks until the reader has all that was written, or is gone. For when the stream has no further use. */
 export function deliverWaiting(fd: number, stream: Writable): void {
-  const handle = (stream as unknown as Socket)._handle;
-  if (handle) flushBlocking(handle.id);
-  const state = stream._writableState;
-  for (const { chunk, encoding } of state.getBuffer().slice(delivered.get(stream) ?? 0)) {
-    if (native.writeFully(fd, toBytes(chunk as string | Uint8Array, encoding as BufferEncoding)) < 0) break;
+  const id = (stream as unknown as Socket)._handle?.id;
+  if (id) flushBlocking(id);
+  for (const waiting of stream._writableState.getBuffer()) {
+    native.writeFully(fd, toBytes(waiting.chunk as string | Uint8Array, waiting.encoding as BufferEncoding));
+    waiting.chunk = '';
   }
-  delivered.set(stream, state.getBuffer().length);
 }
-
-// How many of a stream's buffered writes have gone out behind its back.
-const delivered = new Map<Writable, number>();

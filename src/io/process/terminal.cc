@@ -10,7 +10,6 @@
 #include <csignal>
 
 #include "base/fd.h"
-#include "io/error.h"
 #include "io/process/signals.h"
 
 namespace gyre::io {
@@ -22,9 +21,9 @@ termios found_settings;
 
 }  // namespace
 
-Result<std::pair<int, int>> terminal_size(int fd) {
+std::optional<std::pair<int, int>> terminal_size(int fd) {
   winsize size{};
-  if (ioctl(fd, TIOCGWINSZ, &size) < 0) return system_error(errno, "getWindowSize");
+  if (ioctl(fd, TIOCGWINSZ, &size) < 0) return std::nullopt;
   return std::pair<int, int>(size.ws_col, size.ws_row);
 }
 

@@ -1,13 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <utility>
-
-#include "base/result.h"
 
 namespace gyre::io {
 
 // Columns and rows.
-Result<std::pair<int, int>> terminal_size(int fd);
+std::optional<std::pair<int, int>> terminal_size(int fd);
 
 // In raw mode, keys arrive one by one, with no echo and no signals. Returns 0 or a negative errno.
 // One terminal at a time is raw.

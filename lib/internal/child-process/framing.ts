@@ -1,0 +1,78 @@
+// How messages are laid out on an IPC channel. It is Node's format, so either end may be Node.
+
+import { Buffer } from '../buffer/buffer';
+import { lazy } from '../lazy';
+
+export interface Framing {
+  encode(message: unknown): string | Uint8Array;
+  /** Takes the next bytes, and returns the messages that they complete. */
+  decode(bytes: Buffer): unknown[];
+}
+
+const NEWLINE = 10;
+
+// One line for each message.
+class JsonFraming implements Framing {
+  #unfinished: Buffer[] = [];
+
+  encode(message: unknown): string {
+    return `${JSON.stringify(message)}\n`;
+  }
+
+  decode(bytes: Buffer): unknown[] {
+    const end = bytes.lastIndexOf(NEWLINE);
+    if (end < 0) {
+      this.#unfinished.push(bytes);
+      return [];
+    }
+    const text =
+      this.#unfinished.length === 0
+        ? bytes.toString('utf8', 0, end)
+        : Buffer.concat([...this.#unfinished, bytes.subarray(0, end)]).toString();
+    this.#unfinished = end + 1 < bytes.length ? [bytes.subarray(end + 1)] : [];
+    return text.split('\n').map((line) => JSON.parse(line));
+  }
+}
+
+const v8 = lazy<typeof import('node:v8')>(() => require('node:v8').default);
+const LENGTH_SIZE = 4;
+
+// A big-endian length, and then V8's serialisation.
+class AdvancedFraming implements Framing {
+  #unfinished: Buffer[] = [];
+  #size = 0;
+  #needed = LENGTH_SIZE;
+
+  constructor() {
+    v8();
+  }
+
+  encode(message: unknown): Uint8Array {
+    const body = v8().serialize(message);
+    const frame = Buffer.allocUnsafe(LENGTH_SIZE + body.length);
+    frame.writeUInt32BE(body.length);
+    frame.set(body, LENGTH_SIZE);
+    return frame;
+  }
+
+  decode(bytes: Buffer): unknown[] {
+    this.#unfinished.push(bytes);
+    this.#size += bytes.length;
+    if (this.#size < this.#needed) return [];
+    let rest: Buffer = Buffer.concat(this.#unfinished);
+    const messages: unknown[] = [];
+    for (;;) {
+      this.#needed = LENGTH_SIZE + (rest.length < LENGTH_SIZE ? 0 : rest.readUInt32BE());
+      if (rest.length < this.#needed) break;
+      messages.push(v8().deserialize(rest.subarray(LENGTH_SIZE, this.#needed)));
+      rest = rest.subarray(this.#needed);
+    }
+    this.#unfinished = [rest];
+    this.#size = rest.length;
+    return messages;
+  }
+}
+
+export function makeFraming(serialization: string): Framing {
+  return serialization === 'advanced' ? new AdvancedFraming() : new JsonFraming();
+}
