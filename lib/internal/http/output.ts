@@ -1,0 +1,104 @@
+// Where an outgoing message's bytes go: to its wire, or to a backlog until it has one. A request waits
+// for its socket, and a pipelined response for the ones before it.
+
+import type { OutgoingMessage } from './outgoing-message';
+import { kFlags, kOwner, kRare, kWire } from './symbols';
+import type { Wire } from './wire';
+
+export type WriteCallback = (error?: Error | null) => void;
+
+/** Bits of a message's kFlags, above those of Role. */
+export const enum Flag {
+  NeedsDrain = 1 << 8,
+  RejectsBody = 1 << 9,
+  /** 'finish' has been emitted. */
+  Sent = 1 << 10,
+}
+
+/** What few messages need. */
+export class Rare {
+  backlog: [before: string, data: string | Uint8Array, after: string, callback: WriteCallback | undefined][] = [];
+  backlogSize = 0;
+  bodySize = 0;
+  corks = 0;
+  trailers = '';
+  highWaterMark: number | undefined;
+  uniqueHeaders: Set<string> | undefined;
+  error: Error | undefined;
+}
+
+export function outgoingRare(message: OutgoingMessage): Rare {
+  message[kRare] ??= new Rare();
+  return message[kRare];
+}
+
+function callBack(callback: WriteCallback, error?: Error | null): void {
+  callback(error ?? null);
+}
+
+export function output(
+  message: OutgoingMessage,
+  before: string,
+  data: string | Uint8Array,
+  after: string,
+  more: boolean,
+  callback: WriteCallback | undefined,
+): void {
+  const wire = message[kWire];
+  if (wire === undefined) {
+    const rare = outgoingRare(message);
+    rare.backlog.push([before, data, after, callback]);
+    rare.backlogSize += before.length + data.length + after.length;
+    message[kOwner]?.onBuffered?.();
+    return;
+  }
+  wire.send(before, data, after, more);
+  if (typeof callback === 'function') wire.whenSent(callBack, callback);
+}
+
+function emitDrain(message: OutgoingMessage, error?: Error | null): void {
+  if (error || message.finished || message.destroyed) return;
+  if (message.writableLength > 0) {
+    message[kWire]?.whenSent(emitDrain, message);
+    return;
+  }
+  message[kFlags] &= ~Flag.NeedsDrain;
+  message.emit('drain');
+}
+
+/** Emits 'drain' once all that was written has left. */
+export function whenDrained(message: OutgoingMessage): void {
+  if (message[kFlags] & Flag.NeedsDrain) return;
+  message[kFlags] |= Flag.NeedsDrain;
+  message[kWire]?.whenSent(emitDrain, message);
+}
+
+function emitFinish(message: OutgoingMessage): void {
+  if (message[kWire]?.madeSocket?._hadError) return;
+  message[kFlags] |= Flag.Sent;
+  message[kOwner]?.onSent(message);
+  message.emit('finish');
+}
+
+/** Emits 'finish' likewise. */
+export function whenFlushed(message: OutgoingMessage): void {
+  message[kWire]?.whenSent(emitFinish, message);
+}
+
+/** Gives the message its turn on `wire`, and sends its backlog: at the end of the tick, with `hold`. */
+export function attachWire(message: OutgoingMessage, wire: Wire, hold = false): void {
+  message[kWire] = wire;
+  if (message[kRare] !== undefined) sendBacklog(message, message[kRare], hold);
+}
+
+function sendBacklog(message: OutgoingMessage, rare: Rare, hold: boolean): void {
+  const { backlog } = rare;
+  rare.backlog = [];
+  rare.backlogSize = 0;
+  for (let i = 0; i < rare.corks; i++) message.socket?.cork();
+  backlog.forEach(([before, data, after, callback], i) => {
+    output(message, before, data, after, hold || i < backlog.length - 1, callback);
+  });
+  if (message.finished) whenFlushed(message);
+  else if (message[kFlags] & Flag.NeedsDrain) message[kWire]?.whenSent(emitDrain, message);
+}

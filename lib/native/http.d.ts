@@ -1,0 +1,69 @@
+import type { ResourceId } from './resource';
+import type { WriteStatus } from './stream';
+
+export const enum ReaderEvent {
+  /** (HeadFlag bits, target or reason, packed fields) */
+  Head,
+  /** (1 if it ends the message, ArrayBuffer) */
+  Body,
+  /** (0, packed trailers) */
+  End,
+  /** (bytes parsed, code, reason, ArrayBuffer of the packet) */
+  Fault,
+}
+
+export const enum HeadFlag {
+  /** The major version in the high four bits, the minor in the low four. */
+  Version = 0xff,
+  KeepAlive = 1 << 8,
+  Upgrade = 1 << 9,
+  HasBody = 1 << 10,
+  HasHost = 1 << 11,
+  HasExpect = 1 << 12,
+  /** Above these bits is the status, or the method's place in methods(). */
+  CodeShift = 16,
+}
+
+export const enum Strictness {
+  Strict,
+  Relaxed,
+  Insecure,
+}
+
+export type ReaderListener = (
+  event: ReaderEvent,
+  number: number,
+  first: string | ArrayBuffer,
+  second: string,
+  packet: ArrayBuffer,
+) => void;
+
+/** `bodiless` is for the responses to a HEAD or CONNECT. The listener runs in the async context of this call. */
+export function createReader(
+  isRequest: boolean,
+  bodiless: boolean,
+  maxHeadSize: number,
+  strictness: Strictness,
+  listener: ReaderListener,
+): ResourceId;
+/** Sends the stream's bytes to the reader and not to the stream's listener, and starts reading. */
+export function attach(reader: ResourceId, stream: ResourceId): void;
+export function detach(reader: ResourceId): void;
+export function feed(reader: ResourceId, bytes: ArrayBufferView): void;
+/** Parses what is left, and then the end of the input. */
+export function finish(reader: ResourceId): void;
+export function setPaused(reader: ResourceId, paused: boolean): void;
+export function takeUnread(reader: ResourceId): ArrayBuffer;
+/** How long the message under way has taken, in milliseconds, or -1 between messages. */
+export function messageAge(reader: ResourceId): number;
+export function inHead(reader: ResourceId): boolean;
+
+/**
+ * Writes `data` (a string is UTF-8) between two pieces of framing (Latin-1). With `more`, the bytes wait
+ * for the next write, and the status is 0.
+ */
+export function send(stream: ResourceId, before: string, data: string | Uint8Array, after: string, more: boolean): WriteStatus;
+
+export function methods(): string[];
+/** By the id in a packed field (see http::Head). Id 0 is any other name. */
+export function fieldNames(): string[];

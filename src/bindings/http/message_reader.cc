@@ -1,0 +1,125 @@
+#include "bindings/http/message_reader.h"
+
+namespace gyre::bindings {
+namespace {
+
+// What lib/native/http.d.ts calls HeadFlag.
+int head_flags(const http::Parser& parser) {
+  const http::Head::Facts& facts = parser.head().facts;
+  const int method_or_status = facts.method + facts.status;
+  return facts.minor | facts.major << 4 | int{parser.keep_alive()} << 8 | int{parser.upgrade()} << 9 |
+         int{parser.in_message()} << 10 | int{facts.has_host} << 11 | int{facts.has_expect} << 12 |
+         method_or_status << 16;
+}
+
+}  // namespace
+
+// The stream's half of an attachment. Either side may end first.
+class MessageReader::Tap final : public Protocol {
+ public:
+  Tap(StreamHandle& handle, MessageReader& reader) : Protocol(handle), reader_(reader) {}
+  ~Tap() override {
+    reader_.attached_ = nullptr;
+    reader_.own_input();  // It may be borrowed from the stream.
+  }
+
+  void on_data(Bytes bytes) override { reader_.feed({bytes}); }
+
+ private:
+  MessageReader& reader_;
+};
+
+MessageReader::MessageReader(runtime::Realm& realm, http::Parser::Options options, runtime::Callback listener)
+    : realm_(realm), parser_(options), listener_(std::move(listener)) {}
+
+MessageReader::~MessageReader() {
+  input_ = {};
+  detach();
+}
+
+void MessageReader::attach(StreamHandle& handle) {
+  detach();
+  handle.attach(std::make_unique<Tap>(handle, *this));
+  attached_ = &handle;
+  handle.stream().set_reading(!paused_);
+}
+
+void MessageReader::detach() {
+  if (!attached_) return;
+  // The socket does not know that reading was stopped behind its back.
+  if (paused_) attached_->stream().set_reading(true);
+  attached_->attach(nullptr);
+}
+
+void MessageReader::feed(SharedBytes bytes) {
+  if (input_.bytes.empty() && !running_) {
+    input_ = std::move(bytes);
+  } else {
+    own_input(bytes);
+  }
+  run();
+}
+
+void MessageReader::finish() {
+  finishing_ = true;
+  paused_ = false;
+  run();
+}
+
+void MessageReader::set_paused(bool paused) {
+  paused_ = paused;
+  if (attached_) attached_->stream().set_reading(!paused);
+  if (!paused) run();
+}
+
+ByteBuffer MessageReader::take_unread() { return ByteBuffer(std::exchange(input_, {}).bytes); }
+
+double MessageReader::message_age() const {
+  return parser_.in_message() ? static_cast<double>(uv_now(realm_.loop().uv()) - message_began_) : -1;
+}
+
+void MessageReader::own_input(Bytes more) {
+  if (more.empty() && (input_.owner || input_.bytes.empty())) return;
+  const auto copy = std::make_shared<ByteBuffer>(input_.bytes);
+  copy->append(more);
+  input_ = {copy->bytes(), copy};
+}
+
+void MessageReader::run() {
+  // A listener may feed or resume, and the loop below then sees to it.
+  if (std::exchange(running_, true)) return;
+  const Lifetime::Watch self(lifetime_);
+  while (!paused_ && (!input_.bytes.empty() || finishing_)) {
+    const Bytes packet = input_.bytes;
+    if (!parser_.in_message()) message_began_ = uv_now(realm_.loop().uv());
+    if (packet.empty()) finishing_ = false;
+    dispatch(packet.empty() ? parser_.finish() : parser_.next(input_.bytes), packet);
+    if (self.ended()) return;
+  }
+  running_ = false;
+  if (input_.bytes.empty()) input_ = {};
+  if (!paused_) return;
+  own_input();
+  if (attached_) attached_->stream().set_reading(false);
+}
+
+void MessageReader::dispatch(http::Parser::Event event, Bytes packet) {
+  using engine::Latin1;
+  const http::Head& head = parser_.head();
+  switch (event) {
+    case http::Parser::Event::kNeedMore:
+      return;
+    case http::Parser::Event::kHead:
+      return realm_.enter(listener_, Event::kHead, head_flags(parser_), Latin1{head.text}, Latin1{head.fields});
+    case http::Parser::Event::kBody:
+      return realm_.enter(listener_, Event::kBody, int{!parser_.in_message()}, parser_.body());
+    case http::Parser::Event::kEnd:
+      return realm_.enter(listener_, Event::kEnd, 0, Latin1{head.fields});
+    case http::Parser::Event::kFault: {
+      const size_t parsed = packet.size() - std::exchange(input_.bytes, {}).size();
+      return realm_.enter(listener_, Event::kFault, parsed, parser_.fault().code, parser_.fault().reason, packet);
+    }
+  }
+}
+
+}  // namespace gyre::bindings
