@@ -59,3 +59,5 @@ file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS tests/unit/*.cc)
 add_executable(unit-tests EXCLUDE_FROM_ALL ${unit_tests})
 target_compile_options(unit-tests PRIVATE -O0 -U_FORTIFY_SOURCE)
 target_link_libraries(unit-tests text compress io crypto http modules serve lib::gtest)
+
+add_executable(bare-responder EXCLUDE_FROM_ALL bench/bare_responder.cc)

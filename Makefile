@@ -9,7 +9,7 @@ export CCACHE_BASEDIR := $(CURDIR)
 
 CXX_FILES = $(shell find src tests bench -name '*.cc' -o -name '*.h')
 
-.PHONY: build run test test-unit test-js lint format bench clean
+.PHONY: build run test test-unit test-js lint format bench soak clean
 
 build: build/build.ninja $(PACKAGES)
 	@ninja -C build $(NINJA_FLAGS) gyre
@@ -35,6 +35,14 @@ lint: build/build.ninja $(PACKAGES)
 format: $(ENV)/.installed $(PACKAGES)
 	clang-format -i $(CXX_FILES)
 	biome check --write
+
+# PEERS is a folder that holds node, bun or deno. Both need wrk on PATH, and two idle cores.
+bench: build
+	@ninja -C build $(NINJA_FLAGS) bare-responder
+	build/gyre bench/run.js --peers="$(PEERS)" $(BENCH)
+
+soak: build
+	build/gyre bench/soak.js
 
 clean:
 	rm -rf build
