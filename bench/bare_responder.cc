@@ -1,4 +1,5 @@
-// The kernel's floor: one epoll loop that answers every read with the same response, and parses nothing.
+// The kernel's floor: one epoll loop that answers every read with the same response, and parses
+// nothing.
 
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -13,14 +14,17 @@
 int main() {
   constexpr std::string_view kResponse =
       "HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\nDate: Thu, 01 Jan 1970 00:00:00 GMT\r\n"
-      "Connection: keep-alive\r\nKeep-Alive: timeout=65\r\nContent-Length: 13\r\n\r\nHello, world\n";
+      "Connection: keep-alive\r\nKeep-Alive: timeout=65\r\nContent-Length: 13\r\n\r\nHello, "
+      "world\n";
   const int listener = socket(AF_INET, SOCK_STREAM, 0);
   const int on = 1;
   setsockopt(listener, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
   sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
   socklen_t size = sizeof address;
   auto* generic = reinterpret_cast<sockaddr*>(&address);
-  if (bind(listener, generic, size) || listen(listener, SOMAXCONN) || getsockname(listener, generic, &size)) return 1;
+  if (bind(listener, generic, size) || listen(listener, SOMAXCONN) ||
+      getsockname(listener, generic, &size))
+    return 1;
   std::printf("%d\n", ntohs(address.sin_port));
   std::fflush(stdout);
 

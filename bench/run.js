@@ -19,7 +19,9 @@ const { values: options, positionals } = parseArgs({
 
 const BARE = path.join(path.dirname(process.execPath), 'bare-responder');
 const PEER_ARGUMENTS = { node: [], bun: [], deno: ['run', '-A', '--unstable-detect-cjs'] };
-const peers = Object.keys(PEER_ARGUMENTS).filter((name) => options.peers && fs.existsSync(path.join(options.peers, name)));
+const peers = Object.keys(PEER_ARGUMENTS).filter(
+  (name) => options.peers && fs.existsSync(path.join(options.peers, name)),
+);
 
 function commandsFor(name) {
   const program = path.join(__dirname, 'programs', `${name}.js`);
@@ -48,7 +50,9 @@ async function measure(name, scratch) {
     }
     for (let round = 1; round <= Number(options.rounds); round++) {
       for (const { server, figures } of entrants) figures.push(server.load(workload, options.seconds).cpuPerRequest);
-      console.error(`${name}, round ${round}: ${entrants.map((e) => `${e.runtime} ${e.figures.at(-1).toFixed(1)}`).join(', ')}`);
+      console.error(
+        `${name}, round ${round}: ${entrants.map((e) => `${e.runtime} ${e.figures.at(-1).toFixed(1)}`).join(', ')}`,
+      );
     }
     return Object.fromEntries(entrants.map(({ runtime, figures }) => [runtime, figures.sort((a, b) => a - b)]));
   } finally {
@@ -57,7 +61,8 @@ async function measure(name, scratch) {
 }
 
 const median = (sorted) => sorted[sorted.length >> 1];
-const cell = (sorted) => (sorted ? `${median(sorted).toFixed(1)} (${sorted[0].toFixed(1)}-${sorted.at(-1).toFixed(1)})` : '');
+const cell = (sorted) =>
+  sorted ? `${median(sorted).toFixed(1)} (${sorted[0].toFixed(1)}-${sorted.at(-1).toFixed(1)})` : '';
 const row = (cells) => `| ${cells.join(' | ')} |`;
 
 async function main() {
@@ -69,7 +74,8 @@ async function main() {
     if (!workloads[name]) throw new Error(`No workload "${name}". There are: ${Object.keys(workloads).join(', ')}`);
     const results = await measure(name, scratch.path);
     const cells = [workloads[name].title, ...columns.map((runtime) => cell(results[runtime]))];
-    if (peers.length > 0) cells.push((Math.min(...peers.map((peer) => median(results[peer]))) / median(results.gyre)).toFixed(2));
+    if (peers.length > 0)
+      cells.push((Math.min(...peers.map((peer) => median(results[peer]))) / median(results.gyre)).toFixed(2));
     table.push(row(cells));
   }
   console.log(table.join('\n'));

@@ -16,7 +16,14 @@ class Server {
   static async start(command, env, core = SERVER_CORE) {
     const server = new Server();
     server.child = spawn('taskset', ['-c', core, ...command], {
-      env: { ...process.env, NODE_ENV: 'production', NO_COLOR: '1', DO_NOT_TRACK: '1', DENO_NO_UPDATE_CHECK: '1', ...env },
+      env: {
+        ...process.env,
+        NODE_ENV: 'production',
+        NO_COLOR: '1',
+        DO_NOT_TRACK: '1',
+        DENO_NO_UPDATE_CHECK: '1',
+        ...env,
+      },
       stdio: ['ignore', 'pipe', 'inherit'],
     });
     server.exited = once(server.child, 'exit');
@@ -52,7 +59,16 @@ class Server {
   load(workload, seconds, connections = 100) {
     const options = Object.entries(workload.headers ?? {}).flatMap(([name, value]) => ['-H', `${name}: ${value}`]);
     if (workload.body) options.push('-s', path.join(__dirname, 'post.lua'));
-    const command = ['wrk', '-t1', `-c${connections}`, `-d${seconds}s`, '--timeout', '10s', ...options, this.url(workload)];
+    const command = [
+      'wrk',
+      '-t1',
+      `-c${connections}`,
+      `-d${seconds}s`,
+      '--timeout',
+      '10s',
+      ...options,
+      this.url(workload),
+    ];
     const before = this.cpuTime();
     const report = execFileSync('taskset', ['-c', CLIENT_CORE, ...command], {
       encoding: 'utf8',

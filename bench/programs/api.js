@@ -7,7 +7,9 @@ require('./listen.js')(
     const chunks = [];
     request.on('data', (chunk) => chunks.push(chunk));
     request.on('end', async () => {
-      const body = JSON.stringify(await priceOrder(JSON.parse(Buffer.concat(chunks)), url.searchParams.get('currency')));
+      const body = JSON.stringify(
+        await priceOrder(JSON.parse(Buffer.concat(chunks)), url.searchParams.get('currency')),
+      );
       response.writeHead(200, { 'Content-Type': 'application/json', 'Content-Length': Buffer.byteLength(body) });
       response.end(body);
     });

@@ -62,7 +62,13 @@ export function inHead(reader: ResourceId): boolean;
  * Writes `data` (a string is UTF-8) between two pieces of framing (Latin-1). With `more`, the bytes wait
  * for the next write, and the status is 0.
  */
-export function send(stream: ResourceId, before: string, data: string | Uint8Array, after: string, more: boolean): WriteStatus;
+export function send(
+  stream: ResourceId,
+  before: string,
+  data: string | Uint8Array,
+  after: string,
+  more: boolean,
+): WriteStatus;
 
 export function methods(): string[];
 /** By the id in a packed field (see http::Head). Id 0 is any other name. */

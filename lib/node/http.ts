@@ -45,6 +45,7 @@ const http = {
   },
 };
 
-for (const name of ['WebSocket', 'CloseEvent', 'MessageEvent']) defineLazy(http, name, () => Reflect.get(globalThis, name));
+for (const name of ['WebSocket', 'CloseEvent', 'MessageEvent'])
+  defineLazy(http, name, () => Reflect.get(globalThis, name));
 
 export default http;

@@ -13,7 +13,8 @@ constexpr std::string_view kProtocol = "HTTP/";
 constexpr size_t kVersionSize = kProtocol.size() + 3;
 constexpr Fault kBadValue{"HPE_INVALID_HEADER_TOKEN", "Invalid header value char"};
 constexpr Fault kBareCr{"HPE_LF_EXPECTED", "Missing expected LF after header value"};
-constexpr Fault kBadCoding{"HPE_INVALID_TRANSFER_ENCODING", "Invalid `Transfer-Encoding` header value"};
+constexpr Fault kBadCoding{"HPE_INVALID_TRANSFER_ENCODING",
+                           "Invalid `Transfer-Encoding` header value"};
 
 size_t common_prefix(std::string_view a, std::string_view b) {
   return std::ranges::mismatch(a, b).in1 - a.begin();
@@ -50,7 +51,8 @@ bool is_valid_target(std::string_view target, bool is_connect) {
     target.remove_prefix(scheme + 3);
   }
   const std::string_view authority = target.substr(0, target.find_first_of("/?"));
-  return authority.find_first_of("\"#<>\\^`{|}") == std::string_view::npos && !authority.contains("@@");
+  return authority.find_first_of("\"#<>\\^`{|}") == std::string_view::npos &&
+         !authority.contains("@@");
 }
 
 void for_each_item(std::string_view list, auto visit) {
@@ -62,21 +64,27 @@ void for_each_item(std::string_view list, auto visit) {
 
 Check note_content_length(std::string_view value, bool strict, Head::Facts& facts) {
   if (facts.has_transfer_encoding && strict) {
-    return Fault{"HPE_INVALID_CONTENT_LENGTH", "Content-Length can't be present with Transfer-Encoding"};
+    return Fault{"HPE_INVALID_CONTENT_LENGTH",
+                 "Content-Length can't be present with Transfer-Encoding"};
   }
   if (value.empty()) return Fault{"HPE_INVALID_CONTENT_LENGTH", "Empty Content-Length"};
-  if (facts.content_length) return Fault{"HPE_UNEXPECTED_CONTENT_LENGTH", "Duplicate Content-Length"};
-  const auto [end, error] = std::from_chars(value.begin(), value.end(), facts.content_length.emplace());
+  if (facts.content_length)
+    return Fault{"HPE_UNEXPECTED_CONTENT_LENGTH", "Duplicate Content-Length"};
+  const auto [end, error] =
+      std::from_chars(value.begin(), value.end(), facts.content_length.emplace());
   if (error == std::errc::result_out_of_range) {
     return Fault{"HPE_INVALID_CONTENT_LENGTH", "Content-Length overflow"};
   }
-  if (end != value.end()) return Fault{"HPE_INVALID_CONTENT_LENGTH", "Invalid character in Content-Length"};
+  if (end != value.end())
+    return Fault{"HPE_INVALID_CONTENT_LENGTH", "Invalid character in Content-Length"};
   return {};
 }
 
-Check note_transfer_encoding(std::string_view value, bool strict, bool is_request, Head::Facts& facts) {
+Check note_transfer_encoding(std::string_view value, bool strict, bool is_request,
+                             Head::Facts& facts) {
   if (facts.content_length && strict) {
-    return Fault{"HPE_INVALID_TRANSFER_ENCODING", "Transfer-Encoding can't be present with Content-Length"};
+    return Fault{"HPE_INVALID_TRANSFER_ENCODING",
+                 "Transfer-Encoding can't be present with Content-Length"};
   }
   facts.has_transfer_encoding = true;
   bool follows_chunked = false;
@@ -100,11 +108,12 @@ void pack_field(FieldId id, std::string_view name, std::string_view value, std::
   constexpr size_t kPrefixSize = 7;
   static_assert(std::endian::native == std::endian::little);
   const size_t start = to.size();
-  to.resize_and_overwrite(start + kPrefixSize + name.size() + value.size(), [&](char* data, size_t size) {
-    std::memcpy(data + start, &prefix, kPrefixSize);
-    std::ranges::copy(value, std::ranges::copy(name, data + start + kPrefixSize).out);
-    return size;
-  });
+  to.resize_and_overwrite(
+      start + kPrefixSize + name.size() + value.size(), [&](char* data, size_t size) {
+        std::memcpy(data + start, &prefix, kPrefixSize);
+        std::ranges::copy(value, std::ranges::copy(name, data + start + kPrefixSize).out);
+        return size;
+      });
 }
 
 // The size of the quoted string that `text` starts with, or 0 if it is not closed.
@@ -133,7 +142,8 @@ bool are_chunk_extensions(std::string_view text) {
 size_t plausible_request_prefix(std::string_view start) {
   if (find_method(start)) return start.size();
   size_t longest = 0;
-  for (const std::string_view method : kMethods) longest = std::max(longest, common_prefix(start, method));
+  for (const std::string_view method : kMethods)
+    longest = std::max(longest, common_prefix(start, method));
   return longest;
 }
 
@@ -149,7 +159,8 @@ Check parse_request_line(std::string_view line, Head& head) {
   line.remove_prefix(method.size() + 1);
   const size_t space = line.find(' ');
   const std::string_view target = line.substr(0, space);
-  if (!is_valid_target(target, method == "CONNECT")) return Fault{"HPE_INVALID_URL", "Invalid characters in url"};
+  if (!is_valid_target(target, method == "CONNECT"))
+    return Fault{"HPE_INVALID_URL", "Invalid characters in url"};
   head.text = target;
   return parse_version(space == std::string_view::npos ? "" : line.substr(space + 1), head.facts);
 }
@@ -159,10 +170,12 @@ Check parse_status_line(std::string_view line, Head& head) {
   line.remove_prefix(kVersionSize);
   if (!line.starts_with(' ')) return Fault{"HPE_INVALID_VERSION", "Expected space after version"};
   const std::string_view code = line.substr(1, 3);
-  if (code.size() < 3 || !std::ranges::all_of(code, is_digit)) return Fault{"HPE_INVALID_STATUS", "Invalid status code"};
+  if (code.size() < 3 || !std::ranges::all_of(code, is_digit))
+    return Fault{"HPE_INVALID_STATUS", "Invalid status code"};
   std::from_chars(code.begin(), code.end(), head.facts.status);
   line.remove_prefix(4);
-  if (!line.empty() && (line[0] != ' ' || line.contains('\r'))) return Fault{"HPE_INVALID_STATUS", "Invalid response status"};
+  if (!line.empty() && (line[0] != ' ' || line.contains('\r')))
+    return Fault{"HPE_INVALID_STATUS", "Invalid response status"};
   head.text = line.substr(line.empty() ? 0 : 1);
   return {};
 }
@@ -188,18 +201,21 @@ Check parse_field_line(std::string_view line, Strictness strictness, bool is_req
   facts.has_upgrade |= id == FieldId::kUpgrade && !value.empty();
   if (id == FieldId::kConnection || id == FieldId::kProxyConnection) note_connection(value, facts);
   if (id == FieldId::kContentLength) return note_content_length(value, strict, facts);
-  if (id == FieldId::kTransferEncoding) return note_transfer_encoding(value, strict, is_request, facts);
+  if (id == FieldId::kTransferEncoding)
+    return note_transfer_encoding(value, strict, is_request, facts);
   return {};
 }
 
 Check parse_chunk_line(std::string_view line, uint64_t& size) {
   const auto [end, error] = std::from_chars(line.begin(), line.end(), size, 16);
-  if (error == std::errc::result_out_of_range) return Fault{"HPE_INVALID_CHUNK_SIZE", "Chunk size overflow"};
+  if (error == std::errc::result_out_of_range)
+    return Fault{"HPE_INVALID_CHUNK_SIZE", "Chunk size overflow"};
   const std::string_view rest(end, line.end());
   if (error != std::errc() || (!rest.empty() && rest[0] != ';')) {
     return Fault{"HPE_INVALID_CHUNK_SIZE", "Invalid character in chunk size"};
   }
-  if (!are_chunk_extensions(rest)) return Fault{"HPE_STRICT", "Invalid character in chunk extensions"};
+  if (!are_chunk_extensions(rest))
+    return Fault{"HPE_STRICT", "Invalid character in chunk extensions"};
   return {};
 }
 

@@ -27,8 +27,9 @@ enum class Strictness {
 };
 
 struct Head {
-  // Each field is packed as its FieldId, the sizes of its name and value in three bytes each, low byte
-  // first, and then the name and value. JavaScript takes this as one string and unpacks it if asked.
+  // Each field is packed as its FieldId, the sizes of its name and value in three bytes each, low
+  // byte first, and then the name and value. JavaScript takes this as one string and unpacks it if
+  // asked.
   static constexpr size_t kMaxFieldSize = (1 << 24) - 1;
   std::string fields;
   std::string text;  // A request's target, or a response's reason.

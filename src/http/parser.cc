@@ -15,7 +15,9 @@ constexpr size_t kMostKept = 2048;
 constexpr Fault kHeadTooLarge{"HPE_HEADER_OVERFLOW", "Header overflow"};
 constexpr Fault kBadChunkEnd{"HPE_STRICT", "Expected LF after chunk data"};
 
-size_t counted(size_t line_size, size_t overhead) { return std::max(line_size, overhead + 1) - overhead; }
+size_t counted(size_t line_size, size_t overhead) {
+  return std::max(line_size, overhead + 1) - overhead;
+}
 
 void recycle(std::string& text) {
   text.clear();
@@ -25,13 +27,15 @@ void recycle(std::string& text) {
 }  // namespace
 
 Parser::Parser(Options options) : options_(options) {
-  options_.max_head_size = std::min<size_t>(options.max_head_size, Head::kMaxFieldSize - kFieldOverhead);
+  options_.max_head_size =
+      std::min<size_t>(options.max_head_size, Head::kMaxFieldSize - kFieldOverhead);
 }
 
 bool Parser::upgrade() const {
   const Head::Facts& facts = head_.facts;
   const bool asked = facts.has_upgrade && facts.connection_upgrade;
-  return options_.is_request ? asked || kMethods[facts.method] == "CONNECT" : asked && facts.status == 101;
+  return options_.is_request ? asked || kMethods[facts.method] == "CONNECT"
+                             : asked && facts.status == 101;
 }
 
 Parser::Event Parser::next(Bytes& input) {
@@ -58,7 +62,8 @@ Parser::Event Parser::next(Bytes& input) {
 
 Parser::Event Parser::finish() {
   if (!in_message()) return Event::kNeedMore;
-  if (state_ != State::kBodyUntilClose) return refuse({"HPE_INVALID_EOF_STATE", "Invalid EOF state"});
+  if (state_ != State::kBodyUntilClose)
+    return refuse({"HPE_INVALID_EOF_STATE", "Invalid EOF state"});
   recycle(head_.fields);
   end_message();
   return Event::kEnd;
@@ -69,7 +74,8 @@ Parser::Event Parser::begin_message(Bytes& input) {
     input = input.subspan(1);
     return Event::kNeedMore;
   }
-  if (state_ == State::kClosed) return refuse({"HPE_CLOSED_CONNECTION", "Data after `Connection: close`"});
+  if (state_ == State::kClosed)
+    return refuse({"HPE_CLOSED_CONNECTION", "Data after `Connection: close`"});
   state_ = State::kStartLine;
   head_size_ = 0;
   head_.facts = {};
@@ -115,7 +121,8 @@ Parser::Event Parser::take_line(Bytes& input) {
   return event;
 }
 
-// What can be refused before the line ends. Whatever this refuses, it also refuses with more behind it.
+// What can be refused before the line ends. Whatever this refuses, it also refuses with more behind
+// it.
 Check Parser::check_line_start(std::string_view start, size_t& bad_offset) const {
   if (state_ == State::kChunkEnd) return start.empty() ? Check() : kBadChunkEnd;
   if (state_ == State::kChunkLine) {
@@ -124,11 +131,13 @@ Check Parser::check_line_start(std::string_view start, size_t& bad_offset) const
   }
   if (start.empty()) return {};
   if (state_ == State::kStartLine) {
-    bad_offset = options_.is_request ? plausible_request_prefix(start) : plausible_response_prefix(start);
+    bad_offset =
+        options_.is_request ? plausible_request_prefix(start) : plausible_response_prefix(start);
     if (bad_offset < start.size()) return options_.is_request ? kBadMethod : kBadProtocol;
   }
   const size_t overhead = state_ == State::kStartLine ? kStartLineOverhead : kFieldOverhead;
-  return head_size_ + counted(start.size(), overhead) < options_.max_head_size ? Check() : kHeadTooLarge;
+  return head_size_ + counted(start.size(), overhead) < options_.max_head_size ? Check()
+                                                                               : kHeadTooLarge;
 }
 
 Parser::Event Parser::on_line(std::string_view line) {
@@ -136,7 +145,8 @@ Parser::Event Parser::on_line(std::string_view line) {
   switch (state_) {
     case State::kStartLine:
       head_size_ += counted(line.size(), kStartLineOverhead);
-      fault = options_.is_request ? parse_request_line(line, head_) : parse_status_line(line, head_);
+      fault =
+          options_.is_request ? parse_request_line(line, head_) : parse_status_line(line, head_);
       state_ = State::kFields;
       break;
     case State::kChunkLine:
@@ -173,7 +183,8 @@ Parser::Event Parser::on_head_end() {
     end_message();
   } else if (facts.chunked) {
     state_ = State::kChunkLine;
-  } else if (facts.has_transfer_encoding && options_.is_request && options_.strictness != Strictness::kInsecure) {
+  } else if (facts.has_transfer_encoding && options_.is_request &&
+             options_.strictness != Strictness::kInsecure) {
     return refuse({"HPE_INVALID_TRANSFER_ENCODING", "Request has invalid `Transfer-Encoding`"});
   } else if (facts.has_transfer_encoding || (!facts.content_length && !options_.is_request)) {
     keep_alive_ = false;
@@ -186,7 +197,8 @@ Parser::Event Parser::on_head_end() {
 }
 
 void Parser::end_message() {
-  state_ = keep_alive_ || options_.strictness == Strictness::kInsecure ? State::kIdle : State::kClosed;
+  state_ =
+      keep_alive_ || options_.strictness == Strictness::kInsecure ? State::kIdle : State::kClosed;
 }
 
 Parser::Event Parser::refuse(Fault fault) {

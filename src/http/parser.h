@@ -24,10 +24,10 @@ class Parser {
 
   enum class Event {
     kNeedMore,  // All of the input is used.
-    kHead,      // See head(). If the message has no body, in_message() is false and no kEnd follows.
-    kBody,      // See body(). After the last bytes of a body of known length, likewise.
-    kEnd,       // head().fields has the trailers.
-    kFault,     // See fault(). So is all later input.
+    kHead,   // See head(). If the message has no body, in_message() is false and no kEnd follows.
+    kBody,   // See body(). After the last bytes of a body of known length, likewise.
+    kEnd,    // head().fields has the trailers.
+    kFault,  // See fault(). So is all later input.
   };
 
   explicit Parser(Options options);

@@ -56,7 +56,8 @@ bool has_control(std::string_view text) {
   }
   std::array<uint64_t, 2> halves;
   std::memcpy(halves.data(), &found, sizeof found);
-  return (halves[0] | halves[1]) != 0 || std::ranges::any_of(text, [](char c) { return is_control(c); });
+  return (halves[0] | halves[1]) != 0 ||
+         std::ranges::any_of(text, [](char c) { return is_control(c); });
 }
 
 }  // namespace gyre::http

@@ -12,11 +12,11 @@
 namespace gyre::http {
 
 inline constexpr auto kMethods = std::to_array<std::string_view>(
-    {"ACL",        "BIND",      "CHECKOUT", "CONNECT", "COPY",       "DELETE",      "GET",
-     "HEAD",       "LINK",      "LOCK",     "M-SEARCH", "MERGE",     "MKACTIVITY",  "MKCALENDAR",
-     "MKCOL",      "MOVE",      "NOTIFY",   "OPTIONS", "PATCH",      "POST",        "PROPFIND",
-     "PROPPATCH",  "PURGE",     "PUT",      "QUERY",   "REBIND",     "REPORT",      "SEARCH",
-     "SOURCE",     "SUBSCRIBE", "TRACE",    "UNBIND",  "UNLINK",     "UNLOCK",      "UNSUBSCRIBE"});
+    {"ACL",       "BIND",      "CHECKOUT", "CONNECT",  "COPY",   "DELETE",     "GET",
+     "HEAD",      "LINK",      "LOCK",     "M-SEARCH", "MERGE",  "MKACTIVITY", "MKCALENDAR",
+     "MKCOL",     "MOVE",      "NOTIFY",   "OPTIONS",  "PATCH",  "POST",       "PROPFIND",
+     "PROPPATCH", "PURGE",     "PUT",      "QUERY",    "REBIND", "REPORT",     "SEARCH",
+     "SOURCE",    "SUBSCRIBE", "TRACE",    "UNBIND",   "UNLINK", "UNLOCK",     "UNSUBSCRIBE"});
 
 // The fields that the parser acts on. Each is its own place in known_field_names().
 enum class FieldId : uint8_t {
@@ -30,7 +30,8 @@ enum class FieldId : uint8_t {
   kUpgrade,
 };
 
-// Common field names in lower case, so that JavaScript need not make those strings for each message.
+// Common field names in lower case, so that JavaScript need not make those strings for each
+// message.
 std::span<const std::string_view> known_field_names();
 // `name` is a token, in any case.
 FieldId find_field(std::string_view name);
@@ -38,7 +39,9 @@ FieldId find_field(std::string_view name);
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_letter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
 constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
-constexpr bool is_control(char c) { return (static_cast<uint8_t>(c) < ' ' && c != '\t') || c == 0x7f; }
+constexpr bool is_control(char c) {
+  return (static_cast<uint8_t>(c) < ' ' && c != '\t') || c == 0x7f;
+}
 
 inline bool is_token_char(char c) {
   static constexpr auto kTable = [] {
@@ -65,7 +68,8 @@ constexpr std::string_view trim_blanks(std::string_view text) {
 }
 
 constexpr bool equals_ignoring_case(std::string_view text, std::string_view lower) {
-  return std::ranges::equal(text, lower, [](char a, char b) { return a == b || (is_letter(a) && (a | 0x20) == b); });
+  return std::ranges::equal(
+      text, lower, [](char a, char b) { return a == b || (is_letter(a) && (a | 0x20) == b); });
 }
 
 }  // namespace gyre::http

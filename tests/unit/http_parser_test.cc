@@ -35,10 +35,12 @@ std::string transcript(const std::vector<std::string_view>& pieces, Parser::Opti
     if (event == Parser::Event::kFault) text.append("!").append(parser.fault().code);
     if (event == Parser::Event::kFault || event == Parser::Event::kNeedMore) return event;
     if (event == Parser::Event::kHead) {
-      text += options.is_request ? std::string(kMethods[head.facts.method]) : std::to_string(head.facts.status);
+      text += options.is_request ? std::string(kMethods[head.facts.method])
+                                 : std::to_string(head.facts.status);
       text += " " + head.text;
     }
-    text += event == Parser::Event::kBody ? std::string(as_text(parser.body())) : describe_fields(head.fields);
+    text += event == Parser::Event::kBody ? std::string(as_text(parser.body()))
+                                          : describe_fields(head.fields);
     if (!parser.in_message()) text += parser.keep_alive() ? ";" : ".";
     return event;
   };
@@ -63,10 +65,14 @@ const std::string kChunkedHead = "POST /[Transfer-Encoding=chunked]";
 const std::vector<Sample> kRequests = {
     {"GET /a?b HTTP/1.1\r\nHost: \t x y \r\nEmpty:\r\n\r\n", "GET /a?b[Host=x y][Empty=];"},
     {"\r\nGET / HTTP/1.1\r\n\r\n\r\nHEAD * HTTP/1.0\r\n\r\n", "GET /;HEAD *."},
-    {"GET http://h/p HTTP/1.0\r\nconnection: x, Keep-Alive\r\n\r\n", "GET http://h/p[connection=x, Keep-Alive];"},
-    {kPost + "Content-Length: 3\r\n\r\nabcGET / HTTP/1.1\r\n\r\n", "POST /[Content-Length=3]abc;GET /;"},
-    {kChunked + "2;a=\"b;\\\"\";c\r\nab\r\nA\r\n0123456789\r\n0\r\nT: v\r\n\r\n", kChunkedHead + "ab0123456789[T=v];"},
-    {"GET / HTTP/1.1\r\nConnection: close\r\n\r\nGET", "GET /[Connection=close].!HPE_CLOSED_CONNECTION"},
+    {"GET http://h/p HTTP/1.0\r\nconnection: x, Keep-Alive\r\n\r\n",
+     "GET http://h/p[connection=x, Keep-Alive];"},
+    {kPost + "Content-Length: 3\r\n\r\nabcGET / HTTP/1.1\r\n\r\n",
+     "POST /[Content-Length=3]abc;GET /;"},
+    {kChunked + "2;a=\"b;\\\"\";c\r\nab\r\nA\r\n0123456789\r\n0\r\nT: v\r\n\r\n",
+     kChunkedHead + "ab0123456789[T=v];"},
+    {"GET / HTTP/1.1\r\nConnection: close\r\n\r\nGET",
+     "GET /[Connection=close].!HPE_CLOSED_CONNECTION"},
     {"\x16\x03\x01", "!HPE_INVALID_METHOD"},
     {"get / HTTP/1.1\r\n\r\n", "!HPE_INVALID_METHOD"},
     {"GE\r\n", "!HPE_INVALID_METHOD"},
@@ -79,13 +85,16 @@ const std::vector<Sample> kRequests = {
     {kPost + "A: b\rC: d\r\n\r\n", "!HPE_LF_EXPECTED"},
     {kPost + "A : b\r\n\r\n", "!HPE_INVALID_HEADER_TOKEN"},
     {kPost + "A: b\r\n folded\r\n\r\n", "!HPE_INVALID_HEADER_TOKEN"},
-    {kPost + "A: a value with a \x01 in the second block of it\r\n\r\n", "!HPE_INVALID_HEADER_TOKEN"},
+    {kPost + "A: a value with a \x01 in the second block of it\r\n\r\n",
+     "!HPE_INVALID_HEADER_TOKEN"},
     {kPost + "Content-Length: +1\r\n\r\n", "!HPE_INVALID_CONTENT_LENGTH"},
     {kPost + "Content-Length: 1, 1\r\n\r\n", "!HPE_INVALID_CONTENT_LENGTH"},
     {kPost + "Content-Length: 18446744073709551616\r\n\r\n", "!HPE_INVALID_CONTENT_LENGTH"},
     {kPost + "Content-Length: 1\r\nContent-Length: 1\r\n\r\n", "!HPE_UNEXPECTED_CONTENT_LENGTH"},
-    {kPost + "Content-Length: 1\r\nTransfer-Encoding: chunked\r\n\r\n", "!HPE_INVALID_TRANSFER_ENCODING"},
-    {kPost + "Transfer-Encoding: chunked\r\nContent-Length: 1\r\n\r\n", "!HPE_INVALID_CONTENT_LENGTH"},
+    {kPost + "Content-Length: 1\r\nTransfer-Encoding: chunked\r\n\r\n",
+     "!HPE_INVALID_TRANSFER_ENCODING"},
+    {kPost + "Transfer-Encoding: chunked\r\nContent-Length: 1\r\n\r\n",
+     "!HPE_INVALID_CONTENT_LENGTH"},
     {kPost + "Transfer-Encoding: chunked, chunked\r\n\r\n", "!HPE_INVALID_TRANSFER_ENCODING"},
     {kPost + "Transfer-Encoding: gzip\r\n\r\n", "!HPE_INVALID_TRANSFER_ENCODING"},
     {kChunked + "0x1\r\n", kChunkedHead + "!HPE_INVALID_CHUNK_SIZE"},
@@ -98,7 +107,8 @@ const std::vector<Sample> kRequests = {
 
 const std::vector<Sample> kResponses = {
     {"HTTP/1.1 200 All good\r\nContent-Length: 2\r\n\r\nhi", "200 All good[Content-Length=2]hi;"},
-    {"HTTP/1.1 100\r\n\r\nHTTP/1.1 204 \r\nContent-Length: 2\r\n\r\n", "100 ;204 [Content-Length=2];"},
+    {"HTTP/1.1 100\r\n\r\nHTTP/1.1 204 \r\nContent-Length: 2\r\n\r\n",
+     "100 ;204 [Content-Length=2];"},
     {"HTTP/1.1 200 OK\r\n\r\nto the end", "200 OKto the end."},
     {"HTTP/1.1 20 OK\r\n\r\n", "!HPE_INVALID_STATUS"},
     {"HTTP/1\r\n\r\n", "!HPE_INVALID_VERSION"},
@@ -109,7 +119,8 @@ void expect_at_every_split(const std::vector<Sample>& samples, Parser::Options o
   for (const auto& [text, expected] : samples) {
     const std::string_view input = text;
     for (size_t split = 0; split < input.size(); split++) {
-      ASSERT_EQ(transcript({input.substr(0, split), input.substr(split)}, options), expected) << input << split;
+      ASSERT_EQ(transcript({input.substr(0, split), input.substr(split)}, options), expected)
+          << input << split;
     }
   }
 }
@@ -134,11 +145,13 @@ TEST(HttpParser, ReadsDamagedMessagesTheSameByteByByte) {
     const bool is_request = round % 4 != 0;
     const auto& samples = is_request ? kRequests : kResponses;
     std::string input = samples[random() % samples.size()].input;
-    input.replace(random() % input.size(), random() % 3, random() % 3, kTroublesome[random() % kTroublesome.size()]);
+    input.replace(random() % input.size(), random() % 3, random() % 3,
+                  kTroublesome[random() % kTroublesome.size()]);
     std::vector<std::string_view> bytes;
     bytes.reserve(input.size());
     for (const char& byte : input) bytes.emplace_back(&byte, 1);
-    const Parser::Options options{.is_request = is_request, .max_head_size = 20 + static_cast<uint32_t>(random() % 60)};
+    const Parser::Options options{.is_request = is_request,
+                                  .max_head_size = 20 + static_cast<uint32_t>(random() % 60)};
     ASSERT_EQ(transcript(bytes, options), transcript({input}, options)) << input;
   }
 }

@@ -23,7 +23,14 @@ export const enum Pause {
 }
 
 type Settings = ParserSettings & { maxHeadersCount?: number | null };
-type SocketListeners = Record<'data' | 'end' | 'error' | 'close' | 'newListener', (value: never) => void>;
+
+interface SocketListeners {
+  data(chunk: Uint8Array): void;
+  end(): void;
+  error(error: Error): void;
+  close(): void;
+  newListener(name: string): void;
+}
 
 export abstract class Connection extends Wire {
   /** 0 once HTTP is over on this connection. */
@@ -41,7 +48,13 @@ export abstract class Connection extends Wire {
 
   protected startReader(isRequest: boolean, bodiless: boolean, settings: Settings): void {
     const maxHeadSize = Math.min(settings.maxHeaderSize || defaultMaxHeaderSize(), 2 ** 32 - 1);
-    this.reader = native.createReader(isRequest, bodiless, maxHeadSize, strictnessOf(settings), this.onReaderEvent.bind(this));
+    this.reader = native.createReader(
+      isRequest,
+      bodiless,
+      maxHeadSize,
+      strictnessOf(settings),
+      this.onReaderEvent.bind(this),
+    );
     if (this.bareStream !== 0) this.attach(this.bareStream);
   }
 
@@ -108,7 +121,8 @@ export abstract class Connection extends Wire {
 
   private attachIfAlone(socket: Transport): void {
     const stream = this.attached || this.reader === 0 ? 0 : nativeStreamOf(socket);
-    const isAlone = stream !== 0 && socket.listenerCount('data') === 1 && socket.readableFlowing && socket.readableLength === 0;
+    const isAlone =
+      stream !== 0 && socket.listenerCount('data') === 1 && socket.readableFlowing && socket.readableLength === 0;
     if (isAlone) this.attach(stream);
   }
 
@@ -142,7 +156,13 @@ export abstract class Connection extends Wire {
     this.setPaused(Pause.Body, false);
   }
 
-  private onReaderEvent(event: ReaderEvent, number: number, first: string | ArrayBuffer, second: string, packet: ArrayBuffer): void {
+  private onReaderEvent(
+    event: ReaderEvent,
+    number: number,
+    first: string | ArrayBuffer,
+    second: string,
+    packet: ArrayBuffer,
+  ): void {
     this.madeSocket?.[kTouch]?.();
     if (event === ReaderEvent.Head) {
       this.onHead(number, first as string, second);

@@ -82,7 +82,8 @@ class HeadWriter {
 
   add(name: FieldName, value: unknown): void {
     if (!Array.isArray(value)) this.addOne(name, value);
-    else if (name.key === 'cookie' || this.message[kRare]?.uniqueHeaders?.has(name.key)) this.addOne(name, value.join('; '));
+    else if (name.key === 'cookie' || this.message[kRare]?.uniqueHeaders?.has(name.key))
+      this.addOne(name, value.join('; '));
     else for (const each of value) this.addOne(name, each);
   }
 

@@ -8,7 +8,11 @@ export function linkHeader(links: unknown): string {
   const list = Array.isArray(links) ? links : [links];
   for (const link of list) {
     if (typeof link === 'string' && LINK.test(link)) continue;
-    throw ERR_INVALID_ARG_VALUE('hints', link, 'must be an array or string of format "</styles.css>; rel=preload; as=style"');
+    throw ERR_INVALID_ARG_VALUE(
+      'hints',
+      link,
+      'must be an array or string of format "</styles.css>; rel=preload; as=style"',
+    );
   }
   return list.join(', ');
 }

@@ -18,7 +18,16 @@ import { ERR_HTTP_BODY_NOT_ALLOWED, ERR_HTTP_CONTENT_LENGTH_MISMATCH, ERR_INVALI
 import { fieldLines, forEachGiven, type GivenHeaders } from './head';
 import { HeaderMethods } from './header-methods';
 import { isFieldText, validateHeaderName } from './outgoing-fields';
-import { attachWire, Flag, output, outgoingRare, type Rare, type WriteCallback, whenDrained, whenFlushed } from './output';
+import {
+  attachWire,
+  Flag,
+  outgoingRare,
+  output,
+  type Rare,
+  type WriteCallback,
+  whenDrained,
+  whenFlushed,
+} from './output';
 import { kFields, kFlags, kOwner, kRare, kWire } from './symbols';
 import { type Transport, Wire } from './wire';
 
@@ -125,7 +134,11 @@ class Members extends HeaderMethods {
     return write(this, chunk, encoding, callback);
   }
 
-  end(chunk?: Chunk | WriteCallback | null, encoding?: BufferEncoding | WriteCallback | null, callback?: WriteCallback): this {
+  end(
+    chunk?: Chunk | WriteCallback | null,
+    encoding?: BufferEncoding | WriteCallback | null,
+    callback?: WriteCallback,
+  ): this {
     if (typeof chunk === 'function') end(this, '', undefined, chunk);
     else if (typeof encoding === 'function') end(this, chunk || '', undefined, encoding);
     else end(this, chunk || '', encoding, callback);
@@ -184,7 +197,9 @@ export function withSocket(message: OutgoingMessage, use: (socket: Transport) =>
 
 function checkChunk(chunk: unknown): void {
   if (typeof chunk === 'string' || isUint8Array(chunk)) return;
-  throw chunk === null ? ERR_STREAM_NULL_VALUES() : ERR_INVALID_ARG_TYPE('chunk', ['string', 'Buffer', 'Uint8Array'], chunk);
+  throw chunk === null
+    ? ERR_STREAM_NULL_VALUES()
+    : ERR_INVALID_ARG_TYPE('chunk', ['string', 'Buffer', 'Uint8Array'], chunk);
 }
 
 // From here on a string is UTF-8.
@@ -239,7 +254,12 @@ function sendBody(message: Members, given: Chunk, isLast: boolean, callback: Wri
   output(message, before, data, after, !isLast, callback);
 }
 
-function write(message: Members, chunk: Chunk, encoding: BufferEncoding | null | undefined, callback?: WriteCallback): boolean {
+function write(
+  message: Members,
+  chunk: Chunk,
+  encoding: BufferEncoding | null | undefined,
+  callback?: WriteCallback,
+): boolean {
   checkChunk(chunk);
   if (message.finished || message.destroyed) {
     refuseWrite(message, message.finished ? ERR_STREAM_WRITE_AFTER_END() : ERR_STREAM_DESTROYED('write'), callback);
@@ -252,7 +272,12 @@ function write(message: Members, chunk: Chunk, encoding: BufferEncoding | null |
   return false;
 }
 
-function end(message: Members, chunk: Chunk, encoding: BufferEncoding | null | undefined, callback?: WriteCallback): void {
+function end(
+  message: Members,
+  chunk: Chunk,
+  encoding: BufferEncoding | null | undefined,
+  callback?: WriteCallback,
+): void {
   if (message.finished) {
     if (chunk !== '') refuseWrite(message, ERR_STREAM_WRITE_AFTER_END(), callback);
     else if (typeof callback !== 'function') return;

@@ -29,7 +29,11 @@ export function copyParserSettings(from: ParserSettings, to: ParserSettings): vo
   if (httpValidation !== undefined) {
     checkOneOf(httpValidation, 'options.httpValidation', ['strict', 'relaxed', 'insecure']);
     if (insecureHTTPParser !== undefined) {
-      throw ERR_INVALID_ARG_VALUE('options.httpValidation', httpValidation, 'cannot be used together with options.insecureHTTPParser');
+      throw ERR_INVALID_ARG_VALUE(
+        'options.httpValidation',
+        httpValidation,
+        'cannot be used together with options.insecureHTTPParser',
+      );
     }
   }
   to.maxHeaderSize = maxHeaderSize;
@@ -40,6 +44,7 @@ export function copyParserSettings(from: ParserSettings, to: ParserSettings): vo
 
 export function strictnessOf({ httpValidation, insecureHTTPParser }: ParserSettings): Strictness {
   if (httpValidation === 'relaxed') return Strictness.Relaxed;
-  const insecure = httpValidation === undefined ? (insecureHTTPParser ?? insecureByDefault()) : httpValidation === 'insecure';
+  const insecure =
+    httpValidation === undefined ? (insecureHTTPParser ?? insecureByDefault()) : httpValidation === 'insecure';
   return insecure ? Strictness.Insecure : Strictness.Strict;
 }

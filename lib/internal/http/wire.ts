@@ -92,7 +92,8 @@ export class Wire {
   private directStream(): ResourceId {
     const socket = this.madeSocket;
     if (socket === undefined) return this.bareStream;
-    const isPlain = socket.write === plainWrite && socket.writable && socket.writableLength + socket.writableCorked === 0;
+    const isPlain =
+      socket.write === plainWrite && socket.writable && socket.writableLength + socket.writableCorked === 0;
     if (!isPlain) return 0;
     socket[kTouch]?.();
     return nativeStreamOf(socket);

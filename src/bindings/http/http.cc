@@ -17,10 +17,12 @@ std::unique_ptr<MessageReader> create_reader(runtime::Realm& realm, bool is_requ
 }
 
 // `before` and `after` are framing, one byte a character.
-double send(StreamHandle& handle, engine::Value before, engine::Value data, engine::Value after, bool more) {
+double send(StreamHandle& handle, engine::Value before, engine::Value data, engine::Value after,
+            bool more) {
   v8::Isolate* isolate = handle.realm().isolate();
   Outgoing& outgoing = handle.realm().state<Outgoing>().start();
-  if (!outgoing.add(isolate, before, true) || !outgoing.add(isolate, data, false) || !outgoing.add(isolate, after, true)) {
+  if (!outgoing.add(isolate, before, true) || !outgoing.add(isolate, data, false) ||
+      !outgoing.add(isolate, after, true)) {
     return -EINVAL;
   }
   io::Stream& stream = handle.stream();

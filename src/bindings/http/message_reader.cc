@@ -7,9 +7,9 @@ namespace {
 int head_flags(const http::Parser& parser) {
   const http::Head::Facts& facts = parser.head().facts;
   const int method_or_status = facts.method + facts.status;
-  return facts.minor | facts.major << 4 | int{parser.keep_alive()} << 8 | int{parser.upgrade()} << 9 |
-         int{parser.in_message()} << 10 | int{facts.has_host} << 11 | int{facts.has_expect} << 12 |
-         method_or_status << 16;
+  return facts.minor | facts.major << 4 | int{parser.keep_alive()} << 8 |
+         int{parser.upgrade()} << 9 | int{parser.in_message()} << 10 | int{facts.has_host} << 11 |
+         int{facts.has_expect} << 12 | method_or_status << 16;
 }
 
 }  // namespace
@@ -29,7 +29,8 @@ class MessageReader::Tap final : public Protocol {
   MessageReader& reader_;
 };
 
-MessageReader::MessageReader(runtime::Realm& realm, http::Parser::Options options, runtime::Callback listener)
+MessageReader::MessageReader(runtime::Realm& realm, http::Parser::Options options,
+                             runtime::Callback listener)
     : realm_(realm), parser_(options), listener_(std::move(listener)) {}
 
 MessageReader::~MessageReader() {
@@ -75,7 +76,8 @@ void MessageReader::set_paused(bool paused) {
 ByteBuffer MessageReader::take_unread() { return ByteBuffer(std::exchange(input_, {}).bytes); }
 
 double MessageReader::message_age() const {
-  return parser_.in_message() ? static_cast<double>(uv_now(realm_.loop().uv()) - message_began_) : -1;
+  return parser_.in_message() ? static_cast<double>(uv_now(realm_.loop().uv()) - message_began_)
+                              : -1;
 }
 
 void MessageReader::own_input(Bytes more) {
@@ -110,14 +112,16 @@ void MessageReader::dispatch(http::Parser::Event event, Bytes packet) {
     case http::Parser::Event::kNeedMore:
       return;
     case http::Parser::Event::kHead:
-      return realm_.enter(listener_, Event::kHead, head_flags(parser_), Latin1{head.text}, Latin1{head.fields});
+      return realm_.enter(listener_, Event::kHead, head_flags(parser_), Latin1{head.text},
+                          Latin1{head.fields});
     case http::Parser::Event::kBody:
       return realm_.enter(listener_, Event::kBody, int{!parser_.in_message()}, parser_.body());
     case http::Parser::Event::kEnd:
       return realm_.enter(listener_, Event::kEnd, 0, Latin1{head.fields});
     case http::Parser::Event::kFault: {
       const size_t parsed = packet.size() - std::exchange(input_.bytes, {}).size();
-      return realm_.enter(listener_, Event::kFault, parsed, parser_.fault().code, parser_.fault().reason, packet);
+      return realm_.enter(listener_, Event::kFault, parsed, parser_.fault().code,
+                          parser_.fault().reason, packet);
     }
   }
 }

@@ -10,7 +10,10 @@ import { checkNumber, checkOneOf, checkString } from '../../validate';
 import type { Transport } from '../wire';
 import type { ClientRequest } from './request';
 
-export type ConnectOptions = Omit<ClientRequestArgs, 'agent' | '_defaultAgent'> & { servername?: string; _agentKey?: string };
+export type ConnectOptions = Omit<ClientRequestArgs, 'agent' | '_defaultAgent'> & {
+  servername?: string;
+  _agentKey?: string;
+};
 type OnSocket = (error: Error | null | undefined, socket?: Transport) => void;
 type ByOrigin<T> = Record<string, T[] | undefined>;
 
@@ -48,7 +51,9 @@ function remove<T>(lists: ByOrigin<T>, origin: string, item: T): void {
 function serverName(request: ClientRequest, options: ConnectOptions): string {
   const header = request.getHeader('host');
   if (header) checkString(header, 'options.headers.host');
-  const name = header ? (/^\[(.*?)\]/.exec(header as string)?.[1] ?? (header as string).split(':', 1)[0]) : (options.host ?? '');
+  const name = header
+    ? (/^\[(.*?)\]/.exec(header as string)?.[1] ?? (header as string).split(':', 1)[0])
+    : (options.host ?? '');
   return isIP(name) ? '' : name;
 }
 
@@ -61,7 +66,8 @@ function completeOptions(agent: Members, request: ClientRequest, given: ConnectO
 
 function handOver(agent: Members, request: ClientRequest, socket: Transport): void {
   request.onSocket(socket);
-  if (request.timeout !== undefined && request.timeout !== (agent.options.timeout || 0)) socket.setTimeout(request.timeout);
+  if (request.timeout !== undefined && request.timeout !== (agent.options.timeout || 0))
+    socket.setTimeout(request.timeout);
 }
 
 function connectFor(agent: Members, request: ClientRequest, options: ConnectOptions): void {
@@ -149,7 +155,7 @@ class Members extends EventEmitter {
   declare agentKeepAliveTimeoutBuffer: number;
 
   createConnection(...args: unknown[]): Transport | null | undefined {
-    return Reflect.apply(connect, undefined, args);
+    return Reflect.apply(connect, undefined, args) as unknown as Transport;
   }
 
   getName({ host, port, localAddress, family, socketPath }: ConnectOptions = {}): string {
@@ -158,7 +164,11 @@ class Members extends EventEmitter {
   }
 
   addRequest(request: ClientRequest, target: ConnectOptions | string, port?: number, localAddress?: string): void {
-    const options = completeOptions(this, request, typeof target === 'string' ? { host: target, port, localAddress } : target);
+    const options = completeOptions(
+      this,
+      request,
+      typeof target === 'string' ? { host: target, port, localAddress } : target,
+    );
     const origin = this.getName(options);
     const idle = takeIdleSocket(this, origin);
     if (idle !== undefined) {
@@ -231,11 +241,14 @@ class Members extends EventEmitter {
 }
 
 export type Agent = Members;
-export const Agent = callableClass(function Agent(this: Members, given?: AgentOptions) {
+export const Agent = callableClass(function Agent(this: Members, given?: AgentOptions & { noDelay?: boolean }) {
   if (!(this instanceof Agent)) return Reflect.construct(Agent, [given]);
   EventEmitter.call(this);
   // `path` would be taken for a Unix socket's.
-  const options: Members['options'] = Object.assign(Object.create(null), given, { noDelay: given?.noDelay ?? true, path: null });
+  const options: Members['options'] = Object.assign(Object.create(null), given, {
+    noDelay: given?.noDelay ?? true,
+    path: null,
+  });
   if (options.proxyEnv) throw ERR_NOT_IMPLEMENTED("The agent's proxyEnv option");
   const { maxTotalSockets = Number.POSITIVE_INFINITY, agentKeepAliveTimeoutBuffer: buffer = -1 } = options;
   checkNumber(maxTotalSockets, 'maxTotalSockets', 1);

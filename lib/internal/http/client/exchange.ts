@@ -92,9 +92,18 @@ export class ClientExchange extends Connection implements Owner {
   }
 
   private inform(response: IncomingMessage): void {
-    const { statusCode, statusMessage, httpVersion, httpVersionMajor, httpVersionMinor, headers, rawHeaders } = response;
+    const { statusCode, statusMessage, httpVersion, httpVersionMajor, httpVersionMinor, headers, rawHeaders } =
+      response;
     if (statusCode === 100) this.request.emit('continue');
-    const information = { statusCode, statusMessage, httpVersion, httpVersionMajor, httpVersionMinor, headers, rawHeaders };
+    const information = {
+      statusCode,
+      statusMessage,
+      httpVersion,
+      httpVersionMajor,
+      httpVersionMinor,
+      headers,
+      rawHeaders,
+    };
     this.request.emit('information', information);
   }
 

@@ -10,7 +10,13 @@ import { connect } from '../../net/connect';
 import { checkedTimeout } from '../../net/timeout';
 import { addAbortSignal } from '../../stream/abort';
 import { onClientRequestCreated, onClientRequestStart } from '../channels';
-import { connectionReset, ERR_HTTP_HEADERS_SENT, ERR_INVALID_HTTP_TOKEN, ERR_INVALID_PROTOCOL, ERR_UNESCAPED_CHARACTERS } from '../errors';
+import {
+  connectionReset,
+  ERR_HTTP_HEADERS_SENT,
+  ERR_INVALID_HTTP_TOKEN,
+  ERR_INVALID_PROTOCOL,
+  ERR_UNESCAPED_CHARACTERS,
+} from '../errors';
 import { type GivenHeaders, storeHead } from '../head';
 import type { IncomingMessage } from '../incoming-message';
 import { type FieldValue, isToken } from '../outgoing-fields';
@@ -26,7 +32,10 @@ const url = lazy<typeof import('../../../web/url')>(() => require('../../../web/
 const urlFile = lazy<typeof import('../../url/file')>(() => require('../../url/file'));
 const urlOptions = lazy<typeof import('../../url/http-options')>(() => require('../../url/http-options'));
 
-type Options = Omit<RequestOptions, 'agent' | '_defaultAgent'> & { agent?: Agent | false | null; _defaultAgent?: Agent };
+type Options = Omit<RequestOptions, 'agent' | '_defaultAgent'> & {
+  agent?: Agent | false | null;
+  _defaultAgent?: Agent;
+};
 
 const NOT_PATH_TEXT = /[^\x21-\xff]/;
 const BODILESS_BY_DEFAULT = new Set(['GET', 'HEAD', 'DELETE', 'OPTIONS', 'TRACE', 'CONNECT']);
@@ -41,13 +50,17 @@ export function readRequestArguments(args: unknown[]): [Options, Listener | unde
   const fromUrl = isUrl ? urlOptions().urlToHttpOptions(first as never) : undefined;
   const given = args[isUrl ? 1 : 0];
   const callback = typeof given === 'function' ? given : args[isUrl ? 2 : 1];
-  return [{ ...fromUrl, ...(typeof given === 'function' ? undefined : (given as object)) } as Options, callback as Listener | undefined];
+  return [
+    { ...fromUrl, ...(typeof given === 'function' ? undefined : (given as object)) } as Options,
+    callback as Listener | undefined,
+  ];
 }
 
 function chooseAgent(options: Options, byDefault: Agent): Agent | undefined {
   const { agent } = options;
   if (agent === false) return new (byDefault.constructor as new () => Agent)();
-  if (agent === null || agent === undefined) return typeof options.createConnection === 'function' ? undefined : byDefault;
+  if (agent === null || agent === undefined)
+    return typeof options.createConnection === 'function' ? undefined : byDefault;
   if (typeof agent.addRequest === 'function') return agent;
   throw ERR_INVALID_ARG_TYPE('options.agent', ['Agent-like Object', 'undefined', 'false'], agent);
 }
@@ -193,16 +206,23 @@ function giveUp(request: Members, socket: Transport | undefined, error: Error | 
   report();
 }
 
-function setGivenHeaders(request: Members, options: ConnectOptions & Options, defaultPort: number | string | undefined): void {
+function setGivenHeaders(
+  request: Members,
+  options: ConnectOptions & Options,
+  defaultPort: number | string | undefined,
+): void {
   const { headers, auth, setDefaultHeaders = true, setHost = setDefaultHeaders } = options;
-  if (!setDefaultHeaders) for (const name of ['connection', 'content-length', 'transfer-encoding']) request.removeHeader(name);
+  if (!setDefaultHeaders)
+    for (const name of ['connection', 'content-length', 'transfer-encoding']) request.removeHeader(name);
   if (Array.isArray(headers)) {
     storeRequestHead(request, headers);
     return;
   }
   for (const [name, value] of Object.entries(headers ?? {})) request.setHeader(name, value as FieldValue);
-  if (setHost && !request.getHeader('host')) request.setHeader('Host', hostHeader(request.host, options.port as number, defaultPort));
-  if (auth && !request.getHeader('authorization')) request.setHeader('Authorization', `Basic ${Buffer.from(auth).toString('base64')}`);
+  if (setHost && !request.getHeader('host'))
+    request.setHeader('Host', hostHeader(request.host, options.port as number, defaultPort));
+  if (auth && !request.getHeader('authorization'))
+    request.setHeader('Authorization', `Basic ${Buffer.from(auth).toString('base64')}`);
   if (request.getHeader('expect')) storeRequestHead(request, undefined);
 }
 

@@ -120,7 +120,8 @@ export class ServerConnection extends Connection implements Owner {
     if (state.uniqueHeaders) outgoingRare(response).uniqueHeaders = state.uniqueHeaders;
     this.requestCount++;
     this.enqueue(response);
-    if (onServerRequestStart.hasSubscribers) onServerRequestStart.publish({ request, response, socket: this.socket, server });
+    if (onServerRequestStart.hasSubscribers)
+      onServerRequestStart.publish({ request, response, socket: this.socket, server });
 
     if (flags & HeadFlag.HasBody) {
       this.receiving = request;
@@ -169,7 +170,10 @@ export class ServerConnection extends Connection implements Owner {
   onBuffered(): void {
     const waiting = this.waiting ?? [];
     const size = waiting.reduce((sum, response) => sum + response.outputSize, this.unsent);
-    this.setPaused(Pause.Responses, waiting.length >= MOST_WAITING_RESPONSES || (waiting.length > 0 && size >= this.highWaterMark));
+    this.setPaused(
+      Pause.Responses,
+      waiting.length >= MOST_WAITING_RESPONSES || (waiting.length > 0 && size >= this.highWaterMark),
+    );
   }
 
   onSent(message: OutgoingMessage): void {
@@ -199,7 +203,8 @@ export class ServerConnection extends Connection implements Owner {
 
   private closeWhenSent(): void {
     // A 'finish' listener may still want the peer's address.
-    if (this.madeSocket === undefined) nextTick(() => (this.madeSocket || !this.isIdle ? this.socket.destroySoon() : this.destroy()));
+    if (this.madeSocket === undefined)
+      nextTick(() => (this.madeSocket || !this.isIdle ? this.socket.destroySoon() : this.destroy()));
     else if (typeof this.madeSocket.destroySoon === 'function') this.madeSocket.destroySoon();
     else this.madeSocket.end();
   }

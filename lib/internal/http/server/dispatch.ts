@@ -9,7 +9,12 @@ import type { HttpServer } from './server';
 
 const HTTP_1_1 = 0x11;
 
-export function dispatchRequest(connection: ServerConnection, request: IncomingMessage, response: ServerResponse, flags: number): void {
+export function dispatchRequest(
+  connection: ServerConnection,
+  request: IncomingMessage,
+  response: ServerResponse,
+  flags: number,
+): void {
   const { server, requestCount } = connection;
   if (server[kState].optimizeEmptyRequests) skipEmptyBody(request);
   if ((flags & HeadFlag.Version) !== HTTP_1_1) {

@@ -3,7 +3,12 @@ import { ERR_INVALID_ARG_VALUE } from '../../errors/common';
 import { inspectValue } from '../../errors/describe';
 import { checkInteger, checkObject } from '../../validate';
 import { onServerResponseCreated } from '../channels';
-import { ERR_HTTP_HEADERS_SENT, ERR_HTTP_INVALID_STATUS_CODE, ERR_HTTP_SOCKET_ASSIGNED, ERR_INVALID_CHAR } from '../errors';
+import {
+  ERR_HTTP_HEADERS_SENT,
+  ERR_HTTP_INVALID_STATUS_CODE,
+  ERR_HTTP_SOCKET_ASSIGNED,
+  ERR_INVALID_CHAR,
+} from '../errors';
 import { fieldLines, forEachGiven, type GivenHeaders, storeHead } from '../head';
 import type { IncomingMessage } from '../incoming-message';
 import { linkHeader } from '../link-header';
@@ -123,14 +128,23 @@ class Members extends OutgoingMessage {
   }
 }
 
-function sendInformation(response: Members, status: number, headers?: GivenHeaders | null, callback?: WriteCallback): void {
+function sendInformation(
+  response: Members,
+  status: number,
+  headers?: GivenHeaders | null,
+  callback?: WriteCallback,
+): void {
   const head = `${statusLine(status, STATUS_CODES[status] ?? 'unknown')}${fieldLines(headers ?? {})}\r\n`;
   if (status === 100) response._sent100 = true;
   output(response, head, '', '', false, callback);
 }
 
 export type ServerResponse = Members;
-export const ServerResponse = callableClass(function ServerResponse(this: Members, request: IncomingMessage, options?: OutgoingOptions) {
+export const ServerResponse = callableClass(function ServerResponse(
+  this: Members,
+  request: IncomingMessage,
+  options?: OutgoingOptions,
+) {
   initOutgoing(this, options);
   this.req = request;
   this.statusCode = 200;
@@ -144,4 +158,9 @@ export const ServerResponse = callableClass(function ServerResponse(this: Member
   if (onServerResponseCreated.hasSubscribers) onServerResponseCreated.publish({ request, response: this });
 }, Members);
 
-Object.assign(ServerResponse.prototype, { statusCode: 200, statusMessage: undefined, _sent100: false, _expect_continue: false });
+Object.assign(ServerResponse.prototype, {
+  statusCode: 200,
+  statusMessage: undefined,
+  _sent100: false,
+  _expect_continue: false,
+});

@@ -88,15 +88,26 @@ export function initHttpServer(target: NetServer, options: ServerOptions): void 
   server.rejectNonStandardBodyWrites = flag(options, 'rejectNonStandardBodyWrites', false);
   const { shouldUpgradeCallback = hasUpgradeListener, uniqueHeaders, highWaterMark } = options;
   checkFunction(shouldUpgradeCallback, 'options.shouldUpgradeCallback');
-  Object.assign(server, { shouldUpgradeCallback, timeout: 0, maxHeadersCount: null, maxRequestsPerSocket: 0, httpAllowHalfOpen: false });
+  Object.assign(server, {
+    shouldUpgradeCallback,
+    timeout: 0,
+    maxHeadersCount: null,
+    maxRequestsPerSocket: 0,
+    httpAllowHalfOpen: false,
+  });
 
   const { rejectNonStandardBodyWrites } = server;
   server[kState] = {
     connections: new Set(),
     Request: (options.IncomingMessage ?? IncomingMessage) as typeof IncomingMessage,
     Response: (options.ServerResponse ?? ServerResponse) as typeof ServerResponse,
-    responseOptions: highWaterMark !== undefined || rejectNonStandardBodyWrites ? { highWaterMark, rejectNonStandardBodyWrites } : undefined,
-    uniqueHeaders: Array.isArray(uniqueHeaders) ? new Set(uniqueHeaders.map((name) => `${name}`.toLowerCase())) : undefined,
+    responseOptions:
+      highWaterMark !== undefined || rejectNonStandardBodyWrites
+        ? { highWaterMark, rejectNonStandardBodyWrites }
+        : undefined,
+    uniqueHeaders: Array.isArray(uniqueHeaders)
+      ? new Set(uniqueHeaders.map((name) => `${name}`.toLowerCase()))
+      : undefined,
     optimizeEmptyRequests: flag(options, 'optimizeEmptyRequests', false),
     deadlineTimer: undefined,
   };
@@ -145,9 +156,9 @@ class Members extends NetServer {
     else super[kAccept](stream);
   }
 
-  override [captureRejectionSymbol](error: Error, event: string, ...args: unknown[]): void {
+  [captureRejectionSymbol](error: Error, event: string, ...args: unknown[]): void {
     if (event !== 'request') {
-      super[captureRejectionSymbol](error, event, ...(args as [never]));
+      Reflect.get(NetServer.prototype, captureRejectionSymbol).call(this, error, event, ...args);
       return;
     }
     const response = args[1] as ServerResponse;
@@ -163,7 +174,11 @@ class Members extends NetServer {
 }
 
 export type Server = Members;
-export const Server = callableClass(function Server(this: Members, first?: ServerOptions | Listener | null, second?: Listener) {
+export const Server = callableClass(function Server(
+  this: Members,
+  first?: ServerOptions | Listener | null,
+  second?: Listener,
+) {
   if (!(this instanceof Server)) return Reflect.construct(Server, [first, second]);
   const options = typeof first === 'function' ? {} : (first ?? {});
   checkObject(options, 'options');
