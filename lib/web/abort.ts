@@ -33,11 +33,13 @@ class SignalState {
 
   follow(sources: Set<SignalState>): void {
     this.sources = sources;
-    this.reference = new WeakRef(this);
-    const lists = Array.from(sources, (source) =>
-      (source.followers ??= new Set()).add(this.reference as WeakRef<SignalState>),
-    );
-    collected().register(this, unlist.bind(undefined, lists, this.reference));
+    const reference = new WeakRef(this);
+    this.reference = reference;
+    const lists = Array.from(sources, (source) => {
+      source.followers ??= new Set();
+      return source.followers.add(reference);
+    });
+    collected().register(this, unlist.bind(undefined, lists, reference));
   }
 
   reviewRetention(): void {

@@ -15,6 +15,7 @@ const conversion = lazy<typeof import('./duplex-from')>(() => require('./duplex-
 type WritableProperties = Pick<Writable, Extract<keyof Writable, `writable${string}`>>;
 
 // These come from Writable.prototype, below. They are declared as methods so that subclasses can override them.
+// biome-ignore lint/correctness/noUnusedVariables: it merges with the class
 interface Members extends WritableProperties {
   _writableState: WritableState;
   allowHalfOpen: boolean;
