@@ -1,7 +1,7 @@
 // The wording of a failed comparison.
 
 import { inspect } from '../util/inspect';
-import { isError, isObject } from '../util/kind';
+import { enumerableKeys, isError, isObject } from '../util/kind';
 import type { Failure } from './assertion-error';
 import { characterDiff, lineDiff, sideBySide, usesColors } from './render-diff';
 
@@ -34,7 +34,8 @@ function show(value: unknown): string {
 // Two errors always differ in their stacks, which would bury the real difference.
 function withoutStack(error: Error, depth = 0): Error {
   const copy = Object.create(Object.getPrototypeOf(error));
-  for (const [key, value] of Object.entries(error)) {
+  for (const key of enumerableKeys(error)) {
+    const value = Reflect.get(error, key);
     if (key !== 'stack') Object.defineProperty(copy, key, { value, enumerable: true, configurable: true });
   }
   for (const key of ['name', 'message'] as const) Object.defineProperty(copy, key, { value: error[key] });
@@ -69,7 +70,7 @@ function difference({ actual, expected, operator, diff }: Failure, custom: strin
   if (left !== right) return `${heading}\n${lineDiff(left, right, isObject(actual))}\n`;
   const lines = left.split('\n');
   if (lines.length <= MOST_LINES || diff === 'full') return `${custom || SAME_STRUCTURE}\n\n${left}\n`;
-  return `${custom || SAME_STRUCTURE}\n... Skipped lines\n\n${lines.slice(0, MOST_LINES).join('\n')}\n...}\n`;
+  return `${custom || SAME_STRUCTURE}\n\n... Skipped lines\n${lines.slice(0, MOST_LINES).join('\n')}\n...}\n`;
 }
 
 function unwantedSameness({ actual, operator, diff }: Failure): string {

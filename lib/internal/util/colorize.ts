@@ -1,10 +1,10 @@
 import { lazy } from '../lazy';
 
-const tty = lazy<typeof import('node:tty')>(() => require('../../node/tty').default);
+const tty = lazy<typeof import('../tty/colors')>(() => require('../tty/colors'));
 
 /** Whether output to `stream` gets colours: FORCE_COLOR decides, or else the terminal does. */
 export function shouldColorize(stream: object | undefined): boolean {
-  if (process.env.FORCE_COLOR !== undefined) return tty().WriteStream.prototype.getColorDepth() > 2;
+  if (process.env.FORCE_COLOR !== undefined) return tty().getColorDepth() > 2;
   const terminal = stream as { isTTY?: boolean; getColorDepth?: () => number } | undefined;
   return Boolean(terminal?.isTTY) && (terminal?.getColorDepth?.() ?? 4) > 2;
 }

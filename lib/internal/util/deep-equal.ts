@@ -5,8 +5,6 @@ import { enumerableKeys, type Fields, isEnumerable, isObject, type Key, type Kin
 /** `anyPrototype` is strict but for prototypes. `partial` asks whether the first value contains the second. */
 export type Mode = 'loose' | 'strict' | 'anyPrototype' | 'partial';
 
-type Entry = [key: unknown, value: unknown];
-
 const { getPrototypeOf, hasOwn, is, keys } = Object;
 
 function sameClass(a: object, b: object): boolean {
@@ -29,6 +27,9 @@ function elementsWithoutHoles(array: unknown[]): unknown[] {
     .map((index) => array[index]);
 }
 
+const namedProperties = (list: object) => namedKeys(list, false);
+const namedStrings = (list: object) => namedProperties(list).filter((key) => typeof key === 'string');
+
 function bytesOf(value: ArrayBufferLike | DataView): Uint8Array {
   return ArrayBuffer.isView(value)
     ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength)
@@ -37,58 +38,57 @@ function bytesOf(value: ArrayBufferLike | DataView): Uint8Array {
 
 class Comparison {
   // The pairs being compared, outermost first.
-  readonly #left: object[] = [];
-  readonly #right: object[] = [];
-  readonly #loose: boolean;
-  readonly #partial: boolean;
-  readonly #checksClass: boolean;
+  private readonly left: object[] = [];
+  private readonly right: object[] = [];
+  private readonly loose: boolean;
+  private readonly partial: boolean;
+  private readonly checksClass: boolean;
 
   constructor(mode: Mode) {
-    this.#loose = mode === 'loose';
-    this.#partial = mode === 'partial';
-    this.#checksClass = mode === 'strict';
+    this.loose = mode === 'loose';
+    this.partial = mode === 'partial';
+    this.checksClass = mode === 'strict';
   }
 
   values(a: unknown, b: unknown): boolean {
     if (is(a, b)) return true;
-    if (isObject(a)) return isObject(b) && this.#objects(a, b);
+    if (isObject(a)) return isObject(b) && this.objects(a, b);
     // biome-ignore lint/suspicious/noDoubleEquals: this is what loose means
-    return this.#loose && !isObject(b) && a == b;
+    return this.loose && !isObject(b) && a == b;
   }
 
-  #objects(a: object, b: object): boolean {
-    if (this.#checksClass && !sameClass(a, b)) return false;
+  private objects(a: object, b: object): boolean {
+    if (this.checksClass && !sameClass(a, b)) return false;
     const tag = objectTag(a);
     if (tag !== objectTag(b)) return false;
 
-    const loopsLeft = this.#left.includes(a);
-    const loopsRight = this.#right.includes(b);
+    const loopsLeft = this.left.includes(a);
+    const loopsRight = this.right.includes(b);
     if (loopsLeft !== loopsRight) return false;
-    if (loopsLeft && this.#left.some((open, i) => open === a && this.#right[i] === b)) return true;
+    if (loopsLeft && this.left.some((open, i) => open === a && this.right[i] === b)) return true;
 
-    this.#left.push(a);
-    this.#right.push(b);
+    this.left.push(a);
+    this.right.push(b);
     let equal: boolean;
-    if (Array.isArray(a)) equal = Array.isArray(b) && this.#elements(a, b) && this.#namedProperties(a, b);
-    else if (tag === '[object Object]') equal = this.#properties(a, b);
-    else equal = this.#builtIns(a, b);
-    this.#left.pop();
-    this.#right.pop();
+    if (Array.isArray(a)) equal = Array.isArray(b) && this.elements(a, b) && this.namedProperties(a, b);
+    else if (tag === '[object Object]') equal = this.properties(a, b);
+    else equal = this.builtIns(a, b);
+    this.left.pop();
+    this.right.pop();
     return equal;
   }
 
-  #properties(a: object, b: object): boolean {
-    const list = this.#loose ? keys : enumerableKeys;
-    return this.#sameFields(a as Fields, this.#partial ? undefined : list(a), b as Fields, list(b));
+  private properties(a: object, b: object): boolean {
+    const list = this.loose ? keys : enumerableKeys;
+    return this.sameFields(a as Fields, this.partial ? undefined : list(a), b as Fields, list(b));
   }
 
-  #namedProperties(a: object, b: object): boolean {
-    const list = (value: object) =>
-      this.#loose ? namedKeys(value, false).filter((key) => typeof key === 'string') : namedKeys(value, false);
-    return this.#sameFields(a as Fields, this.#partial ? undefined : list(a), b as Fields, list(b));
+  private namedProperties(a: object, b: object): boolean {
+    const list = this.loose ? namedStrings : namedProperties;
+    return this.sameFields(a as Fields, this.partial ? undefined : list(a), b as Fields, list(b));
   }
 
-  #sameFields(a: Fields, aKeys: Key[] | undefined, b: Fields, bKeys: Key[]): boolean {
+  private sameFields(a: Fields, aKeys: Key[] | undefined, b: Fields, bKeys: Key[]): boolean {
     if (aKeys !== undefined && aKeys.length !== bKeys.length) return false;
     for (let i = 0; i < bKeys.length; i++) {
       const key = bKeys[i];
@@ -98,53 +98,52 @@ class Comparison {
     return true;
   }
 
-  #elements(a: unknown[], b: unknown[]): boolean {
-    if (this.#partial)
-      return a.length >= b.length && this.#subsequence(elementsWithoutHoles(a), elementsWithoutHoles(b));
+  private elements(a: unknown[], b: unknown[]): boolean {
+    if (this.partial) return a.length >= b.length && this.subsequence(elementsWithoutHoles(a), elementsWithoutHoles(b));
     if (a.length !== b.length) return false;
     for (let i = 0; i < a.length; i++) {
       const left = a[i];
       const right = b[i];
+      if (left !== undefined && is(left, right)) continue;
       // A sparse array may be far too long to count through.
-      if ((left === undefined && !hasOwn(a, i)) || (right === undefined && !hasOwn(b, i)))
-        return this.#properties(a, b);
+      if ((left === undefined && !hasOwn(a, i)) || (right === undefined && !hasOwn(b, i))) return this.properties(a, b);
       if (!this.values(left, right)) return false;
     }
     return true;
   }
 
-  #subsequence(a: ArrayLike<unknown>, b: ArrayLike<unknown>): boolean {
+  private subsequence(a: ArrayLike<unknown>, b: ArrayLike<unknown>): boolean {
     let found = 0;
     for (let i = 0; found < b.length && a.length - i >= b.length - found; i++) if (this.values(a[i], b[found])) found++;
     return found === b.length;
   }
 
-  #builtIns(a: object, b: object): boolean {
+  private builtIns(a: object, b: object): boolean {
     const kind = comparedKind(a);
-    if (Array.isArray(b) || kind !== comparedKind(b) || !this.#contents(kind, a, b)) return false;
-    return kind === 'TypedArray' ? this.#namedProperties(a, b) : this.#properties(a, b);
+    if (Array.isArray(b) || kind !== comparedKind(b) || !this.contents(kind, a, b)) return false;
+    return kind === 'TypedArray' ? this.namedProperties(a, b) : this.properties(a, b);
   }
 
-  #contents(kind: Kind, a: object, b: object): boolean {
+  private contents(kind: Kind, a: object, b: object): boolean {
     switch (kind) {
       case 'Date':
         return is(inner.timeOf(a), inner.timeOf(b));
       case 'RegExp':
         return ['source', 'flags', 'lastIndex'].every((key) => (a as Fields)[key] === (b as Fields)[key]);
       case 'Error':
-        return this.#errors(a as Fields, b as Fields);
+        return this.errors(a as Fields, b as Fields);
       case 'TypedArray':
-        return this.#typedArrays(a as Float64Array, b as Float64Array);
+        return this.typedArrays(a as Float64Array, b as Float64Array);
       case 'ArrayBuffer':
       case 'SharedArrayBuffer':
       case 'DataView':
-        return this.#partial
-          ? this.#subsequence(bytesOf(a as DataView), bytesOf(b as DataView))
+        return this.partial
+          ? this.subsequence(bytesOf(a as DataView), bytesOf(b as DataView))
           : sameBytes(a as DataView, b as DataView);
       case 'Map':
-        return this.#entries(new Map(inner.mapEntries(a)), inner.mapEntries(b), inner.mapSize(b));
+        return this.entries(a, b, inner.MAP);
       case 'Set':
-        return this.#entries(new Map(inner.setEntries(a)), inner.setEntries(b), inner.setSize(b), true);
+        return this.entries(a, b, inner.SET);
       case 'Number':
       case 'String':
       case 'Boolean':
@@ -156,50 +155,51 @@ class Comparison {
       case 'Promise':
         return false;
       default:
-        return this.#hiddenState(a, b);
+        return this.hiddenState(a, b);
     }
   }
 
-  #hiddenState(a: object, b: object): boolean {
+  private hiddenState(a: object, b: object): boolean {
     if (objectTag(a) === '[object URL]') return (a as URL).href === (b as URL).href;
     const exported = (key: object) => (inner.keyObjects.get(key) ?? inner.cryptoKeys.get(key))?.();
     return deepEqual(exported(a), exported(b), 'strict');
   }
 
-  #errors(a: Fields, b: Fields): boolean {
-    if (hasOwn(a, 'cause') !== hasOwn(b, 'cause') && (!this.#partial || hasOwn(b, 'cause'))) return false;
+  private errors(a: Fields, b: Fields): boolean {
+    if (hasOwn(a, 'cause') !== hasOwn(b, 'cause') && (!this.partial || hasOwn(b, 'cause'))) return false;
     return ['message', 'name', 'cause', 'errors'].every((key) => {
-      const isLeftOut = this.#partial && (b[key] === undefined || (key === 'message' && b[key] === ''));
+      const isLeftOut = this.partial && (b[key] === undefined || (key === 'message' && b[key] === ''));
       return isLeftOut || isEnumerable(b, key) || this.values(a[key], b[key]);
     });
   }
 
-  #typedArrays(a: Float64Array, b: Float64Array): boolean {
+  private typedArrays(a: Float64Array, b: Float64Array): boolean {
     const type = inner.typedArrayName(a) as string;
     if (type !== inner.typedArrayName(b)) return false;
-    if (this.#partial) return this.#subsequence(a, b);
-    if (this.#loose && type.startsWith('Float'))
+    if (this.partial) return this.subsequence(a, b);
+    if (this.loose && type.startsWith('Float'))
       return a.length === b.length && a.every((element, i) => element === b[i]);
     return sameBytes(a, b);
   }
 
-  // Pairs each wanted entry with a different one of `available`, which it consumes.
-  #entries(available: Map<unknown, unknown>, wanted: Iterable<Entry>, count: number, keysOnly = false): boolean {
-    if (this.#partial ? available.size < count : available.size !== count) return false;
-    const unpaired: Entry[] = [];
-    for (const entry of wanted) {
-      const [key, value] = entry;
-      if (available.has(key) && (keysOnly || this.values(available.get(key), value))) available.delete(key);
-      else if (this.#loose || isObject(key)) unpaired.push(entry);
-      else return false;
+  // Pairs each entry of `b` with a different one of `a`. In a Set, an entry's value is its key.
+  private entries(a: object, b: object, collection: inner.Collection): boolean {
+    const { size, entries, has, get } = collection;
+    if (this.partial ? size(a) < size(b) : size(a) !== size(b)) return false;
+    let unpaired: Map<unknown, unknown> | undefined;
+    for (const [key, value] of entries(b)) {
+      if (has(a, key) && (!get || this.values(get(a, key), value))) continue;
+      if (!this.loose && !isObject(key)) return false;
+      unpaired ??= new Map();
+      unpaired.set(key, value);
     }
-    if (unpaired.length === 0) return true;
+    if (!unpaired) return true;
 
     // Reversed, so that entries in the same order are found, and removed, at the cheap end.
-    const candidates = [...available].reverse();
-    return unpaired.every(([key, value]) => {
+    const candidates = [...entries(a)].filter(([key]) => unpaired.has(key) || !has(b, key)).reverse();
+    return [...unpaired].every(([key, value]) => {
       const at = candidates.findLastIndex(
-        (candidate) => this.values(candidate[0], key) && (keysOnly || this.values(candidate[1], value)),
+        (candidate) => this.values(candidate[0], key) && (!get || this.values(candidate[1], value)),
       );
       if (at !== -1) candidates.splice(at, 1);
       return at !== -1;

@@ -53,16 +53,26 @@ function builtIn<T>(prototype: object, key: PropertyKey): (receiver: unknown, ..
 const typedArrayPrototype = Object.getPrototypeOf(Uint8Array.prototype);
 export const typedArrayName = builtIn<string | undefined>(typedArrayPrototype, Symbol.toStringTag);
 export const typedArrayLength = builtIn<number>(typedArrayPrototype, 'length');
-export const mapSize = builtIn<number>(Map.prototype, 'size');
-export const mapEntries = builtIn<MapIterator<[unknown, unknown]>>(Map.prototype, 'entries');
-export const setSize = builtIn<number>(Set.prototype, 'size');
-export const setValues = builtIn<SetIterator<unknown>>(Set.prototype, 'values');
-export const setEntries = builtIn<SetIterator<[unknown, unknown]>>(Set.prototype, 'entries');
 export const timeOf = builtIn<number>(Date.prototype, 'getTime');
 export const functionSource = builtIn<string>(Function.prototype, 'toString');
 export const objectTag = builtIn<string>(Object.prototype, 'toString');
 export const isEnumerable = builtIn<boolean>(Object.prototype, 'propertyIsEnumerable');
+export const getterOf = builtIn<unknown>(Object.prototype, '__lookupGetter__');
 export const inheritsFrom = builtIn<boolean>(Object.prototype, 'isPrototypeOf');
+
+export interface Collection {
+  size(collection: object): number;
+  entries(collection: object): Iterable<[key: unknown, value: unknown]>;
+  has(collection: object, key: unknown): boolean;
+  get?(collection: object, key: unknown): unknown;
+}
+
+function collection(prototype: object): Collection {
+  return { size: builtIn(prototype, 'size'), entries: builtIn(prototype, 'entries'), has: builtIn(prototype, 'has') };
+}
+
+export const MAP: Collection = { ...collection(Map.prototype), get: builtIn(Map.prototype, 'get') };
+export const SET = collection(Set.prototype);
 
 export const UNBOX = {
   Number: builtIn(Number.prototype, 'valueOf'),

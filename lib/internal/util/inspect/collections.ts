@@ -1,14 +1,14 @@
 // Prints the items of each kind of collection.
 
 import { previewEntries } from '../../../native/introspect';
-import { type Fields, mapEntries, mapSize, setSize, setValues, typedArrayLength } from '../kind';
+import { type Fields, getterOf, MAP, SET, typedArrayLength } from '../kind';
 import { arrange } from './layout';
 import { counted } from './primitives';
 import type { Printer } from './printer';
 import { slotText } from './properties';
 import { Shape } from './shapes';
 
-const VIEW_FIELDS = ['BYTES_PER_ELEMENT', 'length', 'byteLength', 'byteOffset', 'buffer'];
+const VIEW_FIELDS = ['byteLength', 'byteOffset', 'buffer'];
 
 function limitOf(printer: Printer): number {
   return Math.max(0, printer.settings.maxArrayLength ?? Infinity);
@@ -37,9 +37,11 @@ export function arrayItems(printer: Printer, { value }: Shape): string[] {
   let filled: Iterator<number> | undefined;
   let index = 0;
   while (index < length && items.length < limit) {
-    const slot = Object.getOwnPropertyDescriptor(value, index);
-    if (slot) {
-      items.push(slotText(printer, slot, value));
+    if (Object.hasOwn(value, index)) {
+      // Descriptors of elements are slow to make.
+      const element = getterOf(value, index) ? undefined : (value as unknown[])[index];
+      const slot = element === undefined && Object.getOwnPropertyDescriptor(value, index);
+      items.push(slot ? slotText(printer, slot, value) : printer.nested(element));
       index++;
       continue;
     }
@@ -57,26 +59,43 @@ export function typedArrayItems(printer: Printer, { value }: Shape): string[] {
   const elements = Uint8Array.prototype.values.call(value);
   const items = firstItems(printer, elements, typedArrayLength(value), (element) => printer.value(element));
   if (!printer.settings.showHidden) return items;
-  for (const name of VIEW_FIELDS) {
+  for (const name of ['BYTES_PER_ELEMENT', 'length', ...VIEW_FIELDS]) {
     printer.hidesBytes = name === 'buffer';
-    items.push(`${printer.stylize(`[${name}]`, 'string')}: ${printer.nested((value as Fields)[name])}`);
+    items.push(builtInField(printer, value, name));
   }
   printer.hidesBytes = false;
   return items;
 }
 
+function builtInField(printer: Printer, owner: object, name: string): string {
+  let value: unknown;
+  try {
+    value = (owner as Fields)[name];
+  } catch {
+    value = name === 'byteLength' ? 0 : undefined; // The buffer is detached.
+  }
+  return `${printer.stylize(`[${name}]`, 'string')}: ${printer.nested(value)}`;
+}
+
+export function dataViewItems(printer: Printer, { value }: Shape): string[] {
+  return VIEW_FIELDS.map((name) => builtInField(printer, value, name));
+}
+
 export function bufferItems(printer: Printer, { value }: Shape): string[] {
-  if (printer.hidesBytes) return [];
+  return [contentsText(printer, value), builtInField(printer, value, 'byteLength')];
+}
+
+function contentsText(printer: Printer, value: object): string {
   let bytes: Uint8Array;
   try {
     bytes = new Uint8Array(value as ArrayBuffer);
   } catch {
-    return [printer.stylize('(detached)', 'special')];
+    return printer.stylize('(detached)', 'special');
   }
   const shown = Array.from(bytes.subarray(0, limitOf(printer)), (byte) => byte.toString(16).padStart(2, '0'));
   const omitted = bytes.length - shown.length;
   const rest = omitted > 0 ? ` ... ${counted(omitted, 'more byte')}` : '';
-  return [`${printer.stylize('[Uint8Contents]', 'special')}: <${shown.join(' ')}${rest}>`];
+  return `${printer.stylize('[Uint8Contents]', 'special')}: <${shown.join(' ')}${rest}>`;
 }
 
 function mapping(printer: Printer, [key, value]: unknown[]): string {
@@ -84,11 +103,11 @@ function mapping(printer: Printer, [key, value]: unknown[]): string {
 }
 
 export function mapItems(printer: Printer, { value }: Shape): string[] {
-  return firstItems(printer, mapEntries(value), mapSize(value), (entry) => mapping(printer, entry));
+  return firstItems(printer, MAP.entries(value), MAP.size(value), (entry) => mapping(printer, entry));
 }
 
 export function setItems(printer: Printer, { value }: Shape): string[] {
-  return firstItems(printer, setValues(value), setSize(value), (item) => printer.nested(item));
+  return firstItems(printer, SET.entries(value), SET.size(value), ([item]) => printer.nested(item));
 }
 
 /** What an iterator has left, or a weak collection holds, without disturbing it. */

@@ -42,7 +42,7 @@ function columnCount(printer: Printer, widths: number[], memberCount: number): n
   }
   const room = printer.settings.breakLength - printer.indent;
   const oneItemDominates = total <= 5 * cell && cell > 8;
-  if (3 * cell >= room || oneItemDominates) return 1;
+  if (oneItemDominates) return 1;
   const unevenness = Math.sqrt(cell - total / memberCount);
   const weight = Math.max(cell - 3 - unevenness, 1);
   const square = Math.round(Math.sqrt((ASPECT_RATIO * widths.length) / weight));
@@ -53,7 +53,13 @@ function inColumns(printer: Printer, list: unknown[], members: string[]): string
   // The note on omitted items keeps a row to itself.
   const hasNote = members.length > (printer.settings.maxArrayLength ?? Infinity);
   const cells = hasNote ? members.slice(0, -1) : members;
-  const widths = cells.map((cell) => visibleWidth(printer, cell));
+  const widths: number[] = [];
+  for (const cell of cells) {
+    const width = visibleWidth(printer, cell);
+    const threeFit = 3 * (width + SEPARATOR.length) < printer.settings.breakLength - printer.indent;
+    if (!threeFit) return members;
+    widths.push(width);
+  }
   const columns = columnCount(printer, widths, members.length);
   if (columns <= 1) return members;
 
@@ -79,7 +85,8 @@ function inColumns(printer: Printer, list: unknown[], members: string[]): string
 // `compact: true`: the label goes inside the brackets, which share lines with the members.
 function arrangeTightly(printer: Printer, { label, open, close }: Shape, members: string[]): string {
   const start = label ? `${open} ${label}` : open;
-  if (fits(printer, members, 0) && !label.includes('\n')) return `${start} ${joined(members, SEPARATOR)} ${close}`;
+  const line = `${start} ${joined(members, SEPARATOR)} ${close}`;
+  if (fits(printer, members, 0) && !line.includes('\n')) return line;
   const newline = printer.newline(2);
   return `${start}${start.length === 1 ? ' ' : newline}${joined(members, `,${newline}`)} ${close}`;
 }

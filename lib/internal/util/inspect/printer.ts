@@ -13,6 +13,8 @@ import { Shape, shapeOf } from './shapes';
 // Once one level has printed this much, the rest is only outlined: strings cannot grow much longer.
 const OUTPUT_LIMIT = 2 ** 27;
 
+const NEWLINES = Array.from({ length: 32 }, (_, indent) => `\n${' '.repeat(indent)}`);
+
 let publicInspect: unknown;
 
 /** Custom inspectors are handed util.inspect. */
@@ -43,23 +45,24 @@ export class Printer {
   level = 0;
   /** Set for the buffer of a typed array, whose elements show the bytes already. */
   hidesBytes = false;
-  #maxLevel: number;
-  #lastOpenedLevel = 0;
-  readonly #ancestors: object[] = [];
-  readonly #printedByLevel: number[] = [];
-  #references: Map<object, number> | undefined;
+  private maxLevel: number;
+  private lastOpenedLevel = 0;
+  private readonly ancestors: object[] = [];
+  private readonly printedByLevel: number[] = [];
+  private references: Map<object, number> | undefined;
 
   constructor(readonly settings: Settings & { stylize?: Stylize }) {
     this.stylize = settings.colors ? withColor : (settings.stylize ?? withoutColor);
-    this.#maxLevel = settings.depth ?? Infinity;
+    this.maxLevel = settings.depth ?? Infinity;
   }
 
   isTooDeep(): boolean {
-    return this.level > this.#maxLevel;
+    return this.level > this.maxLevel;
   }
 
   newline(extraIndent = 0): string {
-    return `\n${' '.repeat(this.indent + extraIndent)}`;
+    const indent = this.indent + extraIndent;
+    return NEWLINES[indent] ?? `\n${' '.repeat(indent)}`;
   }
 
   uncolored(): Printer {
@@ -72,7 +75,7 @@ export class Printer {
   }
 
   value(value: unknown): string {
-    return isObject(value) || typeof value === 'function' ? this.#object(value) : primitiveText(this, value);
+    return isObject(value) || typeof value === 'function' ? this.object(value) : primitiveText(this, value);
   }
 
   nested(value: unknown, extraIndent = 2): string {
@@ -84,41 +87,41 @@ export class Printer {
 
   /** Prints `part` of `owner`, which it may refer back to. */
   within(owner: object, part: unknown, extraIndent: number): string {
-    this.#ancestors.push(owner);
+    this.ancestors.push(owner);
     const text = this.nested(part, extraIndent);
-    this.#ancestors.pop();
+    this.ancestors.pop();
     return text;
   }
 
-  #object(original: object): string {
+  private object(original: object): string {
     let target = original;
     let kind = kindOf(target);
     let proxies = 0;
     for (; kind === 'Proxy'; proxies++) {
       const [inner, handler] = proxyParts(target) as (object | null)[];
       if (inner === null) return this.stylize('<Revoked Proxy>', 'special');
-      if (this.settings.showProxy) return this.#proxy([inner, handler]);
+      if (this.settings.showProxy) return this.proxy([inner, handler]);
       target = inner;
       kind = kindOf(target);
     }
-    const custom = this.settings.customInspect ? this.#custom(target, original) : undefined;
+    const custom = this.settings.customInspect ? this.custom(target, original) : undefined;
     if (custom !== undefined) return custom;
 
-    const text = this.#ancestors.includes(target) ? this.#circular(target) : this.#members(target, kind);
+    const text = this.ancestors.includes(target) ? this.circular(target) : this.members(target, kind);
     if (proxies === 0) return text;
     return this.stylize('Proxy(', 'special').repeat(proxies) + text + this.stylize(')', 'special').repeat(proxies);
   }
 
-  #proxy(parts: unknown[]): string {
+  private proxy(parts: unknown[]): string {
     if (this.isTooDeep()) return this.stylize('Proxy [Array]', 'special');
     const shape = Object.assign(new Shape(this, parts, 'Array'), { open: 'Proxy [', close: ']' });
     this.level++;
     const members = parts.map((part) => this.nested(part));
     this.level--;
-    return arrange(this, shape, members, this.#lastOpenedLevel - this.level - 1);
+    return arrange(this, shape, members, this.lastOpenedLevel - this.level);
   }
 
-  #custom(target: object, receiver: object): string | undefined {
+  private custom(target: object, receiver: object): string | undefined {
     const inspector = (target as Fields)[kInspect];
     if (typeof inspector !== 'function' || inspector === publicInspect) return;
     // On a prototype, the method is meant for the instances.
@@ -138,20 +141,20 @@ export class Printer {
     return this.indent === 0 ? result : result.replaceAll('\n', this.newline());
   }
 
-  #circular(object: object): string {
-    this.#references ??= new Map();
-    return this.stylize(`[Circular *${this.#references.getOrInsert(object, this.#references.size + 1)}]`, 'special');
+  private circular(object: object): string {
+    this.references ??= new Map();
+    return this.stylize(`[Circular *${this.references.getOrInsert(object, this.references.size + 1)}]`, 'special');
   }
 
-  #members(object: object, kind: Kind): string {
+  private members(object: object, kind: Kind): string {
     const shape = shapeOf(this, object, kind);
     const inherited = this.settings.showHidden && !this.isTooDeep() ? inheritedSlots(object) : undefined;
     if (!shape.items && shape.keys.length === 0 && !inherited?.size) return shape.label || shape.open + shape.close;
-    if (this.isTooDeep()) return kind === 'RegExp' ? shape.label : this.#summary(shape);
+    if (this.isTooDeep()) return kind === 'RegExp' ? shape.label : this.summary(shape);
 
     const { indent, level } = this;
-    const ancestorCount = this.#ancestors.push(object) - 1;
-    this.#lastOpenedLevel = level;
+    const ancestorCount = this.ancestors.push(object) - 1;
+    this.lastOpenedLevel = level;
     this.level++;
     let members: string[];
     try {
@@ -168,31 +171,31 @@ export class Printer {
     } finally {
       this.indent = indent;
       this.level = level;
-      while (this.#ancestors.length > ancestorCount) this.#ancestors.pop();
+      while (this.ancestors.length > ancestorCount) this.ancestors.pop();
     }
-    return this.#enclose(shape, members);
+    return this.enclose(shape, members);
   }
 
-  #summary(shape: Shape): string {
+  private summary(shape: Shape): string {
     const name = heading(shape, shape.origin());
     return this.stylize(shape.name === null ? name : `[${name}]`, 'special');
   }
 
-  #enclose(shape: Shape, members: string[]): string {
+  private enclose(shape: Shape, members: string[]): string {
     const { sorted, compact } = this.settings;
     if (sorted) {
       const unsorted = members.splice(0, shape.isList ? members.length - shape.keys.length : 0);
       members = unsorted.concat(members.sort(sorted === true ? undefined : sorted));
     }
-    const reference = this.#references?.get(shape.value);
+    const reference = this.references?.get(shape.value);
     if (reference !== undefined) {
       const mark = this.stylize(`<ref *${reference}>`, 'special');
       if (compact === true) shape.open = `${mark} ${shape.open}`;
       else shape.label = shape.label ? `${mark} ${shape.label}` : mark;
     }
-    const text = arrange(this, shape, members, this.#lastOpenedLevel - this.level);
-    this.#printedByLevel[this.level] = (this.#printedByLevel[this.level] ?? 0) + text.length;
-    if (this.#printedByLevel[this.level] > OUTPUT_LIMIT) this.#maxLevel = -1;
+    const text = arrange(this, shape, members, this.lastOpenedLevel - this.level);
+    this.printedByLevel[this.level] = (this.printedByLevel[this.level] ?? 0) + text.length;
+    if (this.printedByLevel[this.level] > OUTPUT_LIMIT) this.maxLevel = -1;
     return text;
   }
 }

@@ -7,13 +7,22 @@ import type { Shape } from './shapes';
 
 const { getOwnPropertyDescriptor, getPrototypeOf, hasOwn } = Object;
 
-const IDENTIFIER = /^[a-zA-Z_]\w*$/;
 const INHERITED_LEVELS = 3;
+
+// /^[a-z_]\w*$/i, which takes longer to start than this takes to finish.
+function isPlainName(key: string): boolean {
+  for (let i = 0; i < key.length; i++) {
+    const code = key.charCodeAt(i);
+    const isLetter = (code >= 0x61 && code <= 0x7a) || (code >= 0x41 && code <= 0x5a) || code === 0x5f;
+    if (!isLetter && !(i > 0 && code >= 0x30 && code <= 0x39)) return false;
+  }
+  return key !== '';
+}
 
 function keyText(printer: Printer, key: Key, enumerable: boolean | undefined): string {
   let text: string;
   if (typeof key === 'symbol') text = printer.stylize(escapeText(key.toString()), 'symbol');
-  else if (!IDENTIFIER.test(key)) text = printer.stylize(quote(key), 'string');
+  else if (!isPlainName(key)) text = printer.stylize(quote(key), 'string');
   else text = key === '__proto__' ? "['__proto__']" : printer.stylize(key, 'name');
   return enumerable ? text : `[${text}]`;
 }
@@ -54,13 +63,11 @@ function entryText(printer: Printer, shape: Shape, key: Key, slot: PropertyDescr
 export function propertyText(printer: Printer, shape: Shape, key: Key): string {
   let slot: PropertyDescriptor | undefined;
   try {
-    // Views list fields that are getters of their prototype.
+    // A buffer lists a getter of its prototype.
     slot = getOwnPropertyDescriptor(shape.value, key) ?? { value: (shape.value as Fields)[key], enumerable: false };
   } catch (error) {
-    if (shape.kind === 'Module')
-      return `${keyText(printer, key, true)}: ${printer.stylize('<uninitialized>', 'special')}`;
-    if (shape.kind !== 'DataView') throw error;
-    slot = { enumerable: false };
+    if (shape.kind !== 'Module') throw error;
+    return `${keyText(printer, key, true)}: ${printer.stylize('<uninitialized>', 'special')}`;
   }
   return entryText(printer, shape, key, slot);
 }

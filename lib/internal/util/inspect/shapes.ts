@@ -132,7 +132,7 @@ export function shapeOf(printer: Printer, value: object, nativeKind: Kind): Shap
     }
     case 'Map':
     case 'Set': {
-      const size = kind === 'Map' ? inner.mapSize(value) : inner.setSize(value);
+      const size = (kind === 'Map' ? inner.MAP : inner.SET).size(value);
       shape.openWithHeading(kind, size);
       if (size > 0) shape.items = kind === 'Map' ? items.mapItems : items.setItems;
       break;
@@ -149,12 +149,13 @@ export function shapeOf(printer: Printer, value: object, nativeKind: Kind): Shap
     case 'ArrayBuffer':
     case 'SharedArrayBuffer':
       shape.openWithHeading(kind);
-      shape.items = items.bufferItems;
-      shape.keys.unshift('byteLength');
+      if (!printer.hidesBytes) shape.items = items.bufferItems;
+      else if (shape.keys.length > 0) shape.keys.unshift('byteLength');
+      else shape.label = `${shape.open} [byteLength]: ${printer.value((value as ArrayBuffer).byteLength)} }`;
       break;
     case 'DataView':
       shape.openWithHeading(kind);
-      shape.keys.unshift('byteLength', 'byteOffset', 'buffer');
+      shape.items = items.dataViewItems;
       break;
     case 'Promise':
       shape.openWithHeading(kind);
