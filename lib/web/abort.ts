@@ -4,12 +4,13 @@
 import { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_THIS } from '../internal/errors/common';
 import { defineError } from '../internal/errors/define';
 import { Event, trusted } from '../internal/events/event';
+import { showFields } from '../internal/events/idl';
 import { kListenersChanged } from '../internal/events/registry';
 import { defineEventHandler, EventTarget, registryOf } from '../internal/events/target';
 import { lazy } from '../internal/lazy';
 import { clearTimeout, setTimeout } from '../internal/loop/timers';
 import { checkUint32 } from '../internal/validate';
-import { defineInterface, type InspectOptions, kInspect, showFields } from '../internal/web-interface';
+import { exposeInterface, type InspectOptions, kInspect } from '../internal/web-interface';
 import { DOMException } from './dom-exception';
 
 const ERR_NOT_CONVERTIBLE = defineError('ERR_INVALID_ARG_TYPE', TypeError, (message: string) => message);
@@ -155,7 +156,7 @@ export class AbortSignal extends EventTarget {
     return depth < 0 ? '[AbortSignal]' : showFields(this, { aborted: this.aborted }, depth, options);
   }
 }
-defineInterface(AbortSignal);
+exposeInterface(AbortSignal, 'AbortSignal');
 defineEventHandler(AbortSignal.prototype, 'abort');
 
 export class AbortController {
@@ -176,4 +177,4 @@ export class AbortController {
     return depth < 0 ? '[AbortController]' : showFields(this, { signal: this.signal }, depth, options);
   }
 }
-defineInterface(AbortController);
+exposeInterface(AbortController, 'AbortController');

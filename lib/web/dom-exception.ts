@@ -1,5 +1,6 @@
 import { ERR_INVALID_THIS } from '../internal/errors/common';
-import { defineConstants, defineInterface } from '../internal/web-interface';
+import { defineConstants } from '../internal/events/idl';
+import { exposeInterface } from '../internal/web-interface';
 
 // Web IDL's table, in the order of the codes from 1. Three constants no longer have a name.
 const LEGACY_CODES: [constant: string, name?: string][] = [
@@ -68,7 +69,7 @@ export class DOMException {
   }
 }
 Object.setPrototypeOf(DOMException.prototype, Error.prototype);
-defineInterface(DOMException);
+exposeInterface(DOMException, 'DOMException');
 defineConstants(DOMException, Object.fromEntries(LEGACY_CODES.map(([constant], index) => [constant, index + 1])));
 
 function amountOf(value: unknown, name: string): number | null {
@@ -100,4 +101,4 @@ export class QuotaExceededError extends DOMException {
     return this.#requested;
   }
 }
-defineInterface(QuotaExceededError);
+exposeInterface(QuotaExceededError, 'QuotaExceededError');

@@ -1,6 +1,7 @@
 import { ERR_INVALID_THIS, ERR_MISSING_ARGS } from '../errors/common';
 import { checkObject } from '../validate';
-import { defineConstants, defineInterface, type InspectOptions, kInspect, showFields } from '../web-interface';
+import { exposeInterface, type InspectOptions, kInspect } from '../web-interface';
+import { defineConstants, showFields } from './idl';
 import type { EventTarget } from './target';
 
 export interface EventInit {
@@ -146,7 +147,7 @@ export class Event {
 }
 
 const PHASES = { NONE: 0, CAPTURING_PHASE: 1, AT_TARGET: 2, BUBBLING_PHASE: 3 };
-defineInterface(Event);
+exposeInterface(Event, 'Event');
 defineConstants(Event, PHASES);
 Object.defineProperty(Event.prototype, 'isTrusted', { configurable: false });
 
@@ -164,7 +165,7 @@ export class CustomEvent extends Event {
     return this.#detail;
   }
 }
-defineInterface(CustomEvent);
+exposeInterface(CustomEvent, 'CustomEvent');
 
 /** Marks an event as the runtime's own. */
 export function trusted<T extends Event>(event: T): T {

@@ -2,10 +2,11 @@ import { ERR_INVALID_ARG_TYPE, ERR_INVALID_THIS, ERR_MISSING_ARGS } from '../err
 import { lazy } from '../lazy';
 import { nextTick } from '../loop/ticks';
 import { type AnyFunction, checkAbortSignal, checkObject } from '../validate';
-import { defineInterface, type InspectOptions, kInspect, showFields } from '../web-interface';
+import { exposeInterface, type InspectOptions, kInspect } from '../web-interface';
 import { addAbortListener, kUnstoppable } from './abort-listener';
 import { ERR_EVENT_RECURSION } from './errors';
 import { type Event, type EventState, findEventState } from './event';
+import { showFields } from './idl';
 import { type EventListener, type ListenerTraits, type Registration, Registry } from './registry';
 
 export interface ListenerOptions {
@@ -79,7 +80,7 @@ export class EventTarget {
     return isEventTarget(this as unknown) ? showFields(this, {}, depth, options) : this;
   }
 }
-defineInterface(EventTarget);
+exposeInterface(EventTarget, 'EventTarget');
 
 function traitsOf(options: ListenerOptions | boolean | null | undefined): ListenerTraits {
   const given = typeof options === 'boolean' ? { capture: options } : options;

@@ -21,7 +21,7 @@ export function hasListener(emitter: EventEmitter, name: string): boolean {
 }
 
 class Members extends EventEmitter {
-  pipe<T extends object>(target: T, options?: PipeOptions): T {
+  pipe<T extends object>(this: AnyStream, target: T, options?: PipeOptions): T {
     const destination = target as Destination;
     const links: [AnyStream, string, Listener][] = [];
     const link = (emitter: AnyStream, name: string, listener: Listener) => {
