@@ -8,13 +8,25 @@ namespace {
 void close(runtime::Realm& realm, runtime::ResourceId id) { realm.resources().remove(id); }
 
 void set_referenced(runtime::Realm& realm, runtime::ResourceId id, bool referenced) {
-  if (runtime::Resource* resource = realm.resources().find(id))
-    resource->set_referenced(referenced);
+  runtime::Resource* resource = realm.resources().find(id);
+  if (!resource) return;
+  resource->unreferenced_by_script = !referenced;
+  resource->set_referenced(referenced);
+}
+
+std::vector<std::string_view> referenced_kinds(runtime::Realm& realm) {
+  std::vector<std::string_view> kinds;
+  realm.resources().for_each([&](const runtime::Resource& resource) {
+    const std::string_view kind = resource.kind();
+    if (!kind.empty() && !resource.unreferenced_by_script) kinds.push_back(kind);
+  });
+  return kinds;
 }
 
 constexpr engine::Export kExports[] = {
     engine::function<close>("close"),
     engine::function<set_referenced>("setReferenced"),
+    engine::function<referenced_kinds>("referencedKinds"),
 };
 const engine::Binding kBinding("resource", kExports);
 

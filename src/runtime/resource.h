@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <string_view>
 #include <vector>
 
 namespace gyre::runtime {
@@ -24,6 +25,10 @@ class Resource {
   ResourceId id() const { return id_; }
   // Whether this keeps the process running.
   virtual void set_referenced(bool) {}
+  // Node's name for it in process.getActiveResourcesInfo(). Empty if it holds nothing open.
+  virtual std::string_view kind() const { return {}; }
+
+  bool unreferenced_by_script = false;
 
  private:
   friend class ResourceTable;

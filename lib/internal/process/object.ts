@@ -2,6 +2,7 @@
 
 import * as launch from '../../native/launch';
 import * as native from '../../native/process';
+import { referencedKinds } from '../../native/resource';
 import { ERR_NOT_IMPLEMENTED } from '../errors/common';
 import { EventEmitter } from '../events/emitter';
 import { defineLazy, lazy } from '../lazy';
@@ -43,6 +44,7 @@ function getBuiltinModule(id: unknown): unknown {
 
 function getActiveResourcesInfo(): string[] {
   return [
+    ...referencedKinds(),
     ...Array(schedule[Slot.ReferencedTimers]).fill('Timeout'),
     ...Array(schedule[Slot.ReferencedImmediates]).fill('Immediate'),
   ];

@@ -31,6 +31,7 @@ class ChildHandle final : public runtime::Resource {
   int start() { return watch_.start(); }
   int kill(int signal) const { return watch_.child().kill(signal); }
   void set_referenced(bool referenced) override { watch_.set_referenced(referenced); }
+  std::string_view kind() const override { return "ProcessWrap"; }
 
  private:
   runtime::Callback on_end_;

@@ -1,0 +1,87 @@
+const assert = require('node:assert/strict');
+const { execSync } = require('node:child_process');
+const fs = require('node:fs');
+const { test } = require('node:test');
+const { runScript } = require('../support/script');
+
+test('env holds strings, is never stale, and reaches children', () => {
+  assert.equal(process.env.GYRE_TEST, undefined);
+  process.env.GYRE_TEST = 1;
+  assert.equal(process.env.GYRE_TEST, '1');
+  process.env.GYRE_TEST = 'é';
+  assert.equal({ ...process.env }.GYRE_TEST, 'é');
+  assert.equal(execSync('printf "$GYRE_TEST"', { encoding: 'utf8' }), 'é');
+  delete process.env.GYRE_TEST;
+  assert.equal('GYRE_TEST' in process.env, false);
+});
+
+test('a name that is a number is listed once', () => {
+  process.env[42] = 'x';
+  assert.deepEqual(
+    Object.entries(process.env).filter(([name]) => name === '42'),
+    [['42', 'x']],
+  );
+  delete process.env[42];
+});
+
+test('setting TZ changes the time zone', () => {
+  const script = 'for (process.env.TZ of ["Asia/Tokyo", "UTC"]) console.log(new Date(0).getHours())';
+  assert.equal(runScript(script).stdout, '9\n0\n');
+});
+
+test('a signal is caught only while it has a listener', () => {
+  const child = runScript(() => {
+    setInterval(() => {}, 1000);
+    process.once('SIGTERM', (...args) => {
+      console.log(...args);
+      process.kill(process.pid);
+    });
+    process.kill(process.pid);
+  });
+  assert.deepEqual([child.stdout, child.signal], ['SIGTERM 15\n', 'SIGTERM']);
+  assert.throws(() => process.on('SIGKILL', () => {}), { code: 'EINVAL' });
+});
+
+test('SIGPIPE is ignored again after its last listener', () => {
+  const script = 'process.on("SIGPIPE", Date).off("SIGPIPE", Date).kill(process.pid, "SIGPIPE")';
+  assert.equal(runScript(script).status, 0);
+});
+
+test('identity agrees with the system', () => {
+  assert.equal(process.pid, Number(fs.readlinkSync('/proc/self')));
+  assert.equal(process.execPath, fs.readlinkSync('/proc/self/exe'));
+  assert.equal(process.getuid(), Number(execSync('id -u')));
+  assert.equal(process.umask(), Number.parseInt(execSync('umask'), 8));
+  assert.equal(runScript('console.log(process.ppid)').stdout, `${process.pid}\n`);
+  assert.equal(runScript('process.chdir("/"); console.log(process.cwd())').stdout, '/\n');
+  assert.throws(() => process.setuid('no such user'), { code: 'ERR_UNKNOWN_CREDENTIAL' });
+});
+
+test('both forms of hrtime read one clock', () => {
+  const before = process.hrtime.bigint();
+  const [seconds, nanoseconds] = process.hrtime();
+  const between = BigInt(seconds) * 1_000_000_000n + BigInt(nanoseconds);
+  assert.ok(before <= between && between <= process.hrtime.bigint());
+});
+
+test('execve replaces the process', () => {
+  const child = runScript('console.log("a"); process.execve("/bin/sh", ["sh", "-c", "echo $$ $A"], { A: "b" })');
+  assert.equal(child.stdout, `a\n${child.pid} b\n`);
+});
+
+test('getBuiltinModule gives what require does', () => {
+  assert.equal(process.getBuiltinModule('fs'), fs);
+  assert.equal(process.getBuiltinModule('node:fs'), fs);
+  for (const id of ['test', 'internal/boot', 'missing']) assert.equal(process.getBuiltinModule(id), undefined);
+});
+
+test('getActiveResourcesInfo lists what keeps the process running', () => {
+  const child = runScript(() => {
+    const server = require('node:net').createServer().listen(0);
+    require('node:child_process').spawn('true', { stdio: 'ignore' });
+    setTimeout(() => {}, 1e6).unref();
+    setTimeout(() => server.close());
+    console.log(process.getActiveResourcesInfo().sort().join());
+  });
+  assert.equal(child.stdout, 'ProcessWrap,TCPServerWrap,Timeout\n');
+});
