@@ -67,6 +67,8 @@ const util = {
   ),
   debounce: missing('debounce'),
   throttle: missing('throttle'),
+  transferableAbortController: missing('transferableAbortController'),
+  transferableAbortSignal: missing('transferableAbortSignal'),
   setTraceSigInt: missing('setTraceSigInt'),
 };
 
@@ -87,7 +89,6 @@ const LAZY_EXPORTS = {
     'getSystemErrorMessage',
     'getSystemErrorName',
   ],
-  '../web/abort': ['transferableAbortController', 'transferableAbortSignal'],
   '../web/encoding': ['TextDecoder', 'TextEncoder'],
 };
 for (const [specifier, names] of Object.entries(LAZY_EXPORTS)) {

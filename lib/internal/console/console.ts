@@ -159,7 +159,7 @@ function logElapsed(console: Methods, method: string, label: string, data: unkno
   else console.log('%s: %s', label, formatDuration(Number(process.hrtime.bigint() - start) / 1e6), ...data);
 }
 
-export function defineHidden(target: object, key: PropertyKey, value: unknown): void {
+function defineHidden(target: object, key: PropertyKey, value: unknown): void {
   Object.defineProperty(target, key, { value, writable: true, configurable: true, enumerable: false });
 }
 

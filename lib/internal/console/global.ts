@@ -1,4 +1,4 @@
-import { Console, defineHidden, initialize } from './console';
+import { Console, initialize } from './console';
 
 const globalConsole = Object.create({});
 const { out, err } = initialize(globalConsole, Console.prototype, {});
@@ -19,7 +19,6 @@ for (const [name, output, fd] of [
     },
   });
 }
-defineHidden(globalConsole, '_ignoreErrors', true);
 
 // These speak only to an attached debugger, and so do nothing without one.
 Object.assign(globalConsole, {

@@ -36,10 +36,27 @@ function bytesOf(value: ArrayBufferLike | DataView): Uint8Array {
     : new Uint8Array(value);
 }
 
+/** Two objects that are being compared, inside others. */
+interface OpenPair {
+  a: object;
+  b: object;
+  outer: OpenPair | undefined;
+}
+
+// True if both sides come back to the same pair, and false if only one side comes back at all.
+function closedCycle(innermost: OpenPair | undefined, a: object, b: object): boolean | undefined {
+  let aRepeats = false;
+  let bRepeats = false;
+  for (let pair = innermost; pair !== undefined; pair = pair.outer) {
+    if (pair.a === a && pair.b === b) return true;
+    aRepeats ||= pair.a === a;
+    bRepeats ||= pair.b === b;
+  }
+  return aRepeats === bRepeats ? undefined : false;
+}
+
 class Comparison {
-  // The pairs being compared, outermost first.
-  private readonly left: object[] = [];
-  private readonly right: object[] = [];
+  private open: OpenPair | undefined = undefined;
   private readonly loose: boolean;
   private readonly partial: boolean;
   private readonly checksClass: boolean;
@@ -62,19 +79,16 @@ class Comparison {
     const tag = objectTag(a);
     if (tag !== objectTag(b)) return false;
 
-    const loopsLeft = this.left.includes(a);
-    const loopsRight = this.right.includes(b);
-    if (loopsLeft !== loopsRight) return false;
-    if (loopsLeft && this.left.some((open, i) => open === a && this.right[i] === b)) return true;
+    const outer = this.open;
+    const cycle = closedCycle(outer, a, b);
+    if (cycle !== undefined) return cycle;
 
-    this.left.push(a);
-    this.right.push(b);
+    this.open = { a, b, outer };
     let equal: boolean;
     if (Array.isArray(a)) equal = Array.isArray(b) && this.elements(a, b) && this.namedProperties(a, b);
     else if (tag === '[object Object]') equal = this.properties(a, b);
     else equal = this.builtIns(a, b);
-    this.left.pop();
-    this.right.pop();
+    this.open = outer;
     return equal;
   }
 
@@ -187,7 +201,7 @@ class Comparison {
     const { size, entries, has, get } = collection;
     if (this.partial ? size(a) < size(b) : size(a) !== size(b)) return false;
     let unpaired: Map<unknown, unknown> | undefined;
-    for (const [key, value] of entries(b)) {
+    for (const { 0: key, 1: value } of entries(b)) {
       if (has(a, key) && (!get || this.values(get(a, key), value))) continue;
       if (!this.loose && !isObject(key)) return false;
       unpaired ??= new Map();

@@ -91,8 +91,8 @@ const { keys, getOwnPropertySymbols } = Object;
 
 export function enumerableKeys(object: object): Key[] {
   const found: Key[] = keys(object);
-  for (const symbol of getOwnPropertySymbols(object)) if (isEnumerable(object, symbol)) found.push(symbol);
-  return found;
+  const symbols = getOwnPropertySymbols(object);
+  return symbols.length === 0 ? found : found.concat(symbols.filter((symbol) => isEnumerable(object, symbol)));
 }
 
 /** node:crypto enters each key here, with a function that exports what deep equality compares. */
