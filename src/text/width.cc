@@ -22,6 +22,7 @@ size_t display_width(std::string_view utf8) {
   size_t columns = 0;
   for (size_t at = 0; at < utf8.size();) {
     UChar32 character = 0;
+    // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): inside ICU's macro.
     U8_NEXT_OR_FFFD(utf8.data(), at, utf8.size(), character);
     columns += columns_of(character);
   }

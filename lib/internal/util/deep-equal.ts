@@ -7,6 +7,13 @@ export type Mode = 'loose' | 'strict' | 'anyPrototype' | 'partial';
 
 const { getPrototypeOf, hasOwn, is, keys } = Object;
 
+// Web classes keep their state in private fields, which these reveal.
+const STATE_GETTERS = new Map([
+  ['[object URL]', ['href']],
+  ['[object Event]', ['type']],
+  ['[object CustomEvent]', ['type', 'detail']],
+]);
+
 function sameClass(a: object, b: object): boolean {
   if (getPrototypeOf(a) === getPrototypeOf(b)) return true;
   const made = a.constructor;
@@ -21,10 +28,7 @@ function comparedKind(value: object): Kind {
 
 function elementsWithoutHoles(array: unknown[]): unknown[] {
   if (!array.includes(undefined)) return array;
-  return keys(array)
-    .map(Number)
-    .filter((index) => Number.isInteger(index) && index >= 0 && index < array.length)
-    .map((index) => array[index]);
+  return inner.filledIndices(array).map((index) => array[index]);
 }
 
 const namedProperties = (list: object) => namedKeys(list, false);
@@ -81,7 +85,8 @@ class Comparison {
 
     const outer = this.open;
     const cycle = closedCycle(outer, a, b);
-    if (cycle !== undefined) return cycle;
+    // A finite part may still be found inside a cycle.
+    if (cycle || (cycle === false && !this.partial)) return cycle;
 
     this.open = { a, b, outer };
     let equal: boolean;
@@ -174,7 +179,8 @@ class Comparison {
   }
 
   private hiddenState(a: object, b: object): boolean {
-    if (objectTag(a) === '[object URL]') return (a as URL).href === (b as URL).href;
+    const getters = STATE_GETTERS.get(objectTag(a));
+    if (getters) return getters.every((key) => this.values((a as Fields)[key], (b as Fields)[key]));
     const exported = (key: object) => (inner.keyObjects.get(key) ?? inner.cryptoKeys.get(key))?.();
     return deepEqual(exported(a), exported(b), 'strict');
   }

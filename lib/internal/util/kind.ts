@@ -95,6 +95,13 @@ export function enumerableKeys(object: object): Key[] {
   return symbols.length === 0 ? found : found.concat(symbols.filter((symbol) => isEnumerable(object, symbol)));
 }
 
+/** The indices of a sparse array that hold something, in order. */
+export function filledIndices(array: unknown[]): number[] {
+  return keys(array)
+    .filter((key) => /^(?:0|[1-9]\d*)$/.test(key) && Number(key) < array.length)
+    .map(Number);
+}
+
 /** node:crypto enters each key here, with a function that exports what deep equality compares. */
 export const keyObjects = new WeakMap<object, () => unknown>();
 export const cryptoKeys = new WeakMap<object, () => unknown>();

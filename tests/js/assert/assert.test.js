@@ -34,6 +34,8 @@ test('the three kinds of deep equality', () => {
     [Object.create(null), {}, 'loose partial'],
     [{ a: [1, 2, 3], b: 1 }, { a: [1, 3] }, 'partial'],
     [toHead, toTail, ''],
+    [ring(1), { next: { next: { value: 1 } } }, 'partial'],
+    [new Event('a'), new Event('b'), ''],
     [new Set([{}, {}]), new Set([{}, []]), ''],
     [new Array(1), [undefined], ''],
     [new Error('a', { cause: 1 }), new Error('a', { cause: 2 }), ''],

@@ -25,6 +25,7 @@ test('each kind of value has its form', () => {
     [sparse, '[ 1, <4294967293 empty items>, 2 ]'],
     [new Map([[1, new Set([2])]]), 'Map(1) { 1 => Set(1) { 2 } }'],
     [new Map([[1, 2]]).entries(), '[Map Entries] { [ 1, 2 ] }'],
+    [Object.assign(new Array(3), { '1e0': 1 }), "[ <3 empty items>, '1e0': 1 ]"],
     [new WeakSet(), 'WeakSet { <items unknown> }'],
     [new Uint8Array([1, 255]).buffer, 'ArrayBuffer { [Uint8Contents]: <01 ff>, [byteLength]: 2 }'],
     [Promise.resolve(4), 'Promise { 4 }'],

@@ -1,7 +1,7 @@
 // Prints the items of each kind of collection.
 
 import { previewEntries } from '../../../native/introspect';
-import { type Fields, getterOf, MAP, SET, typedArrayLength } from '../kind';
+import { type Fields, filledIndices, getterOf, MAP, SET, typedArrayLength } from '../kind';
 import { arrange } from './layout';
 import { counted } from './primitives';
 import type { Printer } from './printer';
@@ -45,9 +45,9 @@ export function arrayItems(printer: Printer, { value }: Shape): string[] {
       index++;
       continue;
     }
-    filled ??= Object.keys(value).values().map(Number).filter(Number.isInteger);
+    filled ??= filledIndices(value as unknown[]).values();
     let next: number;
-    do next = Math.min(filled.next().value ?? length, length);
+    do next = filled.next().value ?? length;
     while (next <= index);
     items.push(printer.stylize(`<${counted(next - index, 'empty item')}>`, 'undefined'));
     index = next;
