@@ -4,6 +4,7 @@
 #include <chrono>
 #include <climits>
 
+#include "runtime/milestones.h"
 #include "runtime/realm.h"
 
 namespace gyre::runtime {
@@ -12,13 +13,16 @@ int Realm::run() {
   {
     const v8::HandleScope scope(isolate());
     const auto start = context()->GetDataFromSnapshotOnce<v8::Function>(0).ToLocalChecked();
+    state<Milestones>().program_start = uv_hrtime();
     enter(Callback::detached(isolate(), start));
   }
+  state<Milestones>().loop_start = uv_hrtime();
   do {
     if (alive()) run_due_timers();
     while (alive()) turn();
     enter(hooks_.on_idle);
   } while (alive());
+  state<Milestones>().loop_exit = uv_hrtime();
   enter(hooks_.on_finish);
   return stopping() ? static_cast<int>(exit_status_.load()) : 0;
 }

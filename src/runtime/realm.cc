@@ -4,6 +4,8 @@
 
 #include <cstdio>
 
+#include "runtime/milestones.h"
+
 namespace gyre::runtime {
 namespace {
 
@@ -17,10 +19,12 @@ Realm::Realm(const engine::Image& image, std::unique_ptr<io::Loop> loop, Launch 
     : launch_(std::move(launch)),
       loop_(std::move(loop)),
       isolate_(image, limits, [mailbox = loop_->mailbox()] { mailbox->wake(); }) {
+  state<Milestones>().isolate_ready = uv_hrtime();
   isolate()->SetData(1, this);
   const v8::HandleScope scope(isolate());
   context_.Reset(isolate(), v8::Context::FromSnapshot(isolate(), 0).ToLocalChecked());
   context()->Enter();
+  state<Milestones>().context_ready = uv_hrtime();
 
   isolate()->SetPromiseRejectCallback([](v8::PromiseRejectMessage message) {
     from(v8::Isolate::GetCurrent())->on_promise_rejection(message);

@@ -1,0 +1,117 @@
+// The events of a run, and the counts made from them.
+
+import { isCancellation, type TestFailure } from './errors';
+
+export interface Location {
+  file?: string;
+  line?: number;
+  column?: number;
+}
+
+export interface TestData extends Location {
+  name: string;
+  nesting: number;
+  testId?: number;
+  parentId?: number;
+  tags?: readonly string[];
+}
+
+export interface Result extends TestData {
+  testNumber: number;
+  details: { duration_ms: number; type: 'test' | 'suite'; error?: TestFailure; passed?: boolean };
+  skip?: string | boolean;
+  todo?: string | boolean;
+  expectFailure?: string | boolean;
+}
+
+export type Counts = Record<
+  'tests' | 'suites' | 'passed' | 'failed' | 'cancelled' | 'skipped' | 'todo' | 'topLevel',
+  number
+>;
+
+export type TestEvent =
+  | { type: 'test:enqueue' | 'test:dequeue'; data: TestData & { type: 'test' | 'suite' } }
+  | { type: 'test:start'; data: TestData }
+  | { type: 'test:pass' | 'test:fail' | 'test:complete'; data: Result }
+  | { type: 'test:plan'; data: Location & { nesting: number; count: number } }
+  | { type: 'test:diagnostic'; data: Location & { nesting: number; message: string; level: string } }
+  | { type: 'test:log'; data: TestData & { message: string; data: unknown } }
+  | { type: 'test:stdout' | 'test:stderr'; data: { file: string; message: string } }
+  | { type: 'test:interrupted'; data: { tests: TestData[] } }
+  | { type: 'test:summary'; data: { success: boolean; counts: Counts; duration_ms: number; file?: string } };
+
+export interface Sink {
+  write(event: TestEvent): void;
+  /** Does what it can before it returns, since the process may be exiting. */
+  end(): Promise<void> | undefined;
+  /** A test or hook has begun that may be silent for `timeout` milliseconds. */
+  allow?(timeout: number): void;
+}
+
+const { hrtime } = process;
+
+/** Returns a function that gives the milliseconds since this call. */
+export function stopwatch(): () => number {
+  const start = hrtime.bigint();
+  return () => Number(hrtime.bigint() - start) / 1e6;
+}
+
+export class Report {
+  success = true;
+  readonly #elapsed = stopwatch();
+  readonly #notes: string[] = [];
+  readonly #counts: Counts = {
+    tests: 0,
+    failed: 0,
+    passed: 0,
+    cancelled: 0,
+    skipped: 0,
+    todo: 0,
+    topLevel: 0,
+    suites: 0,
+  };
+
+  constructor(readonly sink: Sink) {}
+
+  write(event: TestEvent): void {
+    if (event.type === 'test:pass' || event.type === 'test:fail') this.#count(event.data);
+    this.sink.write(event);
+  }
+
+  /** Keeps a message that belongs to no test for the end. */
+  note(message: string): void {
+    this.#notes.push(message);
+  }
+
+  /** The report of one `file` leaves the plan and the totals to the run that it is part of. */
+  end(file?: string): Promise<void> | undefined {
+    const counts = this.#counts;
+    const duration_ms = this.#elapsed();
+    const { tests, suites, passed: pass, failed: fail, cancelled, skipped, todo } = counts;
+    if (file === undefined) {
+      this.write({ type: 'test:plan', data: { nesting: 0, count: counts.topLevel } });
+      for (const total of Object.entries({ tests, suites, pass, fail, cancelled, skipped, todo, duration_ms }))
+        this.note(total.join(' '));
+    }
+    for (const message of this.#notes)
+      this.write({ type: 'test:diagnostic', data: { nesting: 0, message, level: 'info' } });
+    this.write({ type: 'test:summary', data: { success: this.success, counts, duration_ms, file } });
+    return this.sink.end();
+  }
+
+  #count(result: Result): void {
+    const counts = this.#counts;
+    const { error, type } = result.details;
+    if (result.nesting === 0) result.testNumber = ++counts.topLevel;
+    if (error && result.todo === undefined) this.success = false;
+    if (type === 'suite') {
+      counts.suites++;
+      return;
+    }
+    counts.tests++;
+    if (result.skip !== undefined) counts.skipped++;
+    else if (result.todo !== undefined) counts.todo++;
+    else if (!error) counts.passed++;
+    else counts[isCancellation(error) ? 'cancelled' : 'failed']++;
+  }
+}

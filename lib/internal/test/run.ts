@@ -1,0 +1,114 @@
+// run(): test files as a stream of events.
+
+import path from '../../node/path';
+import { ERR_INVALID_ARG_VALUE, ERR_NOT_IMPLEMENTED } from '../errors/common';
+import { Readable } from '../stream/readable';
+import * as check from '../validate';
+import { findTestFiles, type Shard, takeShard } from './files';
+import { Harness } from './harness';
+import { importFile } from './import';
+import { checkLimits, type Limits, parseConcurrency, parsePatterns, type Settings } from './options';
+import { defaultConcurrency, FilePool, inheritedFlags, settingsAsFlags } from './pool';
+import { Report, type Sink } from './report';
+import { isRunnerChild } from './wire';
+
+interface RunOptions extends Limits {
+  argv?: string[];
+  concurrency?: number | boolean;
+  cwd?: string;
+  env?: NodeJS.ProcessEnv;
+  execArgv?: string[];
+  files?: string[];
+  forceExit?: boolean;
+  globPatterns?: string[];
+  isolation?: string;
+  only?: boolean;
+  setup?: (stream: Readable) => unknown;
+  shard?: Shard;
+  testNamePatterns?: unknown;
+  testSkipPatterns?: unknown;
+}
+
+const UNSUPPORTED = ['coverage', 'watch', 'randomize', 'rerunFailuresFilePath', 'globalSetupPath', 'testTagFilters'];
+
+class TestsStream extends Readable {
+  constructor() {
+    super({ objectMode: true, read() {} });
+  }
+}
+
+function checkOptions(options: RunOptions): void {
+  check.checkObject(options, 'options');
+  checkLimits(options);
+  const checks = {
+    argv: check.checkStringArray,
+    cwd: check.checkString,
+    env: check.checkObject,
+    execArgv: check.checkStringArray,
+    files: check.checkStringArray,
+    forceExit: check.checkBoolean,
+    globPatterns: check.checkStringArray,
+    only: check.checkBoolean,
+    setup: check.checkFunction,
+    shard: check.checkObject,
+  } as Record<string, (value: unknown, name: string) => void>;
+  for (const [name, value] of Object.entries(options)) {
+    if (value !== undefined && value !== null) checks[name]?.(value, `options.${name}`);
+    if (value && UNSUPPORTED.includes(name)) throw ERR_NOT_IMPLEMENTED(`The "${name}" option of run()`);
+  }
+  const { files, globPatterns, isolation = 'process', shard }: RunOptions = options;
+  check.checkOneOf(isolation, 'options.isolation', ['process', 'none']);
+  if (files && globPatterns?.length)
+    throw ERR_INVALID_ARG_VALUE(
+      'options.globPatterns',
+      globPatterns,
+      "is not supported when specifying 'options.files'",
+    );
+  if (!shard) return;
+  check.checkInteger(shard.total, 'options.shard.total', 1);
+  check.checkInteger(shard.index, 'options.shard.index', 1, shard.total);
+}
+
+export function run(options: RunOptions = {}): Readable {
+  checkOptions(options);
+  const cwd = options.cwd ?? process.cwd();
+  const concurrency = parseConcurrency(options.concurrency, defaultConcurrency()) ?? 1;
+  const settings: Settings = {
+    only: options.only ?? false,
+    namePatterns: parsePatterns(options.testNamePatterns, 'options.testNamePatterns'),
+    skipPatterns: parsePatterns(options.testSkipPatterns, 'options.testSkipPatterns'),
+    timeout: options.timeout ?? Infinity,
+    forceExit: options.forceExit ?? false,
+  };
+  const files = takeShard(options.files ?? findTestFiles(options.globPatterns ?? [], cwd), options.shard)
+    // A test file that ran itself would never stop.
+    .filter((file) => !isRunnerChild() || path.resolve(cwd, file) !== process.argv[1]);
+
+  const stream = new TestsStream();
+  const sink: Sink = {
+    write(event) {
+      stream.emit(event.type, event.data);
+      stream.push(event);
+    },
+    end: () => void stream.push(null),
+  };
+  async function start(): Promise<void> {
+    await options.setup?.(stream);
+    if (options.isolation === 'none') {
+      const paths = files.map((file) => path.resolve(cwd, file));
+      return new Harness(sink, settings, true).load(paths, importFile);
+    }
+    const report = new Report(sink);
+    await new FilePool(report, {
+      cwd,
+      env: options.env ?? process.env,
+      execArgv: [...inheritedFlags(), ...settingsAsFlags(settings), ...(options.execArgv ?? [])],
+      argv: options.argv ?? [],
+      timeout: settings.timeout,
+      signal: options.signal ?? new AbortController().signal,
+    }).run(files, concurrency);
+    await report.end();
+  }
+  start().catch((error) => stream.destroy(error));
+  return stream;
+}

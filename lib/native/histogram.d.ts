@@ -1,0 +1,20 @@
+import type { ResourceId } from './resource';
+
+export type Counts = { readonly opaque: unique symbol };
+type Integer = number | bigint;
+
+export function create(lowest: Integer, highest: Integer, figures: number): Counts;
+/** With an `interval` above 0, also records the samples that a stall of `value` kept from being taken. */
+export function record(counts: Counts, value: Integer, interval: Integer): void;
+export function add(counts: Counts, other: Counts): void;
+export function reset(counts: Counts): void;
+export function count(counts: Counts): bigint;
+export function exceeds(counts: Counts): bigint;
+export function min(counts: Counts): bigint;
+export function max(counts: Counts): bigint;
+export function mean(counts: Counts): number;
+export function stddev(counts: Counts): number;
+export function percentile(counts: Counts, percent: number): bigint;
+export function percentiles(counts: Counts): [percent: number, value: bigint][];
+/** Records the nanoseconds between the runs of a timer, which does not keep the process running. */
+export function watchDelay(counts: Counts, periodMs: number): ResourceId;

@@ -1,0 +1,22 @@
+import type { ResourceId } from './resource';
+
+export const enum Milestone {
+  RealmCreated,
+  IsolateReady,
+  ContextReady,
+  ProgramStart,
+  LoopStart,
+  LoopExit,
+}
+
+/** Milliseconds since timeOrigin(), on the monotonic clock. The other times here are on the same scale. */
+export function now(): number;
+/** When the process began, in milliseconds since 1970. */
+export function timeOrigin(): number;
+/** -1 if it has not been reached. */
+export function milestone(which: Milestone): number;
+/** How long the loop has spent waiting for events. */
+export function idleTime(): number;
+export function loopCounts(): [turns: number, events: number];
+/** Reports each garbage collection, soon after it. It does not keep the process running. */
+export function watchGc(listener: (start: number, duration: number, kind: number, flags: number) => void): ResourceId;

@@ -1,0 +1,89 @@
+const assert = require('node:assert/strict');
+const perf = require('node:perf_hooks');
+const { test } = require('node:test');
+const { setTimeout: sleep } = require('node:timers/promises');
+
+// The checks of time are lower bounds and identities, which hold however slow the machine is.
+function block(ms) {
+  const start = performance.now();
+  while (performance.now() - start < ms);
+}
+
+function nextEntries(type) {
+  return new Promise((resolve) => {
+    new PerformanceObserver((list, observer) => {
+      observer.disconnect();
+      resolve(list.getEntries());
+    }).observe({ type });
+  });
+}
+
+test('the delay monitor sees a block, even straight after enable() or reset()', async (t) => {
+  const delay = perf.monitorEventLoopDelay({ resolution: 2 });
+  t.after(() => delay.disable());
+  for (const begin of [() => delay.enable(), () => delay.reset()]) {
+    begin();
+    block(60);
+    await t.waitFor(() => assert.ok(delay.count > 0), { interval: 1, timeout: 10_000 });
+    assert.ok(delay.max >= 60e6, `${delay.max}`);
+  }
+});
+
+test('utilisation counts a block as active and a sleep as idle', async (t) => {
+  await sleep(1);
+  const start = performance.now();
+  const before = perf.eventLoopUtilization();
+  block(40);
+  const busy = perf.eventLoopUtilization(before);
+  assert.deepEqual([busy.idle, busy.utilization], [0, 1]);
+  assert.ok(busy.active >= 40);
+
+  await t.waitFor(() => assert.ok(perf.eventLoopUtilization(before).idle >= 20), { timeout: 10_000 });
+  const total = perf.eventLoopUtilization(before);
+  assert.ok(total.idle + total.active <= performance.now() - start);
+  assert.equal(total.utilization, total.active / (total.idle + total.active));
+});
+
+test('a histogram gives the figures of what it recorded', () => {
+  const histogram = perf.createHistogram({ highest: 1000 });
+  for (let value = 1; value <= 100; value++) histogram.record(value);
+  histogram.record(10n ** 9n);
+  const { count, min, max, mean, exceeds } = histogram;
+  assert.deepEqual({ count, min, max, mean, exceeds }, { count: 100, min: 1, max: 100, mean: 50.5, exceeds: 1 });
+  assert.equal(histogram.percentile(99), 99);
+  assert.throws(() => histogram.record(0), { code: 'ERR_OUT_OF_RANGE' });
+  histogram.add(histogram);
+  assert.equal(histogram.count, 200);
+});
+
+test('measures span marks, and observers get them', async () => {
+  const observed = nextEntries('measure');
+  performance.mark('a', { startTime: 5 });
+  performance.mark('b', { startTime: 12 });
+  const measure = performance.measure('a to b', 'a', 'b');
+  assert.deepEqual([measure.startTime, measure.duration], [5, 7]);
+  assert.equal((await observed)[0], measure);
+  performance.clearMarks('a');
+  assert.throws(() => performance.measure('gone', 'a'), { name: 'SyntaxError' });
+});
+
+test('timerify() reports a call with its arguments', async () => {
+  const observed = nextEntries('function');
+  assert.equal(perf.timerify(Math.max)(1, 2), 2);
+  const [{ name, detail }] = await observed;
+  assert.deepEqual([name, detail], ['max', [1, 2]]);
+});
+
+test('collections are reported', async () => {
+  let entries;
+  nextEntries('gc').then((seen) => {
+    entries = seen;
+  });
+  while (!entries)
+    await sleep(
+      0,
+      Array.from({ length: 1e5 }, () => ({})),
+    );
+  assert.equal(entries[0].name, 'gc');
+  assert.ok(Object.values(perf.constants).includes(entries[0].detail.kind));
+});

@@ -1,0 +1,45 @@
+// V8 comes in a library that also holds Node. gyre must take nothing of Node from it.
+
+const assert = require('node:assert/strict');
+const { execFileSync } = require('node:child_process');
+const { test } = require('node:test');
+
+const ALLOWED = /^((vtable|typeinfo|typeinfo name) for )?(v8::|cppgc::|simdutf::|ada_)/;
+
+function lines(program, args, options) {
+  return execFileSync(program, args, { encoding: 'utf8', maxBuffer: 2 ** 28, ...options })
+    .trim()
+    .split('\n');
+}
+
+function symbols(file, kind) {
+  const listed = lines('x86_64-conda-linux-gnu-nm', ['--dynamic', kind, '--format=just-symbols', file]);
+  return new Set(listed.map((symbol) => symbol.split('@')[0]));
+}
+
+/** In the order in which the dynamic linker searches them. */
+function libraries() {
+  const listed = lines(process.execPath, [], { env: { ...process.env, LD_TRACE_LOADED_OBJECTS: '1' } });
+  return listed.flatMap((line) => line.match(/(?<= => ).*(?= \(0x)/) ?? []);
+}
+
+test("only V8, cppgc, simdutf and ada come from V8's library", () => {
+  const all = libraries();
+  const position = all.findIndex((library) => /\/libnode\.so[.\d]*$/.test(library));
+  assert.notEqual(position, -1);
+
+  // Data that the executable imports is copied into it, and so is not listed as undefined.
+  const copied = lines('x86_64-conda-linux-gnu-readelf', ['--relocs', '--wide', process.execPath]).flatMap(
+    (line) => line.match(/(?<=R_X86_64_COPY +\w+ )[^@ ]+/) ?? [],
+  );
+  let taken = symbols(process.execPath, '--undefined-only').union(new Set(copied));
+  for (const earlier of all.slice(0, position)) taken = taken.difference(symbols(earlier, '--defined-only'));
+  taken = taken.intersection(symbols(all[position], '--defined-only'));
+
+  const names = lines('x86_64-conda-linux-gnu-c++filt', ['--no-params'], { input: [...taken].join('\n') });
+  assert.ok(names.includes('v8::Isolate::GetCurrentContext'));
+  assert.deepEqual(
+    names.filter((name) => !ALLOWED.test(name)),
+    [],
+  );
+});
