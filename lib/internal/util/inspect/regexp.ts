@@ -61,7 +61,7 @@ export function highlightRegExp(literal: string, paint: (text: string, shade: nu
     const atom = takeAtom();
     if (atom === ')') nesting--;
     if ('()['.includes(atom)) emit(atom, Shade.Bracket);
-    else if ('^$|*+?'.includes(atom)) emit(atom, Shade.Operator);
+    else if ('^$|*+?,'.includes(atom)) emit(atom, Shade.Operator);
     else emit(atom, atom === '.' ? Shade.Wildcard : Shade.Literal);
 
     if (atom === '[') characterClass();
