@@ -1,6 +1,7 @@
 import { MAX_LENGTH } from '../internal/buffer/allocate';
 import { Buffer } from '../internal/buffer/buffer';
 import { inspectLimit } from '../internal/buffer/inspect';
+import { transcode } from '../internal/buffer/transcode';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_STATE } from '../internal/errors/common';
 import { defineLazy } from '../internal/lazy';
 import { isAnyArrayBuffer, isTypedArray } from '../internal/util/types';
@@ -19,6 +20,7 @@ function checkedInput(input: unknown): ArrayBufferView | ArrayBufferLike {
 
 const buffer = {
   Buffer,
+  transcode,
   isUtf8: (input: unknown) => native.isUtf8(checkedInput(input)),
   isAscii: (input: unknown) => native.isAscii(checkedInput(input)),
   kMaxLength: MAX_LENGTH,

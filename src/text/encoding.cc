@@ -256,6 +256,10 @@ bool is_ascii(Bytes bytes) { return simdutf::validate_ascii(as_text(bytes).data(
 
 bool is_utf8(Bytes bytes) { return simdutf::validate_utf8(as_text(bytes).data(), bytes.size()); }
 
+size_t utf16_length(Bytes valid_utf8) {
+  return simdutf::utf16_length_from_utf8(as_text(valid_utf8).data(), valid_utf8.size());
+}
+
 Base64Fault decode_strict_base64(Chars chars, ByteBuffer& to) {
   const auto decode = [&](auto text) {
     return simdutf::base64_to_binary(text.data(), text.size(), as_chars(to.reserve(text.size())));

@@ -49,6 +49,7 @@ Decoded from_bytes(Bytes bytes, Encoding encoding);
 
 bool is_ascii(Bytes bytes);
 bool is_utf8(Bytes bytes);
+size_t utf16_length(Bytes valid_utf8);
 
 // What atob() accepts: the forgiving-base64 of the Infra standard.
 enum class Base64Fault { kNone, kBadCharacter, kBadLength };

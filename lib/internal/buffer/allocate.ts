@@ -42,7 +42,8 @@ export function exposePoolSize(owner: object): void {
   settings = Object.assign(owner, settings);
 }
 
-function newMemory(size: number): ArrayBuffer {
+/** Not zeroed. */
+export function newMemory(size: number): ArrayBuffer {
   return zeroFill ? new ArrayBuffer(size) : native.allocate(size);
 }
 

@@ -10,8 +10,20 @@ import { parseInto, splitHost } from './legacy-parse';
 import { resolveParts } from './legacy-resolve';
 import { URL } from './url';
 
-interface Members extends UrlParts {}
-class Members {
+class Members implements UrlParts {
+  declare protocol: UrlParts['protocol'];
+  declare slashes: UrlParts['slashes'];
+  declare auth: UrlParts['auth'];
+  declare host: UrlParts['host'];
+  declare port: UrlParts['port'];
+  declare hostname: UrlParts['hostname'];
+  declare hash: UrlParts['hash'];
+  declare search: UrlParts['search'];
+  declare query: UrlParts['query'];
+  declare pathname: UrlParts['pathname'];
+  declare path: UrlParts['path'];
+  declare href: UrlParts['href'];
+
   parse(input: unknown, parseQueryString?: boolean, slashesDenoteHost?: boolean): this {
     checkString(input, 'url');
     parseInto(this, input, Boolean(parseQueryString), Boolean(slashesDenoteHost));

@@ -1,0 +1,114 @@
+#include "compress/session.h"
+
+#include <array>
+#include <tuple>
+
+namespace gyre::compress {
+namespace {
+
+// A first guess at how many times larger the output will be.
+size_t expected_growth(Format format) {
+  const bool encodes = format <= Format::kDeflateRaw || format == Format::kBrotliEncode ||
+                       format == Format::kZstdEncode;
+  return encodes ? 1 : 6;
+}
+
+bool is_reusable(const Settings& settings) {
+  const bool brotli =
+      settings.format == Format::kBrotliEncode || settings.format == Format::kBrotliDecode;
+  // A window size that was read from a header would outlast the reset.
+  return !brotli && !settings.dictionary && !settings.pledged_size && settings.window_bits != 0;
+}
+
+bool are_alike(const Settings& a, const Settings& b) {
+  const auto fields = [](const Settings& of) {
+    return std::tie(of.reject_trailing, of.level, of.window_bits, of.memory_level, of.strategy,
+                    of.parameters);
+  };
+  return fields(a) == fields(b);
+}
+
+}  // namespace
+
+Result<std::shared_ptr<Session>> Session::create(const Settings& settings) {
+  return std::make_shared<Session>(GYRE_TRY(Codec::create(settings)), settings);
+}
+
+Session::Session(std::unique_ptr<Codec> codec, const Settings& settings)
+    : codec_(std::move(codec)),
+      growth_(expected_growth(settings.format)),
+      reject_trailing_(settings.reject_trailing) {}
+
+Progress Session::pump(Bytes input, int flush, size_t limit) {
+  Progress progress{.consumed = input.size(), .more = true};
+  ByteBuffer& output = progress.output;
+  size_t wanted = input.size() * growth_ + input.size() / 128 + 1024;
+  while (progress.more && output.size() < limit && !error_) {
+    const size_t offered = std::min(wanted, limit - output.size());
+    MutableBytes room = output.reserve(offered).first(offered);
+    Result<void> result = codec_->run(input, room, flush);
+    output.commit(offered - room.size());
+    wanted = output.size();
+    progress.more = room.empty();
+    if (!progress.more && !input.empty() && reject_trailing_ && result) {
+      result = fail_type("ERR_TRAILING_JUNK_AFTER_STREAM_END",
+                         "Trailing junk found after the end of the compressed stream");
+    }
+    if (!result) error_ = std::move(result.error());
+  }
+  progress.consumed -= input.size();
+  return progress;
+}
+
+Result<Progress> Session::step(Bytes input, int flush, size_t limit) {
+  Progress progress = pump(input, flush, limit);
+  if (error_ && progress.output.empty()) return Failure(*error_);
+  progress.more |= error_.has_value();
+  return progress;
+}
+
+Result<Progress> Session::whole(Bytes input, int flush, size_t limit) {
+  Progress progress = pump(input, flush, limit);
+  if (error_) return Failure(*error_);
+  return progress;
+}
+
+Result<void> Session::reset() {
+  if (!codec_) return Failure(*error_);
+  error_.reset();
+  return codec_->reset();
+}
+
+Result<void> Session::tune(int level, int strategy) {
+  if (error_) return Failure(*error_);
+  return codec_->tune(level, strategy);
+}
+
+void Session::close() {
+  codec_.reset();
+  error_ = Error{.code = "ERR_INVALID_STATE", .message = "zlib binding closed"};
+}
+
+Result<Progress> convert(const Settings& settings, Bytes input, int flush, size_t limit) {
+  if (!is_reusable(settings))
+    return GYRE_TRY(Session::create(settings))->whole(input, flush, limit);
+
+  constexpr size_t kMaxKeptSize = 2 * 1024 * 1024;
+  struct Spare {
+    Settings settings;
+    std::shared_ptr<Session> session;
+  };
+  thread_local std::array<Spare, std::to_underlying(Format::kLast) + 1> spares;
+  Spare& spare = spares[std::to_underlying(settings.format)];
+  if (spare.session && are_alike(spare.settings, settings)) {
+    GYRE_TRY(spare.session->reset());
+  } else {
+    spare.session = GYRE_TRY(Session::create(settings));
+    spare.settings = settings;
+  }
+  Result<Progress> progress = spare.session->whole(input, flush, limit);
+  if (spare.session->external_size() > kMaxKeptSize) spare.session.reset();
+  return progress;
+}
+
+}  // namespace gyre::compress
