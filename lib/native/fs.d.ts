@@ -12,6 +12,16 @@ export type InRecord = true;
 export type DirectoryReader = { readonly brand: 'DirectoryReader' };
 type View = NodeJS.ArrayBufferView;
 
+export interface CopyOptions {
+  recursive: boolean;
+  force: boolean;
+  errorOnExist: boolean;
+  dereference: boolean;
+  verbatimSymlinks: boolean;
+  preserveTimestamps: boolean;
+  mode: number;
+}
+
 export function open(path: Path, flags: number, mode: number): number;
 export function close(fd: number): void;
 export function read(fd: number, into: View, offset: number, length: number, position: Position): number;
@@ -28,6 +38,9 @@ export function writeFile(file: Path | number, bytes: View, flags: number, mode:
 export function writeTextFile(file: Path | number, text: string, flags: number, mode: number, cancel: CancelFlag): void;
 export function truncate(path: Path, size: number): void;
 export function copyFile(from: Path, to: Path, mode: number): void;
+export function prepareCopy(from: Path, to: Path, options: CopyOptions): void;
+export function copyEntry(from: Path, to: Path, options: CopyOptions): { finalMode?: number } | undefined;
+export function copyTree(from: Path, to: Path, options: CopyOptions): void;
 
 export function stat(path: Path, mayBeMissing: boolean): InRecord | undefined;
 export function lstat(path: Path, mayBeMissing: boolean): InRecord | undefined;

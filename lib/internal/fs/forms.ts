@@ -107,7 +107,7 @@ async function runAwaiting<T>(steps: Steps<T>): Promise<T> {
 }
 
 function presented<F extends object>(publicFunction: F, name: string, length: number): F {
-  return Object.defineProperties(publicFunction, { name: { value: name }, length: { value: length } });
+  return Object.defineProperties(publicFunction, { name: { value: name }, length: { value: Math.max(length, 0) } });
 }
 
 export function syncForm<T>(operation: Operation<T>): (...args: unknown[]) => T {

@@ -1,9 +1,10 @@
 // The parts of node:fs that load when they are first used.
 
 import { lazy } from '../lazy';
-import type { Form } from './forms';
+import { type Form, PROMISE, SYNC } from './forms';
 
 const blobs = lazy<typeof import('./blob')>(() => require('./blob'));
+const changing = lazy<typeof import('./watch/iterator')>(() => require('./watch/iterator'));
 const copying = lazy<typeof import('./copy')>(() => require('./copy'));
 const dirs = lazy<typeof import('./dir')>(() => require('./dir'));
 const globbing = lazy<typeof import('./glob')>(() => require('./glob'));
@@ -33,11 +34,17 @@ type StreamClass = new (path: unknown, options: unknown) => object;
 export const functions = {
   createReadStream: (path: unknown, options?: unknown) => new (publicFs().ReadStream as StreamClass)(path, options),
   createWriteStream: (path: unknown, options?: unknown) => new (publicFs().WriteStream as StreamClass)(path, options),
-  openAsBlob: (path: unknown, options?: unknown) => Promise.resolve(blobs().openAsBlob(path, options)),
-  openAsBlobSync: (path: unknown, options?: unknown) => blobs().openAsBlob(path, options),
+  openAsBlob: (path: unknown, options?: unknown) => blobs().openAsBlob(PROMISE, path, options),
+  openAsBlobSync: (path: unknown, options?: unknown) => blobs().openAsBlob(SYNC, path, options),
   unwatchFile: (path: unknown, listener?: unknown) => polling().unwatchFile(path, listener),
   watch: (path: unknown, options?: unknown, listener?: unknown) => watching().watch(path, options, listener),
   watchFile: (path: unknown, options?: unknown, listener?: unknown) => polling().watchFile(path, options, listener),
+};
+
+/** Of node:fs/promises. */
+export const iterators = {
+  glob: (pattern: unknown, options?: unknown) => globbing().matches(pattern, options),
+  watch: (path: unknown, options?: unknown) => changing().changes(path, options),
 };
 
 export const classes = {

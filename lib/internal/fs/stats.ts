@@ -2,6 +2,7 @@ import { share } from '../../native/fs-record';
 import { lazy } from '../lazy';
 import { deprecate } from '../util/deprecate';
 import { constants } from './constants';
+import { ERR_NO_TEMPORAL } from './errors';
 
 const RECORD_FIELDS = 18;
 const TIMES = ['atime', 'mtime', 'ctime', 'birthtime'] as const;
@@ -21,8 +22,8 @@ type Fields<T> = Record<Field | `${Time}Ms`, T> & Record<Time, Date>;
 
 const hasType = (stats: { mode: number | bigint }, type: number) => (Number(stats.mode) & S_IFMT) === type;
 
-interface StatsBase<T> extends Fields<T> {}
-class StatsBase<T extends number | bigint> {
+export interface StatsBase<T> extends Fields<T> {}
+export class StatsBase<T extends number | bigint> {
   constructor(fields: ArrayLike<T>) {
     this.dev = fields[0];
     this.mode = fields[1];
@@ -100,7 +101,7 @@ function defineDerived<Stats extends object>(prototype: Stats, key: string, deri
     return value;
   }
   Object.defineProperty(prototype, key, {
-    enumerable: true,
+    enumerable: !key.endsWith('Instant'),
     configurable: true,
     get(this: Stats) {
       return this === prototype ? undefined : keep.call(this, derive(this));
@@ -109,17 +110,20 @@ function defineDerived<Stats extends object>(prototype: Stats, key: string, deri
   });
 }
 
+function toInstant(nanoseconds: bigint): Temporal.Instant {
+  if (typeof Temporal === 'undefined') throw ERR_NO_TEMPORAL();
+  return new Temporal.Instant(nanoseconds);
+}
+
 for (const time of TIMES) {
   const milliseconds = `${time}Ms` as const;
   const toDate = (stats: AnyStats) => new Date(Math.round(Number(stats[milliseconds])));
   defineDerived(NumberStats.prototype, time, toDate);
   defineDerived(BigIntStats.prototype, time, toDate);
-  defineDerived(
-    NumberStats.prototype,
-    `${time}Instant`,
-    (stats) => new Temporal.Instant(NumberStats.epochNanoseconds(stats, time)),
+  defineDerived(NumberStats.prototype, `${time}Instant`, (stats) =>
+    toInstant(NumberStats.epochNanoseconds(stats, time)),
   );
-  defineDerived(BigIntStats.prototype, `${time}Instant`, (stats) => new Temporal.Instant(stats[`${time}Ns`]));
+  defineDerived(BigIntStats.prototype, `${time}Instant`, (stats) => toInstant(stats[`${time}Ns`]));
 }
 
 const statsFromArguments = deprecate(

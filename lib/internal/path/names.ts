@@ -12,7 +12,7 @@ export interface Syntax {
   driveLength(path: string): number;
 }
 
-const glob = lazy<typeof import('./glob')>(() => require('./glob'));
+const glob = lazy<typeof import('../glob/pattern')>(() => require('../glob/pattern'));
 
 const SLASH = 0x2f;
 

@@ -7,11 +7,30 @@
 
 #include "bindings/fs/results.h"
 #include "io/files/contents.h"
+#include "io/files/copy.h"
 #include "io/files/descriptor.h"
 #include "io/files/directory.h"
 #include "io/files/names.h"
 #include "io/files/remove.h"
 #include "runtime/pooled.h"
+
+namespace gyre::engine {
+
+using io::files::CopyOptions, io::files::OpenedCopy;
+
+template <>
+constexpr auto kFields<CopyOptions> =
+    std::tuple{field("recursive", &CopyOptions::recursive),
+               field("force", &CopyOptions::force),
+               field("errorOnExist", &CopyOptions::error_on_exist),
+               field("dereference", &CopyOptions::dereference),
+               field("verbatimSymlinks", &CopyOptions::verbatim_symlinks),
+               field("preserveTimestamps", &CopyOptions::preserve_timestamps),
+               field("mode", &CopyOptions::mode)};
+template <>
+constexpr auto kFields<OpenedCopy> = std::make_tuple(field("finalMode", &OpenedCopy::final_mode));
+
+}  // namespace gyre::engine
 
 namespace gyre::bindings {
 namespace {
@@ -90,6 +109,9 @@ constexpr std::array kOperations = {
     both<write_text_file>("writeTextFile"),
     both<files::truncate>("truncate"),
     both<files::copy_file>("copyFile"),
+    both<files::prepare_copy>("prepareCopy"),
+    both<files::copy_entry>("copyEntry"),
+    both<files::copy_tree>("copyTree"),
 
     both<files::stat>("stat"),
     both<files::lstat>("lstat"),

@@ -46,6 +46,26 @@ void pack(const Path& prefix, const Entry& entry, bool typed, Listing& listing) 
   listing.append(std::string_view(entry.name.c_str(), entry.name.size() + 1));
 }
 
+struct Branch {
+  Path prefix;
+  std::vector<std::pair<dev_t, ino_t>> links_followed;
+};
+
+// Gives nothing for a file, or for a link that would go round in a circle.
+std::optional<Branch> descend(const Branch& branch, const Directory& directory,
+                              const Entry& entry) {
+  if (entry.type != UV_DIRENT_DIR && entry.type != UV_DIRENT_LINK) return std::nullopt;
+  Branch below{branch.prefix / entry.name, branch.links_followed};
+  if (entry.type == UV_DIRENT_DIR) return below;
+  struct stat target{};
+  if (fstatat(directory.fd(), entry.name.c_str(), &target, 0) < 0 || !S_ISDIR(target.st_mode))
+    return std::nullopt;
+  const std::pair identity(target.st_dev, target.st_ino);
+  if (std::ranges::contains(below.links_followed, identity)) return std::nullopt;
+  below.links_followed.push_back(identity);
+  return below;
+}
+
 }  // namespace
 
 Result<Directory> Directory::open(const Path& path, const char* syscall) {
@@ -81,13 +101,14 @@ Result<std::vector<Entry>> Directory::sorted_entries() {
 
 Result<Listing> list_directory(const Path& path, bool recursive, bool typed) {
   Listing listing;
-  for (std::deque<Path> waiting(1); !waiting.empty(); waiting.pop_front()) {
-    const Path& prefix = waiting.front();
-    const Path full = prefix.bytes.empty() ? path : path / prefix.bytes;
+  for (std::deque<Branch> waiting(1); !waiting.empty(); waiting.pop_front()) {
+    const Branch& branch = waiting.front();
+    const Path full = branch.prefix.bytes.empty() ? path : path / branch.prefix.bytes;
     Directory directory = GYRE_TRY(Directory::open(full, "scandir"));
     for (const Entry& entry : GYRE_TRY(directory.sorted_entries())) {
-      pack(prefix, entry, typed, listing);
-      if (recursive && entry.type == UV_DIRENT_DIR) waiting.push_back(prefix / entry.name);
+      pack(branch.prefix, entry, typed, listing);
+      if (!recursive) continue;
+      if (auto below = descend(branch, directory, entry)) waiting.push_back(*std::move(below));
     }
   }
   return listing;

@@ -43,7 +43,8 @@ class Directory {
 // then a NUL. If they are typed, each starts with its uv_dirent_type_t as a digit.
 using Listing = ByteBuffer;
 
-// Sorted, and breadth first. It lists symbolic links but does not follow them.
+// Sorted, and breadth first. It follows symbolic links, but never twice to the same place on one
+// path.
 Result<Listing> list_directory(const Path& path, bool recursive, bool typed);
 
 // Lists a directory a part at a time, in the file system's order. For one thread at a time.
