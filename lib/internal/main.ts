@@ -1,73 +1,67 @@
-// Runs what the command line asks for. So far that is CommonJS with relative paths and built-ins.
+// Runs what the command line asks for.
 
 import { scriptArguments } from '../native/launch';
 import { readSource } from '../native/resolver';
-import { compileFunction } from '../native/script';
-import { ERR_NOT_IMPLEMENTED } from './errors/common';
-import { loadPublic, publicSpecifiers } from './library';
+import { lazy } from './lazy';
+import { Module, preloadModules } from './modules/commonjs/loader';
+import { afterImports, runEntryPoint } from './modules/entry';
+import { ERR_INPUT_TYPE_NOT_ALLOWED } from './modules/errors';
+import { restrictProto } from './modules/proto';
 import { optionEnabled, optionValue, optionValues } from './options';
+import { resolve } from './path/posix';
 
-const cache = new Map<string, { exports: unknown }>();
-let mainModule: object | undefined;
+export { runEntryPoint };
 
-function read(path: string): string | undefined {
-  try {
-    return readSource(path);
-  } catch {
-    return undefined;
-  }
+const evaluation = lazy<typeof import('./modules/eval')>(() => require('./modules/eval'));
+
+export function runEvalSource(source: string, name?: string, print?: boolean): void {
+  evaluation().runEvalSource(source, name, print);
 }
 
-function resolve(request: string, folder: string): string {
-  const segments: string[] = [];
-  for (const segment of (request.startsWith('/') ? request : `${folder}/${request}`).split('/')) {
-    if (segment === '..') segments.pop();
-    else if (segment !== '.' && segment !== '') segments.push(segment);
-  }
-  const candidates = ['', '.js', '.json', '/index.js'].map((suffix) => `/${segments.join('/')}${suffix}`);
-  const found = candidates.find((path) => cache.has(path) || read(path) !== undefined);
-  if (found) return found;
-  throw Object.assign(new Error(`Cannot find module '${request}'`), { code: 'MODULE_NOT_FOUND' });
+function refuse(problem: string, status: number): void {
+  process.stderr.write(`${process.argv0}: ${problem}\n`);
+  process.exit(status);
 }
 
-function makeRequire(folder: string) {
-  const require = (request: string) =>
-    request.startsWith('node:') || publicSpecifiers().includes(`node:${request}`)
-      ? loadPublic(request)
-      : load(resolve(request, folder));
-  return Object.assign(require, { main: mainModule, resolve: (request: string) => resolve(request, folder) });
+function runFile(path: string): void {
+  if (optionValue('--input-type')) throw ERR_INPUT_TYPE_NOT_ALLOWED();
+  // What was preloaded may have its own ways to find files.
+  const plain = optionValues('--require').length + optionValues('--import').length === 0;
+  if (plain && !Module._findPath(path, null, true)) refuse(`Error: Cannot find module '${path}' (MODULE_NOT_FOUND)`, 1);
+  Module.runMain(path);
 }
 
-function load(filename: string): unknown {
-  const known = cache.get(filename);
-  if (known) return known.exports;
-  if (filename.endsWith('.mjs')) throw ERR_NOT_IMPLEMENTED('import');
-  const module = { exports: {}, filename };
-  mainModule ??= module;
-  cache.set(filename, module);
-  const source = readSource(filename);
-  const folder = filename.slice(0, filename.lastIndexOf('/'));
-  if (filename.endsWith('.json')) module.exports = JSON.parse(source);
-  else {
-    const body = compileFunction(source, filename, ['exports', 'require', 'module', '__filename', '__dirname']);
-    body.call(module.exports, module.exports, makeRequire(folder), module, filename, folder);
+function runStandardInput(): void {
+  if ((require('../node/tty') as typeof import('../node/tty')).default.isatty(0) && scriptArguments().length === 0) {
+    refuse('there is no REPL yet: name a script, or see --help', 9);
   }
-  return module.exports;
+  runEvalSource(readSource(), '[stdin]', optionEnabled('--print'));
 }
 
 export function runMain(): void {
-  const folder = process.cwd?.() ?? '/proc/self/cwd';
-  const load = makeRequire(folder);
-  for (const request of optionValues('--require')) load(request);
-  mainModule = undefined;
-  const code = optionValue('--eval');
-  if (optionEnabled('--test')) require('./test/command').runTestCommand();
-  else if (code !== undefined) {
-    const result = compileFunction('return eval(code)', '[eval]', ['require', 'code'])(load, code);
-    if (optionEnabled('--print')) console.log(result);
-  } else {
-    const filename = resolve(scriptArguments()[0] ?? '/dev/stdin', folder);
-    if (process.argv) process.argv[1] = filename;
-    load(filename);
+  restrictProto(() => Object.prototype);
+  if (optionEnabled('--test')) {
+    require('./test/command').runTestCommand();
+    return;
   }
+  const code = optionValue('--eval');
+  const [script = '-'] = scriptArguments();
+  const isUrl = optionEnabled('--entry-url');
+  const path = code !== undefined || script === '-' || isUrl ? undefined : resolve(script);
+  if (path) process.argv[1] = path;
+  preloadModules(optionValues('--require'));
+
+  if (optionEnabled('--check')) {
+    (require('./modules/check') as typeof import('./modules/check')).checkSyntax(path);
+    return;
+  }
+  afterImports(() => {
+    if (path) runFile(process.argv[1]);
+    else if (code === undefined && isUrl) runEntryPoint({ href: /^\/|^[\w+.-]+:/.test(script) ? script : `./${script}` });
+    else {
+      evaluation().exposeBuiltins();
+      if (code === undefined) runStandardInput();
+      else runEvalSource(code, '[eval]', optionEnabled('--print'));
+    }
+  });
 }

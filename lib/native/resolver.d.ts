@@ -1,1 +1,43 @@
-export function readSource(path: string): string;
+// Every path given to these is absolute.
+
+type Strings = readonly string[];
+
+/** Names the built-in modules that need no "node:". */
+export function setBuiltins(names: Strings): void;
+
+/** For require(): searches `folders` for a file, a folder or a package. */
+export function findFile(
+  request: string,
+  folders: Strings,
+  extensions: Strings,
+  conditions: Strings,
+  keepLinks: boolean,
+): string | undefined;
+/** For require(): one of the "imports" of the package that holds `parent`, or that package by its own name. */
+export function findInScope(request: string, parent: string, conditions: Strings, keepLinks: boolean): string | undefined;
+
+/** For import: gives a URL, which may name a file that does not exist. */
+export function resolveUrl(specifier: string, parentUrl: string, conditions: Strings): string;
+/** For import: checks that a file URL names a file, and gives the URL by which the module is known. */
+export function locate(url: string, parentUrl: string, keepLinks: boolean): string;
+
+/** "ambiguous" is JavaScript that no package.json gives a type. */
+export function formatOf(
+  path: string,
+): 'module' | 'commonjs' | 'json' | 'wasm' | 'addon' | 'typescript' | 'ambiguous' | undefined;
+/** The package.json that governs a file or folder. */
+export function scopeFile(path: string): string | undefined;
+/** The package.json of the package that a bare specifier names. */
+export function packageFile(specifier: string, parent: string): string;
+/** The code and message of a warning that resolution has left to be emitted. */
+export function takeDeprecation(): [string, string] | undefined;
+
+/** 0 for a file, 1 for a folder, -1 for neither. */
+export function kindOf(path: string): number;
+/** As UTF-8 with no byte order mark. With no path, reads standard input. */
+export function readSource(path?: string): string;
+export function readBytes(path: string): ArrayBuffer;
+
+export function nodeModulesFolders(folder: string): string[];
+export function pathToUrl(path: string): string;
+export function urlToPath(url: string): string;

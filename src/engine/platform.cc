@@ -63,6 +63,7 @@ Platform* platform = nullptr;
 void initialize(std::span<const std::string> v8_flags) {
   // v8.setFlagsFromString() changes flags later.
   v8::V8::SetFlagsFromString("--no-freeze-flags-after-init");
+  v8::V8::SetFlagsFromString("--js-source-phase-imports");
   for (const std::string& flag : v8_flags) v8::V8::SetFlagsFromString(flag.c_str());
   platform = new Platform;
   v8::V8::InitializePlatform(platform);

@@ -1,16 +1,92 @@
-#include "engine/binding.h"
+// Finds and reads the files of modules. lib/native/resolver.d.ts describes each function.
+
+#include "modules/resolver.h"
+
+#include <unistd.h>
+
 #include "modules/files.h"
+#include "modules/paths.h"
+#include "modules/url.h"
+#include "runtime/realm.h"
 #include "text/bom.h"
 
 namespace gyre::bindings {
 namespace {
 
-Result<v8::Local<v8::String>> read_source(v8::Isolate* isolate, const Path& path) {
-  const ByteBuffer file = GYRE_TRY(modules::read_file(path.bytes));
+using modules::Resolver;
+using runtime::Realm;
+using Strings = std::vector<std::string>;
+
+Resolver& resolver(Realm& realm) { return realm.state<Resolver>(); }
+
+void set_builtins(Realm& realm, const Strings& names) {
+  resolver(realm).builtins = {names.begin(), names.end()};
+}
+
+Resolver::Found find_file(Realm& realm, std::string_view request, const Strings& folders,
+                          const Strings& extensions, const Strings& conditions, bool keep_links) {
+  return resolver(realm).find_file(request, folders, {extensions, conditions, keep_links});
+}
+
+Resolver::Found find_in_scope(Realm& realm, std::string_view request, const std::string& parent,
+                              const Strings& conditions, bool keep_links) {
+  return resolver(realm).find_in_scope(request, parent, {{}, conditions, keep_links});
+}
+
+Result<std::string> resolve_url(Realm& realm, std::string_view specifier,
+                                const std::string& parent_url, const Strings& conditions) {
+  return resolver(realm).resolve_url(specifier, parent_url, conditions);
+}
+
+Result<std::string> locate(Realm& realm, const std::string& url, const std::string& parent_url,
+                           bool keep_links) {
+  return resolver(realm).locate(url, parent_url, keep_links);
+}
+
+auto format_of(Realm& realm, const std::string& path) { return resolver(realm).format_of(path); }
+auto scope_file(Realm& realm, const std::string& path) { return resolver(realm).scope_file(path); }
+
+auto package_file(Realm& realm, std::string_view specifier, const std::string& parent) {
+  return resolver(realm).package_file(specifier, parent);
+}
+
+std::optional<std::pair<std::string, std::string>> take_deprecation(Realm& realm) {
+  auto& waiting = resolver(realm).deprecations;
+  if (waiting.empty()) return std::nullopt;
+  modules::Deprecation first = std::move(waiting.front());
+  waiting.erase(waiting.begin());
+  return std::pair(std::move(first.code), std::move(first.message));
+}
+
+int kind_of(const std::string& path) {
+  return static_cast<int>(modules::FileTree::look_up(path).kind) - 1;
+}
+
+Result<v8::Local<v8::String>> read_source(v8::Isolate* isolate, const std::optional<Path>& path) {
+  const ByteBuffer file = GYRE_TRY(path ? modules::read_file(path->bytes)
+                                        : modules::read_all(STDIN_FILENO, "standard input"));
   return engine::new_string(isolate, text::without_bom(file.text()));
 }
 
-constexpr engine::Export kExports[] = {engine::function<read_source>("readSource")};
+Result<ByteBuffer> read_bytes(const Path& path) { return modules::read_file(path.bytes); }
+
+constexpr engine::Export kExports[] = {
+    engine::function<set_builtins>("setBuiltins"),
+    engine::function<find_file>("findFile"),
+    engine::function<find_in_scope>("findInScope"),
+    engine::function<resolve_url>("resolveUrl"),
+    engine::function<locate>("locate"),
+    engine::function<format_of>("formatOf"),
+    engine::function<scope_file>("scopeFile"),
+    engine::function<package_file>("packageFile"),
+    engine::function<take_deprecation>("takeDeprecation"),
+    engine::function<kind_of>("kindOf"),
+    engine::function<read_source>("readSource"),
+    engine::function<read_bytes>("readBytes"),
+    engine::function<modules::node_modules_folders>("nodeModulesFolders"),
+    engine::function<modules::path_to_url>("pathToUrl"),
+    engine::function<modules::url_to_path>("urlToPath"),
+};
 const engine::Binding kBinding("resolver", kExports);
 
 }  // namespace

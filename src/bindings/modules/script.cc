@@ -1,21 +1,34 @@
-#include <v8-script.h>
+// Scripts, functions and contexts, for the CommonJS loader and node:vm.
 
-#include "engine/binding.h"
+#include "runtime/script/compile.h"
+#include "runtime/script/memory.h"
 
-namespace gyre::bindings {
+namespace gyre {
+
+template <>
+constexpr auto engine::kFields<runtime::ContextOptions> =
+    std::tuple{field("allowEval", &runtime::ContextOptions::allow_eval),
+               field("allowWasm", &runtime::ContextOptions::allow_wasm),
+               field("ownMicrotasks", &runtime::ContextOptions::own_microtasks)};
+
+namespace bindings {
 namespace {
 
-using String = v8::Local<v8::String>;
-
-Result<v8::Local<v8::Function>> compile(v8::Isolate* isolate, String text, String name,
-                                        std::vector<String> parameters) {
-  v8::ScriptCompiler::Source source(text, v8::ScriptOrigin(name));
-  return engine::checked(v8::ScriptCompiler::CompileFunction(isolate->GetCurrentContext(), &source,
-                                                             parameters.size(), parameters.data()));
+bool is_context(runtime::Realm& realm, v8::Local<v8::Object> object) {
+  return runtime::find_context(realm.isolate(), object).has_value();
 }
 
-constexpr engine::Export kExports[] = {engine::function<compile>("compileFunction")};
+constexpr engine::Export kExports[] = {
+    engine::function<runtime::compile_script>("compileScript"),
+    engine::function<runtime::run_script>("runScript"),
+    engine::function<runtime::script_cache>("scriptCache"),
+    engine::function<runtime::compile_function>("compileFunction"),
+    engine::function<runtime::make_context>("makeContext"),
+    engine::function<is_context>("isContext"),
+    engine::function<runtime::measure_contexts>("measureContexts"),
+};
 const engine::Binding kBinding("script", kExports);
 
 }  // namespace
-}  // namespace gyre::bindings
+}  // namespace bindings
+}  // namespace gyre

@@ -1,0 +1,136 @@
+// From a file's source to its exports.
+
+import * as resolver from '../../../native/resolver';
+import { compileScript, runScript } from '../../../native/script';
+import { ERR_NOT_IMPLEMENTED } from '../../errors/common';
+import { lazy } from '../../lazy';
+import { basename, dirname, resolve } from '../../path/posix';
+import type { AnyFunction } from '../../validate';
+import { ERR_REQUIRE_ESM } from '../errors';
+import { loadHooks, sourceText } from '../hooks';
+import { pathOrUrl, resolving } from '../resolving';
+import { settings } from '../settings';
+import { compileCommonJs, isAboutModuleSyntax, isMeantAsModule, parseJson } from '../syntax';
+import { Module, parentOf } from './module';
+import { makeRequire } from './require';
+
+const esm = lazy<typeof import('../esm/require')>(() => require('../esm/require'));
+
+export interface Prepared {
+  source: string;
+  format: string | null | undefined;
+  /** The source, compiled. */
+  body?: AnyFunction;
+}
+
+/** By file name: what a load hook or the ES module loader has read already. */
+export const prepared = new Map<string, Prepared>();
+export const evaluatingEsModules = new Set<Module>();
+
+const WRAPPER = ['(function (exports, require, module, __filename, __dirname) { ', '\n});'];
+const wrap = (source: string) => Module.wrapper[0] + source + Module.wrapper[1];
+Object.assign(Module, { wrap, wrapper: [...WRAPPER] });
+
+function formatOf(filename: string): string | undefined {
+  const format = resolving(() => resolver.formatOf(resolve(filename)));
+  // An extensionless file is tried as CommonJS first, whatever its package says.
+  if (format === 'ambiguous' || format === 'wasm' || !basename(filename).includes('.')) return undefined;
+  return format;
+}
+
+export function readWithHooks(filename: string, url: string, hint: string | null | undefined): Prepared {
+  const format = hint ?? (url.startsWith('file:') ? formatOf(filename) : undefined);
+  const context = { format, conditions: settings().requireConditions, importAttributes: undefined };
+  const loaded = loadHooks.run(url, context, (wanted, changed) => ({
+    format: changed.format,
+    source: wanted.startsWith('node:') || changed.format === 'addon' ? null : resolver.readSource(pathOrUrl(wanted)),
+  }));
+  const result = { format: loaded.format, source: sourceText(loaded.source ?? '') };
+  prepared.set(filename, result);
+  return result;
+}
+
+export function runPrepared(module: Module, filename: string): void {
+  const { source, format } = prepared.get(filename) as Prepared;
+  if (format === 'json') module.exports = parseJson(source, filename);
+  else module._compile(source, filename, format);
+}
+
+Module._extensions = Object.assign(Object.create(null), {
+  '.js'(module: Module, filename: string) {
+    if (prepared.has(filename)) runPrepared(module, filename);
+    else module._compile(resolver.readSource(filename), filename, formatOf(filename));
+  },
+  '.json'(module: Module, filename: string) {
+    module.exports = parseJson(resolver.readSource(filename), filename);
+  },
+  '.node'(_module: Module, filename: string) {
+    throw ERR_NOT_IMPLEMENTED(`Loading the native addon ${filename}`);
+  },
+});
+
+function compileBody(source: string, filename: string): AnyFunction {
+  if (Module.wrap !== wrap || Module.wrapper[0] !== WRAPPER[0] || Module.wrapper[1] !== WRAPPER[1]) {
+    const script = compileScript(Module.wrap(source.replace(/^#!/, '//')), { name: filename }).value;
+    return runScript(script, undefined, { breakOnSigint: false, displayErrors: false }) as AnyFunction;
+  }
+  const ready = prepared.get(filename);
+  return ready?.body && ready.source === source ? ready.body : compileCommonJs(source, filename);
+}
+
+/** Returns undefined for an ES module. */
+function compileAs(format: string | null | undefined, source: string, filename: string, isMain: boolean) {
+  if (format?.endsWith('typescript')) throw ERR_NOT_IMPLEMENTED(`Running the TypeScript file ${filename}`);
+  if (format === 'module') return undefined;
+  try {
+    return compileBody(source, filename);
+  } catch (error) {
+    const { detectModule, requireModule } = settings();
+    const mayBeModule = format !== 'commonjs' && detectModule && (requireModule || isMain);
+    if (mayBeModule && isMeantAsModule(source, error)) return undefined;
+    if (isAboutModuleSyntax(error)) {
+      // At once: the error is about to end the program, and a queued warning with it.
+      const advice = 'Make sure to set "type": "module" in the nearest package.json file or use the .mjs extension.';
+      process.emit('warning', Object.assign(new Error(`Failed to load the ES module: ${filename}. ${advice}`), { name: 'Warning' }));
+    }
+    throw error;
+  }
+}
+
+function refuseEsModule(source: string, filename: string, parent: string | undefined): Error {
+  const name = basename(filename);
+  const instead = 'dynamic import() which is available in all CommonJS modules';
+  const advice =
+    filename.endsWith('.js') && !/^\s*(import|export)\b/m.test(source)
+      ? `either rename ${name} to end in .cjs, change the requiring code to use ${instead}, or change "type": "module" ` +
+        `to "type": "commonjs" in ${resolver.scopeFile(filename)} to treat all .js files as CommonJS (using .mjs for ` +
+        'all ES modules instead)'
+      : `change the require of ${name}${parent ? ` in ${parent}` : ''} to a ${instead}`;
+  return ERR_REQUIRE_ESM(
+    `require() of ES Module ${filename}${parent ? ` from ${parent}` : ''} not supported.\nInstead ${advice}.`,
+  );
+}
+
+function runEsModule(module: Module, source: string, filename: string): void {
+  if (module.id === '.') {
+    // The entry point may use top-level await, and an ES module is never `require.main`.
+    Object.assign(process, { mainModule: undefined });
+    delete Module._cache[filename];
+    (require('../entry') as typeof import('../entry')).runEsEntry(filename, source);
+    return;
+  }
+  const parent = parentOf(module)?.filename ?? undefined;
+  if (!settings().requireModule) throw refuseEsModule(source, filename, parent);
+  evaluatingEsModules.add(module);
+  try {
+    module.exports = esm().requireEsModule(filename, source, parent);
+  } finally {
+    evaluatingEsModules.delete(module);
+  }
+}
+
+export function compile(this: Module, source: string, filename: string, format?: string | null): unknown {
+  const body = compileAs(format, source, filename, this.id === '.');
+  if (!body) return runEsModule(this, source, filename);
+  return body.call(this.exports, this.exports, makeRequire(this), this, filename, dirname(filename));
+}

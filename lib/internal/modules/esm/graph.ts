@@ -1,0 +1,101 @@
+// Loads a module and all that it imports. Nothing here waits, so require() and import share it.
+
+import * as native from '../../../native/es-module';
+import { ERR_NOT_IMPLEMENTED } from '../../errors/common';
+import { ERR_UNKNOWN_MODULE_FORMAT } from '../errors';
+import { resolveHooks, sourceText } from '../hooks';
+import { compileUnlessModule } from '../syntax';
+import { builtinRecord } from './builtin';
+import { commonJsRecord, jsonRecord } from './commonjs';
+import { explainLinkError } from './hints';
+import { type Read, readModule } from './read';
+import { type ModuleRecord, textRecord } from './record';
+import { resolveImport } from './resolve';
+
+// By URL and the `type` attribute. A module that does not compile gives the same error every time.
+const records = new Map<string, ModuleRecord | { error: unknown }>();
+// By importer and specifier. The language requires the same answer each time, whatever happens to the files.
+const answers = new Map<string | undefined, Map<string, ModuleRecord>>();
+
+function makeRecord(url: string, { format, source, body }: Read): ModuleRecord {
+  if (format === 'builtin') return builtinRecord(url);
+  if (format === 'wasm') return (require('./wasm') as typeof import('./wasm')).wasmRecord(url, source ?? '');
+  const text = sourceText(source ?? '');
+  switch (format ?? (compileUnlessModule(text, url) ? 'commonjs' : 'module')) {
+    case 'module':
+      return textRecord(url, text);
+    case 'commonjs':
+      return commonJsRecord(url, text, body);
+    case 'json':
+      return jsonRecord(url, text);
+    default:
+      throw format?.endsWith('typescript')
+        ? ERR_NOT_IMPLEMENTED(`Running the TypeScript file ${url}`)
+        : ERR_UNKNOWN_MODULE_FORMAT(format, url);
+  }
+}
+
+/** `read` is called only if the module is new. */
+export function recordFor(url: string, type: string | undefined, read: () => Read): ModuleRecord {
+  const key = type === undefined ? url : `${url} ${type}`;
+  let known = records.get(key);
+  if (!known) {
+    const contents = read();
+    try {
+      known = makeRecord(url, contents);
+    } catch (error) {
+      known = { error };
+    }
+    records.set(key, known);
+  }
+  if ('error' in known) throw known.error;
+  return known;
+}
+
+export function findRecord(specifier: string, parentUrl: string | undefined, attributes: native.Attributes): ModuleRecord {
+  const known = answers.getOrInsertComputed(parentUrl, () => new Map());
+  const key = `${JSON.stringify(attributes)}${specifier}`;
+  let record = resolveHooks.active ? undefined : known.get(key);
+  if (!record) {
+    const resolved = resolveImport(specifier, parentUrl, attributes);
+    const final = resolved.importAttributes ?? attributes;
+    record = recordFor(resolved.url, final.type, () => readModule(resolved, final));
+    if (!resolveHooks.active) known.set(key, record);
+  }
+  return record;
+}
+
+function link(record: ModuleRecord): NonNullable<ModuleRecord['dependencies']> {
+  const dependencies = [];
+  const linked = [];
+  for (const { specifier, attributes, phase } of native.requests(record.handle)) {
+    const found = findRecord(specifier, record.url, attributes);
+    found.onImport?.(record.text);
+    linked.push(phase === 'source' ? found.sourceObject : found.handle);
+    if (phase !== 'source') dependencies.push({ specifier, record: found });
+  }
+  native.link(record.handle, linked);
+  record.text = undefined;
+  return dependencies;
+}
+
+/** Makes a module ready to evaluate. `onEdge` sees each import of each module that has not run yet. */
+export function instantiate(
+  root: ModuleRecord,
+  onEdge?: (importer: ModuleRecord, specifier: string, imported: ModuleRecord) => void,
+): void {
+  const reached = new Set([root]);
+  for (const record of reached) {
+    if (native.status(record.handle) >= (onEdge ? native.EVALUATED : native.INSTANTIATED)) continue;
+    record.dependencies ??= link(record);
+    for (const { specifier, record: imported } of record.dependencies) {
+      onEdge?.(record, specifier, imported);
+      reached.add(imported);
+    }
+  }
+  try {
+    native.instantiate(root.handle);
+  } catch (error) {
+    throw explainLinkError(error, reached);
+  }
+}

@@ -1,0 +1,40 @@
+// Advice added to the errors that come of mixing CommonJS and ES modules.
+
+import { formatOf, scopeFile, urlToPath } from '../../../native/resolver';
+import type { ModuleRecord } from './record';
+
+function rewrite(error: Error, message: string): void {
+  error.stack = error.stack?.replace(`${error.name}: ${error.message}`, () => `${error.name}: ${message}`);
+  error.message = message;
+}
+
+export function explainLinkError(error: unknown, graph: Iterable<ModuleRecord>): unknown {
+  if (!(error instanceof SyntaxError)) return error;
+  const [, specifier, name] = /module '(.*)' does not provide an export named '(.+)'/.exec(error.message) ?? [];
+  // The stack starts with the importer's URL and line.
+  const importer = [...graph].find(({ url }) => error.stack?.startsWith(`${url}:`));
+  if (importer?.dependencies?.find((each) => each.specifier === specifier)?.record.format !== 'commonjs') return error;
+  const names = /{.*}/.exec(error.stack?.split('\n')[1] ?? '')?.[0].replace(/\s+as\s+/g, ': ');
+  rewrite(
+    error,
+    `Named export '${name}' not found. The requested module '${specifier}' is a CommonJS module, which may not ` +
+      'support all module.exports as named exports.\nCommonJS modules can always be imported via the default ' +
+      `export, for example using:\n\nimport pkg from '${specifier}';\n${names ? `const ${names} = pkg;\n` : ''}`,
+  );
+  return error;
+}
+
+export function explainRunError(error: unknown, { url }: ModuleRecord): unknown {
+  if (!(error instanceof ReferenceError)) return error;
+  const name = /^(require|module|exports|__filename|__dirname) is not defined$/.exec(error.message)?.[1];
+  if (!name) return error;
+  let message = `${error.message} in ES module scope${name === 'require' ? ', you can use import instead' : ''}`;
+  const path = url.startsWith('file:') ? urlToPath(url) : '';
+  if (path.endsWith('.js') && formatOf(path) === 'module') {
+    message +=
+      `\nThis file is being treated as an ES module because it has a '.js' file extension and '${scopeFile(path)}' ` +
+      `contains "type": "module". To treat it as a CommonJS script, rename it to use the '.cjs' file extension.`;
+  }
+  rewrite(error, message);
+  return error;
+}

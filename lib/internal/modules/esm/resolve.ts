@@ -1,0 +1,57 @@
+// From an import's specifier to a URL.
+
+import type { Attributes } from '../../../native/es-module';
+import * as native from '../../../native/resolver';
+import { ERR_INVALID_ARG_VALUE } from '../../errors/common';
+import type { CodedError } from '../../errors/define';
+import { Module, moduleAt } from '../commonjs/module';
+import { type ResolveContext, type Resolved, resolveHooks } from '../hooks';
+import { resolving, workingFolderUrl } from '../resolving';
+import { settings } from '../settings';
+
+const NOT_A_FILE = ['ERR_MODULE_NOT_FOUND', 'ERR_UNSUPPORTED_DIR_IMPORT'];
+
+/** How to import what require() would have found. */
+function suggestion(specifier: string, parentUrl: string): string | undefined {
+  try {
+    const found = Module._resolveFilename(specifier, moduleAt(native.urlToPath(parentUrl)));
+    const name = specifier.replace(/\/$/, '');
+    const at = found.lastIndexOf(`/${name.replace(/^(\.\.?\/)+/, '')}`);
+    return at < 0 ? undefined : name + found.slice(at + 1 + name.replace(/^(\.\.?\/)+/, '').length);
+  } catch {
+    return undefined;
+  }
+}
+
+function resolveDefault(specifier: string, { parentURL, conditions }: ResolveContext): Resolved {
+  if (!Array.isArray(conditions)) throw ERR_INVALID_ARG_VALUE('conditions', conditions, 'expected an array');
+  const parent = `${parentURL ?? workingFolderUrl()}`;
+  const url = resolving(() => native.resolveUrl(`${specifier}`, parent, conditions));
+  if (!url.startsWith('file:')) return { url };
+  const keepLinks = parentURL === undefined ? settings().keepMainLink : settings().keepLinks;
+  try {
+    return { url: resolving(() => native.locate(url, parent, keepLinks)) };
+  } catch (thrown) {
+    const error = thrown as CodedError;
+    if (!NOT_A_FILE.includes(error.code)) throw error;
+    const meant = suggestion(specifier, parent);
+    if (meant) error.message += `\nDid you mean to import "${meant}"?`;
+    throw Object.assign(error, { url });
+  }
+}
+
+/** The entry point has no parent. */
+export function resolveImport(specifier: string, parentURL: string | undefined, importAttributes: Attributes): Resolved {
+  return resolveHooks.run(specifier, { parentURL, conditions: settings().importConditions, importAttributes }, resolveDefault);
+}
+
+/** As import.meta.resolve() does it: the file need not exist. */
+export function resolveToUrl(specifier: string, parentUrl: string): string {
+  try {
+    return resolveImport(specifier, parentUrl, Object.create(null)).url;
+  } catch (thrown) {
+    const error = thrown as CodedError & { url?: string };
+    if (NOT_A_FILE.includes(error?.code) && error.url) return error.url;
+    throw error;
+  }
+}

@@ -1,0 +1,79 @@
+#include "runtime/script/context.h"
+
+#include <v8-microtask-queue.h>
+
+#include "runtime/script/handle.h"
+#include "runtime/script/sandbox.h"
+
+namespace gyre::runtime {
+namespace {
+
+using engine::checked;
+using ContextHandle = Handle<v8::Context>;
+
+// A context's embedder data. V8 keeps the first for itself.
+enum Slot { kName = 1, kMicrotaskQueue, kWasmAllowed, kSlotCount };
+
+v8::Local<v8::Private> context_key(v8::Isolate* isolate) {
+  return v8::Private::ForApi(isolate, engine::new_name(isolate, "gyre:context"));
+}
+
+engine::Value slot(v8::Isolate* isolate, v8::Local<v8::Context> context, Slot index) {
+  if (context->GetNumberOfEmbedderDataFields() < kSlotCount) return v8::Undefined(isolate);
+  return context->GetEmbedderDataV2(index).As<v8::Value>();
+}
+
+bool wasm_allowed(v8::Local<v8::Context> context, v8::Local<v8::String>) {
+  return !slot(v8::Isolate::GetCurrent(), context, kWasmAllowed)->IsFalse();
+}
+
+}  // namespace
+
+Result<v8::Local<v8::Object>> make_context(Realm& realm,
+                                           std::optional<v8::Local<v8::Object>> sandbox,
+                                           ContextOptions options) {
+  v8::Isolate* isolate = realm.isolate();
+  std::shared_ptr<v8::MicrotaskQueue> queue;
+  if (options.own_microtasks) {
+    queue = v8::MicrotaskQueue::New(isolate, v8::MicrotasksPolicy::kExplicit);
+  }
+  const auto global = sandbox ? sandboxed_global(isolate, *sandbox) : v8::Local<v8::ObjectTemplate>();
+  const auto context = v8::Context::New(isolate, nullptr, global, {}, {}, queue.get());
+  if (context.IsEmpty()) return fail_range("", "Maximum call stack size exceeded");
+
+  context->SetSecurityToken(realm.context()->GetSecurityToken());
+  if (!options.allow_eval) context->AllowCodeGenerationFromStrings(false);
+  if (!options.allow_wasm) isolate->SetAllowWasmCodeGenerationCallback(wasm_allowed);
+  const v8::Local<v8::Object> name = sandbox.value_or(context->Global());
+  context->SetEmbedderDataV2(kWasmAllowed, v8::Boolean::New(isolate, options.allow_wasm));
+  context->SetEmbedderDataV2(kName, name);
+  if (queue) {
+    context->SetEmbedderDataV2(kMicrotaskQueue, GYRE_TRY(checked(engine::to_js(isolate, queue))));
+  }
+  const ContextHandle handle = GYRE_TRY(ContextHandle::make(realm, context));
+  GYRE_TRY(checked(name->SetPrivate(context, context_key(isolate), handle.object())));
+  return name;
+}
+
+std::optional<Context> find_context(v8::Isolate* isolate, engine::Value name) {
+  const v8::Local<v8::Context> own = Realm::from(isolate)->context();
+  if (name->IsUndefined()) return Context{own};
+  engine::Value handle;
+  if (!name->IsObject() ||
+      !name.As<v8::Object>()->GetPrivate(own, context_key(isolate)).ToLocal(&handle) ||
+      !handle->IsObject()) {
+    return std::nullopt;
+  }
+  return Context{ContextHandle(handle.As<v8::Object>()).get()};
+}
+
+engine::Value context_name(v8::Isolate* isolate, v8::Local<v8::Context> context) {
+  return slot(isolate, context, kName);
+}
+
+void run_own_microtasks(Realm& realm, v8::Local<v8::Context> context) {
+  v8::MicrotaskQueue* queue = context->GetMicrotaskQueue();
+  if (queue != realm.context()->GetMicrotaskQueue()) queue->PerformCheckpoint(realm.isolate());
+}
+
+}  // namespace gyre::runtime
