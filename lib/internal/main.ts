@@ -57,7 +57,8 @@ export function runMain(): void {
   }
   afterImports(() => {
     if (path) runFile(process.argv[1]);
-    else if (code === undefined && isUrl) runEntryPoint({ href: /^\/|^[\w+.-]+:/.test(script) ? script : `./${script}` });
+    else if (code === undefined && isUrl)
+      runEntryPoint({ href: /^\/|^[\w+.-]+:/.test(script) ? script : `./${script}` });
     else {
       evaluation().exposeBuiltins();
       if (code === undefined) runStandardInput();

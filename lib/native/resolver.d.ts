@@ -14,7 +14,12 @@ export function findFile(
   keepLinks: boolean,
 ): string | undefined;
 /** For require(): one of the "imports" of the package that holds `parent`, or that package by its own name. */
-export function findInScope(request: string, parent: string, conditions: Strings, keepLinks: boolean): string | undefined;
+export function findInScope(
+  request: string,
+  parent: string,
+  conditions: Strings,
+  keepLinks: boolean,
+): string | undefined;
 
 /** For import: gives a URL, which may name a file that does not exist. */
 export function resolveUrl(specifier: string, parentUrl: string, conditions: Strings): string;

@@ -20,7 +20,9 @@ export default Object.assign(Module, {
   isBuiltin,
   registerHooks,
   syncBuiltinESMExports(): void {
-    (require('../internal/modules/esm/builtin') as typeof import('../internal/modules/esm/builtin')).syncBuiltinESMExports();
+    (
+      require('../internal/modules/esm/builtin') as typeof import('../internal/modules/esm/builtin')
+    ).syncBuiltinESMExports();
   },
 
   // These never throw: a program must run the same with no cache, and with no source maps.
@@ -28,7 +30,8 @@ export default Object.assign(Module, {
   getCompileCacheDir: () => undefined,
   flushCompileCache() {},
   findSourceMap: () => undefined,
-  getSourceMapsSupport: () => Object.freeze({ __proto__: null, enabled: false, nodeModules: false, generatedCode: false }),
+  getSourceMapsSupport: () =>
+    Object.freeze({ __proto__: null, enabled: false, nodeModules: false, generatedCode: false }),
 
   setSourceMapsSupport: missing('setSourceMapsSupport'),
   register: missing('register'),

@@ -95,7 +95,8 @@ Result<std::string> Resolver::resolve_main(const std::string& folder, const Pack
 
   std::string url = path_to_url(file->path);
   if ((named.empty() || file->path != expected) && GYRE_TRY(format_of(file->path)) == "module") {
-    const std::string entry = '"' + file->path.substr(std::min(folder.size() + 1, file->path.size())) + '"';
+    const std::string entry =
+        '"' + file->path.substr(std::min(folder.size() + 1, file->path.size())) + '"';
     deprecations.push_back(
         {"DEP0151",
          named.empty()
@@ -103,8 +104,8 @@ Result<std::string> Resolver::resolve_main(const std::string& folder, const Pack
                    "/ resolving the main entry point " + entry + "," + asker.imported_from() +
                    ".\nDefault \"index\" lookups for the main are deprecated for ES modules."
              : "Package " + folder + R"(/ has a "main" field set to ")" + named +
-                   "\", excluding the full filename and extension to the resolved file at " + entry +
-                   "," + asker.imported_from() +
+                   "\", excluding the full filename and extension to the resolved file at " +
+                   entry + "," + asker.imported_from() +
                    ".\n Automatic extension resolution of the \"main\" field is deprecated for ES "
                    "modules."});
   }
@@ -117,7 +118,8 @@ Result<std::string> Resolver::package_file(std::string_view specifier, const std
   if (!wanted) return invalid_specifier(specifier, "is not a valid package name", asker);
   const Package* scope = GYRE_TRY(tree_.scope_of(parent_of(parent)));
   if (scope && scope->name == wanted->name && scope->has_exports()) return scope->file();
-  return join_path(GYRE_TRY(package_folder(wanted->name, parent_of(parent), asker)), "package.json");
+  return join_path(GYRE_TRY(package_folder(wanted->name, parent_of(parent), asker)),
+                   "package.json");
 }
 
 }  // namespace gyre::modules

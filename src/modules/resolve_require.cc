@@ -38,7 +38,8 @@ Resolver::Found Resolver::find_file(std::string_view request, Strings folders,
     if (!can_only_be_folder(request)) {
       file = entry.kind == Kind::kFile ? File{path, entry} : with_extension(path, rules.extensions);
     }
-    if (!file && entry.kind == Kind::kFolder) file = GYRE_TRY(file_in_folder(path, rules.extensions));
+    if (!file && entry.kind == Kind::kFolder)
+      file = GYRE_TRY(file_in_folder(path, rules.extensions));
     if (file) return canonical(*file, rules.keep_links);
   }
   return std::nullopt;
@@ -50,14 +51,15 @@ Result<std::optional<Resolver::File>> Resolver::file_in_folder(const std::string
   Main main = main_of(folder, package, extensions);
   if (!main.is_fallback) return std::move(main.file);
   if (!main.file) {
-    return Failure(Error{.code = "MODULE_NOT_FOUND",
-                         .message = "Cannot find module '" + join_path(folder, package->main) +
-                                    "'. Please verify that the package.json has a valid \"main\" entry",
-                         .path = package->file()});
+    return Failure(
+        Error{.code = "MODULE_NOT_FOUND",
+              .message = "Cannot find module '" + join_path(folder, package->main) +
+                         "'. Please verify that the package.json has a valid \"main\" entry",
+              .path = package->file()});
   }
-  deprecations.push_back({"DEP0128", "Invalid 'main' field in '" + package->file() + "' of '" +
-                                         package->main +
-                                         "'. Please either fix that or report it to the module author"});
+  deprecations.push_back(
+      {"DEP0128", "Invalid 'main' field in '" + package->file() + "' of '" + package->main +
+                      "'. Please either fix that or report it to the module author"});
   return std::move(main.file);
 }
 

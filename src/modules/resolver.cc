@@ -24,7 +24,8 @@ std::optional<Resolver::PackageRequest> Resolver::split_request(std::string_view
   return PackageRequest{std::string(name), "." + std::string(specifier.substr(name.size()))};
 }
 
-std::optional<Resolver::File> Resolver::with_extension(const std::string& path, Strings extensions) {
+std::optional<Resolver::File> Resolver::with_extension(const std::string& path,
+                                                       Strings extensions) {
   for (const std::string& extension : extensions) {
     File file{path + extension, FileTree::look_up(path + extension)};
     if (file.entry.kind == Kind::kFile) return file;
@@ -62,8 +63,8 @@ std::string Resolver::canonical(const File& file, bool keep_links) {
 
 Result<std::optional<std::string_view>> Resolver::format_of(const std::string& path) {
   constexpr std::pair<std::string_view, std::string_view> kByExtension[] = {
-      {".mjs", "module"},    {".cjs", "commonjs"},   {".json", "json"},     {".wasm", "wasm"},
-      {".node", "addon"},    {".ts", "typescript"},  {".mts", "typescript"}, {".cts", "typescript"}};
+      {".mjs", "module"}, {".cjs", "commonjs"},  {".json", "json"},      {".wasm", "wasm"},
+      {".node", "addon"}, {".ts", "typescript"}, {".mts", "typescript"}, {".cts", "typescript"}};
   const std::string_view extension = extension_of(path);
   for (const auto& [known, format] : kByExtension) {
     if (extension == known) return format;

@@ -12,7 +12,8 @@
 namespace gyre::modules {
 
 // Turns specifiers into files, by Node's rules. require() deals in paths and guesses extensions;
-// import deals in URLs and does not. resolve_require.cc and resolve_import.cc have what is their own.
+// import deals in URLs and does not. resolve_require.cc and resolve_import.cc have what is their
+// own.
 class Resolver {
  public:
   using Strings = std::span<const std::string>;
@@ -24,7 +25,8 @@ class Resolver {
     bool keep_links = false;
   };
 
-  // Searches `folders`, in order, for a file, a folder or a package. A relative folder is not valid.
+  // Searches `folders`, in order, for a file, a folder or a package. A relative folder is not
+  // valid.
   Found find_file(std::string_view request, Strings folders, const RequireRules& rules);
   // What the package that holds `parent` maps a request to: one of its "imports", or its own name.
   Found find_in_scope(std::string_view request, const std::string& parent,
@@ -71,7 +73,8 @@ class Resolver {
   Found mapped_file(const std::string& url, const Asker& asker, bool keep_links);
 
   // These give URLs. `from` is the folder where the search starts.
-  Result<std::string> resolve_hash(std::string_view name, std::string_view from, const Asker& asker);
+  Result<std::string> resolve_hash(std::string_view name, std::string_view from,
+                                   const Asker& asker);
   Result<std::string> resolve_bare(std::string_view specifier, std::string_view from,
                                    const Asker& asker);
   Result<std::string> resolve_main(const std::string& folder, const Package* package,

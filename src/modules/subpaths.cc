@@ -113,7 +113,8 @@ class Search {
       return invalid_config("\"exports\" cannot contain numeric property keys.");
     }
     for (const Target& branch : branches) {
-      if (branch.key != "default" && !std::ranges::contains(asker_.conditions, branch.key)) continue;
+      if (branch.key != "default" && !std::ranges::contains(asker_.conditions, branch.key))
+        continue;
       Outcome outcome = GYRE_TRY(follow(branch));
       if (outcome.target || outcome.excluded) return outcome;
     }
@@ -122,7 +123,8 @@ class Search {
 
   Result<ImportTarget> expand(const std::string& target) {
     std::string filled;
-    for (const char& c : target) filled += c == '*' && matched_ ? *matched_ : std::string_view(&c, 1);
+    for (const char& c : target)
+      filled += c == '*' && matched_ ? *matched_ : std::string_view(&c, 1);
     if (!target.starts_with("./")) {
       if (!in_imports() || is_relative(target) || target.starts_with('/') || join_url(target)) {
         return invalid_target(target);
@@ -149,8 +151,9 @@ class Search {
 
   Failure invalid_target(std::string_view target) const {
     std::string message = "Invalid " + field();
-    message += key_ == "." ? " main target " + quoted(target) + " defined"
-                           : " target " + quoted(target) + " defined for '" + std::string(key_) + "'";
+    message += key_ == "."
+                   ? " main target " + quoted(target) + " defined"
+                   : " target " + quoted(target) + " defined for '" + std::string(key_) + "'";
     message += " in the package config " + package_.file() + asker_.imported_from();
     if (!in_imports() && !target.empty() && !target.starts_with("./")) {
       message += "; targets must start with \"./\"";

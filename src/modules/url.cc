@@ -20,8 +20,9 @@ namespace gyre::modules {
 
 std::optional<std::string> join_url(std::string_view reference, std::string_view base) {
   const CPointer<void, ada_free> url(
-      base.empty() ? ada_parse(reference.data(), reference.size())
-                   : ada_parse_with_base(reference.data(), reference.size(), base.data(), base.size()));
+      base.empty()
+          ? ada_parse(reference.data(), reference.size())
+          : ada_parse_with_base(reference.data(), reference.size(), base.data(), base.size()));
   if (!ada_is_valid(url.get())) return std::nullopt;
   const ada_string href = ada_get_href(url.get());
   return std::string(href.data, href.length);

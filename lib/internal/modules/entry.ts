@@ -25,7 +25,8 @@ function supervise(start: () => Promise<unknown>, stalled: () => string[] = () =
     if (settled || process.exitCode) return;
     process.exitCode = UNSETTLED_AWAIT;
     if (!optionEnabled('--warnings', true)) return;
-    for (const excerpt of stalled()) process.stderr.write(`Warning: Detected unsettled top-level await at ${excerpt}\n\n`);
+    for (const excerpt of stalled())
+      process.stderr.write(`Warning: Detected unsettled top-level await at ${excerpt}\n\n`);
   });
   (async () => {
     try {

@@ -52,7 +52,13 @@ export function runEvalSource(source: string, name = '[eval]', print = false): v
     return;
   }
   const module = moduleAt(join(workingFolder(), name), name);
-  Object.assign(globalThis, { module, exports: module.exports, require: makeRequire(module), __filename: name, __dirname: '.' });
+  Object.assign(globalThis, {
+    module,
+    exports: module.exports,
+    require: makeRequire(module),
+    __filename: name,
+    __dirname: '.',
+  });
   const result = runScript(script, undefined, { breakOnSigint: false, displayErrors: false });
   if (print) printAtEnd(result);
 }

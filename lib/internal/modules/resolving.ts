@@ -28,7 +28,9 @@ export function pathOrUrl(url: string): string {
 /** The reverse. What is neither absolute nor a URL, such as "[eval]", is taken to be in the working folder. */
 export function urlOf(name: string): string {
   if (name.startsWith('/')) return native.pathToUrl(name);
-  return /^[a-z][a-z\d+.-]*:/i.test(name) ? name : `${workingFolderUrl()}${native.pathToUrl(name).slice('file://'.length)}`;
+  return /^[a-z][a-z\d+.-]*:/i.test(name)
+    ? name
+    : `${workingFolderUrl()}${native.pathToUrl(name).slice('file://'.length)}`;
 }
 
 /** The root, if the working folder has been removed. */

@@ -35,7 +35,8 @@ function makeContext(sandbox: unknown, options: unknown, key: (name: string) => 
   checkBoolean(strings, `options.${generation}.strings`);
   checkBoolean(wasm, `options.${generation}.wasm`);
   checkOneOf(microtaskMode, 'options.microtaskMode', ['afterEvaluate', undefined]);
-  const importer = importModuleDynamically === undefined ? undefined : toImporter(importModuleDynamically, () => context);
+  const importer =
+    importModuleDynamically === undefined ? undefined : toImporter(importModuleDynamically, () => context);
 
   const context: object = native.makeContext(bare ? undefined : (sandbox as object), {
     allowEval: strings,
@@ -59,7 +60,10 @@ let warnedOfMeasuring = false;
 
 export function measureMemory(options: unknown = {}): Promise<object> {
   if (!warnedOfMeasuring) {
-    process.emitWarning('vm.measureMemory is an experimental feature and might change at any time', 'ExperimentalWarning');
+    process.emitWarning(
+      'vm.measureMemory is an experimental feature and might change at any time',
+      'ExperimentalWarning',
+    );
   }
   warnedOfMeasuring = true;
   checkObject(options, 'options');

@@ -26,7 +26,9 @@ export class SourceTextModule extends Module {
       checkFunction(initializeImportMeta, 'options.initializeImportMeta');
       const origin = readOrigin(identifier, options as Options, () => this);
       id = importers.has(origin.importer as symbol) ? (origin.importer as symbol) : Symbol(identifier);
-      const compiled = native.compile(sourceText, { ...origin, importer: id, context }, (meta) => initializeImportMeta(meta, this));
+      const compiled = native.compile(sourceText, { ...origin, importer: id, context }, (meta) =>
+        initializeImportMeta(meta, this),
+      );
       if (compiled.cacheRejected) throw ERR_VM_MODULE_CACHED_DATA_REJECTED();
       return compiled.value;
     });
@@ -53,9 +55,14 @@ export class SourceTextModule extends Module {
     const chosen = new Map<string, unknown>();
     for (const [index, { specifier, attributes }] of state.requests.entries()) {
       if (chosen.getOrInsert(JSON.stringify([specifier, attributes]), modules[index]) === modules[index]) continue;
-      throw ERR_MODULE_LINK_MISMATCH(`Module request '${specifier}' at index ${index} must be linked to the same module as before`);
+      throw ERR_MODULE_LINK_MISMATCH(
+        `Module request '${specifier}' at index ${index} must be linked to the same module as before`,
+      );
     }
-    native.link(state.handle, modules.map((module) => stateOf(module).handle));
+    native.link(
+      state.handle,
+      modules.map((module) => stateOf(module).handle),
+    );
     state.linked = true;
   }
 
@@ -91,7 +98,9 @@ export class SyntheticModule extends Module {
       names.add(name);
     }
     checkFunction(evaluateCallback, 'evaluateCallback');
-    super(options, (identifier, context) => native.synthesize(identifier, [...names], context, () => evaluateCallback.call(this)));
+    super(options, (identifier, context) =>
+      native.synthesize(identifier, [...names], context, () => evaluateCallback.call(this)),
+    );
     const state = stateOf(this);
     state.linked = true;
     native.instantiate(state.handle);

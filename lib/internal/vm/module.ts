@@ -69,7 +69,10 @@ async function askLinker(module: Module, linker: AnyFunction): Promise<Module[]>
   // Not at once: the linker must see this module as linking.
   await undefined;
   const found = await Promise.all(state.requests.map(ask));
-  native.link(state.handle, found.map((each) => stateOf(each).handle));
+  native.link(
+    state.handle,
+    found.map((each) => stateOf(each).handle),
+  );
   state.linked = true;
   return found;
 }

@@ -26,7 +26,10 @@ export class Script {
     const { filename = 'evalmachine.<anonymous>', produceCachedData = false } = options as Options;
     checkString(filename, 'options.filename');
     checkBoolean(produceCachedData, 'options.produceCachedData');
-    const compiled = native.compileScript(source, readOrigin(filename, options as Options, () => this));
+    const compiled = native.compileScript(
+      source,
+      readOrigin(filename, options as Options, () => this),
+    );
     this.#handle = compiled.value;
     const cache = produceCachedData ? native.scriptCache(compiled.value) : undefined;
     Object.assign(this, { sourceMapURL: undefined }, report(compiled, cache));
@@ -76,13 +79,25 @@ export function compileFunction(code: unknown, params: unknown = [], options: un
   const { filename = '', produceCachedData = false, parsingContext, contextExtensions = [] } = options as Options;
   checkString(filename, 'options.filename');
   checkBoolean(produceCachedData, 'options.produceCachedData');
-  if (parsingContext !== undefined && !(Object(parsingContext) === parsingContext && native.isContext(parsingContext as object))) {
+  if (
+    parsingContext !== undefined &&
+    !(Object(parsingContext) === parsingContext && native.isContext(parsingContext as object))
+  ) {
     throw ERR_INVALID_ARG_TYPE('options.parsingContext', 'Context', parsingContext);
   }
   checkArray(contextExtensions, 'options.contextExtensions');
   for (const [index, scope] of contextExtensions.entries()) checkObject(scope, `options.contextExtensions[${index}]`);
 
-  const origin = { ...readOrigin(filename, options as Options, () => compiled.value), context: parsingContext as native.Context };
-  const compiled: native.Compiled<object> = native.compileFunction(code, origin, params, contextExtensions as object[], produceCachedData);
+  const origin = {
+    ...readOrigin(filename, options as Options, () => compiled.value),
+    context: parsingContext as native.Context,
+  };
+  const compiled: native.Compiled<object> = native.compileFunction(
+    code,
+    origin,
+    params,
+    contextExtensions as object[],
+    produceCachedData,
+  );
   return Object.assign(compiled.value, report(compiled, compiled.cache));
 }

@@ -13,9 +13,16 @@ v8::ScriptOrigin script_origin(v8::Isolate* isolate, const Origin& origin, bool 
     host_options = v8::PrimitiveArray::New(isolate, 1);
     host_options->Set(isolate, 0, *origin.importer);
   }
-  return {origin.name, origin.line_offset.value_or(0), origin.column_offset.value_or(0),
-          /*resource_is_shared_cross_origin=*/true, /*script_id=*/-1, /*source_map_url=*/{},
-          /*resource_is_opaque=*/false, /*is_wasm=*/false, is_module, host_options};
+  return {origin.name,
+          origin.line_offset.value_or(0),
+          origin.column_offset.value_or(0),
+          /*resource_is_shared_cross_origin=*/true,
+          /*script_id=*/-1,
+          /*source_map_url=*/{},
+          /*resource_is_opaque=*/false,
+          /*is_wasm=*/false,
+          is_module,
+          host_options};
 }
 
 Compiler::CachedData* cached_data(const Origin& origin) {

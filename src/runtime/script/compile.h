@@ -36,12 +36,13 @@ class Compilation {
   auto run(auto compile) -> decltype(engine::checked(compile(nullptr, {}))) {
     const v8::Context::Scope entered(context_);
     v8::TryCatch caught(isolate_);
-    auto result = compile(&source_, source_.GetCachedData()
-                                              ? v8::ScriptCompiler::kConsumeCodeCache
-                                              : v8::ScriptCompiler::kNoCompileOptions);
+    auto result =
+        compile(&source_, source_.GetCachedData() ? v8::ScriptCompiler::kConsumeCodeCache
+                                                  : v8::ScriptCompiler::kNoCompileOptions);
     if (caught.HasCaught()) return rethrow_with_source(isolate_, caught);
     // The one failure for which V8 throws nothing.
-    if (result.IsEmpty()) return fail_type("ERR_INVALID_ARG_VALUE", "Parameters must be identifiers");
+    if (result.IsEmpty())
+      return fail_type("ERR_INVALID_ARG_VALUE", "Parameters must be identifiers");
     return result.ToLocalChecked();
   }
 

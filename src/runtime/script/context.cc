@@ -37,7 +37,8 @@ Result<v8::Local<v8::Object>> make_context(Realm& realm,
   if (options.own_microtasks) {
     queue = v8::MicrotaskQueue::New(isolate, v8::MicrotasksPolicy::kExplicit);
   }
-  const auto global = sandbox ? sandboxed_global(isolate, *sandbox) : v8::Local<v8::ObjectTemplate>();
+  const auto global =
+      sandbox ? sandboxed_global(isolate, *sandbox) : v8::Local<v8::ObjectTemplate>();
   const auto context = v8::Context::New(isolate, nullptr, global, {}, {}, queue.get());
   if (context.IsEmpty()) return fail_range("", "Maximum call stack size exceeded");
 

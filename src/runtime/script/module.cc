@@ -96,10 +96,10 @@ v8::MaybeLocal<v8::Module> resolve_module(LocalContext context, size_t index,
   const auto found = engine::from_js<Module>(isolate, dependency(context, index, referrer));
   if (found) return found->get();
   const std::string name = engine::to_utf8(isolate, referrer->GetResourceName().As<v8::String>());
-  engine::throw_error(isolate, {.code = "ERR_VM_MODULE_LINK_FAILURE",
-                                .message = "request for '" + specifier_of(isolate, referrer, index) +
-                                           "' can not be resolved on module '" + name +
-                                           "' that is not linked"});
+  engine::throw_error(
+      isolate, {.code = "ERR_VM_MODULE_LINK_FAILURE",
+                .message = "request for '" + specifier_of(isolate, referrer, index) +
+                           "' can not be resolved on module '" + name + "' that is not linked"});
   return {};
 }
 
@@ -108,10 +108,11 @@ v8::MaybeLocal<v8::Object> resolve_source(LocalContext context, size_t index,
   v8::Isolate* isolate = v8::Isolate::GetCurrent();
   const Value source = dependency(context, index, referrer);
   if (source->IsWasmModuleObject()) return source.As<v8::Object>();
-  engine::throw_error(isolate, {.type = Error::Type::kSyntaxError,
-                                .code = "ERR_SOURCE_PHASE_NOT_DEFINED",
-                                .message = "Source phase import object is not defined for module '" +
-                                           specifier_of(isolate, referrer, index) + "'"});
+  engine::throw_error(isolate,
+                      {.type = Error::Type::kSyntaxError,
+                       .code = "ERR_SOURCE_PHASE_NOT_DEFINED",
+                       .message = "Source phase import object is not defined for module '" +
+                                  specifier_of(isolate, referrer, index) + "'"});
   return {};
 }
 

@@ -35,9 +35,9 @@ Failure describe(Watchdog::Cause cause, const RunOptions& options) {
   if (cause == Watchdog::Cause::kInterrupt) {
     return fail("ERR_SCRIPT_EXECUTION_INTERRUPTED", "Script execution was interrupted by `SIGINT`");
   }
-  return fail("ERR_SCRIPT_EXECUTION_TIMEOUT", "Script execution timed out after " +
-                                                  std::to_string(options.timeout_ms.value_or(0)) +
-                                                  "ms");
+  return fail(
+      "ERR_SCRIPT_EXECUTION_TIMEOUT",
+      "Script execution timed out after " + std::to_string(options.timeout_ms.value_or(0)) + "ms");
 }
 
 }  // namespace

@@ -63,8 +63,8 @@ Intercepted set(Name name, Value value, Info<void> info) {
   }
   if (access.sandbox->Set(access.context, name, value).IsNothing()) return Intercepted::kYes;
   // A sandbox that takes no new properties leaves them to the real global.
-  const bool kept = access.sandbox->IsProxy() ||
-                    access.sandbox->Has(access.context, name).FromMaybe(true);
+  const bool kept =
+      access.sandbox->IsProxy() || access.sandbox->Has(access.context, name).FromMaybe(true);
   return kept ? Intercepted::kYes : Intercepted::kNo;
 }
 

@@ -18,7 +18,9 @@ const warnOfMissing = new Proxy(
   {
     get(target, key) {
       if (key !== '__esModule' && !(key in target)) {
-        process.emitWarning(`Accessing non-existent property '${String(key)}' of module exports inside circular dependency`);
+        process.emitWarning(
+          `Accessing non-existent property '${String(key)}' of module exports inside circular dependency`,
+        );
       }
       return Reflect.get(target, key);
     },

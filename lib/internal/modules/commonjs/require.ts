@@ -39,7 +39,11 @@ export function makeRequire(module: Module) {
 export function createRequire(filename: unknown) {
   const given = typeof filename === 'string' ? filename : (filename as URL | undefined)?.href;
   if (typeof given !== 'string' || !/^(file:\/)?\//.test(given)) {
-    throw ERR_INVALID_ARG_VALUE('filename', filename, 'must be a file URL object, file URL string, or absolute path string');
+    throw ERR_INVALID_ARG_VALUE(
+      'filename',
+      filename,
+      'must be a file URL object, file URL string, or absolute path string',
+    );
   }
   const path = given.startsWith('/') ? given : urlToPath(given);
   return makeRequire(moduleAt(path.endsWith('/') ? `${path}noop.js` : path));

@@ -79,7 +79,10 @@ function notFound(request: string, parent: Parent): Error {
     requireStack.push(module.filename || module.id);
   }
   const trail = requireStack.length > 0 ? `\nRequire stack:\n- ${requireStack.join('\n- ')}` : '';
-  return Object.assign(new Error(`Cannot find module '${request}'${trail}`), { code: 'MODULE_NOT_FOUND', requireStack });
+  return Object.assign(new Error(`Cannot find module '${request}'${trail}`), {
+    code: 'MODULE_NOT_FOUND',
+    requireStack,
+  });
 }
 
 export function resolveFilename(request: string, parent?: Parent, isMain = false, options?: ResolveOptions): string {
@@ -102,7 +105,12 @@ export interface Resolution {
   format?: string | null;
 }
 
-export function resolveWithHooks(request: string, parent: Parent, isMain: boolean, options?: ResolveOptions): Resolution {
+export function resolveWithHooks(
+  request: string,
+  parent: Parent,
+  isMain: boolean,
+  options?: ResolveOptions,
+): Resolution {
   if (!resolveHooks.active) return { filename: Module._resolveFilename(request, parent, isMain, options) };
   const parentURL = parent?.filename ? urlOf(parent.filename) : undefined;
   const context = { parentURL, conditions: settings().requireConditions, importAttributes: undefined };

@@ -91,7 +91,10 @@ function compileAs(format: string | null | undefined, source: string, filename: 
     if (isAboutModuleSyntax(error)) {
       // At once: the error is about to end the program, and a queued warning with it.
       const advice = 'Make sure to set "type": "module" in the nearest package.json file or use the .mjs extension.';
-      process.emit('warning', Object.assign(new Error(`Failed to load the ES module: ${filename}. ${advice}`), { name: 'Warning' }));
+      process.emit(
+        'warning',
+        Object.assign(new Error(`Failed to load the ES module: ${filename}. ${advice}`), { name: 'Warning' }),
+      );
     }
     throw error;
   }

@@ -52,7 +52,11 @@ export function recordFor(url: string, type: string | undefined, read: () => Rea
   return known;
 }
 
-export function findRecord(specifier: string, parentUrl: string | undefined, attributes: native.Attributes): ModuleRecord {
+export function findRecord(
+  specifier: string,
+  parentUrl: string | undefined,
+  attributes: native.Attributes,
+): ModuleRecord {
   const known = answers.getOrInsertComputed(parentUrl, () => new Map());
   const key = `${JSON.stringify(attributes)}${specifier}`;
   let record = resolveHooks.active ? undefined : known.get(key);

@@ -39,5 +39,7 @@ export function importModule(
   phase: native.Phase = 'evaluation',
 ): Promise<unknown> {
   const run = () => load(specifier, parentURL, attributes, phase);
-  return tracing.hasSubscribers ? (tracing.tracePromise(run, { parentURL, url: specifier }) as Promise<unknown>) : run();
+  return tracing.hasSubscribers
+    ? (tracing.tracePromise(run, { parentURL, url: specifier }) as Promise<unknown>)
+    : run();
 }

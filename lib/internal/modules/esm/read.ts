@@ -62,7 +62,9 @@ function readFile(path: string, hint: string | null | undefined): Read {
 function checkType(url: string, format: Read['format'], type: string | undefined): void {
   if (type === (format === 'json' ? 'json' : undefined)) return;
   if (type === undefined) throw ERR_IMPORT_ATTRIBUTE_MISSING(url, 'json');
-  throw type === 'json' ? ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE(url, type) : ERR_IMPORT_ATTRIBUTE_UNSUPPORTED('type', type);
+  throw type === 'json'
+    ? ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE(url, type)
+    : ERR_IMPORT_ATTRIBUTE_UNSUPPORTED('type', type);
 }
 
 function readDefault(url: string, { format, importAttributes = {} }: LoadContext): Read {

@@ -28,14 +28,18 @@ function refuseCycle(importer: ModuleRecord, specifier: string, imported: Module
   if (status > native.EVALUATING) return;
   const isCommonJs = imported.format === 'commonjs';
   if (status === native.EVALUATING || (isCommonJs && loading.has(Module._cache[pathOrUrl(imported.url)] as Module))) {
-    throw ERR_REQUIRE_CYCLE_MODULE(`import ${isCommonJs ? 'CommonJS ' : ''}Module ${specifier}`, pathOrUrl(importer.url));
+    throw ERR_REQUIRE_CYCLE_MODULE(
+      `import ${isCommonJs ? 'CommonJS ' : ''}Module ${specifier}`,
+      pathOrUrl(importer.url),
+    );
   }
 }
 
 export function requireEsModule(filename: string, source: string, parent: string | undefined): unknown {
   const record = recordFor(urlOf(filename), undefined, () => ({ format: 'module', source }));
   const { handle } = record;
-  if (native.status(handle) === native.EVALUATING) throw ERR_REQUIRE_CYCLE_MODULE(`require() ES Module ${filename}`, parent);
+  if (native.status(handle) === native.EVALUATING)
+    throw ERR_REQUIRE_CYCLE_MODULE(`require() ES Module ${filename}`, parent);
   instantiate(record, refuseCycle);
   if (native.isGraphAsync(handle)) throw ERR_REQUIRE_ASYNC_MODULE(filename, parent);
   const evaluation = native.evaluate(handle, NO_LIMITS);

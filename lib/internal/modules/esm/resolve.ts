@@ -41,8 +41,16 @@ function resolveDefault(specifier: string, { parentURL, conditions }: ResolveCon
 }
 
 /** The entry point has no parent. */
-export function resolveImport(specifier: string, parentURL: string | undefined, importAttributes: Attributes): Resolved {
-  return resolveHooks.run(specifier, { parentURL, conditions: settings().importConditions, importAttributes }, resolveDefault);
+export function resolveImport(
+  specifier: string,
+  parentURL: string | undefined,
+  importAttributes: Attributes,
+): Resolved {
+  return resolveHooks.run(
+    specifier,
+    { parentURL, conditions: settings().importConditions, importAttributes },
+    resolveDefault,
+  );
 }
 
 /** As import.meta.resolve() does it: the file need not exist. */

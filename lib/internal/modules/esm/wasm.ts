@@ -46,7 +46,10 @@ function unwrapGlobal(value: unknown): unknown {
 }
 
 export function wasmRecord(url: string, bytes: Source): ModuleRecord {
-  const compiled = new WebAssembly.Module(bytes, { builtins: ['js-string'], importedStringConstants: 'wasm:js/string-constants' });
+  const compiled = new WebAssembly.Module(bytes, {
+    builtins: ['js-string'],
+    importedStringConstants: 'wasm:js/string-constants',
+  });
   const imports = WebAssembly.Module.imports(compiled);
   const exports = WebAssembly.Module.exports(compiled);
   checkNames(imports, exports, url);
