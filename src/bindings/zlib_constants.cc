@@ -2,7 +2,7 @@
 
 #include <brotli/decode.h>
 #include <brotli/encode.h>
-#include <zlib.h>
+#include <zlib-ng.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
@@ -38,7 +38,7 @@ constexpr engine::Export kExports[] = {
     GYRE_CONSTANT(Z_RLE),
     GYRE_CONSTANT(Z_FIXED),
     GYRE_CONSTANT(Z_DEFAULT_STRATEGY),
-    GYRE_CONSTANT(ZLIB_VERNUM),
+    engine::constant("ZLIB_VERNUM", 0x1310) /* The zlib API that zlib-ng follows. */,
     GYRE_CONSTANT(BROTLI_OPERATION_PROCESS),
     GYRE_CONSTANT(BROTLI_OPERATION_FLUSH),
     GYRE_CONSTANT(BROTLI_OPERATION_FINISH),

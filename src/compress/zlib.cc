@@ -1,7 +1,6 @@
-// Deflate, with zlib's wrapper, gzip's or none.
+// Deflate, with zlib's wrapper, gzip's or none. zlib-ng is zlib with SIMD.
 
-#define ZLIB_CONST
-#include <zlib.h>
+#include <zlib-ng.h>
 
 #include "compress/codec.h"
 
@@ -70,7 +69,7 @@ class ZlibCodec : public Codec {
     return codec_failure(status_name(status), status, stream_.msg ? stream_.msg : "zlib error");
   }
 
-  z_stream stream_{};
+  zng_stream stream_{};
   Format format_;
   ByteBuffer dictionary_;
 };
@@ -79,23 +78,23 @@ class Deflater final : public ZlibCodec {
  public:
   explicit Deflater(const Settings& settings)
       : ZlibCodec(settings),
-        ready_(deflateInit2(&stream_, settings.level, Z_DEFLATED,
-                            coded_window_bits(format_, settings.window_bits), settings.memory_level,
-                            settings.strategy) == Z_OK) {}
-  ~Deflater() override { deflateEnd(&stream_); }
+        ready_(zng_deflateInit2(&stream_, settings.level, Z_DEFLATED,
+                                coded_window_bits(format_, settings.window_bits),
+                                settings.memory_level, settings.strategy) == Z_OK) {}
+  ~Deflater() override { zng_deflateEnd(&stream_); }
 
   Result<void> run(Bytes& input, MutableBytes& output, int flush) override {
-    const int status = advance(deflate, input, output, flush);
+    const int status = advance(zng_deflate, input, output, flush);
     if (status != Z_OK && status != Z_STREAM_END) return failure(status);
     return {};
   }
 
   Result<void> reset() override {
     if (!ready_) return init_failure();
-    if (std::exchange(used_, true)) deflateReset(&stream_);
+    if (std::exchange(used_, true)) zng_deflateReset(&stream_);
     // The gzip format has no place to name a dictionary.
     if (!dictionary_.empty() && format_ != Format::kGzip)
-      deflateSetDictionary(&stream_, dictionary_.data(), dictionary_.size());
+      zng_deflateSetDictionary(&stream_, dictionary_.data(), dictionary_.size());
     return {};
   }
 
@@ -104,13 +103,13 @@ class Deflater final : public ZlibCodec {
     static uint8_t nowhere;
     stream_.avail_in = stream_.avail_out = 0;
     stream_.next_out = &nowhere;
-    const int status = deflateParams(&stream_, level, strategy);
+    const int status = zng_deflateParams(&stream_, level, strategy);
     if (status != Z_OK)
       return codec_failure(status_name(status), status, "Failed to set parameters");
     return {};
   }
 
-  size_t memory_size() const override { return 256 * 1024; }
+  size_t memory_size() const override { return 340 * 1024; }
 
  private:
   bool ready_;
@@ -121,9 +120,10 @@ class Inflater final : public ZlibCodec {
  public:
   explicit Inflater(const Settings& settings)
       : ZlibCodec(settings),
-        ready_(inflateInit2(&stream_, coded_window_bits(format_, settings.window_bits)) == Z_OK),
+        ready_(zng_inflateInit2(&stream_, coded_window_bits(format_, settings.window_bits)) ==
+               Z_OK),
         single_member_(settings.reject_trailing) {}
-  ~Inflater() override { inflateEnd(&stream_); }
+  ~Inflater() override { zng_inflateEnd(&stream_); }
 
   Result<void> run(Bytes& input, MutableBytes& output, int flush) override {
     while (!output.empty()) {
@@ -133,7 +133,7 @@ class Inflater final : public ZlibCodec {
         gzip_ = format_ != Format::kInflateRaw && input.front() == kGzipMagic;
 
       // The flush mode changes nothing that inflate writes.
-      const int status = advance(inflate, input, output, Z_NO_FLUSH);
+      const int status = advance(zng_inflate, input, output, Z_NO_FLUSH);
       if (status == Z_OK) break;
       if (status == Z_STREAM_END) {
         state_ = State::kEnded;
@@ -150,7 +150,7 @@ class Inflater final : public ZlibCodec {
 
   Result<void> reset() override {
     if (!ready_) return init_failure();
-    inflateReset(&stream_);
+    zng_inflateReset(&stream_);
     state_ = State::kReading;
     if (format_ == Format::kInflateRaw) use_dictionary();
     return {};
@@ -164,13 +164,13 @@ class Inflater final : public ZlibCodec {
 
   bool use_dictionary() {
     return !dictionary_.empty() &&
-           inflateSetDictionary(&stream_, dictionary_.data(), dictionary_.size()) == Z_OK;
+           zng_inflateSetDictionary(&stream_, dictionary_.data(), dictionary_.size()) == Z_OK;
   }
 
   // A gzip file may have many members, and zeros after them.
   void begin_next_member(uint8_t first_byte) {
     state_ = gzip_ && !single_member_ && first_byte != 0 ? State::kReading : State::kTrailing;
-    if (state_ == State::kReading) inflateReset(&stream_);
+    if (state_ == State::kReading) zng_inflateReset(&stream_);
   }
 
   bool ready_;
@@ -190,7 +190,7 @@ std::unique_ptr<Codec> new_inflater(const Settings& settings) {
 }
 
 uint32_t crc32(uint32_t so_far, Bytes bytes) {
-  return bytes.empty() ? so_far : crc32_z(so_far, bytes.data(), bytes.size());
+  return bytes.empty() ? so_far : zng_crc32_z(so_far, bytes.data(), bytes.size());
 }
 
 }  // namespace gyre::compress

@@ -41,21 +41,36 @@ size_t write_latin1(auto text, MutableBytes into) {
   return count;
 }
 
+size_t convert_to_utf8(string_view text, char* to) {
+  return simdutf::convert_latin1_to_utf8(text.data(), text.size(), to);
+}
+
+size_t convert_to_utf8(u16string_view text, char* to) {
+  return simdutf::convert_valid_utf16_to_utf8(text.data(), text.size(), to);
+}
+
+// Converts pieces that are sure to fit: convert_utf16_to_utf8_safe() can write past the end.
+size_t write_fitting_utf8(auto text, MutableBytes into) {
+  size_t written = 0;
+  while (!text.empty()) {
+    const size_t room = into.size() - written;
+    size_t count = std::clamp<size_t>(room / 3, 1, text.size());
+    if (U16_IS_LEAD(text[count - 1])) count = count == 1 ? 2 : count - 1;
+    if (count * 3 > room && utf8_length(text.substr(0, count)) > room) break;
+    written += convert_to_utf8(text.substr(0, count), as_chars(into) + written);
+    text.remove_prefix(count);
+  }
+  return written;
+}
+
 size_t write_utf8(string_view text, MutableBytes into) {
   text = text.substr(0, into.size());
-  if (is_ascii(as_bytes(text))) return write_latin1(text, into);
-  return simdutf::convert_latin1_to_utf8_safe(text.data(), text.size(), as_chars(into),
-                                              into.size());
+  return is_ascii(as_bytes(text)) ? write_latin1(text, into) : write_fitting_utf8(text, into);
 }
 
 size_t write_utf8(u16string_view text, MutableBytes into) {
-  return with_well_formed(text.substr(0, into.size()), [&](u16string_view valid) {
-    if (valid.size() * 3 <= into.size()) {
-      return simdutf::convert_valid_utf16_to_utf8(valid.data(), valid.size(), as_chars(into));
-    }
-    return simdutf::convert_utf16_to_utf8_safe(valid.data(), valid.size(), as_chars(into),
-                                               into.size());
-  });
+  return with_well_formed(text.substr(0, into.size()),
+                          [&](u16string_view valid) { return write_fitting_utf8(valid, into); });
 }
 
 // `into` need not be aligned.

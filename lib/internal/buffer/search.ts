@@ -37,8 +37,8 @@ function search(
     return from < 0 ? -1 : native.findByte(bytes, 0, Math.min(start + 1, limit), value & 0xff, true);
   }
   let needle = toNeedle(value, encoding);
-  if (needle.length === 0) return start;
   const wide = encoding !== undefined && findEncoding(encoding) === Encoding.Utf16le;
+  if (needle.length === 0) return wide ? Math.min(start, limit - (limit % 2)) : start;
   if (wide) {
     if (needle.length < 2 || needle.length > limit) return -1;
     needle = needle.subarray(0, needle.length - (needle.length % 2));

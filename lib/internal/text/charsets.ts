@@ -37,14 +37,43 @@ function utf8Decoder(fatal: boolean): Decode {
   };
 }
 
-function decodeUserDefined(bytes: Uint8Array): string {
-  const units = Uint16Array.from(bytes, (byte) => (byte < 0x80 ? byte : 0xf700 + byte));
-  return buffer.decode(units, 0, units.byteLength, Encoding.Utf16le);
+/** For single-byte encodings that ICU lacks or maps otherwise: runs of characters, by their first byte. */
+const CORRECTIONS: Record<string, Record<number, string>> = {
+  ibm866: { 26: '\x1a', 28: '\x1c', 127: '\x7f' },
+  'koi8-u': { 174: 'ў', 190: 'Ў' },
+  'windows-874': { 219: '\ufffd'.repeat(4), 252: '\ufffd'.repeat(4) },
+  'windows-1253': { 170: '\ufffd' },
+  'windows-1255': { 202: '\u05ba' },
+  'iso-8859-16': {
+    160: '\xa0ĄąŁ€„Š§š©Ș«Ź\xadźŻ°±ČłŽ”¶·žčș»ŒœŸżÀÁÂĂÄĆÆÇÈÉÊËÌÍÎÏĐŃÒÓÔŐÖŚŰÙÚÛÜĘȚßàáâăäćæçèéêëìíîïđńòóôőöśűùúûüęțÿ',
+  },
+  'x-user-defined': { 128: String.fromCharCode(...Array.from({ length: 0x80 }, (_, i) => 0xf780 + i)) },
+};
+
+function correctedTable(encoding: string): Uint16Array {
+  const table = Uint16Array.from({ length: 256 }, (_, byte) => byte);
+  const decoder = native.openDecoder(encoding, false);
+  const base = (decoder && native.decode(decoder, Uint8Array.from(table), true)) ?? '';
+  for (const [first, run] of [['0', base], ...Object.entries(CORRECTIONS[encoding])]) {
+    table.set(
+      Array.from(run, (char) => char.charCodeAt(0)),
+      Number(first),
+    );
+  }
+  return table;
+}
+
+function tableDecoder(table: Uint16Array, fatal: boolean): Decode {
+  return (bytes) => {
+    const units = new Uint16Array(bytes.length);
+    for (let i = 0; i < bytes.length; i++) units[i] = table[bytes[i]];
+    return fatal && units.includes(0xfffd) ? undefined : buffer.decode(units, 0, units.byteLength, Encoding.Utf16le);
+  };
 }
 
 export function openDecoder(encoding: string, fatal: boolean): Decode | undefined {
   if (encoding === 'utf-8') return utf8Decoder(fatal);
-  if (encoding === 'x-user-defined') return decodeUserDefined;
+  if (encoding in CORRECTIONS) return tableDecoder(correctedTable(encoding), fatal);
   const decoder = native.openDecoder(ICU_NAMES[encoding] ?? encoding, fatal);
   return decoder && ((bytes, last) => native.decode(decoder, bytes, last));
 }

@@ -59,7 +59,10 @@ function deliver(stream: Members, output: ArrayBuffer, start: number, more: bool
 
 function feed(stream: Members, input: Uint8Array, flush: number, quick: boolean, callback: Callback): void {
   const session = stream._handle;
-  if (!session) return callback();
+  if (!session) {
+    callback();
+    return;
+  }
 
   const done: native.Done = (error, progress) => {
     stream[kOnPool] = false;
@@ -80,9 +83,12 @@ function feed(stream: Members, input: Uint8Array, flush: number, quick: boolean,
     });
   };
 
-  if (quick) return runHere(() => native.stepSync(session, input, flush, QUICK_STEP), done);
-  native.step(session, input, flush, Math.max(POOLED_STEP, stream[kPlan].chunkSize), done);
-  stream[kOnPool] = true;
+  if (quick) {
+    runHere(() => native.stepSync(session, input, flush, QUICK_STEP), done);
+  } else {
+    native.step(session, input, flush, Math.max(POOLED_STEP, stream[kPlan].chunkSize), done);
+    stream[kOnPool] = true;
+  }
 }
 
 function openSession(stream: Members): native.Session {

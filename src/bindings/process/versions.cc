@@ -9,7 +9,7 @@
 #include <unicode/ulocdata.h>
 #include <uv.h>
 #include <v8-initialization.h>
-#include <zlib.h>
+#include <zlib-ng.h>
 #include <zstd.h>
 
 #include <array>
@@ -51,7 +51,8 @@ std::vector<std::pair<std::string_view, std::string>> versions() {
       {"unicode", U_UNICODE_VERSION},
       {"uv", uv_version_string()},
       {"v8", v8::V8::GetVersion()},
-      {"zlib", ZLIB_VERSION},
+      {"zlib", "1.3.1"},  // The API that zlib-ng follows.
+      {"zlib_ng", ZLIBNG_VERSION},
       {"zstd", ZSTD_VERSION_STRING},
   };
 }
