@@ -9,6 +9,8 @@ export interface BindRequest {
   address?: string;
   port?: number;
   fd?: number;
+  /** If given, the address must be of this version. */
+  ipVersion?: number;
   datagram?: boolean;
   reuseAddress?: boolean;
   reusePort?: boolean;
@@ -40,7 +42,9 @@ export function openBound(request: BindRequest): number {
     request.address = '0.0.0.0';
     return openBound(request);
   }
-  const fd = native.open(port === undefined ? 0 : native.ipVersion(address) || 4, request.datagram === true);
+  const version = port === undefined ? 0 : native.ipVersion(address) || 4;
+  if (version !== (request.ipVersion ?? version)) return errorNumber('EINVAL');
+  const fd = native.open(version, request.datagram === true);
   if (fd < 0) return fd;
   const status = bindSocket(fd, request);
   if (status === 0) return fd;

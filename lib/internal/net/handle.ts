@@ -44,17 +44,17 @@ export abstract class Handle {
   }
 }
 
-/** A server's listening socket. */
-export class ListenerHandle extends Handle {
-  readonly #fd: number;
-
-  constructor(id: ResourceId, fd: number) {
+/** A socket that keeps one descriptor all its life: a listener or a UDP socket. */
+export class DescriptorHandle extends Handle {
+  constructor(
+    id: ResourceId,
+    protected descriptor: number,
+  ) {
     super(id);
-    this.#fd = fd;
   }
 
   get fd(): number {
-    return this.id === 0 ? -1 : this.#fd;
+    return this.id === 0 ? -1 : this.descriptor;
   }
 }
 

@@ -15,7 +15,7 @@ import { type BindRequest, descriptorSource } from './bind';
 import { checkBlockList } from './block-list';
 import type { AddressFilter } from './dialer';
 import { ERR_SERVER_ALREADY_LISTEN, ERR_SERVER_NOT_RUNNING, listenError } from './errors';
-import { ListenerHandle, toSeconds } from './handle';
+import { DescriptorHandle, toSeconds } from './handle';
 import { type ListenOptions, resolveHost, toBacklog, toBindRequest } from './listen-options';
 import { Socket } from './socket';
 import { StreamHandle } from './stream-handle';
@@ -41,7 +41,7 @@ const kPath = Symbol('path');
 const kReferenced = Symbol('referenced');
 
 class ServerMembers extends EventEmitter {
-  declare _handle: ListenerHandle | null;
+  declare _handle: DescriptorHandle | null;
   declare _connections: number;
   declare allowHalfOpen: boolean;
   declare pauseOnConnect: boolean;
@@ -201,7 +201,7 @@ function startListening(
     return;
   }
 
-  const handle = new ListenerHandle(id, fd);
+  const handle = new DescriptorHandle(id, fd);
   if (path !== undefined && (options.readableAll || options.writableAll)) {
     const status = native.shareFile(fd, options.readableAll === true, options.writableAll === true);
     if (status < 0) {

@@ -3,18 +3,18 @@
 import * as native from '../../native/stream';
 import { StreamEvent, type WriteStatus } from '../../native/stream';
 import { Buffer, FastBuffer } from '../buffer/buffer';
-import { ERR_OUT_OF_RANGE } from '../errors/common';
 import { errnoError, errorNumber } from '../errors/system';
-import { setImmediate } from '../loop/immediates';
+import { afterImmediates } from '../loop/immediates';
 import { nextTick } from '../loop/ticks';
-import { MAX_DELAY, setTimeout, type Timeout } from '../loop/timers';
+import { setTimeout, type Timeout } from '../loop/timers';
 import { Duplex, initDuplex } from '../stream/duplex';
 import type { BufferedWrite } from '../stream/types';
-import { checkFunction, checkNumber } from '../validate';
+import { checkFunction } from '../validate';
 import { ERR_SOCKET_CLOSED, ERR_SOCKET_CLOSED_BEFORE_CONNECTION } from './errors';
 import { BufferReader, type OnReadOptions } from './onread';
 import type { StreamHandle } from './stream-handle';
 import { kOnDrain, kStopReading, kTouch } from './symbols';
+import { checkedTimeout } from './timeout';
 
 type Done = (error?: Error | null) => void;
 type Chunk = string | Uint8Array;
@@ -77,18 +77,11 @@ export abstract class TransportMembers extends Duplex {
 
   setTimeout(milliseconds: number, callback?: () => void): this {
     if (this.destroyed) return this;
-    checkNumber(milliseconds, 'msecs');
-    if (!(milliseconds >= 0 && milliseconds < Infinity))
-      throw ERR_OUT_OF_RANGE('msecs', 'a non-negative finite number', milliseconds);
-    if (milliseconds > MAX_DELAY) {
-      const warning = `${milliseconds} does not fit into a 32-bit signed integer.\nTimer duration was truncated to ${MAX_DELAY}.`;
-      process.emitWarning(warning, 'TimeoutOverflowWarning');
-    }
+    const delay = checkedTimeout(milliseconds, 'msecs');
     if (callback !== undefined) checkFunction(callback, 'callback');
     this.timeout = milliseconds;
     this[kIdleTimer]?.close();
-    this[kIdleTimer] =
-      milliseconds === 0 ? undefined : setTimeout(onIdle, Math.min(milliseconds, MAX_DELAY), this).unref();
+    this[kIdleTimer] = milliseconds === 0 ? undefined : setTimeout(onIdle, delay, this).unref();
     if (callback && milliseconds === 0) this.removeListener('timeout', callback);
     else if (callback) this.once('timeout', callback);
     return this;
@@ -198,7 +191,7 @@ export abstract class TransportMembers extends Duplex {
         neverConnected ? ERR_SOCKET_CLOSED_BEFORE_CONNECTION() : errnoError(errorNumber('ECANCELED'), 'write'),
       );
     // A turn after 'error', so that code which awaits the one can still listen for the other.
-    (handle ? setImmediate : nextTick)(emitClose, this, Boolean(error));
+    (handle ? afterImmediates : nextTick)(emitClose, this, Boolean(error));
   }
 }
 

@@ -33,6 +33,9 @@ class Listener final : public runtime::Resource {
 
   io::Acceptor& acceptor() { return acceptor_; }
   void set_referenced(bool referenced) override { acceptor_.set_referenced(referenced); }
+  std::string_view kind() const override {
+    return io::socket_family(acceptor_.fd()) == AF_UNIX ? "PipeWrap" : "TCPServerWrap";
+  }
 
  private:
   runtime::Callback on_accept_;

@@ -35,6 +35,12 @@ void StreamHandle::attach(std::unique_ptr<Protocol> protocol) {
   stream_->set_listener(protocol_ ? protocol_.get() : &plain_);
 }
 
+std::string_view StreamHandle::kind() const {
+  const uv_handle_type type = uv_guess_handle(stream_->fd());
+  if (type == UV_TCP) return "TCPSocketWrap";
+  return type == UV_TTY ? "TTYWrap" : "PipeWrap";
+}
+
 double StreamHandle::report_write(int status) {
   if (status < 0 || stream_->drained()) return status;
   stream_->await_drain();

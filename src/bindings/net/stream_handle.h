@@ -50,6 +50,7 @@ class StreamHandle final : public runtime::Resource {
   void listen(runtime::Callback listener) { listener_ = std::move(listener); }
   bool has_listener() const { return static_cast<bool>(listener_); }
   void set_referenced(bool referenced) override { stream_->set_referenced(referenced); }
+  std::string_view kind() const override;
 
   // Turns the status of a write into what JavaScript is told: a negative errno, 0 if all is sent,
   // or else a positive count of queued bytes, and then a kDrain event follows.

@@ -1,0 +1,71 @@
+#include "io/net/datagram.h"
+
+#include <cerrno>
+
+#include "runtime/realm.h"
+
+namespace gyre::bindings {
+namespace {
+
+using io::Address;
+
+class DatagramHandle final : public runtime::Resource, private io::DatagramSocket::Listener {
+ public:
+  DatagramHandle(runtime::Realm& realm, Fd fd, runtime::Callback on_message,
+                 runtime::Callback on_status)
+      : realm_(realm),
+        on_message_(std::move(on_message)),
+        on_status_(std::move(on_status)),
+        socket_(realm.loop().poller(), std::move(fd), *this) {}
+
+  io::DatagramSocket& socket() { return socket_; }
+  void set_referenced(bool referenced) override { socket_.set_referenced(referenced); }
+  std::string_view kind() const override { return "UDPWrap"; }
+
+ private:
+  void on_message(Bytes bytes, const Address& sender) override {
+    realm_.enter(on_message_, bytes, sender.text(), sender.ip_version(), sender.port());
+  }
+  void on_error(int status) override { realm_.enter(on_status_, status); }
+  void on_writable() override { realm_.enter(on_status_, 0); }
+
+  runtime::Realm& realm_;
+  runtime::Callback on_message_;
+  runtime::Callback on_status_;
+  io::DatagramSocket socket_;
+};
+
+int open(runtime::Realm& realm, int fd, runtime::Callback on_message, runtime::Callback on_status) {
+  auto handle =
+      std::make_unique<DatagramHandle>(realm, Fd(fd), std::move(on_message), std::move(on_status));
+  if (const int status = handle->socket().start()) return status;
+  return realm.resources().add(std::move(handle));
+}
+
+// Calls `use` with the address, or with null if there is no `ip`.
+int with_peer(const std::optional<std::string>& ip, uint16_t port, auto use) {
+  if (!ip) return use(nullptr);
+  const std::optional<Address> peer = Address::from_ip(*ip, port);
+  return peer ? use(&*peer) : -EINVAL;
+}
+
+int send(DatagramHandle& handle, Bytes bytes, const std::optional<std::string>& ip, uint16_t port) {
+  return with_peer(ip, port,
+                   [&](const Address* peer) { return handle.socket().send(bytes, peer); });
+}
+
+int connect(DatagramHandle& handle, const std::optional<std::string>& ip, uint16_t port) {
+  return with_peer(ip, port, [&](const Address* peer) { return handle.socket().connect(peer); });
+}
+
+constexpr engine::Export kExports[] = {
+    engine::function<open>("open"),
+    engine::function<send>("send"),
+    engine::function<connect>("connect"),
+    engine::function<io::set_multicast_membership>("setMembership"),
+    engine::function<io::set_multicast_interface>("setMulticastInterface"),
+};
+const engine::Binding kBinding("datagram", kExports);
+
+}  // namespace
+}  // namespace gyre::bindings

@@ -1,0 +1,82 @@
+#include <netdb.h>
+
+#include "io/dns/lookup.h"
+#include "io/dns/resolver.h"
+#include "io/error.h"
+#include "runtime/pooled.h"
+
+template <>
+constexpr auto gyre::engine::kFields<gyre::io::DnsRecord> =
+    std::tuple{field("type", &io::DnsRecord::type), field("ttl", &io::DnsRecord::ttl),
+               field("fields", &io::DnsRecord::fields)};
+
+namespace gyre::bindings {
+namespace {
+
+struct ResolverHandle final : runtime::Resource {
+  explicit ResolverHandle(io::Loop& loop) : resolver(loop) {}
+
+  io::Resolver resolver;
+};
+
+Result<std::unique_ptr<ResolverHandle>> open(runtime::Realm& realm, int timeout_ms, int tries,
+                                             int max_timeout_ms) {
+  auto handle = std::make_unique<ResolverHandle>(realm.loop());
+  GYRE_TRY(handle->resolver.open({timeout_ms, tries, max_timeout_ms}));
+  return handle;
+}
+
+io::Resolver::Done report_to(runtime::Realm& realm, runtime::Callback callback) {
+  return [&realm, callback = std::move(callback)](std::string_view error,
+                                                  std::vector<io::DnsRecord> records) {
+    realm.enter(callback, error, std::move(records));
+  };
+}
+
+Result<io::Address> to_address(std::string_view ip) {
+  if (const std::optional<io::Address> address = io::Address::from_ip(ip)) return *address;
+  return io::system_error(EINVAL, "inet_pton");
+}
+
+void query(runtime::Realm& realm, ResolverHandle& handle, const std::string& name,
+           const std::string& type, runtime::Callback callback) {
+  handle.resolver.query(name, type, report_to(realm, std::move(callback)));
+}
+
+Result<void> reverse(runtime::Realm& realm, ResolverHandle& handle, std::string_view ip,
+                     runtime::Callback callback) {
+  const io::Address address = GYRE_TRY(to_address(ip));
+  handle.resolver.reverse(address, report_to(realm, std::move(callback)));
+  return {};
+}
+
+void cancel(ResolverHandle& handle) { handle.resolver.cancel(); }
+std::string servers(ResolverHandle& handle) { return handle.resolver.servers(); }
+
+Result<void> set_servers(ResolverHandle& handle, const std::string& list) {
+  return handle.resolver.set_servers(list);
+}
+
+Result<void> set_local_address(ResolverHandle& handle, std::string_view ip) {
+  handle.resolver.set_local_address(GYRE_TRY(to_address(ip)));
+  return {};
+}
+
+constexpr engine::Export kExports[] = {
+    runtime::pooled<io::look_up_host>("lookUpHost"),
+    runtime::pooled<io::look_up_service>("lookUpService"),
+    engine::function<open>("open"),
+    engine::function<query>("query"),
+    engine::function<reverse>("reverse"),
+    engine::function<cancel>("cancel"),
+    engine::function<servers>("servers"),
+    engine::function<set_servers>("setServers"),
+    engine::function<set_local_address>("setLocalAddress"),
+    GYRE_CONSTANT(AI_ADDRCONFIG),
+    GYRE_CONSTANT(AI_ALL),
+    GYRE_CONSTANT(AI_V4MAPPED),
+};
+const engine::Binding kBinding("dns", kExports);
+
+}  // namespace
+}  // namespace gyre::bindings
