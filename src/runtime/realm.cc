@@ -1,5 +1,6 @@
 #include "runtime/realm.h"
 
+#include <v8-debug.h>
 #include <v8-exception.h>
 
 #include <cstdio>
@@ -11,6 +12,15 @@ namespace {
 
 // The status when the code that handles uncaught errors throws one itself.
 constexpr int kHandlerFailed = 7;
+
+// V8 reports a promise hook that found the stack full as an uncaught error, from the depths of the
+// recursion. The program is about to get the same error, and may catch it.
+bool overflowed_in_hook(v8::Isolate* isolate, v8::Local<v8::Message> message) {
+  constexpr int kDeep = 64;
+  const auto text = engine::from_js<std::string>(isolate, message->Get());
+  return text && text->ends_with("Maximum call stack size exceeded") &&
+         v8::StackTrace::CurrentStackTrace(isolate, kDeep)->GetFrameCount() == kDeep;
+}
 
 }  // namespace
 
@@ -31,7 +41,8 @@ Realm::Realm(const engine::Image& image, std::unique_ptr<io::Loop> loop, Launch 
   });
   // What is thrown with no JavaScript below it: in a microtask or a finalisation callback.
   isolate()->AddMessageListener([](v8::Local<v8::Message> message, engine::Value exception) {
-    from(v8::Isolate::GetCurrent())->report_uncaught(exception, message);
+    v8::Isolate* current = v8::Isolate::GetCurrent();
+    if (!overflowed_in_hook(current, message)) from(current)->report_uncaught(exception, message);
   });
 }
 

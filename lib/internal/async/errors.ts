@@ -15,3 +15,8 @@ export const ERR_INVALID_ASYNC_ID = defineError(
   RangeError,
   (name: string, id: unknown) => `Invalid ${name} value: ${id}`,
 );
+
+/** A full stack is the program's error, not that of the hook which happened to meet it. */
+export function isStackOverflow(error: unknown): boolean {
+  return error instanceof RangeError && error.message === 'Maximum call stack size exceeded';
+}

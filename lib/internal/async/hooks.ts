@@ -4,7 +4,7 @@
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../errors/common';
 import { lazy } from '../lazy';
 import { setImmediate } from '../loop/immediates';
-import { ERR_ASYNC_CALLBACK } from './errors';
+import { ERR_ASYNC_CALLBACK, isStackOverflow } from './errors';
 import { execution, newScope, type Observer, runInScope, type Scope } from './execution';
 import { promiseHooks } from './promise-hooks';
 
@@ -37,8 +37,7 @@ function emit(event: HookEvent, isPromise: boolean, ...args: unknown[]): void {
     try {
       options[event]?.apply(hook, args);
     } catch (error) {
-      // A full stack is the program's error, not the hook's.
-      if (error instanceof RangeError && error.message === 'Maximum call stack size exceeded') throw error;
+      if (isStackOverflow(error)) throw error;
       abort(error);
     }
   }

@@ -5,6 +5,7 @@ import { ERR_INVALID_ARG_TYPE } from '../errors/common';
 import { nextTick } from '../loop/ticks';
 import { isAsyncFunction } from '../util/types';
 import { checkObject } from '../validate';
+import { isStackOverflow } from './errors';
 
 type Listener = (promise: Promise<unknown>, parent?: Promise<unknown>) => void;
 const EVENTS = ['init', 'before', 'after', 'settled'] as const;
@@ -20,6 +21,7 @@ function dispatcher(event: keyof Listeners): Listener | undefined {
       try {
         listener(...args);
       } catch (error) {
+        if (isStackOverflow(error)) return;
         nextTick(() => {
           throw error;
         });

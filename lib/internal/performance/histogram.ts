@@ -1,6 +1,6 @@
 import * as native from '../../native/histogram';
 import { close, type ResourceId } from '../../native/resource';
-import { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_ARG_TYPE, ERR_OUT_OF_RANGE } from '../errors/common';
+import { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_ARG_TYPE, ERR_NOT_IMPLEMENTED, ERR_OUT_OF_RANGE } from '../errors/common';
 import { inspectValue } from '../errors/describe';
 import { checkInteger, checkNumber, checkObject } from '../validate';
 import { kInspect, kInternal } from './entry';
@@ -100,6 +100,15 @@ export class Histogram {
   }
 }
 
+const MISSING_METHODS =
+  'burnRate ccdf cdf cliffsD cohensD countAt export ksTest linearBuckets logBuckets mannWhitneyTest meanCI percentileCI percentilesAt qrde subtract welchTest';
+for (const name of MISSING_METHODS.split(' ')) {
+  const value = () => {
+    throw ERR_NOT_IMPLEMENTED(`histogram.${name}()`);
+  };
+  Object.defineProperty(Histogram.prototype, name, { value, writable: true, configurable: true });
+}
+
 export class RecordableHistogram extends Histogram {
   #previous: bigint | undefined;
 
@@ -176,6 +185,7 @@ export function createHistogram(options: Range = {}): RecordableHistogram {
 export function monitorEventLoopDelay(options: { resolution?: number } = {}): ELDHistogram {
   checkObject(options, 'options');
   const { resolution = 10 }: { resolution?: number } = options;
+  if (Reflect.get(options, 'samplePerIteration')) throw ERR_NOT_IMPLEMENTED('The "samplePerIteration" option');
   checkInteger(resolution, 'options.resolution', 1);
   return new ELDHistogram(kInternal, native.create(1000, Number.MAX_SAFE_INTEGER, 3), resolution);
 }

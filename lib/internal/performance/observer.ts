@@ -1,25 +1,17 @@
-import { close, type ResourceId } from '../../native/resource';
-import { now, watchGc } from '../../native/timing';
 import { DOMException } from '../../web/dom-exception';
 import { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_ARG_VALUE, ERR_MISSING_ARGS } from '../errors/common';
 import { inspectValue } from '../errors/describe';
 import { setImmediate } from '../loop/immediates';
 import { checkArray, checkFunction, checkObject } from '../validate';
-import {
-  defineInterface,
-  kInspect,
-  kInternal,
-  type PerformanceEntry,
-  PerformanceNodeEntry,
-  selectEntries,
-} from './entry';
+import { defineInterface, kInspect, kInternal, type PerformanceEntry, selectEntries } from './entry';
+import { SOURCES } from './sources';
 import { keptEntries } from './timeline';
 
-const ENTRY_TYPES = Object.freeze(['dns', 'function', 'gc', 'http', 'http2', 'mark', 'measure', 'net', 'resource']);
+const ENTRY_TYPES = Object.freeze(['function', 'gc', 'http', 'mark', 'measure', 'net', 'resource']);
 
 type Receiver = (entry: PerformanceEntry) => void;
 const receivers = new Map(ENTRY_TYPES.map((type) => [type, new Set<Receiver>()]));
-let gcWatch: ResourceId | undefined;
+const runningSources = new Map<string, () => void>();
 
 export function isObserved(type: string): boolean {
   return Boolean(receivers.get(type)?.size);
@@ -29,19 +21,14 @@ export function notifyObservers(entry: PerformanceEntry): void {
   for (const receive of receivers.get(entry.entryType) ?? []) receive(entry);
 }
 
-/** Reports an operation that began at `start`, by performance.now(), and has just ended. */
-export function reportOperation(type: string, name: string, start: number, detail: unknown): void {
-  notifyObservers(new PerformanceNodeEntry(kInternal, name, type, start, now() - start, detail));
-}
-
-function updateGcWatch(): void {
-  if (isObserved('gc')) {
-    gcWatch ??= watchGc((start, duration, kind, flags) =>
-      notifyObservers(new PerformanceNodeEntry(kInternal, 'gc', 'gc', start, duration, { kind, flags })),
-    );
-  } else if (gcWatch) {
-    close(gcWatch);
-    gcWatch = undefined;
+function updateSources(): void {
+  for (const [type, start] of SOURCES) {
+    if (isObserved(type)) {
+      runningSources.getOrInsertComputed(type, () => start(notifyObservers));
+    } else {
+      runningSources.get(type)?.();
+      runningSources.delete(type);
+    }
   }
 }
 
@@ -118,14 +105,14 @@ export class PerformanceObserver {
       else if (entryTypes) listening.delete(this.#receive);
     }
     if (buffered && type !== undefined) keptEntries(type).forEach(this.#receive);
-    updateGcWatch();
+    updateSources();
   }
 
   disconnect(): void {
     for (const listening of receivers.values()) listening.delete(this.#receive);
     this.#records = [];
     this.#mode = undefined;
-    updateGcWatch();
+    updateSources();
   }
 
   takeRecords(): PerformanceEntry[] {

@@ -3,12 +3,13 @@
 import { scriptArguments } from '../../native/launch';
 import path from '../../node/path';
 import { ERR_INVALID_ARG_VALUE } from '../errors/common';
-import { optionValue } from '../options';
+import { preloadModules } from '../modules/commonjs/loader';
+import { optionValue, optionValues } from '../options';
 import { debuglog } from '../util/debuglog';
 import { checkInteger } from '../validate';
 import { findTestFiles, type Shard, takeShard } from './files';
 import { defaultHarness } from './harness';
-import { importFile } from './import';
+import { importFile, importFromCwd } from './import';
 import { type Settings, settingsFromFlags } from './options';
 import { reportersFromFlags } from './output';
 import { defaultConcurrency, FilePool, inheritedFlags, settingsAsFlags } from './pool';
@@ -67,6 +68,8 @@ export async function runTestCommand(): Promise<void> {
   const files = takeShard(found, shardFromFlag());
   if (isolation === 'process') return runInChildren(files, concurrency, settings);
   process.env.NODE_TEST_WORKER_ID = '1';
+  preloadModules(optionValues('--require'));
+  for (const specifier of optionValues('--import')) await importFromCwd(specifier);
   return defaultHarness().load(
     files.map((file) => path.resolve(file)),
     importFile,

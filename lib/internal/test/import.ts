@@ -1,9 +1,11 @@
-import { ERR_NOT_IMPLEMENTED } from '../errors/common';
+import { importModule } from '../modules/esm/import';
+import { workingFolderUrl } from '../modules/resolving';
+import { pathToFileURL } from '../url/file';
 
-export async function importFromCwd(specifier: string): Promise<unknown> {
-  throw ERR_NOT_IMPLEMENTED(`Importing ${specifier}`);
+export function importFromCwd(specifier: string): Promise<unknown> {
+  return importModule(specifier, workingFolderUrl());
 }
 
 export function importFile(file: string): Promise<unknown> {
-  return importFromCwd(file);
+  return importFromCwd(pathToFileURL(file).href);
 }

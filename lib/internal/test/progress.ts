@@ -23,7 +23,7 @@ export class Progress {
 
   get data(): TestData {
     const { name, lineage, parent, tags, definition } = this.#test;
-    const parentId = parent && parent.progress.#id;
+    const parentId = parent ? parent.progress.#id : undefined;
     return { name, nesting: Math.max(lineage.length - 1, 0), testId: this.#id, parentId, tags, ...definition.location };
   }
 

@@ -76,3 +76,10 @@ test('hooks see resources, promises, ticks, timers and immediates from start to 
   );
   assert.match(seen[5], /^PROMISE before after/);
 });
+
+test('a stack overflow can still be caught while a hook watches promises', (t) => {
+  const hook = createHook({ init() {} }).enable();
+  t.after(() => hook.disable());
+  const recurse = () => new Promise(() => {}) && recurse();
+  assert.throws(recurse, RangeError);
+});

@@ -1,4 +1,6 @@
 const assert = require('node:assert/strict');
+const { once } = require('node:events');
+const http = require('node:http');
 const perf = require('node:perf_hooks');
 const { test } = require('node:test');
 const { setTimeout: sleep } = require('node:timers/promises');
@@ -86,4 +88,17 @@ test('collections are reported', async () => {
     );
   assert.equal(entries[0].name, 'gc');
   assert.ok(Object.values(perf.constants).includes(entries[0].detail.kind));
+});
+
+test('connections and requests are reported', async (t) => {
+  const server = http.createServer((_, response) => response.writeHead(201).end());
+  t.after(() => server.close());
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const { port } = server.address();
+  const observed = Promise.all([nextEntries('net'), nextEntries('http')]);
+  http.get({ host: '127.0.0.1', port, path: '/page', agent: false }, (response) => response.resume());
+  const [[connection], requests] = await observed;
+  assert.deepEqual(connection.detail, { host: '127.0.0.1', port });
+  const { req, res } = requests.find(({ name }) => name === 'HttpRequest').detail;
+  assert.deepEqual([req.url, res.statusCode], ['/page', 201]);
 });

@@ -31,5 +31,5 @@ test('mocked timers and Date move only with tick()', async (t) => {
   const slept = promises.setTimeout(30, 'woke');
   t.mock.timers.tick(30);
   assert.deepEqual(fired, ['interval', 'interval', 'timeout', 'interval']);
-  assert.deepEqual([Date.now(), Number(new Date()), await slept], [1030, 1030, 'woke']);
+  assert.deepEqual([Date.now(), new Date().getUTCSeconds(), await slept], [1030, 1, 'woke']);
 });

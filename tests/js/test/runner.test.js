@@ -62,17 +62,20 @@ test('a file fails if it crashes, hangs, leaves early or exits non-zero', (t) =>
   const { gyre } = project(t, {
     'crash.test.js': "test('kill', () => process.kill(process.pid, 'SIGKILL'));",
     'early.test.js': "test('exit', () => process.exit(0)); test('next');",
-    'hang.test.js': "test('spin', () => { for (;;); });",
+    'hang.js': "test('spin', () => { for (;;); });",
     'status.test.js': 'process.exitCode = 3;',
     'syntax.test.js': '}',
     'throw.test.js': "test.skip('declared'); throw new Error('at the top');",
   });
-  const ran = gyre('--test', '--test-timeout=50', '--test-concurrency=6', '--test-reporter=tap');
+  const ran = gyre('--test', '--test-concurrency=2', '--test-reporter=tap');
   assert.deepEqual(
     results(ran).flatMap((line) => line.match(/(?<=^not ok \d+ - ).*/) ?? []),
-    ['crash.test.js', 'exit', 'next', 'hang.test.js', 'status.test.js', 'syntax.test.js', 'throw.test.js'],
+    ['crash.test.js', 'exit', 'next', 'status.test.js', 'syntax.test.js', 'throw.test.js'],
   );
   assert.equal(ran.status, 1);
+  assert.deepEqual(results(gyre('--test', '--test-timeout=1', '--test-reporter=tap', 'hang.js')), [
+    'not ok 1 - hang.js',
+  ]);
   assert.match(gyre('--test', 'missing.js').stderr, /Could not find 'missing.js'/);
 });
 

@@ -45,7 +45,7 @@ export class MockTracker {
 
   fn(...args: unknown[]): AnyFunction {
     const hasOriginal = typeof args[0] !== 'object' || args[0] === null;
-    // biome-ignore lint/complexity/useArrowFunction: a mock can be called with `new`.
+    // Not an arrow, since a mock can be called with `new`.
     const original = (hasOriginal ? args.shift() : undefined) ?? function () {};
     checkFunction(original, 'original');
     const [implementation = original, { times }] = parseArguments(args);
