@@ -30,7 +30,7 @@ Object.assign(Assert.prototype, { ok: truthiness('ok') }, assertions);
 
 const ok = truthiness('ok');
 const strict = truthiness('strict');
-const assert = Object.assign(ok, { AssertionError, ok, ...assertions, strict, Assert });
+const assert = Object.assign(truthiness('assert'), { AssertionError, ok, ...assertions, strict, Assert });
 Object.assign(strict, assert, strictForms);
 
 export default assert;

@@ -1,13 +1,12 @@
 import type { CancelFlag } from '../../native/fs';
-import { AbortError } from '../errors/common';
-import { lazy } from '../lazy';
+import { abortErrorOf } from '../events/abort-listener';
 import { nextTick } from '../loop/ticks';
+import { clearInterval, setInterval } from '../loop/timers';
 import { checkAbortSignal, checkFunction } from '../validate';
 import { type Form, type Outcome, PROMISE, SYNC, shaped } from './forms';
 
-const listeners = lazy<typeof import('../events/abort-listener')>(() => require('../events/abort-listener'));
-
-export const abortError = (signal: AbortSignal) => new AbortError(undefined, { cause: signal.reason });
+// Most operations are over by then, and a signal that many share collects no listeners.
+const ABORT_POLL_MS = 10;
 
 /** Runs an operation that fails if `signal` aborts before it ends. The flag tells its thread to stop early. */
 export function abortable<T>(
@@ -25,16 +24,16 @@ export function abortable<T>(
   checkAbortSignal(signal, 'options.signal');
   checkFunction(form, 'cb');
   if (signal.aborted) {
-    nextTick(form, abortError(signal));
+    nextTick(form, abortErrorOf(signal));
     return undefined;
   }
 
   const cancel = new Uint8Array(1);
   start((...results) => {
-    subscription[Symbol.dispose]();
-    if (signal.aborted) form(abortError(signal));
+    clearInterval(poll);
+    if (signal.aborted) form(abortErrorOf(signal));
     else form(...results);
   }, cancel);
-  const subscription = listeners().addAbortListener(signal, () => cancel.fill(1));
+  const poll = setInterval(() => signal.aborted && cancel.fill(1), ABORT_POLL_MS);
   return undefined;
 }

@@ -10,31 +10,35 @@ import { type Form, type Outcome, perform, shaped } from './forms';
 const DIGIT_ZERO = 0x30;
 
 /** Bytes come as one character each. */
-function splitEntries(listing: TextOrBytes): string[] {
-  const entries = (typeof listing === 'string' ? listing : new FastBuffer(listing).toString('latin1')).split('\0');
-  entries.pop();
+function mapEntries<T>(listing: TextOrBytes, convert: (text: string, start: number, end: number) => T): T[] {
+  const text = typeof listing === 'string' ? listing : new FastBuffer(listing).toString('latin1');
+  const entries: T[] = [];
+  for (let start = 0, end = 0; start < text.length; start = end + 1) {
+    end = text.indexOf('\0', start);
+    entries.push(convert(text, start, end));
+  }
   return entries;
 }
 
+function toName(listing: TextOrBytes, part: string, encoding: Options['encoding']): string | Buffer {
+  return typeof listing === 'string' ? part : encodeAs(Buffer.from(part, 'latin1'), encoding);
+}
+
 function toNames(listing: TextOrBytes, encoding: Options['encoding']): (string | Buffer)[] {
-  const entries = splitEntries(listing);
-  return typeof listing === 'string' ? entries : entries.map((name) => encodeAs(Buffer.from(name, 'latin1'), encoding));
+  return mapEntries(listing, (text, start, end) => toName(listing, text.slice(start, end), encoding));
 }
 
 export function toDirents(listing: TextOrBytes, root: Path, encoding: Options['encoding']): Dirent[] {
-  const isText = typeof listing === 'string';
   let folder = '';
   let parentPath = root;
-  return splitEntries(listing).map((entry) => {
-    const nameStart = Math.max(entry.lastIndexOf('/'), 0) + 1;
-    if (entry.slice(1, nameStart) !== folder) {
-      folder = entry.slice(1, nameStart);
-      const below = folder.slice(0, -1);
-      parentPath = join(pathText(root), isText ? below : Buffer.from(below, 'latin1').toString());
-    }
-    const name = entry.slice(nameStart);
-    const type = entry.charCodeAt(0) - DIGIT_ZERO;
-    return new Dirent(isText ? name : encodeAs(Buffer.from(name, 'latin1'), encoding), type, parentPath);
+  return mapEntries(listing, (text, start, end) => {
+    let nameStart = end;
+    while (nameStart > start + 1 && text[nameStart - 1] !== '/') nameStart--;
+    const below = text.slice(start + 1, nameStart - 1);
+    if (below !== folder) parentPath = join(pathText(root), toName(listing, below, 'utf8') as string);
+    folder = below;
+    const type = text.charCodeAt(start) - DIGIT_ZERO;
+    return new Dirent(toName(listing, text.slice(nameStart, end), encoding), type, parentPath);
   });
 }
 

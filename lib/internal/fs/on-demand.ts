@@ -32,8 +32,13 @@ export function opendir(form: Form, path: unknown, options?: unknown) {
 type StreamClass = new (path: unknown, options: unknown) => object;
 
 export const functions = {
-  createReadStream: (path: unknown, options?: unknown) => new (publicFs().ReadStream as StreamClass)(path, options),
-  createWriteStream: (path: unknown, options?: unknown) => new (publicFs().WriteStream as StreamClass)(path, options),
+  // Not arrow functions, since some programs call them with `new`.
+  createReadStream: function (path: unknown, options?: unknown) {
+    return new (publicFs().ReadStream as StreamClass)(path, options);
+  },
+  createWriteStream: function (path: unknown, options?: unknown) {
+    return new (publicFs().WriteStream as StreamClass)(path, options);
+  },
   openAsBlob: (path: unknown, options?: unknown) => blobs().openAsBlob(PROMISE, path, options),
   openAsBlobSync: (path: unknown, options?: unknown) => blobs().openAsBlob(SYNC, path, options),
   unwatchFile: (path: unknown, listener?: unknown) => polling().unwatchFile(path, listener),

@@ -2,15 +2,17 @@ import type * as NodePath from 'node:path';
 import { defineLazy } from '../lazy';
 import { checkString } from '../validate';
 import { nameFunctions } from './names';
-import { collapse, countShared, route } from './segments';
+import { collapse } from './segments';
 
 export type PathModule = typeof NodePath;
+
+const SLASH = 0x2f;
 
 // An empty, "." or ".." segment. Most paths have none, and are returned as they are.
 const UNTIDY = /\/\/|(?:^|\/)\.\.?(?:\/|$)/;
 
-const isRooted = (path: string) => path.charCodeAt(0) === 0x2f;
-const endsInSlash = (path: string) => path.charCodeAt(path.length - 1) === 0x2f;
+const isRooted = (path: string) => path.charCodeAt(0) === SLASH;
+const endsInSlash = (path: string) => path.charCodeAt(path.length - 1) === SLASH;
 
 function tidy(path: string): string {
   if (!UNTIDY.test(path)) return path || '.';
@@ -51,17 +53,25 @@ export function join(...paths: string[]): string {
   return tidy(joined);
 }
 
-function segmentsOf(path: string): string[] {
-  const resolved = resolve(path);
-  return resolved === '/' ? [''] : resolved.split('/');
+const asDirectory = (resolved: string) => (resolved === '/' ? resolved : `${resolved}/`);
+
+/** Both end in a slash. */
+function route(source: string, target: string): string {
+  let shared = 0;
+  for (let i = 0; i < source.length && source.charCodeAt(i) === target.charCodeAt(i); i++) {
+    if (source.charCodeAt(i) === SLASH) shared = i + 1;
+  }
+  let way = target.slice(shared, -1);
+  for (let i = shared; i < source.length; i++) {
+    if (source.charCodeAt(i) === SLASH) way = way === '' ? '..' : `../${way}`;
+  }
+  return way;
 }
 
 export function relative(from: string, to: string): string {
   checkString(from, 'from');
   checkString(to, 'to');
-  const source = segmentsOf(from);
-  const target = segmentsOf(to);
-  return route(source, target, countShared(source, target), '/');
+  return route(asDirectory(resolve(from)), asDirectory(resolve(to)));
 }
 
 function toNamespacedPath(path: string): string {

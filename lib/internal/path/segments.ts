@@ -22,14 +22,3 @@ export function collapse(path: string, separator: string, rooted: boolean): stri
   }
   return result;
 }
-
-/** The way from one list of segments to another, of which the first `shared` are the same. */
-export function route(from: string[], to: string[], shared: number, separator: string): string {
-  return from.slice(shared).fill('..').concat(to.slice(shared)).join(separator);
-}
-
-export function countShared(from: string[], to: string[]): number {
-  let shared = 0;
-  while (shared < from.length && from[shared] === to[shared]) shared++;
-  return shared;
-}

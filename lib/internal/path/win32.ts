@@ -1,7 +1,7 @@
 import { checkString } from '../validate';
 import { nameFunctions } from './names';
 import { type PathModule, posix } from './posix';
-import { collapse, countShared, route } from './segments';
+import { collapse } from './segments';
 
 const DRIVE = /^[a-z]:/i;
 const ROOT = /^(?:[\\/]{2}[^\\/]+[\\/]+[^\\/]+[\\/]?|[a-z]:[\\/]?|[\\/])/i;
@@ -79,6 +79,7 @@ function join(...paths: string[]): string {
   if (parts.length === 0) return '.';
   // Only the first part can make the result a share.
   const joined = /^\\\\[^\\]/.test(parts[0]) ? parts.join('\\') : parts.join('\\').replace(/^\\+/, '\\');
+  // What follows a device's name is not a path to be folded.
   return joined.split('\\').some((segment) => RESERVED_DEVICE.test(segment)) ? joined : normalize(joined);
 }
 
@@ -89,9 +90,11 @@ function relative(from: string, to: string): string {
   checkString(to, 'to');
   const target = resolve(to);
   const source = segmentsOf(resolve(from).toLowerCase());
-  const shared = countShared(source, segmentsOf(target.toLowerCase()));
+  const lowered = segmentsOf(target.toLowerCase());
+  let shared = 0;
+  while (shared < source.length && source[shared] === lowered[shared]) shared++;
   if (shared === 0 && source.length > 0 && target !== '\\') return target;
-  return route(source, segmentsOf(target), shared, '\\');
+  return source.slice(shared).fill('..').concat(segmentsOf(target).slice(shared)).join('\\');
 }
 
 function toNamespacedPath(path: string): string {

@@ -22,6 +22,7 @@ class WatchHandle final : public runtime::Resource {
 
   Result<void> start() { return watch_.start(); }
   void set_referenced(bool referenced) override { watch_.set_referenced(referenced); }
+  std::string_view kind() const override { return "FSEventWrap"; }
 
  private:
   void report(const Result<Watch::Change>& change) {

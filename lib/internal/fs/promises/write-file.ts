@@ -1,6 +1,6 @@
 // The promise forms of writeFile() and appendFile(), which also take iterables and streams.
 
-import { abortError } from '../abort';
+import { abortErrorOf } from '../../events/abort-listener';
 import { type Destination, flushStep, store, toDestination, withDescriptor, writeWhole } from '../contents';
 import { checkData } from '../descriptors';
 import { type Form, PROMISE, runSteps, step } from '../forms';
@@ -11,7 +11,7 @@ function isIterable(data: unknown): data is AsyncIterable<unknown> {
 }
 
 function checkNotAborted({ options: { signal } }: Destination): void {
-  if (signal?.aborted) throw abortError(signal);
+  if (signal?.aborted) throw abortErrorOf(signal);
 }
 
 async function writeEach(destination: Destination, chunks: AsyncIterable<unknown>): Promise<void> {

@@ -10,8 +10,8 @@ import { addFileMembers, type Done, type FileStream, kFile, StreamFile, toStream
 const CHUNK_SIZE = 64 * 1024;
 const kSpare = Symbol('spare');
 
-interface Members extends Omit<FileStream, keyof Readable | 'close'> {}
-class Members extends Readable {
+export interface Members extends Omit<FileStream, keyof Readable | 'close'> {}
+export class Members extends Readable {
   declare end: number;
   declare bytesRead: number;
   /** The buffer of a short read, which was copied out. The next read is likely to find only the end. */

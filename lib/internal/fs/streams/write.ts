@@ -7,10 +7,10 @@ import { addFileMembers, type Counted, type Done, type FileStream, kFile, Stream
 
 const MAX_FRUITLESS_WRITES = 5;
 
-interface Members extends Omit<FileStream, keyof Writable | 'close'> {
+export interface Members extends Omit<FileStream, keyof Writable | 'close'> {
   autoClose: boolean;
 }
-class Members extends Writable {
+export class Members extends Writable {
   declare bytesWritten: number;
 
   override _write(chunk: Buffer, _encoding: unknown, done: Done): void {

@@ -1,5 +1,5 @@
+import { abortErrorOf } from '../../events/abort-listener';
 import { checkInteger, checkObject, checkOneOf } from '../../validate';
-import { abortError } from '../abort';
 import { toOptions } from '../arguments';
 import { ERR_FS_WATCH_QUEUE_OVERFLOW } from '../errors';
 import { FSWatcher } from './watcher';
@@ -12,7 +12,7 @@ export async function* changes(path: unknown, given: unknown = {}): AsyncGenerat
   const { maxQueue = DEFAULT_MAX_QUEUE, overflow = 'ignore', signal } = options;
   checkInteger(maxQueue, 'options.maxQueue');
   checkOneOf(overflow, 'options.overflow', ['ignore', 'error', 'throw']);
-  if (signal?.aborted) throw abortError(signal);
+  if (signal?.aborted) throw abortErrorOf(signal);
 
   const queue: object[] = [];
   let failure: unknown;
@@ -33,7 +33,7 @@ export async function* changes(path: unknown, given: unknown = {}): AsyncGenerat
 
   try {
     while (true) {
-      if (signal?.aborted) throw abortError(signal);
+      if (signal?.aborted) throw abortErrorOf(signal);
       if (failure) throw failure;
       const change = queue.shift();
       if (change) yield change;
