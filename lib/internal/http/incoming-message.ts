@@ -145,6 +145,7 @@ class Members extends Readable {
   }
 
   override _read(): void {
+    if (!this._consuming) this._readableState.readingMore = false;
     this._consuming = true;
     this[kWire]?.readMore(this);
   }
@@ -171,11 +172,7 @@ class Members extends Readable {
   /** Throws the rest of the body away. */
   _dump(): void {
     if (this._dumped) return;
-    this._dumped = true;
-    if (this[kState] === undefined && this.complete && this._eventsCount === 0) return;
-    this._dumped = false;
-    this.removeAllListeners('data');
-    this.resume();
+    if (this[kState] !== undefined || !this.complete || this._eventsCount > 0) this.removeAllListeners('data').resume();
     this._dumped = true;
   }
 
@@ -201,6 +198,8 @@ function makeState(message: Members): ReadableState | undefined {
   const highWaterMark = wire?.madeSocket === undefined ? wire?.highWaterMark : wire.madeSocket.readableHighWaterMark;
   const state = new ReadableState({ highWaterMark }, message, false);
   message[kState] = state;
+  // No reading ahead, so that the first _read() means that a script wants the body.
+  state.readingMore = true;
   if (message.complete) state.ended = true;
   if (message.complete && message._dumped) {
     Object.assign(state, { endEmitted: true, destroyed: true, closed: true, closeEmitted: true });

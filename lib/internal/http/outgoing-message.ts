@@ -129,6 +129,12 @@ class Members extends HeaderMethods {
     return true;
   }
 
+  /** The same, ahead of the head. Packages send informational responses with it. */
+  _writeRaw(data: Chunk, encoding?: BufferEncoding | null, callback?: WriteCallback): boolean {
+    output(this, '', encode(data, encoding), '', false, callback);
+    return true;
+  }
+
   write(chunk: Chunk, encoding?: BufferEncoding | WriteCallback | null, callback?: WriteCallback): boolean {
     if (typeof encoding === 'function') return write(this, chunk, undefined, encoding);
     return write(this, chunk, encoding, callback);

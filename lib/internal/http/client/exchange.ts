@@ -151,7 +151,7 @@ export class ClientExchange extends Connection implements Owner {
     socket.removeListener('timeout', this.forwardTimeout);
     // Later, so that the script's own 'end' listeners come before the socket's next request.
     nextTick(() => {
-      if (socket.destroyed) return;
+      if (socket.errored) return;
       this.stopListening();
       if (request.res) request.res.socket = null;
       closeRequest(request);

@@ -145,6 +145,7 @@ class Members extends OutgoingMessage {
     const context = currentContext();
     enterContext(this[kContext]);
     nextTick(() => {
+      error ??= socket?.errored ?? undefined;
       if (!socket || error || this.destroyed) {
         giveUp(this, socket, error);
         if (socket?.destroyed) return;

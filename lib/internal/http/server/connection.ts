@@ -95,7 +95,7 @@ export class ServerConnection extends Connection implements Owner {
     const isWatched = event === StreamEvent.ReadError && this.server.listenerCount('clientError') > 0;
     if (this.isIdle && !isWatched) this.destroy();
     else if (event === StreamEvent.ReadError) this.socket.destroy(errnoError(status as number, 'read'));
-    else this.socket.resume(); // It reads the end again for itself.
+    else this.socket.push(null);
   }
 
   protected override onHead(flags: number, target: string, fields: string): void {
