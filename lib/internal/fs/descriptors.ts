@@ -115,6 +115,7 @@ export function read(
   position?: unknown,
 ) {
   const file = toFd(fd);
+  if (form === PROMISE && buffer === null) return readRange(form, file, Buffer.alloc(DEFAULT_READ_SIZE), 0, null, null);
   if (typeof offset === 'number' || length !== undefined || position !== undefined) {
     const isOptions = typeof offset === 'object' && offset !== null;
     if (!isOptions) return readRange(form, file, buffer, offset, length, position);

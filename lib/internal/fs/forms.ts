@@ -115,11 +115,12 @@ export function syncForm<T>(operation: Operation<T>): (...args: unknown[]) => T 
   return presented(run, `${operation.name}Sync`, operation.length - 1);
 }
 
-/** The callback is the first function after the `required` arguments. */
+/** The callback is the last function after the `required` arguments. */
 export function callbackForm(operation: Operation, required: number): (...args: unknown[]) => void {
+  const most = operation.length - 1;
   function run(...args: unknown[]): void {
-    let at = required;
-    while (at < args.length - 1 && typeof args[at] !== 'function') at++;
+    let at = Math.max(required, Math.min(args.length - 1, most));
+    while (at > required && typeof args[at] !== 'function') at--;
     const callback = args[at];
     if (typeof callback === 'function') args[at] = undefined;
     // If it is no function, the operation says so once the other arguments have passed.

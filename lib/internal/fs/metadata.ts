@@ -2,11 +2,13 @@
 
 import type { Path } from '../../native/fs';
 import { ERR_INVALID_ARG_TYPE } from '../errors/common';
+import type { CodedError } from '../errors/define';
+import { deprecate } from '../util/deprecate';
 import { isDate } from '../util/types';
 import { checkInteger } from '../validate';
 import { abortable } from './abort';
 import { toFd, toMode, toModeBits, toPath } from './arguments';
-import { type Form, immediately, type Outcome, perform, shaped } from './forms';
+import { type Form, immediately, type Outcome, perform, SYNC, shaped } from './forms';
 import { type AnyStats, recordedStatFs, recordedStats } from './stats';
 
 export type StatOptions = { bigint?: unknown; throwIfNoEntry?: unknown; signal?: AbortSignal } | null;
@@ -48,12 +50,15 @@ export function statfs(form: Form, path: unknown, options?: StatOptions) {
   );
 }
 
+const warnOfBadType = deprecate(() => {}, 'Passing invalid argument types to fs.existsSync is deprecated', 'DEP0187');
+
 /** A bad path is one that does not exist. */
 export function exists(form: Form, path: unknown) {
   let file: Path;
   try {
     file = toPath(path);
-  } catch {
+  } catch (error) {
+    if (form === SYNC && (error as CodedError).code === 'ERR_INVALID_ARG_TYPE') warnOfBadType();
     return immediately(form, false);
   }
   return perform(form, 'exists', file);

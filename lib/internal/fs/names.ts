@@ -3,9 +3,10 @@
 import type { Path } from '../../native/fs';
 import { Buffer } from '../buffer/buffer';
 import { ERR_INVALID_ARG_VALUE } from '../errors/common';
+import { lazy } from '../lazy';
 import { resolve } from '../path/posix';
 import { checkInt32, checkObject, checkOneOf, checkUint32 } from '../validate';
-import { decode, isUtf8, type Options, toBoolean, toMode, toOptions, toPath } from './arguments';
+import { decode, isUtf8, type Options, pathText, toBoolean, toMode, toOptions, toPath } from './arguments';
 import { type Form, PROMISE, perform, SYNC, shaped } from './forms';
 
 export function rename(form: Form, oldPath: unknown, newPath: unknown) {
@@ -69,8 +70,17 @@ export function mkdir(form: Form, path: unknown, given?: unknown) {
   return perform(form, recursive ? 'makeDirectories' : 'mkdir', directory, mode);
 }
 
+const warnOfTrailingX = lazy(() => {
+  process.emitWarning(
+    'mkdtemp() templates ending with X are not portable. For details see: https://nodejs.org/api/fs.html',
+  );
+  return true;
+});
+
 export function mkdtemp(form: Form, prefix: unknown, options?: unknown) {
-  return nameFrom(form, 'mkdtemp', toOptions(options), toPath(prefix, 'prefix'));
+  const start = toPath(prefix, 'prefix');
+  if (pathText(start).endsWith('X')) warnOfTrailingX();
+  return nameFrom(form, 'mkdtemp', toOptions(options), start);
 }
 
 export function mkdtempDisposable(form: Form, prefix: unknown, options?: unknown) {

@@ -132,3 +132,7 @@ test('a signal stops reads and writes', async (t) => {
   controller.abort();
   await assert.rejects(reading, { name: 'AbortError' });
 });
+
+test('a function in the place of an option is not taken for the callback', () => {
+  assert.throws(() => fs.read(0, Buffer.alloc(1), 0, 1, assert.fail, assert.fail), { code: 'ERR_INVALID_ARG_TYPE' });
+});

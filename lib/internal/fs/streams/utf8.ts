@@ -245,18 +245,25 @@ export class Utf8Stream extends EventEmitter {
     );
   }
 
-  #recordWrite(batch: Batch, count: number = batch.size): void {
+  /** Returns the error if the file could not be synced. */
+  #recordWrite(batch: Batch, count: number = batch.size): Error | undefined {
     batch.consume(count);
     this.#owesDrain = true;
-    if (this.#settings.fsync && batch.size === 0) this.#settings.fs.fsyncSync(this.#fd);
+    try {
+      if (this.#settings.fsync && batch.size === 0) this.#settings.fs.fsyncSync(this.#fd);
+    } catch (error) {
+      return error as Error;
+    }
     this.emit('write', count);
+    return undefined;
   }
 
   /** What it cannot write goes back to the backlog. */
   #writeBlocking(batch: Batch): void {
     while (batch.size > 0) {
       try {
-        this.#recordWrite(batch, this.#settings.fs.writeSync(this.#fd, batch.data as string));
+        const failure = this.#recordWrite(batch, this.#settings.fs.writeSync(this.#fd, batch.data as string));
+        if (failure) throw failure;
       } catch (error) {
         if (!this.#mayRetry(error as Error, batch)) {
           if (batch.size > 0) this.#backlog.putBack(batch);
@@ -293,9 +300,9 @@ export class Utf8Stream extends EventEmitter {
         return;
       }
       this.#bytesInFlight = 0;
+      const failure = error ?? this.#recordWrite(batch, count);
       if (error) this.#backlog.putBack(batch);
-      else this.#recordWrite(batch, count);
-      if (error || batch.size === 0) done(error);
+      if (failure || batch.size === 0) done(failure);
       else again();
     });
   }
