@@ -13,6 +13,7 @@ import { resolve } from './path/posix';
 export { runEntryPoint };
 
 const evaluation = lazy<typeof import('./modules/eval')>(() => require('./modules/eval'));
+const checking = lazy<typeof import('./modules/check')>(() => require('./modules/check'));
 
 export function runEvalSource(source: string, name?: string, print?: boolean): void {
   evaluation().runEvalSource(source, name, print);
@@ -40,6 +41,8 @@ function runStandardInput(): void {
 
 export function runMain(): void {
   restrictProto(() => Object.prototype);
+  if (optionEnabled('--enable-source-maps')) process.setSourceMapsEnabled(true);
+  if (optionEnabled('--experimental-shadow-realm')) require('./vm/shadow-realm').enableShadowRealms();
   if (optionEnabled('--test')) {
     require('./test/command').runTestCommand();
     return;
@@ -51,12 +54,9 @@ export function runMain(): void {
   if (path) process.argv[1] = path;
   preloadModules(optionValues('--require'));
 
-  if (optionEnabled('--check')) {
-    (require('./modules/check') as typeof import('./modules/check')).checkSyntax(path);
-    return;
-  }
   afterImports(() => {
-    if (path) runFile(process.argv[1]);
+    if (optionEnabled('--check')) checking().checkSyntax(path);
+    else if (path) runFile(process.argv[1]);
     else if (code === undefined && isUrl)
       runEntryPoint({ href: /^\/|^[\w+.-]+:/.test(script) ? script : `./${script}` });
     else {

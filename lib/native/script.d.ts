@@ -46,6 +46,8 @@ export function makeContext(
   sandbox: object | undefined,
   options: { allowEval: boolean; allowWasm: boolean; ownMicrotasks: boolean },
 ): object;
+/** Lets `new ShadowRealm()` work, and tells `listener` the context of each. */
+export function onShadowRealm(listener: (context: object) => void): void;
 export function isContext(object: object): boolean;
 /** Reports heap bytes at the next garbage collection, which `eager` starts. */
 export function measureContexts(eager: boolean, done: (own: number, others: number[], shared: number) => void): void;

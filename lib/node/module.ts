@@ -4,6 +4,8 @@ import { Module } from '../internal/modules/commonjs/loader';
 import { createRequire } from '../internal/modules/commonjs/require';
 import { findPackageJSON } from '../internal/modules/find-package';
 import { registerHooks } from '../internal/modules/hooks';
+import { findSourceMap, getSourceMapsSupport, setSourceMapsSupport } from '../internal/modules/source-maps/registry';
+import { SourceMap } from '../internal/modules/source-maps/source-map';
 
 const compileCacheStatus = Object.freeze({ __proto__: null, FAILED: 0, ENABLED: 1, ALREADY_ENABLED: 2, DISABLED: 3 });
 
@@ -17,7 +19,11 @@ export default Object.assign(Module, {
   constants: Object.freeze({ __proto__: null, compileCacheStatus }),
   createRequire,
   findPackageJSON,
+  findSourceMap,
+  getSourceMapsSupport,
   isBuiltin,
+  setSourceMapsSupport,
+  SourceMap,
   registerHooks,
   syncBuiltinESMExports(): void {
     (
@@ -25,15 +31,11 @@ export default Object.assign(Module, {
     ).syncBuiltinESMExports();
   },
 
-  // These never throw: a program must run the same with no cache, and with no source maps.
+  // These never throw: a program must run the same with no cache.
   enableCompileCache: () => ({ status: compileCacheStatus.FAILED, message: 'gyre has no compile cache' }),
   getCompileCacheDir: () => undefined,
   flushCompileCache() {},
-  findSourceMap: () => undefined,
-  getSourceMapsSupport: () =>
-    Object.freeze({ __proto__: null, enabled: false, nodeModules: false, generatedCode: false }),
 
-  setSourceMapsSupport: missing('setSourceMapsSupport'),
   register: missing('register'),
   stripTypeScriptTypes: missing('stripTypeScriptTypes'),
 });

@@ -60,7 +60,9 @@ Result<runtime::Launch> configure(std::span<const std::string> words) {
   }
   GYRE_TRY(parser.read_command_line(words));
   GYRE_TRY(parser.check());
-  if (parser.launch.options.contains("--v8-options")) parser.v8_flags.emplace_back("--help");
+  if (parser.enabled("--v8-options")) parser.v8_flags.emplace_back("--help");
+  if (parser.enabled("--experimental-shadow-realm"))
+    parser.v8_flags.emplace_back("--harmony-shadow-realm");
   GYRE_TRY(set_v8_flags(std::move(parser.v8_flags)));
   return std::move(parser.launch);
 }

@@ -22,6 +22,8 @@ class Parser {
   Result<void> read_worker_flags(std::span<const std::string> words);
   // Refuses bad values, and flags that exclude each other.
   Result<void> check() const;
+  // Whether a flag was given, and not negated afterwards.
+  bool enabled(std::string_view name) const;
 
   runtime::Launch launch;
   std::vector<std::string> v8_flags;
@@ -33,7 +35,6 @@ class Parser {
   // Each removes what it reads from the front of `words`.
   Result<void> read_flags(Words& words, Source source, std::string_view variable = {});
   Result<void> read_flag(Words& words, Source source, std::string_view variable);
-  bool enabled(std::string_view name) const;
 };
 
 }  // namespace gyre::cli

@@ -2,6 +2,8 @@
 
 #include <simdjson.h>
 
+#include <unordered_map>
+
 #include "modules/paths.h"
 #include "text/bom.h"
 
@@ -21,7 +23,13 @@ Target to_target(dom::element element, std::string_view key = {}) {
     for (const dom::element item : list) target.children.push_back(to_target(item));
   } else if (dom::object map; !element.get(map)) {
     target.kind = Target::Kind::kMap;
-    for (const auto [name, value] : map) target.children.push_back(to_target(value, name));
+    // As in JSON.parse(), a repeated key keeps its first place and its last value.
+    std::unordered_map<std::string_view, size_t> places;
+    for (const auto [name, value] : map) {
+      const size_t place = places.try_emplace(name, places.size()).first->second;
+      target.children.resize(places.size());
+      target.children[place] = to_target(value, name);
+    }
   } else if (!element.is_null()) {
     target.kind = Target::Kind::kOther;
     target.text = simdjson::minify(element);

@@ -4,6 +4,7 @@
 
 #include "modules/paths.h"
 #include "modules/url.h"
+#include "text/percent.h"
 
 namespace gyre::modules {
 namespace {
@@ -16,7 +17,7 @@ std::string quoted(std::string_view text) { return '"' + std::string(text) + '"'
 bool has_forbidden_segment(std::string_view path) {
   for (size_t start = 0; start <= path.size();) {
     const size_t end = std::min(path.find_first_of("/\\", start), path.size());
-    std::string segment = percent_decode(path.substr(start, end - start));
+    std::string segment(text::percent_decode(path.substr(start, end - start), false).text());
     // The URL parser drops these.
     std::erase_if(segment, [](char c) { return c == '\t' || c == '\n' || c == '\r'; });
     for (char& c : segment) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
@@ -138,9 +139,11 @@ class Search {
                                    " for the " + field() + " resolution of " + package_.file(),
                                asker_);
     }
-    if (has_empty_segment(target) || has_empty_segment(matched_.value_or(""))) {
-      const std::string fault =
-          filled.contains("//") ? "double slash" : "leading or trailing slash matching";
+    if (!request_.ends_with('/') &&
+        (has_empty_segment(target) || has_empty_segment(matched_.value_or("")))) {
+      const std::string fault = filled.contains("//") || request_.contains("//")
+                                    ? "double slash"
+                                    : "leading or trailing slash matching";
       deprecate("DEP0166", fault + " resolving " + quoted(filled) + " for module request " +
                                quoted(request_) + (matched_ ? " matched to " + quoted(key_) : ""));
     }

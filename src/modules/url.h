@@ -15,6 +15,5 @@ std::optional<std::string> join_url(std::string_view reference, std::string_view
 std::string path_to_url(std::string_view path);
 // Ignores the query and fragment.
 Result<std::string> url_to_path(std::string_view file_url);
-std::string percent_decode(std::string_view text);
 
 }  // namespace gyre::modules

@@ -83,7 +83,8 @@ export function runEntryPoint(entry: string | { href: string } = process.argv[1]
   }
   const path = resolve(entry);
   const found = Module._findPath(path, null, true);
-  const format = found && resolving(() => formatOf(found));
+  // An unknown extension is treated as ".js" would be.
+  const format = found && resolving(() => formatOf(found) ?? formatOf(`${found}.js`));
   if (found && (format === 'module' || format === 'wasm')) importUrl(urlOf(found));
   else Module._load(path, null, true);
 }

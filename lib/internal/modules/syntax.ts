@@ -1,8 +1,10 @@
 // Tells CommonJS from ES modules where no extension or package.json does.
 
 import { compile } from '../../native/es-module';
+import { pathToUrl, scopeFile } from '../../native/resolver';
 import { compileFunction } from '../../native/script';
 import type { AnyFunction } from '../validate';
+import { withSourceMap } from './source-maps/registry';
 
 const PARAMETERS = ['exports', 'require', 'module', '__filename', '__dirname'];
 
@@ -14,7 +16,7 @@ const MODULE_ONLY = new Set([
 ]);
 
 export function compileCommonJs(source: string, filename: string): AnyFunction {
-  return compileFunction(source, { name: filename }, PARAMETERS, [], false).value;
+  return withSourceMap(compileFunction(source, { name: filename }, PARAMETERS, [], false), filename, source);
 }
 
 export function isAboutModuleSyntax(error: unknown): boolean {
@@ -41,6 +43,21 @@ export function compileUnlessModule(source: string, filename: string): AnyFuncti
     if (isMeantAsModule(source, error)) return undefined;
     throw error;
   }
+}
+
+const warnedPackages = new Set<string>();
+
+/** For a file that turned out to be an ES module. Only its own author can be asked to say so. */
+export function warnOfMissingType(path: string): void {
+  const manifest = path.includes('/node_modules/') ? undefined : scopeFile(path);
+  if (!manifest || warnedPackages.has(manifest)) return;
+  warnedPackages.add(manifest);
+  process.emitWarning(
+    `Module type of ${pathToUrl(path)} is not specified and it doesn't parse as CommonJS.\n` +
+      'Reparsing as ES module because module syntax was detected. This incurs a performance overhead.\n' +
+      `To eliminate this warning, add "type": "module" to ${manifest}.`,
+    { code: 'MODULE_TYPELESS_PACKAGE_JSON' },
+  );
 }
 
 export function parseJson(text: string, name: string): unknown {

@@ -2,6 +2,7 @@ import * as native from '../../native/script';
 import { ERR_INVALID_ARG_TYPE } from '../errors/common';
 import { importers } from '../modules/dynamic-import';
 import { restrictProto } from '../modules/proto';
+import { warnExperimental } from '../util/experimental';
 import { checkBoolean, checkObject, checkOneOf, checkString } from '../validate';
 import { constants, type Options, toImporter } from './options';
 
@@ -56,16 +57,8 @@ export function contextForOneRun(contextObject: unknown = {}, options: unknown =
   return makeContext(contextObject, options, (name) => `context${name[0].toUpperCase()}${name.slice(1)}`);
 }
 
-let warnedOfMeasuring = false;
-
 export function measureMemory(options: unknown = {}): Promise<object> {
-  if (!warnedOfMeasuring) {
-    process.emitWarning(
-      'vm.measureMemory is an experimental feature and might change at any time',
-      'ExperimentalWarning',
-    );
-  }
-  warnedOfMeasuring = true;
+  warnExperimental('vm.measureMemory');
   checkObject(options, 'options');
   const { mode = 'summary', execution = 'default' } = options as Options;
   checkOneOf(mode, 'options.mode', ['summary', 'detailed']);

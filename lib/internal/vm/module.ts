@@ -156,7 +156,10 @@ export class Module {
     try {
       const { handle, failure } = stateOf(this);
       const limits = { ...readRunOptions(options), displayErrors: false };
-      return failure ? Promise.reject(failure.error) : native.evaluate(handle, limits);
+      if (failure) throw failure.error;
+      const done: PromiseLike<void> = native.evaluate(handle, limits);
+      // Awaiting another context's promise would wait for that context's own microtasks to run.
+      return done instanceof Promise ? done : new Promise((resolve, reject) => done.then(resolve, reject));
     } catch (error) {
       return Promise.reject(error);
     }

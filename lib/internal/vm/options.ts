@@ -2,6 +2,7 @@
 
 import type { Origin, RunOptions } from '../../native/script';
 import { defaultImporter, type Importer, importers } from '../modules/dynamic-import';
+import { warnExperimental } from '../util/experimental';
 import { checkBoolean, checkBytes, checkFunction, checkInt32, checkObject, checkUint32 } from '../validate';
 
 export type Options = Record<string, unknown>;
@@ -14,11 +15,15 @@ export const constants = Object.freeze({
 
 // Shared, because V8 reuses a compiled script only for the same symbol.
 const NO_IMPORTER = Symbol('no importer');
-importers.set(constants.USE_MAIN_CONTEXT_DEFAULT_LOADER, defaultImporter);
+
+const mainImporter: Importer = (...request) => {
+  warnExperimental('vm.USE_MAIN_CONTEXT_DEFAULT_LOADER');
+  return defaultImporter(...request);
+};
 
 /** Makes an importer of `importModuleDynamically`, which is told that `referrer()` asks. */
 export function toImporter(callback: unknown, referrer: () => unknown): Importer {
-  if (callback === constants.USE_MAIN_CONTEXT_DEFAULT_LOADER) return defaultImporter;
+  if (callback === constants.USE_MAIN_CONTEXT_DEFAULT_LOADER) return mainImporter;
   checkFunction(callback, 'options.importModuleDynamically');
   return async (specifier, attributes, phase) => {
     const found = await callback(specifier, referrer(), attributes, phase);

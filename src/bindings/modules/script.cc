@@ -24,6 +24,7 @@ constexpr engine::Export kExports[] = {
     engine::function<runtime::script_cache>("scriptCache"),
     engine::function<runtime::compile_function>("compileFunction"),
     engine::function<runtime::make_context>("makeContext"),
+    engine::function<runtime::on_shadow_realm>("onShadowRealm"),
     engine::function<is_context>("isContext"),
     engine::function<runtime::measure_contexts>("measureContexts"),
 };

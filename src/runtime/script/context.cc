@@ -27,6 +27,24 @@ bool wasm_allowed(v8::Local<v8::Context> context, v8::Local<v8::String>) {
   return !slot(v8::Isolate::GetCurrent(), context, kWasmAllowed)->IsFalse();
 }
 
+struct ShadowRealmListener {
+  v8::Global<v8::Function> function;
+};
+
+v8::MaybeLocal<v8::Context> make_shadow_realm(v8::Local<v8::Context> initiator) {
+  Realm& realm = *Realm::from(v8::Isolate::GetCurrent());
+  const auto made = make_context(realm, std::nullopt,
+                                 {.allow_eval = initiator->IsCodeGenerationFromStringsAllowed(),
+                                  .allow_wasm = wasm_allowed(initiator, {})});
+  const auto listener = realm.state<ShadowRealmListener>().function.Get(realm.isolate());
+  engine::Value global;
+  if (!engine::to_js(realm.isolate(), made).ToLocal(&global) ||
+      listener->Call(realm.context(), global, 1, &global).IsEmpty()) {
+    return {};
+  }
+  return global.As<v8::Object>()->GetCreationContext(realm.isolate());
+}
+
 }  // namespace
 
 Result<v8::Local<v8::Object>> make_context(Realm& realm,
@@ -54,6 +72,11 @@ Result<v8::Local<v8::Object>> make_context(Realm& realm,
   const ContextHandle handle = GYRE_TRY(ContextHandle::make(realm, context));
   GYRE_TRY(checked(name->SetPrivate(context, context_key(isolate), handle.object())));
   return name;
+}
+
+void on_shadow_realm(Realm& realm, v8::Local<v8::Function> listener) {
+  realm.state<ShadowRealmListener>().function.Reset(realm.isolate(), listener);
+  realm.isolate()->SetHostCreateShadowRealmContextCallback(make_shadow_realm);
 }
 
 std::optional<Context> find_context(v8::Isolate* isolate, engine::Value name) {

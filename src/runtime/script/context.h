@@ -22,6 +22,8 @@ struct Context {
 Result<v8::Local<v8::Object>> make_context(Realm& realm,
                                            std::optional<v8::Local<v8::Object>> sandbox,
                                            ContextOptions options);
+// Lets `new ShadowRealm()` work, and tells `listener` the global object of each.
+void on_shadow_realm(Realm& realm, v8::Local<v8::Function> listener);
 std::optional<Context> find_context(v8::Isolate* isolate, engine::Value name);
 // Undefined for the realm's own context.
 engine::Value context_name(v8::Isolate* isolate, v8::Local<v8::Context> context);

@@ -33,9 +33,9 @@ struct Access {
     return sandbox->HasOwnProperty(context, name).FromMaybe(false);
   }
 
-  bool read_only(v8::Local<v8::Object> object, Name name) const {
+  bool marked(v8::Local<v8::Object> object, Name name, v8::PropertyAttribute attribute) const {
     return (object->GetRealNamedPropertyAttributes(context, name).FromMaybe(v8::None) &
-            v8::ReadOnly) != 0;
+            attribute) != 0;
   }
 
   v8::Isolate* isolate;
@@ -57,8 +57,8 @@ Intercepted get(Name name, Info<v8::Value> info) {
 Intercepted set(Name name, Value value, Info<void> info) {
   const Access access(info);
   // V8 refuses these itself, by throwing or not as the script's mode says.
-  if (access.read_only(access.global, name) || access.read_only(access.sandbox, name) ||
-      access.isolate->HasPendingException()) {
+  if (access.marked(access.global, name, v8::ReadOnly) ||
+      access.marked(access.sandbox, name, v8::ReadOnly) || access.isolate->HasPendingException()) {
     return access.pass_on();
   }
   if (access.sandbox->Set(access.context, name, value).IsNothing()) return Intercepted::kYes;
@@ -92,7 +92,8 @@ Intercepted describe(Name name, Info<v8::Value> info) {
 
 Intercepted define(Name name, const v8::PropertyDescriptor& descriptor, Info<void> info) {
   const Access access(info);
-  if (access.read_only(access.global, name) && !access.sandbox_owns(name)) return access.pass_on();
+  if (access.marked(access.global, name, v8::ReadOnly) && !access.sandbox_owns(name))
+    return access.pass_on();
   // V8 only reads it.
   auto& readable = const_cast<v8::PropertyDescriptor&>(descriptor);
   const v8::Maybe<bool> defined = access.sandbox->DefineProperty(access.context, name, readable);
@@ -101,6 +102,8 @@ Intercepted define(Name name, const v8::PropertyDescriptor& descriptor, Info<voi
 
 Intercepted remove(Name name, Info<v8::Boolean> info) {
   const Access access(info);
+  // A `var` cannot be deleted, and only the real global knows that it is one.
+  if (access.marked(access.global, name, v8::DontDelete)) return access.pass_on();
   if (access.sandbox->Delete(access.context, name).FromMaybe(false)) return Intercepted::kNo;
   info.GetReturnValue().Set(false);
   return Intercepted::kYes;

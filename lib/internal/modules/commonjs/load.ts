@@ -5,7 +5,7 @@ import { isProxy } from '../../util/types';
 import { hasBuiltinScheme, isBuiltin, loadBuiltin } from '../builtins';
 import { ERR_REQUIRE_CYCLE_MODULE } from '../errors';
 import { loadHooks, resolveHooks } from '../hooks';
-import { adopt, Module, type Parent } from './module';
+import { adopt, Module, type Parent, parentOf } from './module';
 import { moduleUrl, type Resolution, resolveWithHooks } from './resolve';
 import { evaluatingEsModules, prepared, readWithHooks, runPrepared } from './run';
 
@@ -37,7 +37,7 @@ function reuse(module: Module, parent: Parent): unknown {
   adopt(parent, module);
   if (module.loaded === false) {
     if (evaluatingEsModules.has(module)) {
-      throw ERR_REQUIRE_CYCLE_MODULE(`require() ES Module ${module.filename}`, parent?.filename ?? undefined);
+      throw ERR_REQUIRE_CYCLE_MODULE(`require() ES Module ${module.filename}`, parentOf(module)?.filename ?? undefined);
     }
     // A mock that a tool put in the cache never finishes loading.
     if (loading.has(module)) swapPrototype(module.exports, Object.prototype, warnOfMissing);

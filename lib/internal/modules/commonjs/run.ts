@@ -10,7 +10,7 @@ import { ERR_REQUIRE_ESM } from '../errors';
 import { loadHooks, sourceText } from '../hooks';
 import { pathOrUrl, resolving } from '../resolving';
 import { settings } from '../settings';
-import { compileCommonJs, isAboutModuleSyntax, isMeantAsModule, parseJson } from '../syntax';
+import { compileCommonJs, isAboutModuleSyntax, isMeantAsModule, parseJson, warnOfMissingType } from '../syntax';
 import { Module, parentOf } from './module';
 import { makeRequire } from './require';
 
@@ -79,7 +79,7 @@ function compileBody(source: string, filename: string): AnyFunction {
 }
 
 /** Returns undefined for an ES module. */
-function compileAs(format: string | null | undefined, source: string, filename: string, isMain: boolean) {
+export function compileAs(format: string | null | undefined, source: string, filename: string, isMain: boolean) {
   if (format?.endsWith('typescript')) throw ERR_NOT_IMPLEMENTED(`Running the TypeScript file ${filename}`);
   if (format === 'module') return undefined;
   try {
@@ -134,6 +134,7 @@ function runEsModule(module: Module, source: string, filename: string): void {
 
 export function compile(this: Module, source: string, filename: string, format?: string | null): unknown {
   const body = compileAs(format, source, filename, this.id === '.');
+  if (!body && format !== 'module' && this.id === '.') warnOfMissingType(filename);
   if (!body) return runEsModule(this, source, filename);
   return body.call(this.exports, this.exports, makeRequire(this), this, filename, dirname(filename));
 }

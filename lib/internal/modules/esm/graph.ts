@@ -2,7 +2,7 @@
 
 import * as native from '../../../native/es-module';
 import { ERR_NOT_IMPLEMENTED } from '../../errors/common';
-import { ERR_UNKNOWN_MODULE_FORMAT } from '../errors';
+import { ERR_SOURCE_PHASE_NOT_DEFINED, ERR_UNKNOWN_MODULE_FORMAT } from '../errors';
 import { resolveHooks, sourceText } from '../hooks';
 import { compileUnlessModule } from '../syntax';
 import { builtinRecord } from './builtin';
@@ -75,6 +75,7 @@ function link(record: ModuleRecord): NonNullable<ModuleRecord['dependencies']> {
   for (const { specifier, attributes, phase } of native.requests(record.handle)) {
     const found = findRecord(specifier, record.url, attributes);
     found.onImport?.(record.text);
+    if (phase === 'source' && !found.sourceObject) throw ERR_SOURCE_PHASE_NOT_DEFINED(found.url);
     linked.push(phase === 'source' ? found.sourceObject : found.handle);
     if (phase !== 'source') dependencies.push({ specifier, record: found });
   }

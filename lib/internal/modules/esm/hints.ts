@@ -1,5 +1,6 @@
 // Advice added to the errors that come of mixing CommonJS and ES modules.
 
+import { hasTopLevelAwait } from '../../../native/es-module';
 import { formatOf, scopeFile, urlToPath } from '../../../native/resolver';
 import type { ModuleRecord } from './record';
 
@@ -24,10 +25,26 @@ export function explainLinkError(error: unknown, graph: Iterable<ModuleRecord>):
   return error;
 }
 
-export function explainRunError(error: unknown, { url }: ModuleRecord): unknown {
+const INSTEAD: Record<string, string> = {
+  require: 'replace require() with import',
+  module: 'use export instead of module.exports/exports',
+  exports: 'use export instead of module.exports/exports',
+  __filename: 'use import.meta.filename instead',
+  __dirname: 'use import.meta.dirname instead',
+};
+
+export function explainRunError(error: unknown, { url, handle }: ModuleRecord): unknown {
   if (!(error instanceof ReferenceError)) return error;
   const name = /^(require|module|exports|__filename|__dirname) is not defined$/.exec(error.message)?.[1];
   if (!name) return error;
+  if (hasTopLevelAwait(handle)) {
+    rewrite(
+      error,
+      `Cannot determine intended module format because both '${name}' and top-level await are present. If the code is ` +
+        `intended to be CommonJS, wrap await in an async function. If the code is intended to be an ES module, ${INSTEAD[name]}.`,
+    );
+    return Object.assign(error, { code: 'ERR_AMBIGUOUS_MODULE_SYNTAX' });
+  }
   let message = `${error.message} in ES module scope${name === 'require' ? ', you can use import instead' : ''}`;
   const path = url.startsWith('file:') ? urlToPath(url) : '';
   if (path.endsWith('.js') && formatOf(path) === 'module') {

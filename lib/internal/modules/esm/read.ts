@@ -17,7 +17,7 @@ import {
 import { type LoadContext, type Loaded, loadHooks, type Resolved } from '../hooks';
 import { resolving } from '../resolving';
 import { settings } from '../settings';
-import { compileUnlessModule } from '../syntax';
+import { compileUnlessModule, warnOfMissingType } from '../syntax';
 
 const buffer = lazy<typeof import('../../buffer/buffer')>(() => require('../../buffer/buffer'));
 
@@ -33,7 +33,7 @@ const FORMAT_OF_MEDIA_TYPE = new Map([
   ['application/wasm', 'wasm'],
 ]);
 
-function readDataUrl(url: string, hint: string | null | undefined): Read {
+export function readDataUrl(url: string, hint: string | null | undefined): Read {
   const [, type = '', parameters = '', body = ''] = /^data:([^;,]*)([^,]*),([^#]*)/.exec(url) ?? [];
   const { Buffer } = buffer();
   const bytes = body.replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
@@ -47,12 +47,13 @@ function readFile(path: string, hint: string | null | undefined): Read {
   if (format === undefined || format === 'addon') throw ERR_UNKNOWN_FILE_EXTENSION(extname(path), path);
   if (format === 'wasm') return { format, source: buffer().Buffer.from(native.readBytes(path)) };
   const source = native.readSource(path);
-  if (format === 'module' && !extname(path) && source.startsWith('\0asm')) return readFile(path, 'wasm');
+  if (format !== 'commonjs' && !extname(path) && source.startsWith('\0asm')) return readFile(path, 'wasm');
   if (format !== 'ambiguous') return { format, source };
   if (!settings().detectModule) return { format: 'commonjs', source };
   // A load hook may yet turn what is not JavaScript into JavaScript.
   try {
     const body = compileUnlessModule(source, path);
+    if (!body) warnOfMissingType(path);
     return { format: body ? 'commonjs' : 'module', source, body };
   } catch {
     return { format: 'commonjs', source };

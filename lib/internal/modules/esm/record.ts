@@ -4,6 +4,7 @@ import * as native from '../../../native/es-module';
 import { urlToPath } from '../../../native/resolver';
 import { optionEnabled } from '../../options';
 import { dirname } from '../../path/posix';
+import { withSourceMap } from '../source-maps/registry';
 import { resolveToUrl } from './resolve';
 
 export interface ModuleRecord {
@@ -38,7 +39,11 @@ function fillMeta(meta: Record<string, unknown>, url: string): void {
 }
 
 export function textRecord(url: string, text: string): ModuleRecord {
-  const handle = native.compile(text, { name: url }, (meta) => fillMeta(meta, url)).value;
+  const handle = withSourceMap(
+    native.compile(text, { name: url }, (meta) => fillMeta(meta, url)),
+    url,
+    text,
+  );
   return { url, format: 'module', handle, text };
 }
 

@@ -4,9 +4,10 @@ import type { Attributes } from '../../../native/es-module';
 import * as native from '../../../native/resolver';
 import { ERR_INVALID_ARG_VALUE } from '../../errors/common';
 import type { CodedError } from '../../errors/define';
+import { relative } from '../../path/posix';
 import { Module, moduleAt } from '../commonjs/module';
 import { type ResolveContext, type Resolved, resolveHooks } from '../hooks';
-import { resolving, workingFolderUrl } from '../resolving';
+import { pathOrUrl, resolving, workingFolderUrl } from '../resolving';
 import { settings } from '../settings';
 
 const NOT_A_FILE = ['ERR_MODULE_NOT_FOUND', 'ERR_UNSUPPORTED_DIR_IMPORT'];
@@ -14,10 +15,10 @@ const NOT_A_FILE = ['ERR_MODULE_NOT_FOUND', 'ERR_UNSUPPORTED_DIR_IMPORT'];
 /** How to import what require() would have found. */
 function suggestion(specifier: string, parentUrl: string): string | undefined {
   try {
-    const found = Module._resolveFilename(specifier, moduleAt(native.urlToPath(parentUrl)));
-    const name = specifier.replace(/\/$/, '');
-    const at = found.lastIndexOf(`/${name.replace(/^(\.\.?\/)+/, '')}`);
-    return at < 0 ? undefined : name + found.slice(at + 1 + name.replace(/^(\.\.?\/)+/, '').length);
+    const parent = moduleAt(native.urlToPath(parentUrl));
+    const found = Module._resolveFilename(pathOrUrl(specifier), parent);
+    if (specifier.startsWith('.')) return relative(parent.path, found).replace(/^(?!\.\.\/)/, './');
+    return /^(\/|file:)/.test(specifier) ? native.pathToUrl(found) : found.split('/node_modules/').at(-1);
   } catch {
     return undefined;
   }
@@ -36,7 +37,7 @@ function resolveDefault(specifier: string, { parentURL, conditions }: ResolveCon
     if (!NOT_A_FILE.includes(error.code)) throw error;
     const meant = suggestion(specifier, parent);
     if (meant) error.message += `\nDid you mean to import "${meant}"?`;
-    throw Object.assign(error, { url });
+    throw Object.defineProperty(error, 'url', { value: url, enumerable: true, writable: true, configurable: true });
   }
 }
 

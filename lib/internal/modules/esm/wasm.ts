@@ -1,6 +1,7 @@
 // WebAssembly files as ES modules. Each becomes a small JavaScript module that imports what it needs.
 
 import * as native from '../../../native/es-module';
+import { warnExperimental } from '../../util/experimental';
 import type { Source } from '../hooks';
 import type { ModuleRecord } from './record';
 
@@ -24,7 +25,6 @@ const RESERVED = /^wasm(-js)?:/;
 
 // JavaScript sees the value of an exported global, but another WebAssembly module shares the global itself.
 const rawExports = new WeakMap<object, Record<string, unknown>>();
-let warned = false;
 
 function checkNames(imports: Descriptor[], exports: Descriptor[], url: string): void {
   const refuse = (what: string, name: string) => {
@@ -62,11 +62,7 @@ export function wasmRecord(url: string, bytes: Source): ModuleRecord {
   ].join('\n');
 
   function instantiate(namespaces: object[]): unknown[] {
-    if (!warned) {
-      const message = 'Importing WebAssembly module instances is an experimental feature and might change at any time';
-      process.emitWarning(message, 'ExperimentalWarning');
-    }
-    warned = true;
+    warnExperimental('Importing WebAssembly module instances');
     const given = namespaces.map((namespace, index) => [specifiers[index], rawExports.get(namespace) ?? namespace]);
     const instance = new WebAssembly.Instance(compiled, Object.fromEntries(given));
     rawExports.set(native.namespaceOf(handle), instance.exports);
