@@ -28,7 +28,7 @@ export class DatagramHandle extends DescriptorHandle {
   unsentBytes = 0;
 
   constructor() {
-    super(0, -1);
+    super(-1);
   }
 
   /** Takes over a bound descriptor. Returns 0 or a negative errno. */
@@ -38,7 +38,7 @@ export class DatagramHandle extends DescriptorHandle {
     );
     if (id < 0) return id;
     this.id = id;
-    this.descriptor = fd;
+    this.fd = fd;
     if (!this.referenced) this.unref();
     return 0;
   }
@@ -58,7 +58,8 @@ export class DatagramHandle extends DescriptorHandle {
   #trySend(datagram: Datagram, ip: string | undefined): boolean {
     const status = native.send(this.id, datagram.bytes, ip, datagram.port);
     if (status < 0 && errorName(status) === 'EAGAIN') return false;
-    report(datagram, status);
+    // As in Node, closing the socket straight after send() cancels the callback.
+    if (datagram.callback) nextTick(() => this.id !== 0 && report(datagram, status));
     return true;
   }
 

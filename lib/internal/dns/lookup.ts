@@ -12,6 +12,7 @@ import { Queue } from '../queue';
 import { checkBoolean, checkNumber, checkOneOf, checkString } from '../validate';
 import { dnsError } from './errors';
 import { toAsciiName } from './names';
+import { traced } from './trace';
 
 export interface LookupOptions {
   family?: number | string;
@@ -34,7 +35,7 @@ const ORDERS = ['verbatim', 'ipv4first', 'ipv6first'];
 let defaultOrder: string | undefined;
 
 export function getDefaultResultOrder(): string {
-  return defaultOrder ?? optionValue('dns-result-order') ?? 'verbatim';
+  return defaultOrder ?? optionValue('--dns-result-order') ?? 'verbatim';
 }
 
 export function setDefaultResultOrder(order: string): void {
@@ -91,21 +92,30 @@ function onPool<T>(start: (finish: (error: Error | null, result: T) => void) => 
   }
 }
 
-export function lookUpHost(hostname: string, query: HostQuery, done: Done<LookupAddress[]>): void {
+export function lookUpHost(hostname: string, query: HostQuery, callback: Done<LookupAddress[]>): void {
   if (!hostname) throw ERR_INVALID_ARG_VALUE('hostname', hostname, 'must be a non-empty string');
   const literal = isIP(hostname);
   if (literal) {
-    nextTick(done, null, [{ address: hostname, family: literal }]);
+    nextTick(callback, null, [{ address: hostname, family: literal }]);
     return;
   }
   const name = toAsciiName(hostname);
+  const { family, hints, order } = query;
+  const done = traced('lookup', callback, (found) => ({
+    hostname,
+    family,
+    hints,
+    verbatim: order === 'verbatim',
+    order,
+    addresses: found.map(({ address }) => address),
+  }));
   onPool<string[] | number>(
-    (finish) => native.lookUpHost(name, query.family, query.hints, finish),
+    (finish) => native.lookUpHost(name, family, hints, finish),
     (found) => {
       if (typeof found === 'number') return done(dnsError(found, 'getaddrinfo', hostname));
       const addresses = found.map((address) => ({ address, family: address.includes(':') ? 6 : 4 }));
-      if (query.order !== 'verbatim') {
-        const direction = query.order === 'ipv4first' ? 1 : -1;
+      if (order !== 'verbatim') {
+        const direction = order === 'ipv4first' ? 1 : -1;
         addresses.sort((a, b) => (a.family - b.family) * direction);
       }
       done(null, addresses);
@@ -119,7 +129,12 @@ export function checkService(address: unknown, port: unknown): number {
   return toPort(port);
 }
 
-export function lookUpService(address: string, port: number, done: Done<{ hostname: string; service: string }>): void {
+export function lookUpService(
+  address: string,
+  port: number,
+  callback: Done<{ hostname: string; service: string }>,
+): void {
+  const done = traced('lookupService', callback, (found) => ({ host: address, port, ...found }));
   onPool<[string, string] | number>(
     (finish) => native.lookUpService(address, port, finish),
     (found) => {

@@ -12,6 +12,7 @@ import type { Done } from './lookup';
 import { toAsciiName } from './names';
 import { QUERY_TYPES, toAnswer } from './records';
 import { fromServerList, type NameServer, parseServer, showServer, toServerList } from './servers';
+import { traced } from './trace';
 
 export interface ResolverOptions {
   timeout?: number;
@@ -33,16 +34,18 @@ export class Channel {
     checkInt32(timeout, 'options.timeout', -1);
     checkInt32(tries, 'options.tries', 1);
     checkUint32(maxTimeout, 'options.maxTimeout');
-    this.#id = native.open(timeout, tries, Math.min(maxTimeout, 2 ** 31 - 1));
+    this.#id = native.open(timeout || 1, tries, Math.min(maxTimeout, 2 ** 31 - 1));
     abandoned().register(this, this.#id);
   }
 
-  query(name: string, type: string, withTtl: boolean, done: Done<unknown>): void {
+  query(name: string, type: string, withTtl: boolean, callback: Done<unknown>): void {
+    const syscall = `query${type[0]}${type.slice(1).toLowerCase()}`;
+    const done = traced(syscall, callback, (result) => ({ host: name, ttl: withTtl, result }));
     native.query(this.#id, toAsciiName(name), type, (error, records) => {
       this.#pending--;
       const answer = error ? undefined : toAnswer(records, type, withTtl);
       if (answer) done(null, answer);
-      else done(dnsError(error || 'ENODATA', `query${type[0]}${type.slice(1).toLowerCase()}`, name));
+      else done(dnsError(error || 'ENODATA', syscall, name));
     });
     this.#pending++;
   }

@@ -12,7 +12,7 @@ export function toAttemptTimeout(value: unknown, name: string): number {
 }
 
 export function getDefaultAutoSelectFamily(): boolean {
-  autoSelectFamily ??= optionEnabled('network-family-autoselection', true);
+  autoSelectFamily ??= optionEnabled('--network-family-autoselection', true);
   return autoSelectFamily;
 }
 
@@ -22,7 +22,7 @@ export function setDefaultAutoSelectFamily(value: boolean): void {
 }
 
 export function getDefaultAutoSelectFamilyAttemptTimeout(): number {
-  attemptTimeout ??= Number(optionValue('network-family-autoselection-attempt-timeout') ?? 500);
+  attemptTimeout ??= Number(optionValue('--network-family-autoselection-attempt-timeout') ?? 500);
   return attemptTimeout;
 }
 

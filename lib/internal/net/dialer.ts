@@ -125,6 +125,13 @@ export class Dialer {
     }
     const { address, family } = this.#candidates[this.#failures.length];
     const error = addressError(status, 'connect', address, this.#port);
+    const { localAddress, localPort } = this.#options;
+    if (family !== 0 && localAddress && localPort)
+      Object.assign(error, {
+        localAddress,
+        localPort,
+        message: `${error.message} - Local (${localAddress}:${localPort})`,
+      });
     if (family !== 0) this.#caller.socket.emit(event, address, this.#port, family, error);
     this.#giveUpAttempt(error);
   }

@@ -73,7 +73,8 @@ export function addressError(errno: number, syscall: string, address?: string, p
 }
 
 /** "listen EADDRINUSE: address already in use 127.0.0.1:80". */
-export function listenError(errno: number, address?: string, port?: number, syscall = 'listen'): SystemError {
+export function listenError(errno: number, address?: string, port?: number): SystemError {
+  const syscall = 'listen';
   const code = errorName(errno);
   const place = describePlace(address, port);
   const error = new Error(`${syscall} ${code}: ${systemErrors().get(errno)?.[1]}${place ? ` ${place}` : ''}`);

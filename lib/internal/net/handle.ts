@@ -8,7 +8,7 @@ export abstract class Handle {
   constructor(public id: ResourceId) {}
 
   /** -1 while there is none. */
-  abstract get fd(): number;
+  abstract readonly fd: number;
 
   close(): void {
     close(this.id);
@@ -46,15 +46,13 @@ export abstract class Handle {
 
 /** A socket that keeps one descriptor all its life: a listener or a UDP socket. */
 export class DescriptorHandle extends Handle {
-  constructor(
-    id: ResourceId,
-    protected descriptor: number,
-  ) {
-    super(id);
+  constructor(public fd: number) {
+    super(0);
   }
 
-  get fd(): number {
-    return this.id === 0 ? -1 : this.descriptor;
+  override close(): void {
+    super.close();
+    this.fd = -1;
   }
 }
 

@@ -65,7 +65,7 @@ export function toBindRequest(options: ListenOptions, args: unknown[]): BindRequ
       throw ERR_INVALID_ARG_VALUE(
         'options',
         options,
-        'can not set readableAll or writableAll to true when path is abstract unix socket',
+        'can not set readableAll or writableAllt to true when path is abstract unix socket',
       );
     return { address: options.path, exclusive };
   }

@@ -181,6 +181,16 @@ function closeOnAbort(server: Server, signal: unknown): void {
   }
 }
 
+/** Returns the listener, or a negative errno. */
+function listenOn(server: Server, handle: DescriptorHandle, backlog: number, path: string | undefined): ResourceId {
+  // Accepted sockets inherit these, so they are set before any can arrive.
+  if (server.noDelay) handle.setNoDelay(true);
+  if (server.keepAlive) handle.setKeepAlive(true, server.keepAliveInitialDelay);
+  return native.listen(handle.fd, backlog, path?.startsWith('\0') ? undefined : path, (id) =>
+    id < 0 ? server.emit('error', errnoError(id, 'accept')) : server[kAdmit](id),
+  );
+}
+
 function startListening(
   server: Server,
   fd: number,
@@ -189,11 +199,9 @@ function startListening(
   backlog: number,
 ): void {
   const path = request.port === undefined ? request.address : undefined;
-  const onAccept = (id: ResourceId) => (id < 0 ? server.emit('error', errnoError(id, 'accept')) : server[kAdmit](id));
-  let id = fd;
-  if (fd >= 0 && request.fd !== undefined && !['tcp', 'pipe'].includes(native.descriptorType(fd)))
-    id = errorNumber('EINVAL');
-  else if (fd >= 0) id = native.listen(fd, backlog, path?.startsWith('\0') ? undefined : path, onAccept);
+  const handle = new DescriptorHandle(fd);
+  const isStream = request.fd === undefined || ['tcp', 'pipe'].includes(native.descriptorType(fd));
+  const id = fd < 0 ? fd : isStream ? listenOn(server, handle, backlog, path) : errorNumber('EINVAL');
   if (id < 0) {
     const error = listenError(id, request.address, path === undefined ? request.port : -1);
     if (listens.hasSubscribers) listens.error.publish({ server, error });
@@ -201,7 +209,7 @@ function startListening(
     return;
   }
 
-  const handle = new DescriptorHandle(id, fd);
+  handle.id = id;
   if (path !== undefined && (options.readableAll || options.writableAll)) {
     const status = native.shareFile(fd, options.readableAll === true, options.writableAll === true);
     if (status < 0) {
@@ -209,9 +217,6 @@ function startListening(
       throw errnoError(status, 'chmod');
     }
   }
-  // Accepted sockets inherit these.
-  if (server.noDelay) handle.setNoDelay(true);
-  if (server.keepAlive) handle.setKeepAlive(true, server.keepAliveInitialDelay);
   if (!server[kReferenced]) handle.unref();
   server._handle = handle;
   server[kPath] = path;

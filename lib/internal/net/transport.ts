@@ -174,7 +174,7 @@ export abstract class TransportMembers extends Duplex {
     const handle = this._handle;
     const unsent = this[kWriteDone];
     const neverConnected = this.connecting;
-    this.connecting = this[kPeerEnded] = false;
+    this.connecting = false;
     this[kIdleTimer]?.close();
     this[kWriteDone] = this[kIdleTimer] = undefined;
     if (handle?.id) {
