@@ -29,6 +29,9 @@ export const errorMonitor = Symbol('events.errorMonitor');
 export const captureRejectionSymbol = Symbol.for('nodejs.rejection');
 const kCapture = Symbol('kCapture');
 
+/** For node:domain, which adopts each new emitter. */
+export const emitterWatch: { created?: (emitter: EventEmitter) => void } = { created: undefined };
+
 class Members {
   declare _events: ListenerTable | undefined;
   declare _eventsCount: number;
@@ -163,6 +166,7 @@ export function initEmitter(
   const capture = options?.captureRejections;
   if (capture) checkBoolean(capture, 'options.captureRejections');
   emitter[kCapture] = capture || defaults[kCapture];
+  emitterWatch.created?.(emitter);
 }
 
 function limitOf(emitter: Members): number {

@@ -133,12 +133,7 @@ class Pipeline {
     } else {
       throw ERR_INVALID_RETURN_VALUE('AsyncIterable or Promise', 'destination', result);
     }
-    this.#unfinished.add(output);
-    this.#releases.push(
-      finished(output, { readable: false }, (error) => {
-        if (!error) this.#unfinished.delete(output);
-      }),
-    );
+    this.#releases.push(finished(output, { readable: false }, () => {}));
     return output;
   }
 

@@ -287,5 +287,6 @@ for (const name of OPERATORS) {
       return Reflect.apply(operations().operators[name], this, args);
     },
   };
+  if (name !== 'toArray') Object.defineProperty(value, 'length', { value: 1 });
   Object.defineProperty(Readable.prototype, name, { value, writable: true, configurable: true });
 }
