@@ -8,6 +8,12 @@
 #include "runtime/realm.h"
 
 namespace gyre::runtime {
+namespace {
+
+// Nothing wakes the loop when V8 stops counting a piece of background work.
+constexpr int kBackgroundCheckMs = 10;
+
+}  // namespace
 
 int Realm::run() {
   {
@@ -18,10 +24,12 @@ int Realm::run() {
   }
   state<Milestones>().loop_start = uv_hrtime();
   do {
-    if (alive()) run_due_timers();
-    while (alive()) turn();
+    do {
+      if (alive()) run_due_timers();
+      while (alive()) turn();
+    } while (finish_engine_work());
     enter(hooks_.on_idle);
-  } while (alive());
+  } while (alive() || finish_engine_work());
   state<Milestones>().loop_exit = uv_hrtime();
   enter(hooks_.on_finish);
   return stopping() ? static_cast<int>(exit_status_.load()) : 0;
@@ -44,14 +52,26 @@ void Realm::turn() {
 }
 
 bool Realm::alive() {
-  if (stopping()) return false;
-  if (schedule_.referenced_timers > 0 || schedule_.referenced_immediates > 0 || loop_->alive()) {
-    return true;
+  return !stopping() &&
+         (schedule_.referenced_timers > 0 || schedule_.referenced_immediates > 0 || loop_->alive());
+}
+
+// Compiling WebAssembly may give the program more to do. These are not turns of the loop, or a step
+// of the garbage collector would be enough to run a timer that had been unreferenced.
+bool Realm::finish_engine_work() {
+  while (!stopping() && !alive()) {
+    // V8 posts a task before it stops counting the background work, so ask in this order.
+    const bool more_to_come = isolate()->HasPendingBackgroundTasks();
+    const auto due = isolate_.tasks().next_due();
+    if (due && *due <= engine::TaskQueue::Clock::now()) {
+      run_engine_tasks();
+    } else if (more_to_come) {
+      loop_->poll(kBackgroundCheckMs);
+    } else {
+      break;
+    }
   }
-  // V8 posts a task before it stops counting the background work, so ask in this order.
-  if (isolate()->HasPendingBackgroundTasks()) return true;
-  const auto due = isolate_.tasks().next_due();
-  return due && *due <= engine::TaskQueue::Clock::now();
+  return alive();
 }
 
 int Realm::wait_limit_ms() {

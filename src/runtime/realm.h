@@ -96,6 +96,8 @@ class Realm {
   void on_promise_rejection(const v8::PromiseRejectMessage& message);
   void turn();
   bool alive();
+  // Runs V8's own tasks until none is left or the realm is alive() again, and says which.
+  bool finish_engine_work();
   int wait_limit_ms();
   void run_due_timers();
   void run_engine_tasks();
