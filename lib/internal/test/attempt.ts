@@ -43,7 +43,8 @@ export class Attempt {
     }
     current.run(this, async () => {
       try {
-        await task();
+        const result = task() as Partial<PromiseLike<unknown>> | undefined;
+        if (typeof result?.then === 'function') await result;
         this.end();
       } catch (error) {
         this.end(testFailure(error, 'testCodeFailure'));

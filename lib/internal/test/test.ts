@@ -54,6 +54,7 @@ export class Test {
   #controller: AbortController | undefined;
   /** What children wait for: a suite's function, and `before` hooks. */
   #setUp: Promise<unknown> | undefined;
+  #waitingHooks = 0;
   #started = 0;
   #active = 0;
 
@@ -119,8 +120,15 @@ export class Test {
       this.#hooks[kind].push(hook);
       return;
     }
-    const run = async () => this.fail(await runHooks([hook], this));
-    const setUp = (this.#setUp ? this.#setUp.then(run) : run()).then(() => {
+    // It runs at once, unless an earlier one has yet to finish.
+    const mustWait =
+      this.#waitingHooks++ > 0 || Attempt.running.values().some((each) => each.test === this && each !== this.#attempt);
+    const run = async () => {
+      this.#waitingHooks--;
+      this.fail(await runHooks([hook], this));
+    };
+    const earlier = this.#setUp;
+    const setUp = Promise.all([earlier, mustWait && earlier ? earlier.then(run) : run()]).then(() => {
       if (this.#setUp === setUp) this.#setUp = undefined;
       this.startChildren();
     });

@@ -110,3 +110,13 @@ test('run() streams results with their errors', async (t) => {
   assert.deepEqual([name, line, code, actual, expected], ['differs', 1, 'ERR_ASSERTION', [1n], [NaN]]);
   assert.equal(events.at(-1).data.success, false);
 });
+
+test('a `before` hook at the top runs at once, unless an earlier one is still running', (t) => {
+  const { gyre } = project(t, {
+    'a.js': `
+      const say = (word) => () => process.stderr.write(word);
+      before(say('a')); before(say('b')); say('c')();
+      before(() => new Promise(setImmediate).then(say('d'))); before(say('e')); test(say('f'));`,
+  });
+  assert.equal(gyre('a.js').stderr, 'abcdef');
+});
