@@ -61,7 +61,7 @@ function detailsOf(records: DnsRecord[], type: string): Record<string, unknown>[
   return records.filter((record) => record.type === type).map(({ fields, ttl }) => DETAILS[type](fields, ttl));
 }
 
-/** The result of a query for `type`, or nothing if no record is of that type. */
+/** The result of a query for `type`, or nothing for ENODATA. */
 export function toAnswer(records: DnsRecord[], type: string, withTtl: boolean): unknown {
   if (type === 'ANY') {
     const all = Object.keys(DETAILS).flatMap((each) =>
@@ -70,7 +70,8 @@ export function toAnswer(records: DnsRecord[], type: string, withTtl: boolean): 
     return all.length > 0 ? all : undefined;
   }
   const found = detailsOf(records, type);
-  if (found.length === 0) return undefined;
+  // As in Node, an alias of a name that lacks the type is an empty list for most types.
+  if (found.length === 0) return records.length === 0 || ['CNAME', 'NS', 'PTR', 'SOA'].includes(type) ? undefined : [];
   switch (type) {
     case 'A':
     case 'AAAA':

@@ -60,16 +60,9 @@ function parseRule(text: string): Rule | undefined {
 }
 
 export class BlockList {
-  static readonly PRIVATE_RANGES = Object.freeze([
-    '10.0.0.0/8',
-    '172.16.0.0/12',
-    '192.168.0.0/16',
-    '127.0.0.0/8',
-    '::1/128',
-    '169.254.0.0/16',
-    'fe80::/10',
-    'fc00::/7',
-  ]);
+  static readonly PRIVATE_RANGES = Object.freeze(
+    '10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 127.0.0.0/8 ::1/128 169.254.0.0/16 fe80::/10 fc00::/7'.split(' '),
+  );
 
   #covered = native.create();
   /** By their text. */

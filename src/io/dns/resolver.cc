@@ -106,7 +106,7 @@ Result<void> Resolver::open(const Options& options) {
 
 void Resolver::query(const std::string& name, const std::string& type, Done done) {
   auto* query = new Query{*this, std::move(done)};
-  ares_dns_rec_type_t number{};
+  ares_dns_rec_type_t number = ARES_REC_TYPE_ANY;
   if (name.contains('\0')) {
     Query::finish(query, ARES_EBADNAME, {});
   } else if (!ares_dns_rec_type_fromstr(&number, type.c_str())) {

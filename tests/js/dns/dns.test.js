@@ -58,6 +58,7 @@ test('each record type has its shape', async (t) => {
   for (const [type, answer] of Object.entries(expected))
     assert.deepEqual(await resolver.resolve('shop.test', type), answer);
   assert.deepEqual(await resolver.resolve6('shop.test', { ttl: true }), [{ address: '2001:db8::1', ttl: TTL }]);
+  assert.deepEqual(await resolver.resolve4('alias.test'), []);
   assert.deepEqual(await resolver.resolveCname('alias.test'), ['shop.test']);
   assert.deepEqual(await resolver.resolve4('bücher.test'), ['192.0.2.3']);
   assert.deepEqual(await resolver.reverse('192.0.2.1'), ['shop.test']);
@@ -66,9 +67,14 @@ test('each record type has its shape', async (t) => {
 
 test('a failure names its cause, query and host', async (t) => {
   const resolver = await localResolver(t, { timeout: 1, tries: 1 });
-  const codes = { 'nobody.test': 'ENOTFOUND', 'alias.test': 'ENODATA', 'broken.test': 'ESERVFAIL', 'a..b': 'EBADNAME' };
+  const codes = {
+    'nobody.test': 'ENOTFOUND',
+    'bücher.test': 'ENODATA',
+    'broken.test': 'ESERVFAIL',
+    'a..b': 'EBADNAME',
+  };
   for (const [hostname, code] of Object.entries({ ...codes, 'slow.test': 'ETIMEOUT' }))
-    await assert.rejects(resolver.resolve4(hostname), { code, syscall: 'queryA', hostname });
+    await assert.rejects(resolver.resolve6(hostname), { code, syscall: 'queryAaaa', hostname });
 });
 
 test('cancel() ends the queries in flight, which hold the servers fixed', async (t) => {
