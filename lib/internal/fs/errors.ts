@@ -16,3 +16,8 @@ export const ERR_NO_TEMPORAL = defineError(
   TypeError,
   'Temporal is not supported in this environment',
 );
+export const ERR_NOT_A_FILE_HANDLE = defineError(
+  'ERR_INTERNAL_ASSERTION',
+  Error,
+  'handle must be an instance of FileHandle',
+);

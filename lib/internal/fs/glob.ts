@@ -16,8 +16,6 @@ interface Rest {
   segment: Pattern[number];
   /** Missing if this is the last segment. */
   next: Rest | undefined;
-  /** As in the shell, only a "**" that starts a pattern never looks behind a link. */
-  isFirst: boolean;
 }
 
 /** A directory to search. `path` is spelled as results are. */
@@ -28,7 +26,7 @@ interface Place {
 
 function linked(pattern: Pattern, from: number): Rest | undefined {
   if (from === pattern.length) return undefined;
-  return { segment: pattern[from], next: linked(pattern, from + 1), isFirst: from === 0 };
+  return { segment: pattern[from], next: linked(pattern, from + 1) };
 }
 
 /** What cannot be read has no matches. */
@@ -146,9 +144,9 @@ class Search {
       if (segment === GLOBSTAR ? entry.name.startsWith('.') : !matchesName(segment, entry.name)) continue;
       isMatch ||= !next;
       if (!entry.isDirectory() && !isLinkToDirectory) continue;
-      let onward = next;
-      if (segment === GLOBSTAR && (entry.isDirectory() || follows)) onward = rest;
-      else if (segment === GLOBSTAR && rest.isFirst && next?.segment !== '') onward = undefined;
+      // "**" goes behind a link only if asked to.
+      if (segment === GLOBSTAR && isLinkToDirectory && !follows) continue;
+      const onward = segment === GLOBSTAR ? rest : next;
       if (onward) inside = (inside ?? new Set<Rest>()).add(onward);
     }
     if ((!isMatch && !inside) || this.#isExcluded?.(path, entry)) return;

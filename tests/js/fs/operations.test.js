@@ -97,6 +97,7 @@ for (const [form, call] of Object.entries(forms)) {
     test('glob', async (t) => {
       const cwd = makeFolder(t, { 'a.js': '', 'b/c.js': '', 'b/d.txt': '', '.e/f.js': '', 'b/up': { linkTo: '..' } })();
       const glob = async (pattern, options) => (await call('glob', pattern, { cwd, ...options })).sort();
+      assert.deepEqual(await glob('b/**/*.js'), ['b/c.js']);
       assert.deepEqual(await glob('**/*.js'), ['a.js', 'b/c.js']);
       assert.deepEqual(await glob('**/*.js', { followSymlinks: true }), ['a.js', 'b/c.js']);
       assert.deepEqual(await glob(['*/', 'b/*.{js,txt}'], { exclude: ['**/c.*'] }), ['b', 'b/d.txt']);

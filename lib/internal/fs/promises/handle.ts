@@ -4,6 +4,7 @@ import { EventEmitter } from '../../events/emitter';
 import { lazy } from '../../lazy';
 import { readFile } from '../contents';
 import * as descriptors from '../descriptors';
+import { ERR_NOT_A_FILE_HANDLE } from '../errors';
 import { type Form, type Operation, PROMISE, promiseForm, shaped } from '../forms';
 import { fchmod, fchown, fstat, futimes } from '../metadata';
 import { classes } from '../on-demand';
@@ -104,6 +105,7 @@ export class FileHandle extends EventEmitter {
   static adapt(operation: Operation, syscall: string): (handle: FileHandle, args: unknown[]) => Promise<unknown> {
     const run = promiseForm(operation);
     return async (handle, args) => {
+      if (!(#fd in Object(handle))) throw ERR_NOT_A_FILE_HANDLE();
       if (handle.#fd === CLOSED) throw Object.assign(new Error('file closed'), { code: 'EBADF', syscall });
       handle.#running++;
       try {
