@@ -105,10 +105,16 @@ function watchNodeStream(watch: Watch, stream: AnyStream, options: FinishedOptio
   };
   const onClose = () => {
     const canPause = typeof stream.pause === 'function' && typeof stream.resume === 'function';
-    const isUnread = reads && !isReadOut && canPause && isSource(stream) && !hasEnded(stream);
+    const isUnread = reads && !isReadOut && canPause && isSource(stream) && !hasEnded(stream, !stream.destroyed);
     conclude(isUnread || (writes && !isWrittenOut && !hasFinished(stream)));
   };
 
+  if (isClosed(stream)) {
+    // An error that is still to be emitted goes to the callback.
+    if (options.error !== false && errorOf(stream) && !hasEmittedError(stream)) watch.listen(stream, 'error', () => {});
+    nextTick(onClose);
+    return;
+  }
   if (isClientRequest(stream as unknown)) {
     watch.listen(stream, 'complete', onFinish);
     if (!awaitsClose) watch.listen(stream, 'abort', onClose);
@@ -136,8 +142,7 @@ function watchNodeStream(watch: Watch, stream: AnyStream, options: FinishedOptio
     if (onlyReads && (isReadOut || isReadable(stream) === false)) return true;
     return Boolean(stream._readableState && stream.req && stream.aborted);
   };
-  if (isClosed(stream)) nextTick(onClose);
-  else if (isOver()) nextTick(conclude, false);
+  if (isOver()) nextTick(conclude, false);
 }
 
 function isFlushing(stream: AnyStream): boolean {

@@ -73,7 +73,7 @@ export function pipe(source: Readable, destination: Destination, options: PipeOp
     if (!awaitsDrain) return;
     destination.removeListener('drain', onDrain);
     // The other destinations must not wait for this one.
-    if (state.awaitDrainWriters !== null && destination._writableState?.needDrain !== false) onDrain();
+    if (state.awaitDrainWriters !== null) onDrain();
   }
 
   if (state.endEmitted) nextTick(onEnd);

@@ -14,7 +14,6 @@ import {
   isIterable,
   isNodeStream,
   isSource,
-  isThenable,
   isWebReadable,
   isWebStream,
   isWebTransform,
@@ -115,9 +114,11 @@ class Pipeline {
 
     // pipeline() always returns a stream.
     const output = new PassThrough({ objectMode: true });
-    if (isThenable(result)) {
+    const then = (result as PromiseLike<unknown> | null | undefined)?.then;
+    if (typeof then === 'function') {
       const done = this.#task();
-      result.then(
+      then.call(
+        result,
         (value) => {
           this.#value = value;
           output.end(typeof value === 'function' ? undefined : value);

@@ -40,8 +40,6 @@ export function write(
     } else if (state.decodeStrings) {
       chunk = Buffer.from(input, encoding as BufferEncoding);
       encoding = 'buffer';
-    } else if (encoding === 'buffer') {
-      checkEncoding(encoding);
     }
   }
 

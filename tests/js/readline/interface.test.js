@@ -51,8 +51,9 @@ test('a tab completes the shared prefix, and another lists the candidates', () =
 
 test('a question is answered by a line, and rejected by Ctrl+C', async () => {
   const { input, lines } = terminal({}, readline.promises);
+  const answer = lines.question('?');
   input.write('yes\r');
-  assert.equal(await lines.question('?'), 'yes');
+  assert.equal(await answer, 'yes');
   const unanswered = lines.question('?');
   input.write('\x03');
   await assert.rejects(unanswered, { name: 'AbortError' });
