@@ -21,7 +21,7 @@ const awaitingDestroy: Ended[] = [];
 const outerScopes: Scope[] = [];
 
 type Ended = [id: number, isPromise: boolean];
-const collected = lazy(() => new FinalizationRegistry<Ended>(announceDestroyed));
+const collected = lazy(() => new FinalizationRegistry<Ended>(([id, isPromise]) => emit('destroy', isPromise, id)));
 
 /** No handler may catch a hook's error: the stack of scopes could not be trusted afterwards. */
 function abort(error: unknown): never {

@@ -70,4 +70,15 @@ const net: Source = (report) =>
     },
   });
 
-export const SOURCES = new Map(Object.entries({ gc, http, net }));
+const dns: Source = (report) => {
+  const starts = new WeakMap<object, number>();
+  return listen({
+    'gyre.dns.start': (query: object) => starts.set(query, now()),
+    'gyre.dns.end'(query: { name: string; detail: object }) {
+      const start = starts.get(query);
+      if (start !== undefined) report(endedNow('dns', query.name, start, query.detail));
+    },
+  });
+};
+
+export const SOURCES = new Map(Object.entries({ dns, gc, http, net }));

@@ -37,6 +37,7 @@ export class Harness {
   entryFile: string | undefined = process.argv[1];
   /** While files are being loaded, their tests wait. */
   #loading = optionEnabled('--test');
+  #loaded = false;
   #ended = false;
   #cleanUp: Promise<void> | undefined;
 
@@ -74,6 +75,7 @@ export class Harness {
       }
     }
     this.#loading = false;
+    this.#loaded = true;
     this.root.startChildren();
   }
 
@@ -94,8 +96,9 @@ export class Harness {
   /** Clean-up cannot wait for an empty loop, since it may be what closes the last server. */
   onIdle(): void {
     if (this.#loading || (this.root.children.length === 0 && !this.embedded)) return;
-    // After a turn, so that code which awaited the last test can declare another.
-    setImmediate(async () => {
+    // A file that is still running may have awaited its last test, so it gets a turn to declare another.
+    const defer: (task: () => void) => unknown = this.#loaded ? queueMicrotask : setImmediate;
+    defer(async () => {
       if (!this.root.isIdle) return;
       await this.#runAfterHooks();
       if (this.embedded || this.settings.forceExit) await this.#end(STALLED);

@@ -1,0 +1,28 @@
+import { Domain } from '../internal/domain/domain';
+import { routeErrors } from '../internal/domain/routing';
+import { activeDomain, domainStack, setDomainStack } from '../internal/domain/stack';
+import { onStart } from '../internal/startup';
+
+const create = () => new Domain();
+
+onStart(() => {
+  routeErrors();
+  Object.defineProperty(process, 'domain', {
+    enumerable: true,
+    configurable: true,
+    get: () => activeDomain() ?? null,
+    set: (domain: Domain | null) => setDomainStack(domain ? [domain] : []),
+  });
+});
+
+export default {
+  Domain,
+  create,
+  createDomain: create,
+  get active(): Domain | null {
+    return activeDomain() ?? null;
+  },
+  get _stack(): readonly Domain[] {
+    return domainStack();
+  },
+};
