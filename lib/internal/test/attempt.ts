@@ -43,7 +43,7 @@ export class Attempt {
     }
     current.run(this, async () => {
       try {
-        const result = task() as Partial<PromiseLike<unknown>> | undefined;
+        const result = task() as PromiseLike<unknown> | undefined;
         if (typeof result?.then === 'function') await result;
         this.end();
       } catch (error) {
