@@ -9,6 +9,7 @@ import { ERR_INPUT_TYPE_NOT_ALLOWED } from './modules/errors';
 import { restrictProto } from './modules/proto';
 import { optionEnabled, optionValue, optionValues } from './options';
 import { resolve } from './path/posix';
+import { warnExperimental } from './util/experimental';
 
 export { runEntryPoint };
 
@@ -52,6 +53,7 @@ export function runMain(): void {
   const isUrl = optionEnabled('--entry-url');
   const path = code !== undefined || script === '-' || isUrl ? undefined : resolve(script);
   if (path) process.argv[1] = path;
+  if (isUrl) warnExperimental('--entry-url');
   preloadModules(optionValues('--require'));
 
   afterImports(() => {

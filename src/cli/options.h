@@ -16,7 +16,7 @@ struct Option {
   };
 
   std::string_view name;
-  std::string_view value;  // What --help calls its value. A switch has none.
+  std::string_view value;  // What --help calls its value: "bytes", "ms" and "count" are numbers.
   std::string_view help;   // With none, --help leaves it out.
   int traits = 0;
   std::string_view alias;

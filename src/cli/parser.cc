@@ -144,6 +144,13 @@ Result<void> Parser::check() const {
       return refuse("invalid value for " + name);
     }
   }
+  for (const auto& [name, values] : launch.options) {
+    const std::string_view unit = find_option(name)->value;
+    const bool is_number = unit == "bytes" || unit == "ms" || unit == "count";
+    if (is_number && values.back().find_first_not_of("0123456789") != std::string::npos) {
+      return refuse("invalid value for " + name);
+    }
+  }
   return {};
 }
 

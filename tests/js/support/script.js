@@ -3,9 +3,14 @@ const { spawn, spawnSync } = require('node:child_process');
 // A function stands for a script that calls it.
 const toArguments = (script, flags) => [...flags, '-e', typeof script === 'function' ? `(${script})()` : script];
 
-/** Runs a script in a new gyre, and returns what spawnSync() does. */
+/** Runs a new gyre with these arguments, and returns what spawnSync() does. */
+function runGyre(args, options = {}) {
+  return spawnSync(process.execPath, args, { encoding: 'utf8', timeout: 20_000, ...options });
+}
+
+/** The same for a script. */
 function runScript(script, { flags = [], ...options } = {}) {
-  return spawnSync(process.execPath, toArguments(script, flags), { encoding: 'utf8', timeout: 20_000, ...options });
+  return runGyre(toArguments(script, flags), options);
 }
 
 /** Starts a script in a new gyre, and returns the ChildProcess. */
@@ -13,4 +18,4 @@ function startScript(script, { flags = [], ...options } = {}) {
   return spawn(process.execPath, toArguments(script, flags), { timeout: 20_000, ...options });
 }
 
-module.exports = { runScript, startScript };
+module.exports = { runGyre, runScript, startScript };
