@@ -1,0 +1,42 @@
+import { constants } from '../internal/crypto/constants';
+import { createHash, createHmac, Hash, Hmac, hash } from '../internal/crypto/hash';
+import * as library from '../internal/crypto/library';
+import * as random from '../internal/crypto/random';
+import { defineLazy } from '../internal/lazy';
+import { optionEnabled } from '../internal/options';
+import { deprecate } from '../internal/util/deprecate';
+
+const webcrypto = (): typeof import('../web/crypto').crypto => require('../web/crypto').crypto;
+
+const crypto = {
+  ...library,
+  ...random,
+  constants,
+  createHash,
+  createHmac,
+  hash,
+  Hash: deprecate(Hash, 'crypto.Hash constructor is deprecated.', 'DEP0179'),
+  Hmac: deprecate(Hmac, 'crypto.Hmac constructor is deprecated.', 'DEP0181'),
+  getRandomValues: (array: unknown) => webcrypto().getRandomValues(array),
+};
+
+// Most programs only hash and draw random numbers.
+const ON_DEMAND: Record<string, string[]> = {
+  kdf: ['argon2', 'argon2Sync', 'hkdf', 'hkdfSync', 'pbkdf2', 'pbkdf2Sync', 'scrypt', 'scryptSync'],
+  primes: ['checkPrime', 'checkPrimeSync', 'generatePrime', 'generatePrimeSync'],
+};
+for (const [file, names] of Object.entries(ON_DEMAND)) {
+  for (const name of names) defineLazy(crypto, name, () => require(`../internal/crypto/${file}`)[name]);
+}
+defineLazy(crypto, 'webcrypto', webcrypto);
+
+for (const name of ['prng', 'pseudoRandomBytes', 'rng']) {
+  const alias = () =>
+    optionEnabled('--pending-deprecation')
+      ? deprecate(random.randomBytes, `crypto.${name} is deprecated.`, 'DEP0115')
+      : random.randomBytes;
+  defineLazy(crypto, name, alias, false);
+}
+Object.defineProperty(crypto, 'fips', { get: library.getFips, set: library.setFips, configurable: true });
+
+export default crypto;

@@ -1,0 +1,46 @@
+import { randomFillSync, randomUUID } from '../internal/crypto/random';
+import {
+  ERR_ILLEGAL_CONSTRUCTOR,
+  ERR_INVALID_THIS,
+  ERR_MISSING_ARGS,
+  ERR_NOT_IMPLEMENTED,
+} from '../internal/errors/common';
+import { typedArrayName } from '../internal/util/kind';
+import { exposeInterface } from '../internal/web-interface';
+import { DOMException, QuotaExceededError } from './dom-exception';
+
+const MAX_RANDOM_BYTES = 65536;
+
+function checkThis(receiver: unknown): void {
+  if (receiver !== crypto) throw ERR_INVALID_THIS('Crypto');
+}
+
+export class Crypto {
+  constructor() {
+    throw ERR_ILLEGAL_CONSTRUCTOR();
+  }
+
+  get subtle(): object {
+    checkThis(this);
+    throw ERR_NOT_IMPLEMENTED('crypto.subtle');
+  }
+
+  getRandomValues<T>(array: T): T {
+    checkThis(this);
+    // biome-ignore lint/complexity/noArguments: Web IDL tells a missing argument from an undefined one
+    if (arguments.length === 0) throw ERR_MISSING_ARGS('typedArray');
+    if (!/^(Big)?(Int|Uint)/.test(typedArrayName(array) ?? ''))
+      throw new DOMException('The data argument must be an integer-type TypedArray', 'TypeMismatchError');
+    if ((array as Uint8Array).byteLength > MAX_RANDOM_BYTES)
+      throw new QuotaExceededError('The requested length exceeds 65,536 bytes');
+    return randomFillSync(array);
+  }
+
+  randomUUID(): string {
+    checkThis(this);
+    return randomUUID();
+  }
+}
+exposeInterface(Crypto, 'Crypto');
+
+export const crypto: Crypto = Object.create(Crypto.prototype);

@@ -1,0 +1,49 @@
+#include "crypto/random.h"
+
+#include <openssl/rand.h>
+
+#include "crypto/bignum.h"
+
+namespace gyre::crypto {
+namespace {
+
+Bignum optional_bignum(const std::optional<SecureBytes>& bytes) {
+  return bytes ? to_bignum(bytes->bytes()) : nullptr;
+}
+
+}  // namespace
+
+Outcome<void> fill_random(MutableBytes into) {
+  GYRE_OPENSSL(into.empty() || RAND_bytes_ex(nullptr, into.data(), into.size(), 0) == 1);
+  return {};
+}
+
+Outcome<void> check_prime_settings(const PrimeSettings& settings) {
+  if (!settings.add) return {};
+  const Bignum add = optional_bignum(settings.add);
+  const Bignum rem = optional_bignum(settings.rem);
+  GYRE_OPENSSL(add && (rem || !settings.rem));
+  if (BN_num_bits(add.get()) > settings.bits)
+    return fail_range("ERR_OUT_OF_RANGE", "invalid options.add");
+  if (rem && BN_cmp(add.get(), rem.get()) <= 0)
+    return fail_range("ERR_OUT_OF_RANGE", "invalid options.rem");
+  return {};
+}
+
+Outcome<ByteBuffer> generate_prime(const PrimeSettings& settings) {
+  GYRE_TRY(check_prime_settings(settings));
+  const Bignum prime(BN_new());
+  GYRE_OPENSSL(BN_generate_prime_ex(prime.get(), settings.bits, settings.safe,
+                                    optional_bignum(settings.add).get(),
+                                    optional_bignum(settings.rem).get(), nullptr));
+  return to_bytes(prime.get());
+}
+
+Outcome<bool> is_prime(const SecureBytes& candidate) {
+  const Bignum number = to_bignum(candidate.bytes());
+  const int verdict = number ? BN_check_prime(number.get(), nullptr, nullptr) : -1;
+  GYRE_OPENSSL(verdict >= 0);
+  return verdict == 1;
+}
+
+}  // namespace gyre::crypto
