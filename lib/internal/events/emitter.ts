@@ -9,6 +9,7 @@ import { listenerLimit, warnOfLeak } from './leak-warning';
 import {
   type EventName,
   emptyTable,
+  entryOf,
   type Listener,
   type ListenerList,
   type ListenerTable,
@@ -56,7 +57,7 @@ class Members {
       if (table?.[errorMonitor] !== undefined) this.emit(errorMonitor, ...args);
       if (table?.error === undefined) throw unhandled(args[0]);
     }
-    const entry = table?.[name];
+    const entry = table && entryOf(table, name);
     if (entry === undefined) return false;
     if (typeof entry === 'function') {
       const result = (entry as AnyFunction).apply(this, args);

@@ -1,3 +1,4 @@
+import { now } from '../../native/timing';
 import { ERR_INVALID_THIS, ERR_MISSING_ARGS } from '../errors/common';
 import { checkObject } from '../validate';
 import { exposeInterface, type InspectOptions, kInspect } from '../web-interface';
@@ -16,7 +17,7 @@ export class EventState {
   bubbles = false;
   cancelable = false;
   composed = false;
-  timeStamp = process.uptime() * 1000;
+  timeStamp = now();
   target: EventTarget | null = null;
   isTrusted = false;
   isDispatching = false;

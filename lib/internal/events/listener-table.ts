@@ -30,6 +30,15 @@ export function streamTable(): ListenerTable {
   return new StreamTable() as unknown as ListenerTable;
 }
 
+/** Where emit() is inlined with a constant name, a named load is all that remains of this. */
+export function entryOf(table: ListenerTable, name: EventName): Listener | ListenerList | undefined {
+  if (typeof name !== 'string') return table[name];
+  if (name === 'data') return table.data;
+  if (name === 'end') return table.end;
+  if (name === 'finish') return table.finish;
+  return name === 'close' ? table.close : table[name];
+}
+
 export function vacate(table: ListenerTable, name: EventName): void {
   if (table instanceof StreamTable && streamSlots.has(name)) (table as ListenerTable)[name] = undefined;
   else delete table[name];

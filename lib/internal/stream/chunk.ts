@@ -1,5 +1,8 @@
-import { FastBuffer } from '../buffer/buffer';
+import * as buffers from '../buffer/buffer';
 import { ERR_INVALID_ARG_TYPE } from '../errors/common';
+
+// A constant, unlike an import, so that `instanceof` compiles to a check of the prototype.
+const { FastBuffer } = buffers;
 
 /** A Buffer over the same memory. */
 export function asBuffer(view: ArrayBufferView): Buffer {

@@ -172,9 +172,9 @@ function fromPair(readable: unknown, writable: unknown): Duplex {
 
   duplex._destroy = (error, callback) => {
     if (open.size === 0) return callback(error);
-    const isComplete = duplex.readableEnded && duplex.writableFinished;
-    const cause = error ?? (isComplete ? null : new AbortError());
-    onAllClosed = (later) => callback(cause ?? later);
+    // A reader who is cut off must hear of it.
+    const cause = error ?? (duplex.readableEnded ? null : new AbortError());
+    onAllClosed = (later) => callback(cause ?? (later?.name === 'AbortError' ? null : later));
     for (const side of [...open]) destroy(side, cause);
   };
   return duplex;

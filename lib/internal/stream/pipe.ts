@@ -15,7 +15,7 @@ export function pipe(source: Readable, destination: Destination, options: PipeOp
   const state = source._readableState;
   if (state.pipes.length === 1 && !(state.awaitDrainWriters instanceof Set))
     state.awaitDrainWriters = new Set(state.awaitDrainWriters ? [state.awaitDrainWriters] : []);
-  state.pipes.push(destination);
+  state.pipes = [...state.pipes, destination];
   let isJoined = true;
   let awaitsDrain = false;
 
@@ -91,10 +91,11 @@ export function pipe(source: Readable, destination: Destination, options: PipeOp
 
 /** With no destination, undoes every pipe. */
 export function unpipe(source: Readable, destination: Destination | undefined): void {
-  const { pipes } = source._readableState;
+  const state = source._readableState;
+  const { pipes } = state;
   const index = destination ? pipes.indexOf(destination) : 0;
   if (index < 0 || pipes.length === 0) return;
-  const removed = pipes.splice(index, destination ? 1 : pipes.length);
-  if (pipes.length === 0) source.pause();
-  for (const each of removed) each.emit('unpipe', source, { hasUnpiped: false });
+  state.pipes = destination ? pipes.toSpliced(index, 1) : [];
+  if (state.pipes.length === 0) source.pause();
+  for (const each of destination ? [destination] : pipes) each.emit('unpipe', source, { hasUnpiped: false });
 }

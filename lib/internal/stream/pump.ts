@@ -1,6 +1,6 @@
 // Writes what an iterable yields into a stream, at the pace that the stream takes it.
 
-import { combineErrors } from './errors';
+import { combineErrors, ERR_STREAM_PREMATURE_CLOSE } from './errors';
 import { finished } from './finished';
 import type { Destination } from './types';
 
@@ -24,7 +24,10 @@ export async function pumpToNode(chunks: Chunks, destination: Destination, shoul
   destination.on('drain', onDrain);
   try {
     if (destination.writableNeedDrain) await nextEvent();
-    for await (const chunk of chunks) if (!destination.write(chunk)) await nextEvent();
+    for await (const chunk of chunks) {
+      if (isDone) throw failure ?? ERR_STREAM_PREMATURE_CLOSE();
+      if (!destination.write(chunk)) await nextEvent();
+    }
     if (!shouldEnd) return;
     destination.end();
     do await nextEvent();

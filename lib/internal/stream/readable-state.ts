@@ -8,6 +8,8 @@ import type { Destination, DuplexOptions } from './types';
 
 const decoding = lazy<typeof import('../buffer/string-decoder')>(() => require('../buffer/string-decoder'));
 
+const NO_PIPES: readonly Destination[] = Object.freeze([]);
+
 export interface ReadableState extends SideState {}
 
 /** A stream's `_readableState`. Packages read the fields, so their names are Node's. */
@@ -42,7 +44,8 @@ export class ReadableState {
   defaultEncoding: BufferEncoding = 'utf8';
   encoding: BufferEncoding | null = null;
   decoder: StringDecoder | null = null;
-  pipes: Destination[] = [];
+  /** Replaced, never edited. */
+  pipes = NO_PIPES;
   /** The destinations that are full. It is a Set once there have been two pipes. */
   awaitDrainWriters: Destination | Set<Destination> | null = null;
 

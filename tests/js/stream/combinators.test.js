@@ -63,3 +63,12 @@ test('what is written to one of a pair is read from the other', async () => {
   near.end('{"a":1}');
   assert.deepEqual(await json(far), { a: 1 });
 });
+
+test('an endless source stops when someone else ends the destination', async () => {
+  const sink = new Writable({ write: (_chunk, _encoding, callback) => callback() });
+  async function* endless() {
+    await finished(sink.end());
+    for (;;) yield 'a';
+  }
+  await assert.rejects(pipeline(endless, sink), { code: 'ERR_STREAM_PREMATURE_CLOSE' });
+});
