@@ -172,8 +172,8 @@ function fromPair(readable: unknown, writable: unknown): Duplex {
 
   duplex._destroy = (error, callback) => {
     if (open.size === 0) return callback(error);
-    // A reader who is cut off must hear of it.
-    const cause = error ?? (duplex.readableEnded ? null : new AbortError());
+    const isComplete = source ? duplex.readableEnded : duplex.writableFinished;
+    const cause = error ?? (isComplete ? null : new AbortError());
     onAllClosed = (later) => callback(cause ?? (later?.name === 'AbortError' ? null : later));
     for (const side of [...open]) destroy(side, cause);
   };
