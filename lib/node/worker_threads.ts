@@ -7,4 +7,13 @@ class Worker {
   }
 }
 
-export default { isMainThread: thread.isMain, threadId: thread.id, parentPort: null, workerData: null, Worker };
+const uncloneable = new WeakSet<object>();
+
+export default {
+  markAsUncloneable: (object: object) => void uncloneable.add(object),
+  isMainThread: thread.isMain,
+  threadId: thread.id,
+  parentPort: null,
+  workerData: null,
+  Worker,
+};

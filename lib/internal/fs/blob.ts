@@ -1,9 +1,41 @@
+// A Blob that reads its file when it is read, and refuses if the file has changed since it was opened.
+
+import type { FileHandle } from 'node:fs/promises';
+import promises from '../../node/fs/promises';
+import { Blob, fillBlob, type StoredPart } from '../../web/blob';
+import { DOMException } from '../../web/dom-exception';
 import { checkObject, checkString } from '../validate';
 import { type Options, toPath } from './arguments';
-import { readFile } from './contents';
 import { type Form, type Outcome, shaped } from './forms';
+import { stat } from './metadata';
 
-/** The Blob holds a copy of the file, so it stays readable whatever happens to the file later. */
+const CHUNK_SIZE = 64 * 1024;
+
+type Stamp = { size: number; mtimeMs: number };
+
+function refuse(cause?: unknown): never {
+  throw new DOMException('The blob could not be read', { name: 'NotReadableError', cause });
+}
+
+function filePart(path: unknown, opened: Stamp, start: number, length: number): StoredPart {
+  return {
+    length,
+    subarray: (from, to) => filePart(path, opened, start + from, to - from),
+    async *chunks() {
+      await using file = (await promises.open(path).catch(refuse)) as unknown as FileHandle;
+      for (let done = 0; ; ) {
+        const chunk = new Uint8Array(Math.min(length - done, CHUNK_SIZE));
+        const { bytesRead } = await file.read(chunk, 0, chunk.length, start + done);
+        const { size, mtimeMs } = await file.stat();
+        if (size !== opened.size || mtimeMs !== opened.mtimeMs || bytesRead < chunk.length) refuse();
+        if (bytesRead === 0) return;
+        done += bytesRead;
+        yield chunk;
+      }
+    },
+  };
+}
+
 export function openAsBlob(form: Form, path: unknown, options: unknown = {}): Outcome<Blob> {
   checkObject(options, 'options');
   const type = (options as Options).type || '';
@@ -11,7 +43,7 @@ export function openAsBlob(form: Form, path: unknown, options: unknown = {}): Ou
   const file = toPath(path);
   return shaped(
     form,
-    (form) => readFile(form, file),
-    (bytes) => new Blob([bytes as Buffer<ArrayBuffer>], { type }),
+    (form) => stat(form, file),
+    (stats) => fillBlob(new Blob([], { type }), [filePart(file, stats as Stamp, 0, (stats as Stamp).size)]),
   );
 }
