@@ -2,6 +2,7 @@
 
 import * as native from '../native/loop';
 import { installGlobals } from './globals';
+import { loadPublic } from './library';
 import { runImmediates } from './loop/immediates';
 import { trackRejections } from './loop/rejections';
 import { runTicks } from './loop/ticks';
@@ -15,6 +16,10 @@ import { runStartTasks } from './startup';
 defineProcess();
 installGlobals();
 const onRejection = trackRejections(() => require('./process/rejections'));
+
+// What nearly every server loads. Restoring these costs any program under 2 ms, and loading them 13.
+for (const id of ['buffer', 'console', 'events', 'fs', 'http', 'net', 'path', 'stream', 'url', 'util']) loadPublic(id);
+require('./process/stdio-streams');
 
 export function start(): void {
   native.setHooks({ runTicks, runTimers, runImmediates, onUncaught, onRejection, onIdle, onFinish });

@@ -27,7 +27,7 @@ export function uptime(): number;
 export function cpuUsage(threadOnly: boolean): [user: number, system: number];
 /** The fields of getrusage(), in order. */
 export function resourceUsage(): number[];
-export function heapUsage(): [total: number, used: number, external: number];
+export function heapUsage(): [total: number, used: number, external: number, arrayBuffers: number];
 export function residentBytes(): number;
 export function constrainedMemory(): number;
 export function availableMemory(): number;

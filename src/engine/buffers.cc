@@ -1,7 +1,28 @@
 #include "engine/buffers.h"
 
+#include <atomic>
+
 namespace gyre::engine {
 namespace {
+
+std::atomic<size_t> bytes_in_use = 0;
+
+void* counted(void* data, size_t size) {
+  if (data) bytes_in_use += size;
+  return data;
+}
+
+void free_counted(void* data, size_t size, void* = nullptr) {
+  bytes_in_use -= size;
+  std::free(data);
+}
+
+class CountingAllocator final : public v8::ArrayBuffer::Allocator {
+ public:
+  void* Allocate(size_t size) override { return counted(std::calloc(size, 1), size); }
+  void* AllocateUninitialized(size_t size) override { return counted(std::malloc(size), size); }
+  void Free(void* data, size_t size) override { free_counted(data, size); }
+};
 
 std::shared_ptr<v8::BackingStore> backing_store(v8::Local<v8::Value> value) {
   if (value->IsArrayBufferView())
@@ -57,9 +78,17 @@ v8::Local<v8::ArrayBuffer> new_array_buffer(v8::Isolate* isolate, Bytes copied) 
 v8::Local<v8::ArrayBuffer> new_array_buffer(v8::Isolate* isolate, ByteBuffer adopted) {
   if (adopted.empty()) return v8::ArrayBuffer::New(isolate, 0);
   const MutableBytes bytes = adopted.release();
-  const auto free = [](void* data, size_t, void*) { std::free(data); };
   return v8::ArrayBuffer::New(
-      isolate, v8::ArrayBuffer::NewBackingStore(bytes.data(), bytes.size(), free, nullptr));
+      isolate, v8::ArrayBuffer::NewBackingStore(counted(bytes.data(), bytes.size()), bytes.size(),
+                                                free_counted, nullptr));
 }
+
+std::shared_ptr<v8::ArrayBuffer::Allocator> buffer_allocator() {
+  // Shared, because a buffer that went to another thread outlives the isolate that made it.
+  static const auto allocator = std::make_shared<CountingAllocator>();
+  return allocator;
+}
+
+size_t buffer_bytes_in_use() { return bytes_in_use; }
 
 }  // namespace gyre::engine

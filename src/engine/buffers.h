@@ -20,4 +20,8 @@ std::optional<SharedMutableBytes> share_mutable_bytes(v8::Local<v8::Value> value
 v8::Local<v8::ArrayBuffer> new_array_buffer(v8::Isolate* isolate, Bytes copied);
 v8::Local<v8::ArrayBuffer> new_array_buffer(v8::Isolate* isolate, ByteBuffer adopted);
 
+std::shared_ptr<v8::ArrayBuffer::Allocator> buffer_allocator();
+// By all threads together.
+size_t buffer_bytes_in_use();
+
 }  // namespace gyre::engine

@@ -1,7 +1,8 @@
 #include "engine/isolate.h"
 
-#include <v8-array-buffer.h>
 #include <v8-cppgc.h>
+
+#include "engine/buffers.h"
 
 namespace gyre::engine {
 
@@ -23,13 +24,10 @@ Isolate::Isolate(const Image& image) : image_(image) {
 }
 
 v8::Isolate::CreateParams Isolate::prepare(std::function<void()> wake) {
-  // Shared, because a buffer that went to another thread outlives the isolate that made it.
-  static const std::shared_ptr<v8::ArrayBuffer::Allocator> allocator(
-      v8::ArrayBuffer::Allocator::NewDefaultAllocator());
   tasks_ = TaskQueue::attach(isolate_, std::move(wake));
   isolate_->SetData(0, this);
   v8::Isolate::CreateParams parameters;
-  parameters.array_buffer_allocator_shared = allocator;
+  parameters.array_buffer_allocator_shared = buffer_allocator();
   parameters.external_references = image_.external_references();
   return parameters;
 }

@@ -6,9 +6,10 @@ import { referencedKinds } from '../../native/resource';
 import { ERR_NOT_IMPLEMENTED } from '../errors/common';
 import { EventEmitter } from '../events/emitter';
 import { defineLazy, lazy } from '../lazy';
-import { loadPublic, publicSpecifiers } from '../library';
+import { loadPublic } from '../library';
 import { Slot, schedule } from '../loop/schedule';
 import { nextTick, runTicks } from '../loop/ticks';
+import { isBuiltin } from '../modules/builtins';
 import { optionValue, optionValues } from '../options';
 import { checkBoolean, checkString } from '../validate';
 import { buildFacts } from './build-facts';
@@ -33,13 +34,9 @@ const LAZY_PROPERTIES: Record<string, string[]> = {
   ],
 };
 
-const builtins = lazy(() => new Set(publicSpecifiers()));
-const NEEDS_SCHEME = /^(test|sqlite|sea)\b/;
-
 function getBuiltinModule(id: unknown): unknown {
   checkString(id, 'id');
-  const exists = builtins().has(id) || (builtins().has(`node:${id}`) && !NEEDS_SCHEME.test(id));
-  return exists ? loadPublic(id) : undefined;
+  return isBuiltin(id) ? loadPublic(id) : undefined;
 }
 
 function getActiveResourcesInfo(): string[] {

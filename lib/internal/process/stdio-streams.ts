@@ -6,6 +6,7 @@ import { flushBlocking, open } from '../../native/stream';
 import { Buffer } from '../buffer/buffer';
 import { errnoError } from '../errors/system';
 import { lazy } from '../lazy';
+import { afterImmediates } from '../loop/immediates';
 import { nextTick } from '../loop/ticks';
 import type { Socket } from '../net/socket';
 import { kStopReading } from '../net/symbols';
@@ -68,7 +69,9 @@ export function openOutput(fd: number): Writable {
 // A paused socket reads on until its buffer is full, which would keep the process running and take
 // input that is meant for a child.
 function readOnlyWhileWanted(socket: Socket): Readable {
-  return socket.on('pause', () => nextTick(() => socket.readableFlowing || socket[kStopReading]()));
+  // After the ticks in which the stream asks for more.
+  const stopIfPaused = () => socket.isPaused() && !socket.listenerCount('readable') && socket[kStopReading]();
+  return socket.on('pause', () => afterImmediates(stopIfPaused));
 }
 
 function openInputOfKind(): Readable {

@@ -40,9 +40,8 @@ export function threadCpuUsage(previous?: NodeJS.CpuUsage): NodeJS.CpuUsage {
 }
 
 export function memoryUsage(): NodeJS.MemoryUsage {
-  const [heapTotal, heapUsed, external] = native.heapUsage();
-  // V8 keeps one count for buffers and for the few strings that live outside its heap.
-  return { rss: native.residentBytes(), heapTotal, heapUsed, external, arrayBuffers: external };
+  const [heapTotal, heapUsed, external, arrayBuffers] = native.heapUsage();
+  return { rss: native.residentBytes(), heapTotal, heapUsed, external, arrayBuffers };
 }
 memoryUsage.rss = native.residentBytes;
 

@@ -94,7 +94,8 @@ std::vector<int64_t> resource_usage() {
 auto heap_usage(v8::Isolate* isolate) {
   v8::HeapStatistics heap;
   isolate->GetHeapStatistics(&heap);
-  return std::tuple(heap.total_heap_size(), heap.used_heap_size(), heap.external_memory());
+  return std::tuple(heap.total_heap_size(), heap.used_heap_size(), heap.external_memory(),
+                    engine::buffer_bytes_in_use());
 }
 
 constexpr engine::Export kExports[] = {

@@ -1,5 +1,6 @@
 #include "io/process/self.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <uv.h>
@@ -24,7 +25,16 @@ Result<std::string> read_path(int (*read)(char*, size_t*), const char* syscall) 
 }  // namespace
 
 Result<std::string> executable_path() { return read_path(uv_exepath, "uv_exepath"); }
-Result<std::string> working_directory() { return read_path(uv_cwd, "uv_cwd"); }
+
+Result<std::string> working_directory() {
+  Result<std::string> path = read_path(uv_cwd, "uv_cwd");
+  if (!path && path.error().number == -ENOENT) {
+    path.error().message =
+        "ENOENT: process.cwd failed with error no such file or directory, the current working "
+        "directory was likely removed without changing the working directory, uv_cwd";
+  }
+  return path;
+}
 
 Result<void> change_directory(const Path& path) {
   if (chdir(path.c_str()) == 0) return {};
@@ -67,6 +77,7 @@ std::vector<char*> c_strings(const std::vector<Path>& strings) {
 
 Result<void> replace_process(const Path& file, const std::vector<Path>& arguments,
                              const std::vector<Path>& environment) {
+  for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) fcntl(fd, F_SETFD, 0);
   execve(file.c_str(), c_strings(arguments).data(), c_strings(environment).data());
   return system_error(errno, "execve", file.bytes);
 }

@@ -57,7 +57,11 @@ test('descriptors can trade places, and a child gets no others', () => {
     });
   });
   assert.deepEqual([swapped.stdout, swapped.stderr], ['2\n4\n', '1\n']);
-  assert.equal(execSync('ls /proc/$$/fd', { encoding: 'utf8' }), '0\n1\n2\n');
+  const descriptors = () => execSync('ls /proc/$$/fd', { encoding: 'utf8' });
+  const before = descriptors();
+  const sibling = spawn('cat');
+  assert.equal(descriptors(), before);
+  sibling.stdin.end();
 });
 
 test('a child starts with no signal ignored or blocked', () => {

@@ -65,3 +65,12 @@ test('the promise forms reject when aborted or misused', async () => {
   await Promise.all(waits.map((wait) => assert.rejects(wait, { name: 'AbortError', cause: 'why' })));
   await assert.rejects(promises.setTimeout(1, 0, { ref: 1 }), { code: 'ERR_INVALID_ARG_TYPE' });
 });
+
+test("the engine's own tasks do not run what is unreferenced, but WebAssembly still compiles", () => {
+  const child = runScript(() => {
+    setImmediate(() => console.log('ran')).unref();
+    globalThis.garbage = Array.from({ length: 200_000 }, (_, i) => ({ i }));
+    WebAssembly.compile(new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0])).then(() => console.log('compiled'));
+  });
+  assert.equal(child.stdout, 'compiled\n');
+});
