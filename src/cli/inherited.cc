@@ -21,6 +21,7 @@ void open_standard_streams() {
 
 void reset_signals() {
   for (int number = 1; number <= SIGSYS; number++) {
+    if (number == SIGHUP) continue;  // nohup ignores it on purpose.
     // A failed write is reported by its error code instead.
     std::signal(number, number == SIGPIPE || number == SIGXFSZ ? SIG_IGN : SIG_DFL);
   }
@@ -44,6 +45,8 @@ void reset_inherited_state() {
   raise_descriptor_limit();
   // Children get the descriptors that they are given, and not those that gyre was.
   uv_disable_stdio_inheritance();
+  // But process.execve() keeps the standard streams.
+  for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) ::fcntl(fd, F_SETFD, 0);
 }
 
 }  // namespace gyre::cli

@@ -22,7 +22,8 @@ Result<std::vector<std::string>> split_words(std::string_view variable, std::str
     } else if (text[i] == ' ' && !quoted) {
       in_word = false;
     } else {
-      if (quoted && text[i] == '\\' && ++i == text.size()) break;
+      if (quoted && text[i] == '\\') i++;
+      if (i == text.size()) break;
       if (!in_word) words.emplace_back();
       in_word = true;
       words.back() += text[i];

@@ -51,6 +51,8 @@ std::string take_value(std::string_view& rest) {
 
 std::vector<std::pair<std::string, std::string>> parse_env_file(std::string_view file) {
   std::string text(without_bom(file));
+  // Lines may end in CRLF or in CR alone.
+  if (!text.contains('\n')) std::ranges::replace(text, '\r', '\n');
   std::erase(text, '\r');
   std::vector<std::pair<std::string, std::string>> pairs;
   for (std::string_view rest = text; !rest.empty();) {

@@ -14,6 +14,7 @@ TEST(EnvFile, ReadsQuotesCommentsAndExports) {
 }
 
 TEST(EnvFile, IgnoresABomAndCarriageReturns) {
+  EXPECT_EQ(parse_env_file("A=1\rB=2\r"), (Pairs{{"A", "1"}, {"B", "2"}}));
   EXPECT_EQ(parse_env_file("\xEF\xBB\xBFKEY=1\r\nB=\"x\r\ny\"\r\n"),
             (Pairs{{"KEY", "1"}, {"B", "x\ny"}}));
 }

@@ -45,3 +45,8 @@ test('a mistake gets one line', () => {
     assert.deepEqual([result.status, result.stderr], [status, `${process.execPath}: ${line}\n`]);
   }
 });
+
+test('the standard streams outlive process.execve()', () => {
+  const code = 'process.execve(process.execPath, ["gyre", "-p", "6 * 7"], process.env)';
+  assert.equal(runGyre(['--no-warnings', '-e', code]).stdout, '42\n');
+});
