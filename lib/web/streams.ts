@@ -1,8 +1,10 @@
 // The Streams standard, from web-streams-polyfill, with what Node adds to it.
 
 import * as polyfill from 'web-streams-polyfill';
+import { correctLibrary } from '../internal/web-streams/corrections';
 import { addNodeMembers } from '../internal/web-streams/node-members';
 
+correctLibrary();
 addNodeMembers();
 
 export const {

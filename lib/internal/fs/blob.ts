@@ -1,5 +1,6 @@
 // A Blob that reads its file when it is read, and refuses if the file has changed since it was opened.
 
+import type { PathLike } from 'node:fs';
 import type { FileHandle } from 'node:fs/promises';
 import promises from '../../node/fs/promises';
 import { Blob, fillBlob, type StoredPart } from '../../web/blob';
@@ -17,7 +18,7 @@ function refuse(cause?: unknown): never {
   throw new DOMException('The blob could not be read', { name: 'NotReadableError', cause });
 }
 
-function filePart(path: unknown, opened: Stamp, start: number, length: number): StoredPart {
+function filePart(path: PathLike, opened: Stamp, start: number, length: number): StoredPart {
   return {
     length,
     subarray: (from, to) => filePart(path, opened, start + from, to - from),
@@ -44,6 +45,6 @@ export function openAsBlob(form: Form, path: unknown, options: unknown = {}): Ou
   return shaped(
     form,
     (form) => stat(form, file),
-    (stats) => fillBlob(new Blob([], { type }), [filePart(file, stats as Stamp, 0, (stats as Stamp).size)]),
+    (stats) => fillBlob(new Blob([], { type }), [filePart(file as PathLike, stats as Stamp, 0, (stats as Stamp).size)]),
   );
 }

@@ -65,3 +65,14 @@ test("a file's Blob refuses to be read once the file has changed", async () => {
   fs.appendFileSync(file, '!');
   await assert.rejects(blob.text(), { name: 'NotReadableError' });
 });
+
+test('a locked or closed stream says so by its code', () => {
+  const stream = new ReadableStream({
+    start(controller) {
+      controller.close();
+      assert.throws(() => controller.enqueue(1), { name: 'TypeError', code: 'ERR_INVALID_STATE' });
+    },
+  });
+  stream.getReader();
+  assert.throws(() => stream.getReader(), { name: 'TypeError', code: 'ERR_INVALID_STATE' });
+});
