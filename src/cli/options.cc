@@ -112,6 +112,7 @@ constexpr Option kOptions[] = {
 
   {"--experimental-loader", "module", "", kMissing, "--loader"},
   {"--cpu-prof", "", "", kMissing},
+  {"--experimental-print-required-tla", "", "", kMissing},
   {"--experimental-test-coverage", "", "", kMissing},
   {"--experimental-test-module-mocks", "", "", kMissing},
   {"--experimental-test-tag-filter", "", "", kMissing},

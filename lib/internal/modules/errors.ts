@@ -70,13 +70,6 @@ export const ERR_REQUIRE_ASYNC_MODULE = defineError(
     `${from ? `\n  From ${from} ` : ''}\n  Requiring ${filename} `,
 );
 
-export const ERR_LOADER_CHAIN_INCOMPLETE = defineError(
-  'ERR_LOADER_CHAIN_INCOMPLETE',
-  Error,
-  (hook: string) =>
-    `"${hook}" did not call the next hook in its chain and did not explicitly signal a short circuit. ` +
-    "If this is intentional, include `shortCircuit: true` in the hook's return.",
-);
 export const ERR_INVALID_RETURN_PROPERTY_VALUE = defineError(
   'ERR_INVALID_RETURN_PROPERTY_VALUE',
   TypeError,

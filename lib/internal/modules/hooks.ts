@@ -2,7 +2,7 @@
 
 import type { Attributes } from '../../native/es-module';
 import { checkFunction } from '../validate';
-import { ERR_INVALID_RETURN_PROPERTY_VALUE, ERR_LOADER_CHAIN_INCOMPLETE } from './errors';
+import { ERR_INVALID_RETURN_PROPERTY_VALUE } from './errors';
 
 export type Source = string | ArrayBuffer | NodeJS.ArrayBufferView;
 
@@ -69,7 +69,7 @@ class Chain<Context extends object, Result> {
       const { hook } = entries[index];
       const result = hook(current, context, (next, nextChanges) => step(index + 1, next, nextChanges));
       if (result?.shortCircuit === true) finished = true;
-      if (!finished) throw ERR_LOADER_CHAIN_INCOMPLETE(this.name);
+      if (!finished) throw ERR_INVALID_RETURN_PROPERTY_VALUE('true', this.name, 'shortCircuit', result?.shortCircuit);
       this.check(result, current);
       return result;
     };

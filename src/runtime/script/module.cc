@@ -125,14 +125,19 @@ engine::MaybeValue call_back(LocalContext context, v8::Local<v8::Module> module,
                                                       arguments.data());
 }
 
-engine::MaybeValue evaluate_synthetic(LocalContext context, v8::Local<v8::Module> module) {
-  v8::Local<v8::Promise::Resolver> done;
-  if (call_back(context, module, {}).IsEmpty() ||
-      !v8::Promise::Resolver::New(context).ToLocal(&done) ||
-      done->Resolve(context, v8::Undefined(v8::Isolate::GetCurrent())).IsNothing()) {
+// A promise that belongs to `context`.
+v8::MaybeLocal<v8::Promise> resolved_with(LocalContext context, Value value) {
+  v8::Local<v8::Promise::Resolver> resolver;
+  if (!v8::Promise::Resolver::New(context).ToLocal(&resolver) ||
+      resolver->Resolve(context, value).IsNothing()) {
     return {};
   }
-  return done->GetPromise();
+  return resolver->GetPromise();
+}
+
+engine::MaybeValue evaluate_synthetic(LocalContext context, v8::Local<v8::Module> module) {
+  if (call_back(context, module, {}).IsEmpty()) return {};
+  return resolved_with(context, v8::Undefined(v8::Isolate::GetCurrent()));
 }
 
 void fill_import_meta(LocalContext context, v8::Local<v8::Module> module,
@@ -160,7 +165,8 @@ v8::MaybeLocal<v8::Promise> import_in_phase(LocalContext context, v8::Local<v8::
     return {};
   }
   GYRE_CHECK(promise->IsPromise());
-  return promise.As<v8::Promise>();
+  if (context == realm.context()) return promise.As<v8::Promise>();
+  return resolved_with(context, promise);
 }
 
 }  // namespace

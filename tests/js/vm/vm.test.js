@@ -55,5 +55,7 @@ test('modules link, evaluate and import', async () => {
   await main.link(() => seven);
   await main.evaluate();
   assert.equal(main.namespace.sum, 15);
+  const options = { importModuleDynamically: () => seven };
+  assert.equal(vm.runInContext('import("b") instanceof Promise', context, options), true);
   await assert.rejects(vm.runInThisContext('import("node:fs")'), { code: 'ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING' });
 });

@@ -115,7 +115,7 @@ export function resolveWithHooks(
   const parentURL = parent?.filename ? urlOf(parent.filename) : undefined;
   const context = { parentURL, conditions: settings().requireConditions, importAttributes: undefined };
   let own: Resolution | undefined;
-  const { url, format } = resolveHooks.run(request, context, (specifier, { conditions }) => {
+  const { url, format } = resolveHooks.run(request, context, (specifier, { conditions = settings().requireConditions }) => {
     if (!Array.isArray(conditions)) throw ERR_INVALID_ARG_VALUE('context.conditions', conditions, 'expected an array');
     const filename = hasBuiltinScheme(specifier)
       ? specifier
@@ -124,7 +124,9 @@ export function resolveWithHooks(
     own = { filename, url: found };
     return { url: found };
   });
-  return { filename: url === own?.url ? own.filename : pathOrUrl(url), url, format };
+  if (url === own?.url) return { filename: own.filename, url, format };
+  const bare = url.replace(/^node:/, '');
+  return { filename: isBuiltin(bare) ? bare : pathOrUrl(url), url, format };
 }
 
 export function moduleUrl(filename: string): string {

@@ -4,7 +4,7 @@ import * as resolver from '../../../native/resolver';
 import { compileScript, runScript } from '../../../native/script';
 import { ERR_NOT_IMPLEMENTED } from '../../errors/common';
 import { lazy } from '../../lazy';
-import { basename, dirname, resolve } from '../../path/posix';
+import { basename, dirname, extname, resolve } from '../../path/posix';
 import type { AnyFunction } from '../../validate';
 import { ERR_REQUIRE_ESM } from '../errors';
 import { loadHooks, sourceText } from '../hooks';
@@ -33,8 +33,8 @@ Object.assign(Module, { wrap, wrapper: [...WRAPPER] });
 
 function formatOf(filename: string): string | undefined {
   const format = resolving(() => resolver.formatOf(resolve(filename)));
-  // An extensionless file is tried as CommonJS first, whatever its package says.
-  if (format === 'ambiguous' || format === 'wasm' || !basename(filename).includes('.')) return undefined;
+  // A file with no extension may be CommonJS even in a package of ES modules.
+  if (format === 'ambiguous' || format === 'wasm' || (format === 'module' && !extname(filename))) return undefined;
   return format;
 }
 

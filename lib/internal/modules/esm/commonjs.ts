@@ -66,7 +66,7 @@ export function commonJsRecord(url: string, source: string, body: AnyFunction | 
 
 export function jsonRecord(url: string, text: string): ModuleRecord {
   const filename = pathOrUrl(url);
-  const shared = url.startsWith('file:') && !url.includes('?');
+  const shared = url.startsWith('file:') && !/[?#]/.test(url);
   let module = shared ? Module._cache[filename] : undefined;
   if (!module?.loaded) {
     module = Object.assign(new Module(filename), { filename, exports: parseJson(text, filename), loaded: true });
