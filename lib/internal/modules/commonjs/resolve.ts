@@ -115,15 +115,20 @@ export function resolveWithHooks(
   const parentURL = parent?.filename ? urlOf(parent.filename) : undefined;
   const context = { parentURL, conditions: settings().requireConditions, importAttributes: undefined };
   let own: Resolution | undefined;
-  const { url, format } = resolveHooks.run(request, context, (specifier, { conditions = settings().requireConditions }) => {
-    if (!Array.isArray(conditions)) throw ERR_INVALID_ARG_VALUE('context.conditions', conditions, 'expected an array');
-    const filename = hasBuiltinScheme(specifier)
-      ? specifier
-      : Module._resolveFilename(pathOrUrl(specifier), parent, isMain, { ...options, conditions });
-    const found = moduleUrl(filename);
-    own = { filename, url: found };
-    return { url: found };
-  });
+  const { url, format } = resolveHooks.run(
+    request,
+    context,
+    (specifier, { conditions = settings().requireConditions }) => {
+      if (!Array.isArray(conditions))
+        throw ERR_INVALID_ARG_VALUE('context.conditions', conditions, 'expected an array');
+      const filename = hasBuiltinScheme(specifier)
+        ? specifier
+        : Module._resolveFilename(pathOrUrl(specifier), parent, isMain, { ...options, conditions });
+      const found = moduleUrl(filename);
+      own = { filename, url: found };
+      return { url: found };
+    },
+  );
   if (url === own?.url) return { filename: own.filename, url, format };
   const bare = url.replace(/^node:/, '');
   return { filename: isBuiltin(bare) ? bare : pathOrUrl(url), url, format };

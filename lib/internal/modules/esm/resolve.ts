@@ -24,7 +24,10 @@ function suggestion(specifier: string, parentUrl: string): string | undefined {
   }
 }
 
-function resolveDefault(specifier: string, { parentURL, conditions = settings().importConditions }: ResolveContext): Resolved {
+function resolveDefault(
+  specifier: string,
+  { parentURL, conditions = settings().importConditions }: ResolveContext,
+): Resolved {
   if (!Array.isArray(conditions)) throw ERR_INVALID_ARG_VALUE('conditions', conditions, 'expected an array');
   const parent = `${parentURL ?? workingFolderUrl()}`;
   const url = resolving(() => native.resolveUrl(`${specifier}`, parent, conditions));
