@@ -21,6 +21,9 @@ const onRejection = trackRejections(() => require('./process/rejections'));
 for (const id of ['buffer', 'console', 'events', 'fs', 'http', 'net', 'path', 'stream', 'url', 'util']) loadPublic(id);
 require('./process/stdio-streams');
 
+// Or a script would find the library's last match in RegExp.input.
+/^/.test('');
+
 export function start(): void {
   native.setHooks({ runTicks, runTimers, runImmediates, onUncaught, onRejection, onIdle, onFinish });
   startProcess();

@@ -49,28 +49,28 @@ function describe(error: unknown): string {
 export function reportCrash(error: unknown, thrownAt: string): void {
   const excerpt = orElse(() => chooseExcerpt(error, thrownAt), '');
   const description = describe(error);
-  let text: string;
-  if (Object(error) === error) {
-    // The vm module and the loaders put the line in the stack themselves.
-    const isShown = /^.*:\d+\n.*\n[ \t]*\^+\n/.test(description);
-    text = excerpt === '' || isShown ? description : `${excerpt}\n${description}`;
-  } else if (optionEnabled('--trace-uncaught')) {
-    text = `\n${excerpt}${description}\nThrown at:\n    at ${excerpt.split('\n', 1)[0]}`;
-  } else {
-    text = `\n${excerpt}${description}\n(Use \`${runtimeName()} --trace-uncaught ...\` to show where the exception was thrown)`;
+  const isObject = Object(error) === error;
+  // The vm module and the loaders put the line in the stack themselves.
+  const isShown = excerpt === '' || /^.*:\d+\n.*\n[ \t]*\^+\n/.test(description);
+  let text = isObject ? `${isShown ? '' : `${excerpt}\n`}${description}` : `\n${excerpt}${description}`;
+  if (optionEnabled('--trace-uncaught') && excerpt !== '') {
+    const [place, , carets] = excerpt.split('\n');
+    text += `\nThrown at:\n    at ${place}:${carets.indexOf('^') + 1}`;
+  } else if (!isObject) {
+    text += `\n(Use \`${runtimeName()} --trace-uncaught ...\` to show where the exception was thrown)`;
   }
   settleStdio();
   writeFully(STDERR, `${text}\n\ngyre v${process.versions.gyre}, with the API of Node.js ${process.version}\n`);
 }
 
-/** For --trace-exit. The stack starts at the caller of `exit`. */
-export function reportExit(code: number, exit: (code?: unknown) => void): void {
+/** For --trace-exit. */
+export function reportExit(code: number): void {
   const trace = {
     name: `(node:${process.pid}) WARNING`,
     message: `Exited the environment with code ${code}`,
     stack: '',
   };
-  Error.captureStackTrace(trace, exit);
+  Error.captureStackTrace(trace, reportExit);
   settleStdio();
   writeFully(STDERR, `${trace.stack}\n`);
 }

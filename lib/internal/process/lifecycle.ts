@@ -40,7 +40,7 @@ export function reallyExit(status?: number): never {
 export function exit(code?: unknown): void {
   if (code !== undefined) setExitCode(code);
   announceExit();
-  if (optionEnabled('--trace-exit')) require('./crash-report').reportExit(ending.code ?? 0, exit);
+  if (optionEnabled('--trace-exit')) require('./crash-report').reportExit(ending.code ?? 0);
   // Packages such as signal-exit replace it.
   (process as unknown as { reallyExit: typeof reallyExit }).reallyExit(ending.code ?? 0);
 }
