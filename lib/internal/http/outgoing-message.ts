@@ -307,34 +307,30 @@ function end(
   whenFlushed(message);
 }
 
-/** Sets every field, so that all messages of a class share one shape. */
-export function initOutgoing(message: Members, options: OutgoingOptions | undefined): void {
-  message._events = undefined;
-  message._eventsCount = 0;
-  message[kWire] = undefined;
-  message[kOwner] = undefined;
-  message[kFields] = undefined;
-  message[kRare] = undefined;
-  message[kFlags] = options?.rejectNonStandardBodyWrites ? Flag.RejectsBody : 0;
-  message.writable = true;
-  message.destroyed = false;
-  message.finished = false;
-  message.chunkedEncoding = false;
-  message.shouldKeepAlive = true;
-  message.useChunkedEncodingByDefault = true;
-  message.sendDate = false;
-  message._last = false;
-  message._hasBody = true;
-  message._header = null;
-  message._headerSent = false;
-  message._closed = false;
-  message._contentLength = null;
-  if (options?.highWaterMark !== undefined) outgoingRare(message).highWaterMark = options.highWaterMark;
-}
-
 export type OutgoingMessage = Members;
+// Every field is assigned here, so that V8 makes room for it inside the object.
 export const OutgoingMessage = callableClass(function OutgoingMessage(this: Members, options?: OutgoingOptions) {
-  initOutgoing(this, options);
+  this._events = undefined;
+  this._eventsCount = 0;
+  this[kWire] = undefined;
+  this[kOwner] = undefined;
+  this[kFields] = undefined;
+  this[kRare] = undefined;
+  this[kFlags] = options?.rejectNonStandardBodyWrites ? Flag.RejectsBody : 0;
+  this.writable = true;
+  this.destroyed = false;
+  this.finished = false;
+  this.chunkedEncoding = false;
+  this.shouldKeepAlive = true;
+  this.useChunkedEncodingByDefault = true;
+  this.sendDate = false;
+  this._last = false;
+  this._hasBody = true;
+  this._header = null;
+  this._headerSent = false;
+  this._closed = false;
+  this._contentLength = null;
+  if (options?.highWaterMark !== undefined) outgoingRare(this).highWaterMark = options.highWaterMark;
 }, Members);
 
 Object.assign(OutgoingMessage.prototype, { maxRequestsOnConnectionReached: false, strictContentLength: false });

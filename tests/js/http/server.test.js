@@ -203,3 +203,19 @@ test('CR or LF cannot be put in a head', () => {
   assert.throws(() => changed.writeHead(200), { code: 'ERR_INVALID_CHAR' });
   assert.throws(() => http.request({ host: '127.0.0.1', path: '/a\r\nB: c' }), { code: 'ERR_UNESCAPED_CHARACTERS' });
 });
+
+test('messages are made with the prototypes that the only handler keeps and sets, while it is the only one', async (t) => {
+  const seen = [];
+  function handler(request, response) {
+    seen.push(Object.getPrototypeOf(request) === handler.mine);
+    Object.setPrototypeOf(request, handler.mine);
+    response.end();
+  }
+  handler.mine = Object.create(http.IncomingMessage.prototype);
+  const server = await serve(t, handler);
+  await fetchFrom(server);
+  await fetchFrom(server);
+  server.prependListener('request', () => {});
+  await fetchFrom(server);
+  assert.deepEqual(seen, [false, true, false]);
+});

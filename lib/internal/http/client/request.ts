@@ -20,7 +20,7 @@ import {
 import { type GivenHeaders, storeHead } from '../head';
 import type { IncomingMessage } from '../incoming-message';
 import { type FieldValue, isToken } from '../outgoing-fields';
-import { initOutgoing, OutgoingMessage, withSocket } from '../outgoing-message';
+import { OutgoingMessage, withSocket } from '../outgoing-message';
 import { outgoingRare } from '../output';
 import { copyParserSettings, type ParserSettings } from '../settings';
 import { kRare } from '../symbols';
@@ -242,7 +242,7 @@ function connectWithoutAgent(request: Members, options: ConnectOptions & Options
 export type ClientRequest = Members;
 export const ClientRequest = callableClass(function ClientRequest(this: Members, ...args: unknown[]) {
   const [{ signal, ...options }, onResponse] = readRequestArguments(args);
-  initOutgoing(this, options as never);
+  OutgoingMessage.call(this, options as never);
   const defaultAgent = options._defaultAgent ?? defaults.globalAgent;
   const agent = chooseAgent(options, defaultAgent);
   this[kContext] = currentContext();

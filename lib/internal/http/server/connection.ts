@@ -21,6 +21,7 @@ import { attachWire, outgoingRare } from '../output';
 import { STATUS_CODES } from '../status-codes';
 import { kOwner, kState, kWire } from '../symbols';
 import type { Transport } from '../wire';
+import { classesFor, PLAIN_CLASSES } from './classes';
 import { dispatchRequest } from './dispatch';
 import { emitClose, type ServerResponse } from './response';
 import type { HttpServer } from './server';
@@ -105,8 +106,12 @@ export class ServerConnection extends Connection implements Owner {
     this.socketTimeoutSuspended = false;
 
     const state = server[kState];
+    const handler = server._events?.request;
+    const isOrdinary = state.classes === PLAIN_CLASSES && !(flags & (HeadFlag.Upgrade | HeadFlag.HasExpect));
+    const known = isOrdinary && state.handlerClasses?.handler === handler ? state.handlerClasses : undefined;
+    const { Request, Response } = known ?? state.classes;
     // A script's own class expects a socket.
-    const request = state.Request === IncomingMessage ? new IncomingMessage(this) : new state.Request(this.socket);
+    const request = new Request(state.classes.Request === IncomingMessage ? this : this.socket);
     request[kWire] = this;
     this.describe(request, flags, fields, server);
     request.method = METHODS[flags >> HeadFlag.CodeShift];
@@ -114,7 +119,7 @@ export class ServerConnection extends Connection implements Owner {
     request.upgrade = (flags & HeadFlag.Upgrade) !== 0;
     if (request.upgrade && this.upgrade(request)) return;
 
-    const response = new state.Response(request, state.responseOptions);
+    const response = new Response(request, state.responseOptions);
     response[kOwner] = this;
     response.shouldKeepAlive = (flags & HeadFlag.KeepAlive) !== 0 && !this.draining;
     if (state.uniqueHeaders) outgoingRare(response).uniqueHeaders = state.uniqueHeaders;
@@ -123,16 +128,13 @@ export class ServerConnection extends Connection implements Owner {
     if (onServerRequestStart.hasSubscribers)
       onServerRequestStart.publish({ request, response, socket: this.socket, server });
 
-    if (flags & HeadFlag.HasBody) {
-      this.receiving = request;
-      dispatchRequest(this, request, response, flags);
-      return;
-    }
+    if (flags & HeadFlag.HasBody) this.receiving = request;
     try {
       dispatchRequest(this, request, response, flags);
     } finally {
-      this.endMessage(request);
+      if (!(flags & HeadFlag.HasBody)) this.endMessage(request);
     }
+    if (isOrdinary && known === undefined) state.handlerClasses = classesFor(handler, request, response);
   }
 
   private upgrade(request: IncomingMessage): boolean {

@@ -13,7 +13,7 @@ import { fieldLines, forEachGiven, type GivenHeaders, storeHead } from '../head'
 import type { IncomingMessage } from '../incoming-message';
 import { linkHeader } from '../link-header';
 import { type FieldValue, isFieldText } from '../outgoing-fields';
-import { initOutgoing, OutgoingMessage, type OutgoingOptions } from '../outgoing-message';
+import { OutgoingMessage, type OutgoingOptions } from '../outgoing-message';
 import { attachWire, output, type WriteCallback } from '../output';
 import { STATUS_CODES } from '../status-codes';
 import { kFields, kOwner, kWire } from '../symbols';
@@ -145,7 +145,7 @@ export const ServerResponse = callableClass(function ServerResponse(
   request: IncomingMessage,
   options?: OutgoingOptions,
 ) {
-  initOutgoing(this, options);
+  OutgoingMessage.call(this, options);
   this.req = request;
   this.statusCode = 200;
   this.statusMessage = undefined;

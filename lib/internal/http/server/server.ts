@@ -17,13 +17,15 @@ import { copyParserSettings, type ParserSettings } from '../settings';
 import { STATUS_CODES } from '../status-codes';
 import { kState } from '../symbols';
 import type { Transport } from '../wire';
+import { type HandlerClasses, type MessageClasses, PLAIN_CLASSES } from './classes';
 import { ServerConnection } from './connection';
 import { ServerResponse } from './response';
 
 interface State {
   connections: Set<ServerConnection>;
-  Request: typeof IncomingMessage;
-  Response: typeof ServerResponse;
+  /** From the server's options. */
+  classes: MessageClasses;
+  handlerClasses: HandlerClasses | undefined;
   responseOptions: OutgoingOptions | undefined;
   uniqueHeaders: Set<string> | undefined;
   optimizeEmptyRequests: boolean;
@@ -97,10 +99,15 @@ export function initHttpServer(target: NetServer, options: ServerOptions): void 
   });
 
   const { rejectNonStandardBodyWrites } = server;
+  const Request: unknown = options.IncomingMessage ?? IncomingMessage;
+  const Response: unknown = options.ServerResponse ?? ServerResponse;
   server[kState] = {
     connections: new Set(),
-    Request: (options.IncomingMessage ?? IncomingMessage) as typeof IncomingMessage,
-    Response: (options.ServerResponse ?? ServerResponse) as typeof ServerResponse,
+    classes:
+      Request === IncomingMessage && Response === ServerResponse
+        ? PLAIN_CLASSES
+        : ({ Request, Response } as MessageClasses),
+    handlerClasses: undefined,
     responseOptions:
       highWaterMark !== undefined || rejectNonStandardBodyWrites
         ? { highWaterMark, rejectNonStandardBodyWrites }
