@@ -9,7 +9,6 @@ export function forbidTransfer(buffer: ArrayBuffer): void;
 /** How many bytes to skip for an address that is a multiple of `alignment`, a power of two. */
 export function padding(bytes: Bytes, alignment: number): number;
 
-export function utf8Length(text: string): number;
 /** `encoding` is an Encoding of internal/buffer/encoding, here and below. */
 export function byteLength(text: string, encoding: number): number;
 /** Returns the count of bytes written. */

@@ -44,7 +44,7 @@ export class TextEncoder {
   encode(input: unknown = ''): Uint8Array<ArrayBuffer> {
     TextEncoder.#check(this);
     const text = `${input}`;
-    const bytes = new Uint8Array(newMemory(buffer.utf8Length(text)));
+    const bytes = new Uint8Array(newMemory(buffer.byteLength(text, Encoding.Utf8)));
     buffer.write(bytes, 0, bytes.length, text, Encoding.Utf8);
     return bytes;
   }

@@ -15,7 +15,7 @@ using String = v8::Local<v8::String>;
 using text::Encoding;
 
 template <class Span>
-Span range(Span bytes, size_t start, size_t end) {
+Span range(const Span& bytes, size_t start, size_t end) {
   end = std::min(end, bytes.size());
   return start < end ? bytes.subspan(start, end - start) : Span();
 }
@@ -36,19 +36,14 @@ size_t padding(Bytes bytes, uint32_t alignment) {
   return -reinterpret_cast<uintptr_t>(bytes.data()) & (alignment - 1);
 }
 
-int utf8_length(v8::Isolate* isolate, String string) {
-  return static_cast<int>(
-      text::byte_length(engine::StringChars(isolate, string).get(), Encoding::kUtf8));
+size_t byte_length(v8::Isolate* isolate, String string, Encoding encoding) {
+  return text::byte_length(engine::StringChars(isolate, string).get(), encoding);
 }
 
-int byte_length(v8::Isolate* isolate, String string, Encoding encoding) {
-  return static_cast<int>(text::byte_length(engine::StringChars(isolate, string).get(), encoding));
-}
-
-int write(v8::Isolate* isolate, MutableBytes into, size_t start, size_t end, String string,
-          Encoding encoding) {
+size_t write(v8::Isolate* isolate, MutableBytes into, size_t start, size_t end, String string,
+             Encoding encoding) {
   const engine::StringChars chars(isolate, string);
-  return static_cast<int>(text::to_bytes(chars.get(), encoding, range(into, start, end)));
+  return text::to_bytes(chars.get(), encoding, range(into, start, end));
 }
 
 Result<String> decode(v8::Isolate* isolate, Bytes bytes, size_t start, size_t end,
@@ -75,14 +70,14 @@ void fill(MutableBytes bytes, size_t start, size_t end, Bytes pattern) {
   while (filled > 0 && filled < bytes.size()) filled += copy(bytes, 0, filled, bytes, filled);
 }
 
-double find(Bytes haystack, size_t start, size_t end, Bytes needle, bool last, bool wide) {
-  if (needle.empty()) return static_cast<double>(start);
+int64_t find(Bytes haystack, size_t start, size_t end, Bytes needle, bool last, bool wide) {
+  if (needle.empty()) return static_cast<int64_t>(start);
   const auto search = last ? text::find_last : text::find_first;
   const std::optional<size_t> found = search(range(haystack, start, end), needle, wide ? 2 : 1);
-  return found ? static_cast<double>(start + *found) : -1;
+  return found ? static_cast<int64_t>(start + *found) : -1;
 }
 
-double find_byte(Bytes haystack, size_t start, size_t end, uint8_t byte, bool last) {
+int64_t find_byte(Bytes haystack, size_t start, size_t end, uint8_t byte, bool last) {
   return find(haystack, start, end, {&byte, 1}, last, false);
 }
 
@@ -131,7 +126,6 @@ constexpr engine::Export kExports[] = {
     engine::function<allocate>("allocate"),
     engine::function<forbid_transfer>("forbidTransfer"),
     engine::function<padding>("padding"),
-    engine::function<utf8_length>("utf8Length"),
     engine::function<byte_length>("byteLength"),
     engine::function<write>("write"),
     engine::function<decode>("decode"),

@@ -111,7 +111,8 @@ class Arguments {
   }
 
   template <bool kScriptPass, class T>
-  static bool convert_one(const CallInfo& info, int& next, std::optional<T>& held) {
+  [[gnu::always_inline]] static bool convert_one(const CallInfo& info, int& next,
+                                                 std::optional<T>& held) {
     v8::Isolate* isolate = info.GetIsolate();
     if constexpr (kImplicit<T>) {
       if constexpr (kScriptPass) held = Implicit<T>::get(isolate);
@@ -119,12 +120,11 @@ class Arguments {
     } else {
       const int index = next++;
       if constexpr (kRunsScript<T> == kScriptPass) {
-        std::optional<T> converted = from_js<T>(isolate, info[index]);
-        if (!converted) [[unlikely]] {
+        from_js_into(isolate, info[index], held);
+        if (!held) [[unlikely]] {
           throw_bad_argument(isolate, index);
           return false;
         }
-        held.emplace(*std::move(converted));
       }
       return true;
     }
@@ -139,7 +139,13 @@ class Arguments {
     }
   }
 
-  std::tuple<std::optional<typename Hold<Parameter>::Type>...> held_;
+  template <class T>
+  struct Slot : std::optional<T> {
+    Slot() {
+    }  // NOLINT(modernize-use-equals-default): with the default, the tuple zeroes every byte.
+  };
+
+  std::tuple<Slot<typename Hold<Parameter>::Type>...> held_;
 };
 
 template <class T>
@@ -148,6 +154,12 @@ void set_result(const CallInfo& info, T&& result) {
   if constexpr (std::same_as<Plain, bool> || std::same_as<Plain, int> ||
                 std::same_as<Plain, double>) {
     info.GetReturnValue().Set(result);
+  } else if constexpr (std::is_integral_v<Plain>) {
+    if (std::in_range<int>(result)) {
+      info.GetReturnValue().Set(static_cast<int>(result));
+    } else {
+      info.GetReturnValue().Set(static_cast<double>(result));
+    }
   } else if (Value value; to_js(info.GetIsolate(), std::forward<T>(result)).ToLocal(&value)) {
     info.GetReturnValue().Set(value);
   }

@@ -92,7 +92,6 @@ struct FromJs<v8::Local<T>> {
     return fits(value) ? std::optional(value.As<T>()) : std::nullopt;
   }
 
- private:
   static bool fits(Value value) {
     if constexpr (std::same_as<T, v8::Value>)
       return true;
@@ -145,6 +144,33 @@ struct FromJs<std::variant<T...>> {
     return result;
   }
 };
+
+// from_js() into an empty optional. An optional that is built and then copied stalls the processor
+// for longer than the conversion takes, so the commonest types are stored directly.
+template <class T>
+[[gnu::always_inline]] inline void from_js_into(v8::Isolate* isolate, Value value,
+                                                std::optional<T>& empty) {
+  if constexpr (std::is_enum_v<T> || (std::integral<T> && !std::same_as<T, bool>)) {
+    // Most integers are in the handle itself. Asking V8 for one takes two calls into its library.
+    using v8::internal::Internals;
+    const v8::internal::Address tagged = v8::internal::ValueHelper::ValueAsAddress(*value);
+    const int small = Internals::SmiValue(tagged);
+    bool fits = false;
+    if constexpr (std::is_enum_v<T>) {
+      fits = small >= 0 && small <= static_cast<int>(T::kLast);
+    } else {
+      fits = std::in_range<T>(small);
+    }
+    if (!Internals::HasHeapObjectTag(tagged) && fits) [[likely]] {
+      empty.emplace(static_cast<T>(small));
+      return;
+    }
+  } else if constexpr (requires { FromJs<T>::fits(value); }) {
+    if (FromJs<T>::fits(value)) empty.emplace(T::Cast(value));
+    return;
+  }
+  ::new (&empty) std::optional<T>(from_js<T>(isolate, value));
+}
 
 // Reads one property or element of an object.
 template <class T>

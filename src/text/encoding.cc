@@ -17,22 +17,12 @@ using std::u16string_view;
 
 char* as_chars(MutableBytes bytes) { return reinterpret_cast<char*>(bytes.data()); }
 
-// Calls `use` with the text, its lone surrogates replaced.
-size_t with_well_formed(u16string_view text, auto use) {
-  if (simdutf::validate_utf16(text.data(), text.size())) return use(text);
-  std::u16string mended(text.size(), 0);
-  simdutf::to_well_formed_utf16(text.data(), text.size(), mended.data());
-  return use(mended);
-}
-
 size_t utf8_length(string_view text) {
   return simdutf::utf8_length_from_latin1(text.data(), text.size());
 }
 
 size_t utf8_length(u16string_view text) {
-  return with_well_formed(text, [](u16string_view valid) {
-    return simdutf::utf8_length_from_utf16(valid.data(), valid.size());
-  });
+  return simdutf::utf8_length_from_utf16_with_replacement(text.data(), text.size()).count;
 }
 
 size_t write_latin1(auto text, MutableBytes into) {
@@ -69,8 +59,11 @@ size_t write_utf8(string_view text, MutableBytes into) {
 }
 
 size_t write_utf8(u16string_view text, MutableBytes into) {
-  return with_well_formed(text.substr(0, into.size()),
-                          [&](u16string_view valid) { return write_fitting_utf8(valid, into); });
+  text = text.substr(0, into.size());
+  if (simdutf::validate_utf16(text.data(), text.size())) return write_fitting_utf8(text, into);
+  std::u16string mended(text.size(), 0);
+  simdutf::to_well_formed_utf16(text.data(), text.size(), mended.data());
+  return write_fitting_utf8(u16string_view(mended), into);
 }
 
 // `into` need not be aligned.
@@ -89,13 +82,6 @@ size_t write_utf16(u16string_view text, MutableBytes into) {
   return size;
 }
 
-constexpr auto kHexPairs = [] {
-  std::array<std::array<char, 2>, 256> pairs{};
-  for (int byte = 0; byte < 256; byte++)
-    pairs[byte] = {kHexDigits[byte >> 4], kHexDigits[byte & 15]};
-  return pairs;
-}();
-
 size_t write_hex(auto text, MutableBytes into) {
   const size_t count = std::min(text.size() / 2, into.size());
   const auto* digit = text.data();
@@ -113,11 +99,14 @@ size_t base64_bound(auto text) {
 }
 
 size_t write_base64(string_view text, MutableBytes into) {
-  text = text.substr(0, text.find('='));
   const auto decode = [&](MutableBytes room) {
-    return simdutf::base64_to_binary(text.data(), text.size(), as_chars(room),
-                                     simdutf::base64_default_or_url_accept_garbage)
-        .count;
+    const auto run = [&](string_view digits, simdutf::base64_options options) {
+      return simdutf::base64_to_binary(digits.data(), digits.size(), as_chars(room), options);
+    };
+    // Skipping stray characters takes twice as long, and few inputs have any.
+    const simdutf::result clean = run(text, simdutf::base64_default_or_url);
+    if (clean.error == simdutf::SUCCESS) return clean.count;
+    return run(text.substr(0, text.find('=')), simdutf::base64_default_or_url_accept_garbage).count;
   };
   if (base64_bound(text) <= into.size()) return decode(into);
   ByteBuffer whole;
@@ -167,9 +156,23 @@ Decoded read_ascii(Bytes bytes) {
   });
 }
 
+// Arithmetic in blocks of a fixed size, which the compiler turns into SIMD.
+template <size_t kBlock>
+void spell_hex(const uint8_t* __restrict bytes, char* __restrict chars) {
+  const auto digit = [](uint8_t nibble) {
+    return static_cast<char>(nibble + (nibble > 9 ? 'a' - 10 : '0'));
+  };
+  for (size_t i = 0; i < kBlock; i++) {
+    chars[i * 2] = digit(bytes[i] >> 4);
+    chars[i * 2 + 1] = digit(bytes[i] & 15);
+  }
+}
+
 Decoded read_hex(Bytes bytes) {
   return make_chars<char>(bytes.size() * 2, [&](char* chars) {
-    for (const uint8_t byte : bytes) chars = std::ranges::copy(kHexPairs[byte], chars).out;
+    size_t at = 0;
+    for (; at + 16 <= bytes.size(); at += 16) spell_hex<16>(&bytes[at], chars + at * 2);
+    for (; at < bytes.size(); at++) spell_hex<1>(&bytes[at], chars + at * 2);
     return bytes.size() * 2;
   });
 }
@@ -182,7 +185,7 @@ Decoded read_base64(string_view bytes, simdutf::base64_options alphabet) {
 
 }  // namespace
 
-size_t byte_length(Chars chars, Encoding encoding) {
+size_t byte_length(const Chars& chars, Encoding encoding) {
   const auto measure = [&](auto text) -> size_t {
     switch (encoding) {
       case Encoding::kUtf8:
@@ -203,7 +206,7 @@ size_t byte_length(Chars chars, Encoding encoding) {
   return std::visit(measure, chars);
 }
 
-size_t to_bytes(Chars chars, Encoding encoding, MutableBytes into) {
+size_t to_bytes(const Chars& chars, Encoding encoding, MutableBytes into) {
   const auto write = [&](auto text) -> size_t {
     switch (encoding) {
       case Encoding::kUtf8:
@@ -224,7 +227,7 @@ size_t to_bytes(Chars chars, Encoding encoding, MutableBytes into) {
   return into.empty() ? 0 : std::visit(write, chars);
 }
 
-void append_bytes(Chars chars, Encoding encoding, ByteBuffer& to) {
+void append_bytes(const Chars& chars, Encoding encoding, ByteBuffer& to) {
   to.commit(to_bytes(chars, encoding, to.reserve(byte_length(chars, encoding))));
 }
 
@@ -275,7 +278,7 @@ size_t utf16_length(Bytes valid_utf8) {
   return simdutf::utf16_length_from_utf8(as_text(valid_utf8).data(), valid_utf8.size());
 }
 
-Base64Fault decode_strict_base64(Chars chars, ByteBuffer& to) {
+Base64Fault decode_strict_base64(const Chars& chars, ByteBuffer& to) {
   const auto decode = [&](auto text) {
     return simdutf::base64_to_binary(text.data(), text.size(), as_chars(to.reserve(text.size())));
   };

@@ -24,17 +24,17 @@ enum class Encoding {
 // Latin-1 or UTF-16, the two ways in which V8 stores a string.
 using Chars = std::variant<std::string_view, std::u16string_view>;
 
-inline size_t length(Chars chars) {
+inline size_t length(const Chars& chars) {
   return std::visit([](auto view) { return view.size(); }, chars);
 }
 
 // Exact, but for hex and base64 with stray characters, where it is a bound.
-size_t byte_length(Chars chars, Encoding encoding);
+size_t byte_length(const Chars& chars, Encoding encoding);
 
 // Writes as many whole characters as fit, and returns the count of bytes. In UTF-8 a lone surrogate
 // becomes U+FFFD. Hex ends at the first stray character; base64 skips them, and ends at "=".
-size_t to_bytes(Chars chars, Encoding encoding, MutableBytes into);
-void append_bytes(Chars chars, Encoding encoding, ByteBuffer& to);
+size_t to_bytes(const Chars& chars, Encoding encoding, MutableBytes into);
+void append_bytes(const Chars& chars, Encoding encoding, ByteBuffer& to);
 
 // `chars` points into `storage` or, if that is empty, into the bytes that were decoded.
 struct Decoded {
@@ -53,6 +53,6 @@ size_t utf16_length(Bytes valid_utf8);
 
 // What atob() accepts: the forgiving-base64 of the Infra standard.
 enum class Base64Fault { kNone, kBadCharacter, kBadLength };
-Base64Fault decode_strict_base64(Chars chars, ByteBuffer& to);
+Base64Fault decode_strict_base64(const Chars& chars, ByteBuffer& to);
 
 }  // namespace gyre::text

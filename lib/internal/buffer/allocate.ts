@@ -3,6 +3,7 @@
 import * as native from '../../native/buffer';
 import { optionEnabled } from '../options';
 import { onStart } from '../startup';
+import { encode } from './codec';
 import { Encoding } from './encoding';
 
 type OwnBuffer = Buffer<ArrayBuffer>;
@@ -27,6 +28,7 @@ const DEFAULT_POOL_SIZE = 64 * 1024;
 // Scripts set `Buffer.poolSize`, so Buffer takes this object's place.
 let settings = { poolSize: DEFAULT_POOL_SIZE };
 let pool = new ArrayBuffer(0);
+let poolBytes = new Uint8Array(pool);
 let poolUsed = 0;
 let poolEnd = 0;
 // Until a realm starts, so that the snapshot holds neither a pool nor stale memory.
@@ -54,6 +56,7 @@ function reserve(size: number): boolean {
   if (!pooling) return false;
   pool = newMemory(settings.poolSize >>> 0);
   native.forbidTransfer(pool);
+  poolBytes = new Uint8Array(pool);
   poolUsed = 0;
   poolEnd = pool.byteLength;
   return true;
@@ -87,7 +90,7 @@ export function fromString(text: string, encoding: Encoding): OwnBuffer {
   // No encoding needs more than three bytes a character, so short text is not measured first.
   let size = text.length * 3;
   if (size > 4096) size = native.byteLength(text, encoding);
-  if (size > 0 && reserve(size)) return take(native.write(pool, poolUsed, poolUsed + size, text, encoding));
+  if (size > 0 && reserve(size)) return take(encode(poolBytes, poolUsed, poolUsed + size, text, encoding));
   return fromStringUnpooled(text, encoding, size > 4096 ? size : undefined);
 }
 

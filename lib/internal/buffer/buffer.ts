@@ -6,6 +6,7 @@ import { isAnyArrayBuffer } from '../util/types';
 import { exposePoolSize, FastBuffer } from './allocate';
 import { byteMethods } from './bytes';
 import { checkUint8Array } from './checks';
+import { encodedLength } from './codec';
 import { alloc, allocUnsafe, allocUnsafeSlow, concat, copyBytesFrom, from } from './create';
 import { Encoding, findEncoding, isEncoding } from './encoding';
 import { inspect } from './inspect';
@@ -38,9 +39,7 @@ const construct = function Buffer(value: unknown, encodingOrOffset: unknown, len
 
 function byteLength(value: unknown, encoding?: unknown): number {
   if (typeof value === 'string') {
-    const known = encoding ? (findEncoding(encoding) ?? Encoding.Utf8) : Encoding.Utf8;
-    if (known === Encoding.Utf8) return native.utf8Length(value);
-    return known === Encoding.Latin1 ? value.length : native.byteLength(value, known);
+    return encodedLength(value, encoding ? (findEncoding(encoding) ?? Encoding.Utf8) : Encoding.Utf8);
   }
   if (ArrayBuffer.isView(value) || isAnyArrayBuffer(value)) return value.byteLength;
   throw ERR_INVALID_ARG_TYPE('string', ['string', 'Buffer', 'ArrayBuffer'], value);

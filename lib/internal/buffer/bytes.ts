@@ -89,7 +89,8 @@ export const byteMethods: Record<string, unknown> & ThisType<Uint8Array> = {
 
   equals(otherBuffer: unknown) {
     checkUint8Array(otherBuffer, 'otherBuffer');
-    return this.byteLength === otherBuffer.byteLength && native.compare(this, otherBuffer) === 0;
+    if (this.byteLength !== otherBuffer.byteLength) return false;
+    return this === otherBuffer || native.compare(this, otherBuffer) === 0;
   },
 
   compare(target: unknown, targetStart: unknown, targetEnd: unknown, sourceStart: unknown, sourceEnd: unknown) {

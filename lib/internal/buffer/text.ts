@@ -3,12 +3,13 @@
 import * as native from '../../native/buffer';
 import { checkInteger } from '../validate';
 import { toInteger } from './checks';
+import { encode } from './codec';
 import { Encoding, toEncoding } from './encoding';
 import { ERR_BUFFER_OUT_OF_BOUNDS, indexOutOfRange, notAString } from './errors';
 
 function writeText(bytes: Uint8Array, text: unknown, start: number, end: number, encoding: Encoding): number {
   if (typeof text !== 'string') throw notAString();
-  return native.write(bytes, start, end, text, encoding);
+  return encode(bytes, start, end, text, encoding);
 }
 
 function clamp(position: unknown, length: number): number {

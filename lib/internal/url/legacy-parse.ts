@@ -10,6 +10,8 @@ import { querystring } from './querystring';
 const MAX_HOSTNAME_LENGTH = 255;
 /** What a server sees on most requests: a path and a query, which are taken as they are. */
 const REQUEST_TARGET = /^\/(?!\/\/)[^\s#@?]*(?:\?[^\s#]*)?$/;
+/** And on most others, or from a client: an http(s) URL that is already as it would be formatted. */
+const PLAIN_URL = /^(https?:)\/\/((?![^/]*xn--)([a-z\d.-]{1,255})(?::(\d+))?)(\/[\w!$%&()*+,./:;=?@~-]*)$/;
 const UNSAFE = /[\t\n\r "'<>\\^`{|}]/g;
 
 const percentEscape = (char: string) => `%${char.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;
@@ -83,6 +85,18 @@ export function parseInto(url: UrlParts, input: string, parseQuery: boolean, sla
   let rest = clean(input);
   if (!slashesDenoteHost && REQUEST_TARGET.test(rest)) {
     readTarget(url, rest, parseQuery);
+    url.href = rest;
+    return;
+  }
+
+  const plain = PLAIN_URL.exec(rest);
+  if (plain) {
+    url.protocol = plain[1];
+    url.slashes = true;
+    url.host = plain[2];
+    url.hostname = plain[3];
+    url.port = plain[4] ?? null;
+    readTarget(url, plain[5], parseQuery);
     url.href = rest;
     return;
   }

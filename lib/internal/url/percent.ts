@@ -6,9 +6,30 @@ export const enum PercentSet {
   FilePath,
 }
 
+const PERCENT = 0x25;
+const PLUS = 0x2b;
+
 /** Decodes a name or value of a form. */
 export function decodeField(field: string): string {
-  return field.includes('%') || field.includes('+') ? native.percentDecode(field, true) : field;
+  for (let i = 0; i < field.length; i++) {
+    const code = field.charCodeAt(i);
+    if (code === PERCENT || code === PLUS) return native.percentDecode(field, true);
+  }
+  return field;
+}
+
+/** Whether no URL escapes any of it. For short text, this measures faster than asking C++. */
+export function isShortAlphanumeric(text: string): boolean {
+  if (text.length > 16) return false;
+  for (let i = 0; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    if (((code | 0x20) - 0x61) >>> 0 >= 26 && (code - 0x30) >>> 0 >= 10) return false;
+  }
+  return true;
+}
+
+export function encodeField(field: string): string {
+  return isShortAlphanumeric(field) ? field : native.percentEncode(field, PercentSet.Form);
 }
 
 /**

@@ -1,7 +1,7 @@
 import * as native from '../../native/url';
 import { FastBuffer } from '../buffer/buffer';
 import { ERR_INVALID_URI } from './errors';
-import { decodeField, splitPairs } from './percent';
+import { decodeField, isShortAlphanumeric, splitPairs } from './percent';
 
 type Convert = (text: string) => string;
 export type ParsedQuery = Record<string, string | string[]>;
@@ -18,7 +18,7 @@ function pairSurrogates(text: string): string {
 
 function escapeText(value: unknown): string {
   const text = `${value}`;
-  if (!/[^\w!'()*.~-]/.test(text)) return text;
+  if (isShortAlphanumeric(text)) return text;
   return encodeURIComponent(text.isWellFormed() ? text : pairSurrogates(text));
 }
 

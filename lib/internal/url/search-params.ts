@@ -1,9 +1,8 @@
-import * as native from '../../native/url';
 import { ERR_INVALID_THIS, ERR_MISSING_ARGS } from '../errors/common';
 import { checkFunction } from '../validate';
 import { exposeInterface, type InspectOptions, inspectInner, kInspect } from '../web-interface';
 import { ERR_ARG_NOT_ITERABLE, ERR_INVALID_TUPLE } from './errors';
-import { decodeField, PercentSet, splitPairs } from './percent';
+import { decodeField, encodeField, splitPairs } from './percent';
 
 /** Names and values in turn. */
 type Fields = string[];
@@ -21,7 +20,7 @@ function parseFields(query: string): Fields {
 export function serializeFields(fields: Fields): string {
   let query = '';
   for (let i = 0; i < fields.length; i++) {
-    query += (i % 2 === 1 ? '=' : i > 0 ? '&' : '') + native.percentEncode(fields[i], PercentSet.Form);
+    query += (i % 2 === 1 ? '=' : i > 0 ? '&' : '') + encodeField(fields[i]);
   }
   return query;
 }

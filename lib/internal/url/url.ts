@@ -41,8 +41,29 @@ const SHOWN = [
   'hash',
 ] as const;
 
+// A server resolves each request's path against the same base, which need not be parsed each time.
+let lastBase: string | undefined;
+let lastRoot: string | undefined;
+
+/** What comes before the path, for a repeated http(s) base. Otherwise ''. */
+function rootOf(base: string): string {
+  if (base !== lastBase) {
+    lastBase = base;
+    lastRoot = undefined;
+    return '';
+  }
+  if (lastRoot === undefined) {
+    const href = native.parse(offsetMemory, base) ?? '';
+    lastRoot = /^https?:/.test(href) ? href.slice(0, offsets[5]) : '';
+  }
+  return lastRoot;
+}
+
 function parseHref(input: string, base?: string): string | undefined {
-  return base === undefined ? native.parse(offsetMemory, input) : native.resolve(offsetMemory, input, base);
+  if (base === undefined) return native.parse(offsetMemory, input);
+  // The parser drops tabs and newlines, so one of those could hide a second slash.
+  const root = /^\/(?![/\\\t\n\r])/.test(input) ? rootOf(base) : '';
+  return root === '' ? native.resolve(offsetMemory, input, base) : native.parse(offsetMemory, root + input);
 }
 
 function hrefOrThrow(input: string, base?: string): string {
