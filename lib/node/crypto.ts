@@ -22,6 +22,29 @@ const crypto = {
 
 // Most programs only hash and draw random numbers.
 const ON_DEMAND: Record<string, string[]> = {
+  cipher: ['Cipheriv', 'createCipheriv', 'createDecipheriv', 'Decipheriv', 'getCipherInfo'],
+  'diffie-hellman': [
+    'createDiffieHellman',
+    'createDiffieHellmanGroup',
+    'DiffieHellman',
+    'DiffieHellmanGroup',
+    'getDiffieHellman',
+  ],
+  ecdh: ['createECDH', 'ECDH'],
+  exchange: [
+    'decapsulate',
+    'diffieHellman',
+    'encapsulate',
+    'privateDecrypt',
+    'privateEncrypt',
+    'publicDecrypt',
+    'publicEncrypt',
+  ],
+  'key-object': ['createPrivateKey', 'createPublicKey', 'createSecretKey', 'KeyObject'],
+  keygen: ['generateKey', 'generateKeyPair', 'generateKeyPairSync', 'generateKeySync'],
+  signature: ['createSign', 'createVerify', 'Sign', 'sign', 'Verify', 'verify'],
+  spkac: ['Certificate'],
+  x509: ['X509Certificate'],
   kdf: ['argon2', 'argon2Sync', 'hkdf', 'hkdfSync', 'pbkdf2', 'pbkdf2Sync', 'scrypt', 'scryptSync'],
   primes: ['checkPrime', 'checkPrimeSync', 'generatePrime', 'generatePrimeSync'],
 };
@@ -29,6 +52,7 @@ for (const [file, names] of Object.entries(ON_DEMAND)) {
   for (const name of names) defineLazy(crypto, name, () => require(`../internal/crypto/${file}`)[name]);
 }
 defineLazy(crypto, 'webcrypto', webcrypto);
+defineLazy(crypto, 'subtle', () => webcrypto().subtle);
 
 for (const name of ['prng', 'pseudoRandomBytes', 'rng']) {
   const alias = () =>

@@ -1,10 +1,5 @@
 import { randomFillSync, randomUUID } from '../internal/crypto/random';
-import {
-  ERR_ILLEGAL_CONSTRUCTOR,
-  ERR_INVALID_THIS,
-  ERR_MISSING_ARGS,
-  ERR_NOT_IMPLEMENTED,
-} from '../internal/errors/common';
+import { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_THIS, ERR_MISSING_ARGS } from '../internal/errors/common';
 import { typedArrayName } from '../internal/util/kind';
 import { exposeInterface } from '../internal/web-interface';
 import { DOMException, QuotaExceededError } from './dom-exception';
@@ -22,12 +17,11 @@ export class Crypto {
 
   get subtle(): object {
     checkThis(this);
-    throw ERR_NOT_IMPLEMENTED('crypto.subtle');
+    return require('./subtle-crypto').subtle;
   }
 
   getRandomValues<T>(array: T): T {
     checkThis(this);
-    // biome-ignore lint/complexity/noArguments: Web IDL tells a missing argument from an undefined one
     if (arguments.length === 0) throw ERR_MISSING_ARGS('typedArray');
     if (!/^(Big)?(Int|Uint)/.test(typedArrayName(array) ?? ''))
       throw new DOMException('The data argument must be an integer-type TypedArray', 'TypeMismatchError');

@@ -124,7 +124,10 @@ class HashMembers extends LazyTransform {
   }
 
   override _transform(chunk: unknown, encoding: string, callback: TransformCallback): void {
-    if (!this[kRunning]) return callback(ERR_CRYPTO_HASH_FINALIZED());
+    if (!this[kRunning]) {
+      callback(ERR_CRYPTO_HASH_FINALIZED());
+      return;
+    }
     HashMembers.prototype.update.call(this, chunk as string, encoding);
     callback();
   }
@@ -189,7 +192,10 @@ class HmacMembers extends LazyTransform {
   }
 
   override _transform(chunk: unknown, encoding: string, callback: TransformCallback): void {
-    if (!this[kRunning]) return callback(ERR_CRYPTO_HASH_FINALIZED());
+    if (!this[kRunning]) {
+      callback(ERR_CRYPTO_HASH_FINALIZED());
+      return;
+    }
     HmacMembers.prototype.update.call(this, chunk as string, encoding);
     callback();
   }

@@ -2,14 +2,14 @@
 // merely accept keys load neither.
 
 import type { Copied, SecretHandle } from '../../native/crypto-digest';
+import type { Key } from '../../native/crypto-keys';
 import { ERR_INVALID_ARG_TYPE } from '../errors/common';
 import { BYTE_TYPES, isBytes, toBytes } from './data';
 import { ERR_CRYPTO_INVALID_KEY_OBJECT_TYPE } from './errors';
 
-export type KeyHandle = { readonly key: unique symbol };
 export type SecretMaterial = { type: 'secret'; handle: SecretHandle; size: number };
 /** The handle of a public key may hold the private half too: `type` says what may leave it. */
-export type AsymmetricMaterial = { type: 'public' | 'private'; handle: KeyHandle };
+export type AsymmetricMaterial = { type: 'public' | 'private'; handle: Key };
 export type Material = SecretMaterial | AsymmetricMaterial;
 
 export const materials = new WeakMap<object, Material>();

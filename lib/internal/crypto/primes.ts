@@ -34,7 +34,7 @@ export function generatePrimeSync(size: unknown, options?: unknown): unknown {
 }
 
 export function generatePrime(size: unknown, options: unknown, callback?: unknown): void {
-  if (typeof options === 'function') return generatePrime(size, undefined, options);
+  if (typeof options === 'function') [options, callback] = [undefined, options];
   checkInt32(size, 'size', 1);
   checkFunction(callback, 'callback');
   const [settings, convert] = primeRequest(size, options);
@@ -55,7 +55,7 @@ export function checkPrimeSync(candidate: unknown, options?: unknown): boolean {
 }
 
 export function checkPrime(candidate: unknown, options: unknown, callback?: unknown): void {
-  if (typeof options === 'function') return checkPrime(candidate, undefined, options);
+  if (typeof options === 'function') [options, callback] = [undefined, options];
   const bytes = toNumberBytes(candidate, 'candidate');
   checkFunction(callback, 'callback');
   checkRounds(options);

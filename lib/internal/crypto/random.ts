@@ -15,8 +15,11 @@ const MAX_FROM_BATCH = 64;
 const batch = lazy(() => new Uint8Array(BATCH_SIZE));
 let batchUsed = BATCH_SIZE;
 
-function fill(target: Uint8Array, start: number, count: number): void {
-  if (count > MAX_FROM_BATCH) return native.fillRandomSync(target.subarray(start, start + count));
+function fill(target: Uint8Array, count: number): void {
+  if (count > MAX_FROM_BATCH) {
+    native.fillRandomSync(target.subarray(0, count));
+    return;
+  }
   const source = batch();
   if (batchUsed + count > BATCH_SIZE) {
     native.fillRandomSync(source);
@@ -25,7 +28,7 @@ function fill(target: Uint8Array, start: number, count: number): void {
   const from = batchUsed;
   batchUsed += count;
   for (let i = 0; i < count; i++) {
-    target[start + i] = source[from + i];
+    target[i] = source[from + i];
     source[from + i] = 0;
   }
 }
@@ -52,13 +55,13 @@ function region(buffer: unknown, offset: unknown = 0, size?: unknown): Uint8Arra
 export function randomFillSync<T>(buffer: T, offset?: unknown, size?: unknown): T {
   const whole = offset === undefined && size === undefined && buffer instanceof Uint8Array;
   const target = whole ? buffer : region(buffer, offset, size);
-  fill(target, 0, target.length);
+  fill(target, target.length);
   return buffer;
 }
 
 export function randomFill(buffer: Bytes, offset: unknown, size?: unknown, callback?: unknown): void {
-  if (typeof offset === 'function') return randomFill(buffer, undefined, undefined, offset);
-  if (typeof size === 'function') return randomFill(buffer, offset, undefined, size);
+  if (typeof offset === 'function') [offset, size, callback] = [undefined, undefined, offset];
+  else if (typeof size === 'function') [size, callback] = [undefined, size];
   const target = region(buffer, offset, size);
   checkFunction(callback, 'callback');
   // The script may resize or hand over its buffer meanwhile, so the thread pool gets another.
@@ -76,7 +79,7 @@ export function randomBytes(size: unknown, callback?: unknown): Buffer | undefin
   if (callback !== undefined) checkFunction(callback, 'callback');
   const bytes = allocateUnpooled(count);
   if (callback === undefined) {
-    fill(bytes, 0, count);
+    fill(bytes, count);
     return bytes;
   }
   native.fillRandom(
@@ -105,7 +108,7 @@ export function randomInt(first: unknown, second?: unknown, third?: unknown): nu
   const bytes = scratch();
   let draw: number;
   do {
-    fill(bytes, 0, 6);
+    fill(bytes, 6);
     draw = 0;
     for (let i = 0; i < 6; i++) draw = draw * 256 + bytes[i];
   } while (draw >= unbiased);
@@ -128,7 +131,7 @@ function uuidBytes(options: unknown): Uint8Array {
   }
   const bytes = scratch();
   if (uncached) native.fillRandomSync(bytes);
-  else fill(bytes, 0, 16);
+  else fill(bytes, 16);
   return bytes;
 }
 

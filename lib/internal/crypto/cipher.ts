@@ -1,0 +1,159 @@
+import * as native from '../../native/crypto-cipher';
+import { allocateUnpooled, FastBuffer, fromStringUnpooled } from '../buffer/allocate';
+import { normalizeEncoding } from '../buffer/encoding';
+import { StringDecoder } from '../buffer/string-decoder';
+import { callableClass } from '../callable';
+import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_UNKNOWN_ENCODING } from '../errors/common';
+import { lazy } from '../lazy';
+import type { TransformCallback } from '../stream/transform';
+import { checkInt32, checkObject, checkString } from '../validate';
+import { asBuffer, type Fields, inputEncoding, toBytes, toBytesOrText } from './data';
+import { ERR_CRYPTO_INVALID_STATE } from './errors';
+import { toSecret } from './key-material';
+import { kStreamOptions, LazyTransform } from './lazy-stream';
+
+const kCipher = Symbol('kCipher');
+const kDecoder = Symbol('kDecoder');
+
+// Small results are copied out of here, which is cheaper than giving each some spare room.
+const SCRATCH_SIZE = 4096;
+const scratch = lazy(() => new FastBuffer(SCRATCH_SIZE));
+
+function roomFor(inputSize: number): Buffer {
+  const size = inputSize + native.OUTPUT_SLACK;
+  return size <= SCRATCH_SIZE ? scratch() : allocateUnpooled(size);
+}
+
+/** The result's memory holds nothing else. */
+function takeOutput(room: Buffer, size: number): Buffer {
+  if (room !== scratch()) {
+    Uint8Array.prototype.fill.call(room, 0, size);
+    return new FastBuffer(room.buffer, 0, size);
+  }
+  const output = new FastBuffer(size);
+  output.set(new Uint8Array(room.buffer, 0, size));
+  Uint8Array.prototype.fill.call(room, 0, 0, size);
+  return output;
+}
+
+function lengthOption(options: Fields | undefined, name: string): number | undefined {
+  const value = options?.[name];
+  if (value == null) return undefined;
+  if (typeof value !== 'number' || value >>> 0 !== value) throw ERR_INVALID_ARG_VALUE(`options.${name}`, value);
+  return value;
+}
+
+function refuse(operation: string): never {
+  throw ERR_CRYPTO_INVALID_STATE(`Invalid state for operation ${operation}`);
+}
+
+function decoderOf(cipher: Base, name: unknown): InstanceType<typeof StringDecoder> | undefined {
+  if (!name || name === 'buffer') return undefined;
+  const encoding = normalizeEncoding(name);
+  if (!encoding) throw ERR_UNKNOWN_ENCODING(name);
+  cipher[kDecoder] ??= { encoding, decoder: new StringDecoder(encoding) };
+  if (cipher[kDecoder].encoding !== encoding)
+    throw ERR_INVALID_ARG_VALUE('outputEncoding', name, `cannot be changed from '${cipher[kDecoder].encoding}'`);
+  return cipher[kDecoder].decoder;
+}
+
+class Base extends LazyTransform {
+  declare [kCipher]: native.Cipher;
+  declare [kDecoder]: { encoding: string; decoder: InstanceType<typeof StringDecoder> } | undefined;
+
+  update(data: string | ArrayBufferView, encoding?: unknown, outputEncoding?: unknown): Buffer | string {
+    const textEncoding = inputEncoding(data, encoding);
+    const decoder = decoderOf(this, outputEncoding);
+    const input = typeof data === 'string' ? fromStringUnpooled(data, textEncoding) : data;
+    const room = roomFor(input.byteLength);
+    const output = takeOutput(room, native.update(this[kCipher], input, room));
+    return decoder ? decoder.write(output) : output;
+  }
+
+  final(outputEncoding?: unknown): Buffer | string {
+    const decoder = decoderOf(this, outputEncoding);
+    const output = takeOutput(scratch(), native.finish(this[kCipher], scratch()));
+    return decoder ? decoder.end(output) : output;
+  }
+
+  setAutoPadding(autoPadding?: unknown): this {
+    if (!native.setPadding(this[kCipher], autoPadding === undefined || Boolean(autoPadding))) refuse('setAutoPadding');
+    return this;
+  }
+
+  setAAD(data: unknown, options?: Fields): this {
+    const plaintextLength = lengthOption(options, 'plaintextLength');
+    if (!native.addAssociatedData(this[kCipher], toBytes(data, 'aadbuf', options?.encoding), plaintextLength))
+      refuse('setAAD');
+    return this;
+  }
+
+  override _transform(chunk: unknown, encoding: string, callback: TransformCallback): void {
+    relay(() => Base.prototype.update.call(this, chunk as string, encoding), callback);
+  }
+
+  override _flush(callback: TransformCallback): void {
+    relay(() => Base.prototype.final.call(this), callback);
+  }
+}
+
+function relay(step: () => unknown, callback: TransformCallback): void {
+  let output: unknown;
+  try {
+    output = step();
+  } catch (error) {
+    callback(error as Error);
+    return;
+  }
+  callback(null, output);
+}
+
+class Encrypting extends Base {
+  getAuthTag(): Buffer {
+    return asBuffer(native.tag(this[kCipher]) ?? refuse('getAuthTag'));
+  }
+}
+
+class Decrypting extends Base {
+  setAuthTag(tag: unknown, encoding?: unknown): this {
+    if (!native.setTag(this[kCipher], toBytes(tag, 'buffer', encoding))) refuse('setAuthTag');
+    return this;
+  }
+}
+
+type Arguments = [algorithm: unknown, key: unknown, iv: unknown, options?: Fields];
+
+function start(cipher: Base, encrypting: boolean, [algorithm, key, iv, options]: Arguments): void {
+  checkString(algorithm, 'cipher');
+  const secret = toSecret(key, options?.encoding);
+  const nonce = iv === null ? '' : toBytesOrText(iv, 'iv');
+  const tagLength = lengthOption(options, 'authTagLength');
+  if (tagLength !== undefined) checkInt32(tagLength, 'options.authTagLength');
+  cipher[kStreamOptions] = options;
+  cipher[kCipher] = native.create(algorithm, encrypting, secret, nonce, tagLength);
+  cipher[kDecoder] = undefined;
+}
+
+export const Cipheriv = callableClass(function Cipheriv(this: Encrypting, ...args: Arguments): unknown {
+  if (!(this instanceof Cipheriv)) return Reflect.construct(Cipheriv, args);
+  start(this, true, args);
+}, Encrypting);
+
+export const Decipheriv = callableClass(function Decipheriv(this: Decrypting, ...args: Arguments): unknown {
+  if (!(this instanceof Decipheriv)) return Reflect.construct(Decipheriv, args);
+  start(this, false, args);
+}, Decrypting);
+
+export const createCipheriv = (...args: Arguments): Encrypting => new Cipheriv(...args);
+export const createDecipheriv = (...args: Arguments): Decrypting => new Decipheriv(...args);
+
+export function getCipherInfo(nameOrNid: unknown, options: unknown = {}): object | undefined {
+  if (typeof nameOrNid === 'number') checkInt32(nameOrNid, 'nameOrNid');
+  else if (typeof nameOrNid !== 'string') throw ERR_INVALID_ARG_TYPE('nameOrNid', ['string', 'number'], nameOrNid);
+  checkObject(options, 'options');
+  const { keyLength, ivLength } = options as Fields;
+  if (keyLength !== undefined) checkInt32(keyLength, 'options.keyLength');
+  if (ivLength !== undefined) checkInt32(ivLength, 'options.ivLength');
+  const info = native.describe(nameOrNid, keyLength, ivLength);
+  return info && { __proto__: null, ...info };
+}

@@ -1,0 +1,63 @@
+#include "crypto/certificate.h"
+
+#include "bindings/crypto/convert.h"
+
+namespace gyre {
+
+using crypto::Certificate;
+using crypto::CertificateFields;
+using crypto::Spkac;
+
+template <>
+constexpr auto engine::kFields<CertificateFields> =
+    std::tuple{field("subject", &CertificateFields::subject),
+               field("issuer", &CertificateFields::issuer),
+               field("subjectFields", &CertificateFields::subject_fields),
+               field("issuerFields", &CertificateFields::issuer_fields),
+               field("subjectAltName", &CertificateFields::subject_alt_name),
+               field("infoAccess", &CertificateFields::info_access),
+               field("validFrom", &CertificateFields::valid_from),
+               field("validTo", &CertificateFields::valid_to),
+               field("validFromMs", &CertificateFields::valid_from_ms),
+               field("validToMs", &CertificateFields::valid_to_ms),
+               field("fingerprint", &CertificateFields::fingerprint),
+               field("fingerprint256", &CertificateFields::fingerprint256),
+               field("fingerprint512", &CertificateFields::fingerprint512),
+               field("keyUsage", &CertificateFields::key_usage),
+               field("serialNumber", &CertificateFields::serial_number),
+               field("signatureAlgorithm", &CertificateFields::signature_algorithm),
+               field("signatureAlgorithmOid", &CertificateFields::signature_algorithm_oid),
+               field("ca", &CertificateFields::ca),
+               field("nistCurve", &CertificateFields::nist_curve)};
+template <>
+constexpr auto engine::kFields<Spkac> =
+    std::tuple{field("publicKeyPem", &Spkac::public_key_pem), field("challenge", &Spkac::challenge),
+               field("verified", &Spkac::verified)};
+
+namespace {
+
+constexpr engine::Export kExports[] = {
+    engine::constant("ALWAYS_CHECK_SUBJECT", X509_CHECK_FLAG_ALWAYS_CHECK_SUBJECT),
+    engine::constant("NEVER_CHECK_SUBJECT", X509_CHECK_FLAG_NEVER_CHECK_SUBJECT),
+    engine::constant("NO_WILDCARDS", X509_CHECK_FLAG_NO_WILDCARDS),
+    engine::constant("NO_PARTIAL_WILDCARDS", X509_CHECK_FLAG_NO_PARTIAL_WILDCARDS),
+    engine::constant("MULTI_LABEL_WILDCARDS", X509_CHECK_FLAG_MULTI_LABEL_WILDCARDS),
+    engine::constant("SINGLE_LABEL_SUBDOMAINS", X509_CHECK_FLAG_SINGLE_LABEL_SUBDOMAINS),
+    engine::function<Certificate::parse>("parse"),
+    engine::function<&Certificate::fields>("fields"),
+    engine::function<&Certificate::der>("der"),
+    engine::function<&Certificate::pem>("pem"),
+    engine::function<&Certificate::public_key>("publicKey"),
+    engine::function<&Certificate::encoded_key>("encodedKey"),
+    engine::function<&Certificate::match_host>("matchHost"),
+    engine::function<&Certificate::matches_email>("matchesEmail"),
+    engine::function<&Certificate::matches_ip>("matchesIp"),
+    engine::function<&Certificate::issued_by>("issuedBy"),
+    engine::function<&Certificate::has_private_key>("hasPrivateKey"),
+    engine::function<&Certificate::signed_by>("signedBy"),
+    engine::function<crypto::parse_spkac>("parseSpkac"),
+};
+const engine::Binding kBinding("crypto-certificate", kExports);
+
+}  // namespace
+}  // namespace gyre
