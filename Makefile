@@ -9,7 +9,7 @@ export CCACHE_BASEDIR := $(CURDIR)
 
 CXX_FILES = $(shell find src tests bench -name '*.cc' -o -name '*.h')
 
-.PHONY: build run test test-unit test-js lint format bench soak clean
+.PHONY: build run test test-unit test-js test-browser lint format bench soak clean
 
 build: build/build.ninja $(PACKAGES)
 	@ninja -C build $(NINJA_FLAGS) gyre
@@ -25,6 +25,10 @@ test-unit: build
 
 test-js: build $(TEST_ENV)/.installed
 	PATH="$(CURDIR)/$(TEST_ENV)/bin:$$PATH" build/gyre --test 'tests/js/**/*.test.{js,mjs}'
+
+# Needs chromium on PATH, or CHROMIUM set to its path.
+test-browser: build
+	build/gyre --test 'tests/browser/*.test.js'
 
 lint: build/build.ninja $(PACKAGES)
 	clang-format --dry-run --Werror $(CXX_FILES)

@@ -87,12 +87,12 @@ Check note_transfer_encoding(std::string_view value, bool strict, bool is_reques
                  "Transfer-Encoding can't be present with Content-Length"};
   }
   facts.has_transfer_encoding = true;
-  bool follows_chunked = false;
+  bool misplaced = false;
   for_each_item(value, [&](std::string_view coding) {
-    follows_chunked |= facts.chunked;
+    misplaced |= facts.chunked || coding.empty();
     facts.chunked = equals_ignoring_case(coding, "chunked");
   });
-  return follows_chunked && is_request && strict ? Check(kBadCoding) : Check();
+  return misplaced && is_request && strict ? Check(kBadCoding) : Check();
 }
 
 void note_connection(std::string_view value, Head::Facts& facts) {

@@ -96,6 +96,8 @@ const std::vector<Sample> kRequests = {
     {kPost + "Transfer-Encoding: chunked\r\nContent-Length: 1\r\n\r\n",
      "!HPE_INVALID_CONTENT_LENGTH"},
     {kPost + "Transfer-Encoding: chunked, chunked\r\n\r\n", "!HPE_INVALID_TRANSFER_ENCODING"},
+    {kPost + "Transfer-Encoding:\r\nTransfer-Encoding: chunked\r\n\r\n",
+     "!HPE_INVALID_TRANSFER_ENCODING"},
     {kPost + "Transfer-Encoding: gzip\r\n\r\n", "!HPE_INVALID_TRANSFER_ENCODING"},
     {kChunked + "0x1\r\n", kChunkedHead + "!HPE_INVALID_CHUNK_SIZE"},
     {kChunked + "1 \r\n", kChunkedHead + "!HPE_INVALID_CHUNK_SIZE"},

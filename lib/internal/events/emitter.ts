@@ -10,6 +10,7 @@ import {
   type EventName,
   emptyTable,
   entryOf,
+  kMakeTable,
   type Listener,
   type ListenerList,
   type ListenerTable,
@@ -38,6 +39,7 @@ class Members {
   declare _eventsCount: number;
   declare _maxListeners: number | undefined;
   declare [kCapture]: boolean;
+  declare [kMakeTable]?: () => ListenerTable;
   declare addListener: (name: EventName, listener: Listener) => this;
   declare off: (name: EventName, listener: Listener) => this;
 
@@ -188,7 +190,7 @@ function insert(emitter: Members, name: EventName, listener: Listener, atFront: 
   checkFunction(listener, 'listener');
   let table = emitter._events;
   if (table === undefined) {
-    table = emitter._events = emptyTable();
+    table = emitter._events = (emitter[kMakeTable] ?? emptyTable)();
     emitter._eventsCount = 0;
   } else if (table.newListener !== undefined) {
     emitter.emit('newListener', name, unwrap(listener));

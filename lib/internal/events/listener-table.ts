@@ -11,7 +11,7 @@ export function emptyTable(): ListenerTable {
   return Object.create(null);
 }
 
-/** Has a slot for each event of a stream from the start, so that listening never changes its hidden class. */
+/** Has a slot for each usual event of a stream, socket or HTTP message from the start, so that listening never changes its hidden class. */
 class StreamTable {
   close: undefined;
   error: undefined;
@@ -21,10 +21,18 @@ class StreamTable {
   data: undefined;
   end: undefined;
   readable: undefined;
+  unpipe: undefined;
+  timeout: undefined;
+  connect: undefined;
+  response: undefined;
+  newListener: undefined;
 }
 const streamSlots = new Set<EventName>(Object.keys(new StreamTable()));
 Object.setPrototypeOf(StreamTable.prototype, null);
 Reflect.deleteProperty(StreamTable.prototype, 'constructor');
+
+/** On a prototype: makes the table of an emitter that leaves it out until its first listener. */
+export const kMakeTable = Symbol('makeTable');
 
 export function streamTable(): ListenerTable {
   return new StreamTable() as unknown as ListenerTable;

@@ -2,7 +2,7 @@
 
 import { callableClass } from '../callable';
 import { type EmitterOptions, EventEmitter, initEmitter, type Listener } from '../events/emitter';
-import { streamTable } from '../events/listener-table';
+import { kMakeTable, streamTable } from '../events/listener-table';
 import type { AnyStream, Destination, PipeOptions } from './types';
 
 /** Goes ahead of the user's listeners where the emitter, which may be any package's, allows it. */
@@ -66,3 +66,5 @@ export type Stream = Members;
 export const Stream = callableClass(function Stream(this: Members, options?: EmitterOptions) {
   initEmitter(this, options, streamTable);
 }, Members);
+
+Stream.prototype[kMakeTable] = streamTable;

@@ -57,11 +57,14 @@ function serverName(request: ClientRequest, options: ConnectOptions): string {
   return isIP(name) ? '' : name;
 }
 
-function completeOptions(agent: Members, request: ClientRequest, given: ConnectOptions): ConnectOptions {
-  const options: ConnectOptions = { ...given, ...agent.options };
+function completeOptions(agent: Members, given: ConnectOptions): ConnectOptions {
+  const options: ConnectOptions = Object.assign({}, given, agent.options);
   if (options.socketPath) options.path = options.socketPath;
-  if (!options.servername && options.servername !== '') options.servername = serverName(request, options);
   return options;
+}
+
+function addServerName(request: ClientRequest, options: ConnectOptions): void {
+  if (!options.servername && options.servername !== '') options.servername = serverName(request, options);
 }
 
 function handOver(agent: Members, request: ClientRequest, socket: Transport): void {
@@ -164,11 +167,9 @@ class Members extends EventEmitter {
   }
 
   addRequest(request: ClientRequest, target: ConnectOptions | string, port?: number, localAddress?: string): void {
-    const options = completeOptions(
-      this,
-      request,
-      typeof target === 'string' ? { host: target, port, localAddress } : target,
-    );
+    const options = completeOptions(this, typeof target === 'string' ? { host: target, port, localAddress } : target);
+    // Only a subclass can have it in the origin's name.
+    if (this.getName !== Members.prototype.getName) addServerName(request, options);
     const origin = this.getName(options);
     const idle = takeIdleSocket(this, origin);
     if (idle !== undefined) {
@@ -189,7 +190,8 @@ class Members extends EventEmitter {
   }
 
   createSocket(request: ClientRequest, given: ConnectOptions, onSocket: OnSocket): void {
-    const options = completeOptions(this, request, given);
+    const options = completeOptions(this, given);
+    addServerName(request, options);
     const origin = this.getName(options);
     Object.assign(options, { _agentKey: origin, encoding: null });
     if (this.keepAlive) Object.assign(options, { keepAlive: true, keepAliveInitialDelay: this.keepAliveMsecs });
@@ -245,10 +247,10 @@ export const Agent = callableClass(function Agent(this: Members, given?: AgentOp
   if (!(this instanceof Agent)) return Reflect.construct(Agent, [given]);
   EventEmitter.call(this);
   // `path` would be taken for a Unix socket's.
-  const options: Members['options'] = Object.assign(Object.create(null), given, {
-    noDelay: given?.noDelay ?? true,
-    path: null,
-  });
+  const options: Members['options'] = Object.setPrototypeOf(
+    { ...given, noDelay: given?.noDelay ?? true, path: null },
+    null,
+  );
   if (options.proxyEnv) throw ERR_NOT_IMPLEMENTED("The agent's proxyEnv option");
   const { maxTotalSockets = Number.POSITIVE_INFINITY, agentKeepAliveTimeoutBuffer: buffer = -1 } = options;
   checkNumber(maxTotalSockets, 'maxTotalSockets', 1);

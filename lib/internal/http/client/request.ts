@@ -51,7 +51,7 @@ export function readRequestArguments(args: unknown[]): [Options, Listener | unde
   const given = args[isUrl ? 1 : 0];
   const callback = typeof given === 'function' ? given : args[isUrl ? 2 : 1];
   return [
-    { ...fromUrl, ...(typeof given === 'function' ? undefined : (given as object)) } as Options,
+    Object.assign({}, fromUrl, typeof given === 'function' ? undefined : given) as Options,
     callback as Listener | undefined,
   ];
 }
@@ -241,7 +241,10 @@ function connectWithoutAgent(request: Members, options: ConnectOptions & Options
 
 export type ClientRequest = Members;
 export const ClientRequest = callableClass(function ClientRequest(this: Members, ...args: unknown[]) {
-  const [{ signal, ...options }, onResponse] = readRequestArguments(args);
+  const [options, onResponse] = readRequestArguments(args);
+  const { signal } = options;
+  // It is the request's, and must not end a socket that outlives the request.
+  if (signal) options.signal = undefined;
   OutgoingMessage.call(this, options as never);
   const defaultAgent = options._defaultAgent ?? defaults.globalAgent;
   const agent = chooseAgent(options, defaultAgent);
