@@ -29,5 +29,6 @@ export function start(): void {
   startProcess();
   runStartTasks();
   if (process.env.NODE_CHANNEL_FD) require('./child-process/parent-channel').connectToParent();
+  if (process.env.NODE_UNIQUE_ID) require('./cluster/member').joinCluster();
   runMain();
 }

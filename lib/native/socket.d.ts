@@ -46,6 +46,8 @@ export function peerName(fd: number): SocketName | number;
 export function bind(fd: number, host: string, port: number | undefined): number;
 /** Takes over `fd`, even if it fails. Returns a stream, which will get a Connect event. */
 export function connect(fd: number, host: string, port: number | undefined): ResourceId;
+/** While a listener is not accepting, connections wait in the kernel's queue. */
+export function setAccepting(listener: ResourceId, accepting: boolean): void;
 /** Takes over `fd`, even if it fails, and removes `file` when closed. `onAccept` gets a stream or an errno. */
 export function listen(
   fd: number,

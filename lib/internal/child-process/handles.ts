@@ -74,7 +74,7 @@ export function adoptHandle(label: HandleLabel, fd: number): object {
     case 'net.Socket':
       return new Socket({ handle: new StreamHandle(open(fd)), readable: true, writable: true });
     case 'net.Server':
-      return new Server().listen({ fd });
+      return new Server().listen({ fd, exclusive: true });
     case 'dgram.Socket':
       return dgram()
         .createSocket(label.dgramType ?? 'udp4')

@@ -9,7 +9,7 @@ import { addAbortListener } from '../events/abort-listener';
 import { EventEmitter, errorMonitor } from '../events/emitter';
 import { nextTick } from '../loop/ticks';
 import { type AddressInfo, toAddressInfo, toPort } from '../net/address';
-import { type BindRequest, descriptorSource, openBound } from '../net/bind';
+import { type BindRequest, descriptorSource, discard, openBound } from '../net/bind';
 import { type BlockList, checkBlockList } from '../net/block-list';
 import { addressError, checkStatus, ERR_INVALID_FD_TYPE, ERR_IP_BLOCKED } from '../net/errors';
 import { Handle } from '../net/handle';
@@ -75,14 +75,17 @@ class SocketMembers extends OptionMethods {
     const given = typeof first === 'object' && first !== null ? first : { port: first, address: second };
     const { port, address, exclusive, fd } = given as BindOptions;
     const hasDescriptor = typeof fd === 'number' && fd >= 0;
-    if (hasDescriptor && native.descriptorType(fd) !== 'udp') throw ERR_INVALID_FD_TYPE(native.descriptorType(fd));
+    // In a cluster worker, a bare number means a descriptor of the primary.
+    const isOwn = exclusive || !descriptorSource.shared || 'close' in given;
+    if (hasDescriptor && isOwn && native.descriptorType(fd) !== 'udp')
+      throw ERR_INVALID_FD_TYPE(native.descriptorType(fd));
     const portNumber = typeof port === 'function' ? 0 : toPort(port || 0);
     if (typeof args.at(-1) === 'function') onceListening(this, args.at(-1) as Callback);
 
     this[kState].binding = Progress.Begun;
     if (hasDescriptor) {
       // A handle's owner will still close its own.
-      obtain(this, { fd: given instanceof Handle ? native.duplicate(fd) : fd, datagram: true, exclusive });
+      obtain(this, { fd: given instanceof Handle ? native.duplicate(fd) : fd, datagram: true, exclusive: isOwn });
       return this;
     }
     lookUp(this, (typeof address !== 'function' && address) || anyAddress(this), (error, ip) => {
@@ -270,11 +273,17 @@ function toRequest(socket: Socket, address: string, port: number, exclusive = fa
 }
 
 function obtain(socket: Socket, request: BindRequest): void {
-  descriptorSource.obtain(socket, request, (fd) => {
-    if (!socket._handle) return native.close(fd);
+  descriptorSource.obtain(socket, request, (fd, lease) => {
+    const handle = socket._handle;
+    if (!handle) return discard(fd, lease);
     const error = adopt(socket, fd, request);
-    if (error) failBinding(socket, error);
-    else announceListening(socket);
+    if (error) {
+      lease?.release();
+      failBinding(socket, error);
+    } else {
+      handle.lease = lease;
+      announceListening(socket);
+    }
   });
 }
 

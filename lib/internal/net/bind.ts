@@ -3,6 +3,7 @@
 import * as native from '../../native/socket';
 import { SocketOption } from '../../native/socket';
 import { errorName, errorNumber } from '../errors/system';
+import type { DescriptorHandle } from './handle';
 
 export interface BindRequest {
   /** An IP address, or with no port the path of a Unix socket. With neither, `fd` is already bound. */
@@ -15,6 +16,9 @@ export interface BindRequest {
   reuseAddress?: boolean;
   reusePort?: boolean;
   ipv6Only?: boolean;
+  backlog?: number;
+  readableAll?: boolean;
+  writableAll?: boolean;
   /** Not to be shared with other processes. */
   exclusive?: boolean;
 }
@@ -53,9 +57,34 @@ export function openBound(request: BindRequest): number {
   return errorName(status) === 'ENOENT' ? errorNumber('EACCES') : status;
 }
 
-/** `obtain` may be replaced by one that shares descriptors between processes, and that may answer later. */
+/** The file that a Unix socket makes, unless its name is abstract. */
+export function fileOf({ address, port }: BindRequest): string | undefined {
+  return port === undefined && !address?.startsWith('\0') ? address : undefined;
+}
+
+/** Comes with a descriptor that is shared with other processes, and whose file is not this one's to change. */
+export interface Lease {
+  /** Holds the descriptor if another process accepts from it, and passes connections to `server[kAdmit]`. */
+  dealt: DescriptorHandle | undefined;
+  /** To be called when the descriptor has been closed. */
+  release(): void;
+}
+
+export type Obtained = (fdOrErrno: number, lease?: Lease) => void;
+
 export const descriptorSource = {
-  obtain(_owner: object, request: BindRequest, done: (fdOrErrno: number) => void): void {
-    done(openBound(request));
+  /** Set in a cluster worker. It answers later. */
+  shared: undefined as ((owner: object, request: BindRequest, done: Obtained) => void) | undefined,
+
+  obtain(owner: object, request: BindRequest, done: Obtained): void {
+    if (this.shared && !request.exclusive) this.shared(owner, request, done);
+    else done(openBound(request));
   },
 };
+
+/** For a descriptor that came after its owner had closed. */
+export function discard(fdOrErrno: number, lease: Lease | undefined): void {
+  if (lease?.dealt) lease.dealt.close();
+  else if (fdOrErrno >= 0) native.close(fdOrErrno);
+  lease?.release();
+}

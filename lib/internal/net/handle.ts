@@ -1,5 +1,6 @@
 import { close, type ResourceId, setReferenced } from '../../native/resource';
 import { SocketOption, setOption } from '../../native/socket';
+import type { Lease } from './bind';
 
 /** A native resource on a descriptor. Its id is 0 while there is none. */
 export abstract class Handle {
@@ -46,6 +47,8 @@ export abstract class Handle {
 
 /** A socket that keeps one descriptor all its life: a listener or a UDP socket. */
 export class DescriptorHandle extends Handle {
+  lease: Lease | undefined;
+
   constructor(public fd: number) {
     super(0);
   }
@@ -53,6 +56,7 @@ export class DescriptorHandle extends Handle {
   override close(): void {
     super.close();
     this.fd = -1;
+    this.lease?.release();
   }
 }
 

@@ -33,8 +33,12 @@ export function toBacklog(options: ListenOptions, args: unknown[]): number {
   return Math.min(given.find((backlog) => backlog >= 1) ?? DEFAULT_BACKLOG, 2 ** 31 - 1) | 0;
 }
 
+function sourceOf(options: ListenOptions): object {
+  return Object(options._handle ?? options.handle ?? options);
+}
+
 function givenDescriptor(options: ListenOptions): number | undefined {
-  const source = options._handle ?? options.handle ?? options;
+  const source = sourceOf(options);
   if (source instanceof BoundSocket) return takeDescriptor(source);
   // Its owner will still close its own.
   if (source instanceof Handle) return duplicate(source.fd);
@@ -46,7 +50,8 @@ function givenDescriptor(options: ListenOptions): number | undefined {
 export function toBindRequest(options: ListenOptions, args: unknown[]): BindRequest {
   const fd = givenDescriptor(options);
   const exclusive = Boolean(options.exclusive || options.reusePort);
-  if (fd !== undefined) return { fd, exclusive };
+  // In a cluster worker, a bare number means a descriptor of the primary. A handle is this process's own.
+  if (fd !== undefined) return { fd, exclusive: exclusive || 'close' in sourceOf(options) };
 
   const anyPort = args.length === 0 || typeof args[0] === 'function' || ('port' in options && options.port == null);
   const port = anyPort ? 0 : options.port;
@@ -67,7 +72,12 @@ export function toBindRequest(options: ListenOptions, args: unknown[]): BindRequ
         options,
         'can not set readableAll or writableAllt to true when path is abstract unix socket',
       );
-    return { address: options.path, exclusive };
+    return {
+      address: options.path,
+      readableAll: options.readableAll === true,
+      writableAll: options.writableAll === true,
+      exclusive,
+    };
   }
   const hasEither = 'port' in options || 'path' in options;
   throw ERR_INVALID_ARG_VALUE('options', options, hasEither ? 'is invalid' : 'must have the property "port" or "path"');

@@ -9,9 +9,9 @@ import { addAbortListener } from '../events/abort-listener';
 import { EventEmitter } from '../events/emitter';
 import { nextTick } from '../loop/ticks';
 import { getDefaultHighWaterMark } from '../stream/defaults';
-import { checkAbortSignal, checkNumber } from '../validate';
+import { checkAbortSignal, checkInt32, checkNumber } from '../validate';
 import { type AddressInfo, readEndpoint, toAddressInfo } from './address';
-import { type BindRequest, descriptorSource } from './bind';
+import { type BindRequest, descriptorSource, discard, fileOf, type Lease } from './bind';
 import { checkBlockList } from './block-list';
 import type { AddressFilter } from './dialer';
 import { ERR_SERVER_ALREADY_LISTEN, ERR_SERVER_NOT_RUNNING, listenError } from './errors';
@@ -51,6 +51,8 @@ class ServerMembers extends EventEmitter {
   declare keepAliveInitialDelay: number;
   declare highWaterMark: number;
   declare maxConnections?: number;
+  /** In a cluster, whether to drop a connection over the limit instead of leaving it to another worker. */
+  declare dropMaxConnection?: boolean;
   declare blockList?: AddressFilter;
   /** Counts calls of listen() and close(), so that a late answer to an earlier one is dropped. */
   declare [kAttempt]: number;
@@ -63,13 +65,14 @@ class ServerMembers extends EventEmitter {
     if (listens.hasSubscribers) listens.asyncStart.publish({ server: this, options });
     if (callback) this.once('listening', callback);
     const request = toBindRequest(options, args);
+    request.backlog = toBacklog(options, args);
     closeOnAbort(this, options.signal);
 
     const attempt = ++this[kAttempt];
     const obtain = () =>
-      descriptorSource.obtain(this, request, (fd) => {
-        if (attempt === this[kAttempt]) startListening(this, fd, request, options, toBacklog(options, args));
-        else if (fd >= 0) native.close(fd);
+      descriptorSource.obtain(this, request, (fd, lease) => {
+        if (attempt === this[kAttempt]) startListening(this, fd, request, lease);
+        else discard(fd, lease);
       });
     if (request.port === undefined || request.address === undefined) {
       obtain();
@@ -84,12 +87,27 @@ class ServerMembers extends EventEmitter {
     return this;
   }
 
+  /** Serves on a bound socket of this process, such as one from an 'fd' event. The server takes it over. */
+  listenFD(fd: number, callback?: () => void): this {
+    checkInt32(fd, 'fd', 0);
+    return this.listen({ fd, exclusive: true }, callback);
+  }
+
+  get fd(): number | null {
+    return this._handle?.fd ?? null;
+  }
+
+  // A program written for Node may use the name for something of its own.
+  set fd(value: unknown) {
+    Object.defineProperty(this, 'fd', { value, writable: true, enumerable: true, configurable: true });
+  }
+
   get listening(): boolean {
     return Boolean(this._handle);
   }
 
   address(): AddressInfo | string | null {
-    if (!this._handle) return this[kPath] ?? null;
+    if (!this._handle || this[kPath] !== undefined) return this[kPath] ?? null;
     const name = native.localName(this._handle.fd);
     if (typeof name === 'number') throw errnoError(name, 'address');
     return toAddressInfo(name) ?? name[0];
@@ -182,27 +200,25 @@ function closeOnAbort(server: Server, signal: unknown): void {
 }
 
 /** Returns the listener, or a negative errno. */
-function listenOn(server: Server, handle: DescriptorHandle, backlog: number, path: string | undefined): ResourceId {
+function listenOn(server: Server, handle: DescriptorHandle, backlog: number, file: string | undefined): ResourceId {
   // Accepted sockets inherit these, so they are set before any can arrive.
   if (server.noDelay) handle.setNoDelay(true);
   if (server.keepAlive) handle.setKeepAlive(true, server.keepAliveInitialDelay);
-  return native.listen(handle.fd, backlog, path?.startsWith('\0') ? undefined : path, (id) =>
+  return native.listen(handle.fd, backlog, file, (id) =>
     id < 0 ? server.emit('error', errnoError(id, 'accept')) : server[kAdmit](id),
   );
 }
 
-function startListening(
-  server: Server,
-  fd: number,
-  request: BindRequest,
-  options: ListenOptions,
-  backlog: number,
-): void {
+function startListening(server: Server, fd: number, request: BindRequest, lease: Lease | undefined): void {
   const path = request.port === undefined ? request.address : undefined;
-  const handle = new DescriptorHandle(fd);
+  const file = lease ? undefined : fileOf(request);
+  const handle = lease?.dealt ?? new DescriptorHandle(fd);
   const isStream = request.fd === undefined || ['tcp', 'pipe'].includes(native.descriptorType(fd));
-  const id = fd < 0 ? fd : isStream ? listenOn(server, handle, backlog, path) : errorNumber('EINVAL');
+  let id = Math.min(fd, 0);
+  if (fd >= 0 && !lease?.dealt)
+    id = isStream ? listenOn(server, handle, request.backlog ?? 0, file) : errorNumber('EINVAL');
   if (id < 0) {
+    lease?.release();
     const error = listenError(id, request.address, path === undefined ? request.port : -1);
     if (listens.hasSubscribers) listens.error.publish({ server, error });
     nextTick(() => server.emit('error', error));
@@ -210,8 +226,10 @@ function startListening(
   }
 
   handle.id = id;
-  if (path !== undefined && (options.readableAll || options.writableAll)) {
-    const status = native.shareFile(fd, options.readableAll === true, options.writableAll === true);
+  handle.lease = lease;
+  const { readableAll = false, writableAll = false } = request;
+  if (file !== undefined && (readableAll || writableAll)) {
+    const status = native.shareFile(fd, readableAll, writableAll);
     if (status < 0) {
       handle.close();
       throw errnoError(status, 'chmod');

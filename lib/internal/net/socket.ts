@@ -70,7 +70,6 @@ const kPeer = Symbol('peer');
 class SocketMembers extends TransportMembers {
   declare server: unknown;
   declare _server: { [kRelease](): void } | null;
-  declare _host?: string;
   declare autoSelectFamilyAttemptedAddresses?: string[];
   declare [kClient]: Client | undefined;
   declare [kTuning]: Tuning | undefined;

@@ -4,12 +4,14 @@ import * as native from '../../native/stream';
 import { StreamEvent, type WriteStatus } from '../../native/stream';
 import { Buffer, FastBuffer } from '../buffer/buffer';
 import { errnoError, errorNumber } from '../errors/system';
+import { lazy } from '../lazy';
 import { afterImmediates } from '../loop/immediates';
 import { nextTick } from '../loop/ticks';
 import { setTimeout, type Timeout } from '../loop/timers';
 import { Duplex, initDuplex } from '../stream/duplex';
 import type { BufferedWrite } from '../stream/types';
 import { checkFunction } from '../validate';
+import type { Attachments } from './descriptors';
 import { ERR_SOCKET_CLOSED, ERR_SOCKET_CLOSED_BEFORE_CONNECTION } from './errors';
 import { BufferReader, type OnReadOptions } from './onread';
 import type { StreamHandle } from './stream-handle';
@@ -17,6 +19,7 @@ import { kOnDrain, kStopReading, kTouch } from './symbols';
 import { checkedTimeout } from './timeout';
 
 type Done = (error?: Error | null) => void;
+type Listener = Parameters<Duplex['on']>[1];
 type Chunk = string | Uint8Array;
 interface Piece {
   chunk: Chunk;
@@ -34,6 +37,8 @@ export interface TransportOptions {
 /** What only some sockets need. */
 class Extras {
   reader: BufferReader | undefined;
+  attachments: Attachments | undefined;
+  wantsDescriptors = false;
   /** Bytes of the write that waits for the connection. */
   deferred = 0;
   /** How much was unsent when the idle timer last looked. */
@@ -42,6 +47,8 @@ class Extras {
   bytesRead = 0;
   bytesWritten = 0;
 }
+
+const descriptors = lazy<typeof import('./descriptors')>(() => require('./descriptors'));
 
 const kExtras = Symbol('extras');
 const kWriteDone = Symbol('writeDone');
@@ -52,6 +59,7 @@ export const kOnConnect = Symbol('onConnect');
 export abstract class TransportMembers extends Duplex {
   declare _handle: StreamHandle | null;
   declare connecting: boolean;
+  declare _host?: string;
   declare timeout: number | undefined;
   declare [kExtras]: Extras | undefined;
   declare [kWriteDone]: Done | undefined;
@@ -123,7 +131,19 @@ export abstract class TransportMembers extends Duplex {
     return super.resume();
   }
 
-  override write(chunk: unknown, encoding?: BufferEncoding | Done, callback?: Done): boolean {
+  override on(name: string | symbol, listener: Listener): this {
+    if (name === 'fd') wantDescriptors(this);
+    return super.on(name, listener);
+  }
+
+  override prependListener(name: string | symbol, listener: Listener): this {
+    if (name === 'fd') wantDescriptors(this);
+    return super.prependListener(name, listener);
+  }
+
+  /** Also takes `(data, encoding, fd, callback)`. */
+  override write(chunk: unknown, encoding?: BufferEncoding | Done, callback?: Done | number, afterFd?: Done): boolean {
+    if (typeof callback === 'number') return writeWithDescriptor(this, chunk, encoding, callback, afterFd);
     if (!(this[kPeerEnded] && this.writableEnded && this.readableEnded && !this.allowHalfOpen))
       return super.write(chunk, encoding as BufferEncoding, callback);
     const error = Object.assign(new Error('This socket has been ended by the other party'), { code: 'EPIPE' });
@@ -137,6 +157,7 @@ export abstract class TransportMembers extends Duplex {
     const id = this._handle?.id;
     if (this.connecting) deferWrite(this, [{ chunk, encoding }], done);
     else if (!id) done(ERR_SOCKET_CLOSED());
+    else if (this[kExtras]?.attachments) writeEach(this, id, [{ chunk, encoding }], done);
     else if (encoding === 'latin1') finishWrite(this, native.write(id, chunk, true), done);
     else finishWrite(this, native.write(id, toSendable(chunk, encoding), false), done);
   }
@@ -146,6 +167,7 @@ export abstract class TransportMembers extends Duplex {
     const id = this._handle?.id;
     if (this.connecting) deferWrite(this, pieces, done);
     else if (!id) done(ERR_SOCKET_CLOSED());
+    else if (this[kExtras]?.attachments) writeEach(this, id, pieces, done);
     else
       finishWrite(
         this,
@@ -182,6 +204,7 @@ export abstract class TransportMembers extends Duplex {
       extras.bytesRead = native.bytesRead(handle.id);
       extras.bytesWritten = native.bytesWritten(handle.id);
     }
+    this[kExtras]?.attachments?.discard();
     handle?.close();
     this._handle = null;
     done(error);
@@ -194,6 +217,8 @@ export abstract class TransportMembers extends Duplex {
     (handle ? afterImmediates : nextTick)(emitClose, this, Boolean(error));
   }
 }
+
+TransportMembers.prototype.addListener = TransportMembers.prototype.on;
 
 export type Transport = TransportMembers;
 
@@ -217,6 +242,7 @@ export function initTransport(socket: Transport, options: TransportOptions): voi
 /** Sends the events of the socket's handle to it, in the async context of this call. */
 export function listenToHandle(socket: Transport): void {
   native.listen((socket._handle as StreamHandle).id, onStreamEvent.bind(socket));
+  if (socket[kExtras]?.wantsDescriptors) descriptors().startReceiving(socket);
 }
 
 function onStreamEvent(this: Transport, event: StreamEvent, value: ArrayBuffer | number): void {
@@ -239,6 +265,9 @@ function onStreamEvent(this: Transport, event: StreamEvent, value: ArrayBuffer |
       break;
     case StreamEvent.Drain:
       onDrain(this, value as number);
+      break;
+    case StreamEvent.Descriptor:
+      descriptors().deliverDescriptor(this, value as number);
       break;
     case StreamEvent.Connect:
       this[kOnConnect](value as number);
@@ -269,6 +298,44 @@ function finishWrite(socket: Transport, status: WriteStatus, done: Done, syscall
   } else {
     done(status < 0 ? errnoError(status, syscall) : null);
   }
+}
+
+function wantDescriptors(socket: Transport): void {
+  extrasOf(socket).wantsDescriptors = true;
+  descriptors().startReceiving(socket);
+}
+
+function writeWithDescriptor(socket: Transport, data: unknown, encoding: unknown, fd: number, done?: Done): boolean {
+  // A socket that has failed or ended reports that as it does for any write.
+  if (!socket.writable || !(socket._handle?.id || socket._host))
+    return socket.write(data, encoding as BufferEncoding, done);
+  const extras = extrasOf(socket);
+  const attachments = extras.attachments ?? new (descriptors().Attachments)();
+  const chunk = attachments.add(
+    socket,
+    data,
+    (encoding ?? socket._writableState.defaultEncoding) as BufferEncoding,
+    fd,
+  );
+  extras.attachments = attachments;
+  return socket.write(chunk, undefined, done);
+}
+
+/** One call a piece, so that each descriptor goes with the first byte of its own. */
+function writeEach(socket: Transport, id: number, pieces: Piece[], done: Done): void {
+  const extras = extrasOf(socket);
+  let status = 0;
+  try {
+    for (const { chunk, encoding } of pieces) {
+      extras.attachments?.attach(id, chunk);
+      status = native.write(id, toSendable(chunk, encoding), false);
+    }
+  } catch (error) {
+    done(error as Error);
+    return;
+  }
+  if (extras.attachments?.isEmpty) extras.attachments = undefined;
+  finishWrite(socket, status, done);
 }
 
 function deferWrite(socket: Transport, pieces: Piece[], done: Done): void {

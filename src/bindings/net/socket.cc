@@ -71,6 +71,10 @@ int listen(runtime::Realm& realm, int fd, int backlog, std::optional<Path> file,
   return realm.resources().add(std::move(listener));
 }
 
+void set_accepting(Listener& listener, bool accepting) {
+  listener.acceptor().set_accepting(accepting);
+}
+
 template <bool kOfPeer>
 std::variant<int, std::tuple<std::string, int, int>> name(int fd) {
   Address address;
@@ -107,6 +111,7 @@ constexpr engine::Export kExports[] = {
     engine::function<bind>("bind"),
     engine::function<connect>("connect"),
     engine::function<listen>("listen"),
+    engine::function<set_accepting>("setAccepting"),
     engine::function<name<false>>("localName"),
     engine::function<name<true>>("peerName"),
 };

@@ -39,9 +39,7 @@ Acceptor::Acceptor(Loop& loop, Fd fd, OnAccept on_accept)
       loop_(loop),
       fd_(std::move(fd)),
       on_accept_(std::move(on_accept)),
-      retry_(loop, [this] {
-        if (watch(fd_.get(), EPOLLIN) < 0) back_off();
-      }) {}
+      retry_(loop, [this] { set_accepting(accepting_); }) {}
 
 Acceptor::~Acceptor() {
   watch(fd(), 0);
@@ -56,12 +54,17 @@ int Acceptor::listen(int backlog) {
   return watch(fd(), EPOLLIN);
 }
 
+void Acceptor::set_accepting(bool accepting) {
+  accepting_ = accepting;
+  if (watch(fd(), accepting ? EPOLLIN : 0U) < 0) back_off();
+}
+
 void Acceptor::on_ready(uint32_t) {
   // A lone connection costs one call. Only a queue that outlasts a turn is read until it is empty.
   const uint64_t turn = loop_.statistics().turns;
   const int most = std::exchange(last_turn_, turn) + 1 == turn ? kBurst : 1;
   const Lifetime::Watch self(lifetime_);
-  for (int taken = 0; taken < most && !self.ended(); taken++) {
+  for (int taken = 0; taken < most && !self.ended() && accepting_; taken++) {
     Fd connection(accept4(fd(), nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC));
     const int error = errno;
     if (connection) {

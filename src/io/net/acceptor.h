@@ -21,6 +21,8 @@ class Acceptor final : private Watcher {
 
   // Returns 0 or a negative errno.
   int listen(int backlog);
+  // While this is off, connections wait in the kernel's queue.
+  void set_accepting(bool accepting);
   void set_referenced(bool referenced) { hold_loop(referenced); }
   int fd() const { return fd_.get(); }
   // Removes this file when the acceptor ends.
@@ -35,6 +37,7 @@ class Acceptor final : private Watcher {
   OnAccept on_accept_;
   std::string file_;
   uint64_t last_turn_ = 0;
+  bool accepting_ = true;
   Timer retry_;
   Lifetime lifetime_;
 };

@@ -3,18 +3,13 @@ const { execFile, spawn } = require('node:child_process');
 const { once } = require('node:events');
 const http = require('node:http');
 const net = require('node:net');
-const { createInterface } = require('node:readline');
 const { test } = require('node:test');
 const { promisify } = require('node:util');
 const { startDnsServer, wire } = require('../support/dns-server');
+const { lineReader } = require('../support/lines');
 
 const zone = { 'shop.test': [1, 2].map((last) => ['A', wire.u8(192, 0, 2, last)]) };
 const example = (name) => require.resolve(`../../../examples/${name}.js`);
-
-function lineReader(input) {
-  const lines = createInterface({ input })[Symbol.asyncIterator]();
-  return async () => (await lines.next()).value;
-}
 
 async function serve(t, name, env) {
   const child = spawn(process.execPath, [example(name)], { env: { ...process.env, PORT: '0', ...env } });

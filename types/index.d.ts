@@ -1,0 +1,36 @@
+// What gyre adds to Node's API. List this folder under "types" in tsconfig.json, or name this file in a
+// `/// <reference path>` comment.
+
+/// <reference types="node" />
+/// <reference path="./worker.d.ts" />
+
+declare module 'node:net' {
+  interface Server {
+    /** The listening descriptor, or null while the server is not listening. The server still owns it. */
+    readonly fd: number | null;
+
+    /** Serves on a bound socket, such as one from an 'fd' event. The server closes it when it closes. */
+    listenFD(fd: number, listeningListener?: () => void): this;
+  }
+
+  interface Socket {
+    /**
+     * Sends a copy of `fd` along with `data`, which must not be empty. Unix sockets only.
+     * The caller still owns `fd`, and may close it as soon as this returns.
+     */
+    write(
+      data: string | Uint8Array,
+      encoding: BufferEncoding | undefined,
+      fd: number,
+      callback?: (error?: Error | null) => void,
+    ): boolean;
+  }
+
+  interface SocketEventMap {
+    /**
+     * A descriptor has come over a Unix socket, and the data sent with it has just been read.
+     * The listener owns the descriptor. With no listener, it is closed.
+     */
+    fd: [fd: number];
+  }
+}
