@@ -1,5 +1,6 @@
 #include "engine/buffers.h"
 
+#include <array>
 #include <atomic>
 
 namespace gyre::engine {
@@ -41,8 +42,12 @@ MutableBytes whole(v8::Local<Buffer> buffer) {
 std::optional<MutableBytes> borrow_bytes(v8::Local<v8::Value> value) {
   if (value->IsArrayBufferView()) {
     const auto view = value.As<v8::ArrayBufferView>();
-    const size_t size = view->ByteLength();
+    // One call in place of four, but it copies a small array that V8 keeps inside the object.
+    std::array<uint8_t, 64> copy;
+    const v8::MemorySpan<uint8_t> contents = view->GetContents({copy.data(), copy.size()});
+    const size_t size = contents.size();
     if (size == 0) return MutableBytes();
+    if (contents.data() != copy.data()) return MutableBytes(contents.data(), size);
     return MutableBytes(static_cast<uint8_t*>(view->Buffer()->Data()) + view->ByteOffset(), size);
   }
   if (value->IsArrayBuffer()) return whole(value.As<v8::ArrayBuffer>());

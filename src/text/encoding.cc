@@ -15,6 +15,7 @@ namespace {
 using std::string_view;
 using std::u16string_view;
 
+const char* as_chars(Bytes bytes) { return reinterpret_cast<const char*>(bytes.data()); }
 char* as_chars(MutableBytes bytes) { return reinterpret_cast<char*>(bytes.data()); }
 
 size_t utf8_length(string_view text) {
@@ -27,7 +28,7 @@ size_t utf8_length(u16string_view text) {
 
 size_t write_latin1(auto text, MutableBytes into) {
   const size_t count = std::min(text.size(), into.size());
-  std::copy_n(text.data(), count, as_chars(into));
+  std::copy_n(text.begin(), count, as_chars(into));
   return count;
 }
 
@@ -136,7 +137,8 @@ Decoded read_utf8(string_view utf8) {
     const auto size = static_cast<int32_t>(utf8.size());
     int32_t count = 0;
     UErrorCode status = U_ZERO_ERROR;
-    u_strFromUTF8WithSub(chars, size, &count, utf8.data(), size, 0xfffd, nullptr, &status);
+    u_strFromUTF8WithSub(chars, size, &count, utf8.data(), static_cast<int32_t>(utf8.size()),
+                         0xfffd, nullptr, &status);
     return count;
   });
 }
@@ -270,12 +272,12 @@ Decoded from_bytes(Bytes bytes, Encoding encoding) {
   std::unreachable();
 }
 
-bool is_ascii(Bytes bytes) { return simdutf::validate_ascii(as_text(bytes).data(), bytes.size()); }
+bool is_ascii(Bytes bytes) { return simdutf::validate_ascii(as_chars(bytes), bytes.size()); }
 
-bool is_utf8(Bytes bytes) { return simdutf::validate_utf8(as_text(bytes).data(), bytes.size()); }
+bool is_utf8(Bytes bytes) { return simdutf::validate_utf8(as_chars(bytes), bytes.size()); }
 
 size_t utf16_length(Bytes valid_utf8) {
-  return simdutf::utf16_length_from_utf8(as_text(valid_utf8).data(), valid_utf8.size());
+  return simdutf::utf16_length_from_utf8(as_chars(valid_utf8), valid_utf8.size());
 }
 
 Base64Fault decode_strict_base64(const Chars& chars, ByteBuffer& to) {

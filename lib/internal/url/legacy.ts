@@ -1,7 +1,7 @@
 // The Url class and the functions around it, which came before the URL standard.
 
 import * as native from '../../native/url';
-import { callableClass } from '../callable';
+import type { CallableClass } from '../callable';
 import { calledFromPackage } from '../caller';
 import { ERR_INVALID_ARG_TYPE } from '../errors/common';
 import { checkObject, checkString } from '../validate';
@@ -11,18 +11,18 @@ import { resolveParts } from './legacy-resolve';
 import { URL } from './url';
 
 class Members implements UrlParts {
-  declare protocol: UrlParts['protocol'];
-  declare slashes: UrlParts['slashes'];
-  declare auth: UrlParts['auth'];
-  declare host: UrlParts['host'];
-  declare port: UrlParts['port'];
-  declare hostname: UrlParts['hostname'];
-  declare hash: UrlParts['hash'];
-  declare search: UrlParts['search'];
-  declare query: UrlParts['query'];
-  declare pathname: UrlParts['pathname'];
-  declare path: UrlParts['path'];
-  declare href: UrlParts['href'];
+  protocol: UrlParts['protocol'] = null;
+  slashes: UrlParts['slashes'] = null;
+  auth: UrlParts['auth'] = null;
+  host: UrlParts['host'] = null;
+  port: UrlParts['port'] = null;
+  hostname: UrlParts['hostname'] = null;
+  hash: UrlParts['hash'] = null;
+  search: UrlParts['search'] = null;
+  query: UrlParts['query'] = null;
+  pathname: UrlParts['pathname'] = null;
+  path: UrlParts['path'] = null;
+  href: UrlParts['href'] = null;
 
   parse(input: unknown, parseQueryString?: boolean, slashesDenoteHost?: boolean): this {
     checkString(input, 'url');
@@ -49,20 +49,11 @@ class Members implements UrlParts {
 }
 
 export type Url = Members;
-export const Url = callableClass(function Url(this: Members) {
-  this.protocol = null;
-  this.slashes = null;
-  this.auth = null;
-  this.host = null;
-  this.port = null;
-  this.hostname = null;
-  this.hash = null;
-  this.search = null;
-  this.query = null;
-  this.pathname = null;
-  this.path = null;
-  this.href = null;
-}, Members);
+// Callable without `new`, for old subclasses. A plain `new Url()`, on every Express request, skips the copy.
+export const Url = function Url(this: Members) {
+  return new.target === Url ? new Members() : Object.assign(this, new Members());
+} as unknown as CallableClass<Members, []>;
+Url.prototype = Object.assign(Members.prototype, { constructor: Url });
 
 function toUrl(url: unknown, parseQueryString?: boolean, slashesDenoteHost?: boolean): Url {
   return url instanceof Url ? url : new Url().parse(url, parseQueryString, slashesDenoteHost);
