@@ -22,4 +22,5 @@ dependencies:
   - mold=2.40.4
   - ccache=4.14
   - clang-tools=22.1.0
+  - clang-22=22.1.0 # For the compiler headers that clang-tidy needs.
   - gtest=1.18.0

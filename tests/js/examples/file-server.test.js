@@ -1,21 +1,15 @@
 const assert = require('node:assert/strict');
-const { spawn } = require('node:child_process');
+
 const { once } = require('node:events');
 const fs = require('node:fs');
 const http = require('node:http');
 const { test } = require('node:test');
 const { setTimeout } = require('node:timers/promises');
+const { startExample } = require('../support/example');
 const { makeFolder } = require('../support/folder');
 const { fetchFrom } = require('../support/http');
 
-async function serveFolder(t, folder) {
-  const example = require.resolve('../../../examples/file-server.js');
-  const child = spawn(process.execPath, [example, folder], { env: { ...process.env, PORT: '0' } });
-  t.after(() => child.kill());
-  const [line] = await once(child.stdout, 'data');
-  const { hostname, port } = new URL(/http\S+/.exec(line)[0]);
-  return { pid: child.pid, target: { host: hostname, port } };
-}
+const serveFolder = (t, folder) => startExample(t, 'file-server.js', { args: [folder] });
 
 test('file-server serves its folder and nothing else', async (t) => {
   const at = makeFolder(t, {

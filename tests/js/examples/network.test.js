@@ -1,5 +1,5 @@
 const assert = require('node:assert/strict');
-const { execFile, spawn } = require('node:child_process');
+const { execFile } = require('node:child_process');
 const { once } = require('node:events');
 const http = require('node:http');
 const net = require('node:net');
@@ -7,15 +7,12 @@ const { test } = require('node:test');
 const { promisify } = require('node:util');
 const { startDnsServer, wire } = require('../support/dns-server');
 const { lineReader } = require('../support/lines');
+const { startExample } = require('../support/example');
 
 const zone = { 'shop.test': [1, 2].map((last) => ['A', wire.u8(192, 0, 2, last)]) };
 const example = (name) => require.resolve(`../../../examples/${name}.js`);
 
-async function serve(t, name, env) {
-  const child = spawn(process.execPath, [example(name)], { env: { ...process.env, PORT: '0', ...env } });
-  t.after(() => child.kill());
-  return new URL((await lineReader(child.stdout)()).replace('Listening on ', ''));
-}
+const serve = async (t, name, env) => new URL((await startExample(t, `${name}.js`, { env })).url);
 
 test('dns-lookup prints the addresses, or why there are none', async (t) => {
   const env = { ...process.env, DNS_SERVER: await startDnsServer(t, zone) };
