@@ -67,7 +67,9 @@ constexpr Option kOptions[] = {
   {"--tls-max-v1.2", "", "use at most TLS 1.2"},
   {"--tls-max-v1.3", "", "use at most TLS 1.3 (the default)"},
   {"--tls-cipher-list", "list", "set the default TLS ciphers", kWholeProcess},
-  {"--use-openssl-ca", "", "trust OpenSSL's certificate store", kWholeProcess},
+  {"--use-openssl-ca", "", "the same as --use-system-ca", kWholeProcess},
+  {"--use-bundled-ca", "", "the same as --use-system-ca: gyre bundles none", kWholeProcess},
+  {"--use-system-ca", "", "trust the system's certificates, as gyre always does", kWholeProcess},
 
   {"--test", "", "find and run tests", kCommandLineOnly},
   {"--test-only", "", "run only the tests marked `only`"},

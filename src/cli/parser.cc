@@ -126,7 +126,8 @@ Result<void> Parser::check() const {
       {"--check", "--eval"},
       {"--test", "--check"},
       {"--test", "--eval"},
-      {"--tls-min-v1.3", "--tls-max-v1.2"}};
+      {"--tls-min-v1.3", "--tls-max-v1.2"},
+      {"--use-openssl-ca", "--use-bundled-ca"}};
   for (const auto& [first, second] : kExclusive) {
     if (enabled(first) && enabled(second)) {
       return refuse(std::string("either ") + first + " or " + second + " can be used, not both");

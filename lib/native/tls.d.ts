@@ -1,0 +1,91 @@
+// An id is that of a native/stream. Bytes are empty when there is nothing to tell.
+
+import type { ResourceId } from './resource';
+import type { Context } from './tls-context';
+
+export const enum TlsEvent {
+  /** A server has stopped at the client's hello, until resume(). */
+  Hello,
+  Renegotiation,
+  /** No data passes until approve(). */
+  Handshake,
+  /** With the session and its id. */
+  Session,
+  /** With a line for a key log. */
+  KeyLog,
+  /** With the stapled response, if there is one. */
+  Ocsp,
+  /** With the server's hint or the client's identity. Call setPsk() before returning. */
+  Psk,
+  /** With an Error. The connection is over. */
+  Failure,
+}
+
+export type Listener = (event: TlsEvent, value?: ArrayBuffer | string | Error, sessionId?: ArrayBuffer) => void;
+
+export interface Options {
+  server: boolean;
+  requestCertificate: boolean;
+  requireCertificate: boolean;
+  asksAboutHello: boolean;
+  reportsSessions: boolean;
+  requestOcsp: boolean;
+  usesPsk: boolean;
+  pskHint: string | undefined;
+  /** For ALPN, as on the wire. */
+  protocols: ArrayBufferView | undefined;
+}
+
+export interface Hello {
+  serverName: string;
+  /** Empty if the client brought a ticket. */
+  sessionId: ArrayBuffer;
+  protocols: string[];
+  wantsOcsp: boolean;
+}
+
+/** Puts TLS on the stream. `received` is what was already read. The handshake starts on the loop's next turn. */
+export function start(
+  id: ResourceId,
+  context: Context,
+  options: Options,
+  listener: Listener,
+  received: ArrayBufferView | undefined,
+): void;
+export function approve(id: ResourceId): void;
+/** From inside an event: nothing more is sent or reported until resume(). */
+export function pause(id: ResourceId): void;
+export function resume(id: ResourceId): void;
+export function renegotiate(id: ResourceId): void;
+export function setVerification(id: ResourceId, request: boolean, require: boolean): void;
+export function logKeys(id: ResourceId): void;
+export function setServerName(id: ResourceId, name: string): void;
+export function setSession(id: ResourceId, session: ArrayBufferView): void;
+export function takeHello(id: ResourceId): Hello;
+export function switchContext(id: ResourceId, context: Context): void;
+export function setProtocols(id: ResourceId, protocols: ArrayBufferView): void;
+export function setOcspResponse(id: ResourceId, response: ArrayBufferView): void;
+export function setPsk(id: ResourceId, identity: string, key: ArrayBufferView): void;
+export function setRecordLimit(id: ResourceId, size: number): boolean;
+
+export function serverName(id: ResourceId): string;
+/** Why the peer's chain is not to be trusted. Its name is not checked. */
+export function verificationError(id: ResourceId): (Error & { code: string }) | undefined;
+/** As DER. With `whole`, each is followed by its issuer, so a self-signed one comes twice. */
+export function peerChain(id: ResourceId, whole: boolean): ArrayBuffer[];
+export function ownCertificate(id: ResourceId): ArrayBuffer;
+export function cipher(id: ResourceId): { name: string; standardName: string; version: string } | undefined;
+export function ephemeralKey(id: ResourceId): { type?: string; name?: string; size?: number };
+export function sharedSignatureAlgorithms(id: ResourceId): string[];
+export function version(id: ResourceId): string;
+export function applicationProtocol(id: ResourceId): string;
+export function finishedMessage(id: ResourceId, peers: boolean): ArrayBuffer;
+export function session(id: ResourceId): ArrayBuffer;
+export function ticket(id: ResourceId): ArrayBuffer;
+export function sessionReused(id: ResourceId): boolean;
+export function exportKeyingMaterial(
+  id: ResourceId,
+  size: number,
+  label: string,
+  context: ArrayBufferView | undefined,
+): ArrayBuffer;

@@ -1,0 +1,264 @@
+#include "crypto/tls/connection.h"
+
+#include <openssl/err.h>
+
+#include <cstring>
+
+#include "crypto/tls/hello.h"
+
+namespace gyre::crypto::tls {
+
+struct Connection::Callbacks {
+  static Connection& of(const SSL* ssl) { return *static_cast<Connection*>(SSL_get_app_data(ssl)); }
+  static Connection& of(BIO* bio) { return *static_cast<Connection*>(BIO_get_data(bio)); }
+
+  // A BIO straight onto `input` and `output`, where a memory BIO would copy both once more.
+  static const BIO_METHOD* transport() {
+    static const BIO_METHOD* const method = [] {
+      BIO_METHOD* made = BIO_meth_new(BIO_get_new_index() | BIO_TYPE_SOURCE_SINK, "gyre");
+      BIO_meth_set_read_ex(made, read_input);
+      BIO_meth_set_write_ex(made, write_output);
+      BIO_meth_set_ctrl(
+          made, [](BIO*, int order, long, void*) -> long { return order == BIO_CTRL_FLUSH; });
+      return made;
+    }();
+    return method;
+  }
+
+  static int read_input(BIO* bio, char* into, size_t room, size_t* count) {
+    Bytes& input = of(bio).input;
+    BIO_clear_retry_flags(bio);
+    if (input.empty()) BIO_set_retry_read(bio);
+    *count = as_text(input).copy(into, room);
+    input = input.subspan(*count);
+    return *count > 0;
+  }
+
+  static int write_output(BIO* bio, const char* data, size_t size, size_t* count) {
+    of(bio).output.append(std::string_view(data, size));
+    *count = size;
+    return 1;
+  }
+
+  static void on_progress(const SSL* ssl, int where, int) {
+    Connection& self = of(ssl);
+    if ((where & SSL_CB_HANDSHAKE_START) && self.has_shaken_hands_) {
+      self.events.push_back({Event::Kind::kRenegotiation});
+    }
+    // A server's request to renegotiate also counts as done once it is sent.
+    if ((where & SSL_CB_HANDSHAKE_DONE) && !SSL_renegotiate_pending(ssl)) {
+      self.has_shaken_hands_ = true;
+      self.events.push_back({Event::Kind::kHandshake});
+    }
+  }
+
+  static int on_hello(SSL* ssl, int*, void*) {
+    Connection& self = of(ssl);
+    if (self.has_shaken_hands_) return SSL_CLIENT_HELLO_SUCCESS;
+    Hello hello = read_hello(ssl);
+    self.server_name_ = hello.server_name;
+    if (!std::exchange(self.asks_about_hello_, false)) return SSL_CLIENT_HELLO_SUCCESS;
+    self.hello_ = std::make_unique<Hello>(std::move(hello));
+    self.events.push_back({Event::Kind::kHello});
+    return SSL_CLIENT_HELLO_RETRY;
+  }
+
+  static int choose_protocol(SSL* ssl, const unsigned char** chosen, unsigned char* size,
+                             const unsigned char* offered, unsigned offered_size, void*) {
+    const Bytes ours = as_bytes(of(ssl).protocols_);
+    if (ours.empty()) return SSL_TLSEXT_ERR_NOACK;
+    const int found = SSL_select_next_proto(const_cast<unsigned char**>(chosen), size, ours.data(),
+                                            ours.size(), offered, offered_size);
+    return found == OPENSSL_NPN_NEGOTIATED ? SSL_TLSEXT_ERR_OK : SSL_TLSEXT_ERR_ALERT_FATAL;
+  }
+
+  static int on_ocsp(SSL* ssl, void*) {
+    Connection& self = of(ssl);
+    if (SSL_is_server(ssl)) {
+      const std::string& response = self.ocsp_response_;
+      if (response.empty()) return SSL_TLSEXT_ERR_NOACK;
+      const DiscardErrors discard;
+      SSL_set_tlsext_status_ocsp_resp(ssl, OPENSSL_memdup(response.data(), response.size()),
+                                      response.size());
+      return SSL_TLSEXT_ERR_OK;
+    }
+    const unsigned char* response = nullptr;
+    const long size = SSL_get_tlsext_status_ocsp_resp(ssl, &response);
+    self.events.push_back({Event::Kind::kOcsp, ByteBuffer(Bytes(response, std::max(size, 0L)))});
+    return 1;
+  }
+
+  static int on_session(SSL* ssl, SSL_SESSION* session) {
+    Connection& self = of(ssl);
+    if (!self.reports_sessions_) return 0;
+    unsigned size = 0;
+    const unsigned char* id = SSL_SESSION_get_id(session, &size);
+    self.events.push_back(
+        {Event::Kind::kSession, to_der(i2d_SSL_SESSION, session), ByteBuffer(Bytes(id, size))});
+    return 0;  // No reference is kept.
+  }
+
+  static SSL_SESSION* find_session(SSL* ssl, const unsigned char*, int, int* copy) {
+    *copy = 0;
+    return of(ssl).stored_session_.release();
+  }
+
+  static void on_key(const SSL* ssl, const char* line) {
+    Connection& self = of(ssl);
+    if (!self.logs_keys_) return;
+    self.events.push_back({Event::Kind::kKeyLog, ByteBuffer(as_bytes(line))});
+    self.events.back().bytes.append("\n");
+  }
+
+  static unsigned server_psk(SSL* ssl, const char* name, unsigned char* key, unsigned room) {
+    Connection& self = of(ssl);
+    self.ask_psk(name);
+    const std::string found = std::exchange(self.psk_, {});
+    if (found.empty() || found.size() > room) return 0;
+    self.used_psk_ = true;
+    return found.copy(reinterpret_cast<char*>(key), room);
+  }
+
+  static unsigned client_psk(SSL* ssl, const char* hint, char* identity, unsigned identity_room,
+                             unsigned char* key, unsigned room) {
+    const unsigned size = server_psk(ssl, hint, key, room);
+    const std::string& name = of(ssl).psk_identity_;
+    if (name.size() > identity_room) return 0;
+    // OpenSSL's buffer has one more byte than it says, for the NUL.
+    std::memcpy(identity, name.c_str(), name.size() + 1);
+    return size;
+  }
+};
+
+void Connection::install_callbacks(SSL_CTX* context) {
+  SSL_CTX_set_info_callback(context, Callbacks::on_progress);
+  SSL_CTX_set_client_hello_cb(context, Callbacks::on_hello, nullptr);
+  SSL_CTX_set_alpn_select_cb(context, Callbacks::choose_protocol, nullptr);
+  SSL_CTX_set_tlsext_status_cb(context, Callbacks::on_ocsp);
+  SSL_CTX_sess_set_new_cb(context, Callbacks::on_session);
+  SSL_CTX_sess_set_get_cb(context, Callbacks::find_session);
+  SSL_CTX_set_keylog_callback(context, Callbacks::on_key);
+}
+
+Outcome<void> Connection::open(Context& context, const ConnectionOptions& options) {
+  const DiscardErrors discard;
+  if (options.server) GYRE_TRY(context.ticket_keys());
+  ssl_.reset(SSL_new(context.get()));
+  GYRE_OPENSSL(get());
+  BIO* bio = BIO_new(Callbacks::transport());
+  GYRE_OPENSSL(bio);
+  BIO_set_data(bio, this);
+  BIO_set_init(bio, 1);
+  SSL_set_bio(get(), bio, bio);
+  SSL_set_app_data(get(), this);
+  asks_about_hello_ = options.asks_about_hello;
+  reports_sessions_ = options.reports_sessions;
+  const Bytes protocols = options.protocols.value_or({});
+
+  if (options.server) {
+    SSL_set_accept_state(get());
+    set_protocols(protocols);
+    if (options.uses_psk) SSL_set_psk_server_callback(get(), Callbacks::server_psk);
+    if (options.psk_hint && !SSL_use_psk_identity_hint(get(), options.psk_hint->c_str())) {
+      return fail("ERR_TLS_PSK_SET_IDENTITY_HINT_FAILED", "Failed to set PSK identity hint");
+    }
+  } else {
+    SSL_set_connect_state(get());
+    if (SSL_set_alpn_protos(get(), protocols.data(), protocols.size()) != 0) {
+      return fail_type("ERR_INVALID_ARG_VALUE", "ALPNProtocols is not a list of protocol names");
+    }
+    if (options.uses_psk) SSL_set_psk_client_callback(get(), Callbacks::client_psk);
+    if (options.request_ocsp) SSL_set_tlsext_status_type(get(), TLSEXT_STATUSTYPE_ocsp);
+  }
+  set_verification(options.request_certificate, options.require_certificate);
+  return {};
+}
+
+void Connection::set_verification(bool request, bool require) {
+  int mode = SSL_VERIFY_NONE;
+  if (SSL_is_server(get()) && request) {
+    mode = SSL_VERIFY_PEER | (require ? SSL_VERIFY_FAIL_IF_NO_PEER_CERT : 0);
+  }
+  // The handshake goes on whatever the verdict, which the owner then reads and acts on.
+  SSL_set_verify(get(), mode, [](int, X509_STORE_CTX*) { return 1; });
+}
+
+Connection::Status Connection::status_of(int result) const {
+  if (result > 0) return Status::kDone;
+  switch (SSL_get_error(get(), result)) {
+    case SSL_ERROR_WANT_READ:
+    case SSL_ERROR_WANT_CLIENT_HELLO_CB:
+      return Status::kWaiting;
+    case SSL_ERROR_ZERO_RETURN:
+      return Status::kClosed;
+    default:
+      return Status::kFailed;
+  }
+}
+
+Connection::Status Connection::handshake() {
+  ERR_clear_error();  // SSL_get_error() would take a stale entry for ours.
+  return status_of(SSL_do_handshake(get()));
+}
+
+Connection::Status Connection::read(ByteBuffer& plain) {
+  ERR_clear_error();
+  // With room for a whole record nothing stays behind, which saves the call that finds no more.
+  while (!input.empty()) {
+    const MutableBytes room = plain.reserve(SSL3_RT_MAX_PLAIN_LENGTH);
+    size_t count = 0;
+    if (!SSL_read_ex(get(), room.data(), room.size(), &count)) return status_of(0);
+    plain.commit(count);
+  }
+  return Status::kWaiting;
+}
+
+Connection::Status Connection::write(Bytes plain) {
+  // The BIO takes everything, so outside a handshake a write is never partial or to be retried.
+  size_t count = 0;
+  return SSL_write_ex(get(), plain.data(), plain.size(), &count) ? Status::kDone : Status::kFailed;
+}
+
+void Connection::close() {
+  const DiscardErrors discard;
+  if (!(SSL_get_shutdown(get()) & SSL_SENT_SHUTDOWN)) SSL_shutdown(get());
+}
+
+Outcome<void> Connection::renegotiate() {
+  ERR_clear_error();
+  GYRE_OPENSSL(SSL_renegotiate(get()));
+  return {};
+}
+
+Outcome<void> Connection::set_server_name(const std::string& name) {
+  GYRE_OPENSSL(SSL_set_tlsext_host_name(get(), name.c_str()));
+  server_name_ = name;
+  return {};
+}
+
+Outcome<void> Connection::set_session(Bytes der) {
+  const DiscardErrors discard;
+  const unsigned char* next = der.data();
+  // One that cannot be read only costs a full handshake.
+  stored_session_.reset(d2i_SSL_SESSION(nullptr, &next, static_cast<long>(der.size())));
+  if (stored_session_ && !SSL_is_server(get()) && SSL_in_before(get())) {
+    GYRE_OPENSSL(SSL_set_session(get(), std::exchange(stored_session_, {}).get()));
+  }
+  return {};
+}
+
+Outcome<void> Connection::switch_context(Context& context) {
+  GYRE_OPENSSL(SSL_set_SSL_CTX(get(), context.get()));
+  // Another name may trust other authorities, so its sessions must not be resumed under this one.
+  std::array<uint8_t, SHA256_DIGEST_LENGTH> scope{};
+  GYRE_OPENSSL(SHA256(as_bytes(server_name_).data(), server_name_.size(), scope.data()));
+  GYRE_OPENSSL(SSL_set_session_id_context(get(), scope.data(), scope.size()));
+  return {};
+}
+
+void Connection::set_psk(std::string identity, Bytes key) {
+  psk_identity_ = std::move(identity);
+  psk_ = as_text(key);
+}
+
+}  // namespace gyre::crypto::tls

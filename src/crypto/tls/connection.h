@@ -1,0 +1,101 @@
+#pragma once
+
+#include <functional>
+
+#include "crypto/tls/context.h"
+
+namespace gyre::crypto::tls {
+
+struct ConnectionOptions {
+  bool server = false;
+  bool request_certificate = false;
+  bool require_certificate = false;
+  bool asks_about_hello = false;  // A server stops at the first hello, with a kHello event.
+  bool reports_sessions = false;
+  bool request_ocsp = false;
+  bool uses_psk = false;
+  std::optional<std::string> psk_hint;
+  std::optional<SharedBytes> protocols;  // For ALPN, as on the wire.
+};
+
+// What a client asked for.
+struct Hello {
+  std::string server_name;
+  ByteBuffer session_id;  // Empty if it brought a ticket.
+  std::vector<std::string> protocols;
+  bool wants_ocsp = false;
+};
+
+// What lib/native/tls.d.ts calls TlsEvent.
+struct Event {
+  enum class Kind { kHello, kRenegotiation, kHandshake, kSession, kKeyLog, kOcsp, kPsk, kFailure };
+
+  Kind kind;
+  ByteBuffer bytes;
+  ByteBuffer session_id;
+};
+
+// One end of TLS, with no I/O. OpenSSL's callbacks only take notes, which the owner reads when the
+// call has returned. The exception is PSK, for which OpenSSL cannot wait.
+class Connection {
+ public:
+  enum class Status { kDone, kWaiting, kClosed, kFailed };
+
+  static void install_callbacks(SSL_CTX* context);
+  Outcome<void> open(Context& context, const ConnectionOptions& options);
+  SSL* get() const { return ssl_.get(); }
+
+  // These consume `input` and add to `output` and `events`. kFailed leaves an error on the queue.
+  Status handshake();
+  Status read(ByteBuffer& plain);
+  Status write(Bytes plain);
+  void close();
+  Outcome<void> renegotiate();
+
+  bool handshaking() const { return SSL_in_init(get()); }
+  bool will_stop_at_hello() const { return asks_about_hello_; }
+  bool used_psk() const { return used_psk_; }
+  void set_verification(bool request, bool require);
+  void log_keys() { logs_keys_ = true; }
+
+  // For a client, before the handshake.
+  Outcome<void> set_server_name(const std::string& name);
+  // The same, or for a server while it is stopped at the hello.
+  Outcome<void> set_session(Bytes der);
+  // For a server that is stopped at the hello.
+  Hello take_hello() { return hello_ ? std::move(*hello_) : Hello{}; }
+  Outcome<void> switch_context(Context& context);
+  void set_protocols(Bytes protocols) { protocols_ = as_text(protocols); }
+  void set_ocsp_response(Bytes response) { ocsp_response_ = as_text(response); }
+  // From inside `ask_psk`.
+  void set_psk(std::string identity, Bytes key);
+
+  const std::string& server_name() const { return server_name_; }
+
+  Bytes input;
+  ByteBuffer output;
+  std::vector<Event> events;
+  // Is given the server's hint or the client's identity, if there is one.
+  std::function<void(const char*)> ask_psk;
+
+ private:
+  struct Callbacks;
+
+  Status status_of(int result) const;
+
+  CPointer<SSL, SSL_free> ssl_;
+  CPointer<SSL_SESSION, SSL_SESSION_free> stored_session_;
+  std::unique_ptr<Hello> hello_;
+  std::string server_name_;
+  std::string protocols_;
+  std::string ocsp_response_;
+  std::string psk_identity_;
+  std::string psk_;
+  bool asks_about_hello_ = false;
+  bool reports_sessions_ = false;
+  bool logs_keys_ = false;
+  bool used_psk_ = false;
+  bool has_shaken_hands_ = false;
+};
+
+}  // namespace gyre::crypto::tls

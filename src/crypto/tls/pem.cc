@@ -1,0 +1,57 @@
+#include "crypto/tls/pem.h"
+
+#include <openssl/err.h>
+#include <openssl/pem.h>
+
+#include <climits>
+
+namespace gyre::crypto::tls {
+
+Bio open_pem(Bytes text) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (as_text(text).starts_with(kByteOrderMark)) text = text.subspan(kByteOrderMark.size());
+  if (text.empty() || text.size() > INT_MAX) return Bio(BIO_new_mem_buf("", 0));
+  return Bio(BIO_new_mem_buf(text.data(), static_cast<int>(text.size())));
+}
+
+int give_passphrase(char* into, int room, int, void* passphrase) {
+  if (!passphrase) return -1;
+  const auto& text = *static_cast<const std::string*>(passphrase);
+  return std::cmp_greater(text.size(), room) ? -1 : static_cast<int>(text.copy(into, room));
+}
+
+bool ran_out_of_pem() {
+  const unsigned long last = ERR_peek_last_error();
+  if (ERR_GET_LIB(last) != ERR_LIB_PEM || ERR_GET_REASON(last) != PEM_R_NO_START_LINE) return false;
+  ERR_clear_error();
+  return true;
+}
+
+Outcome<void> read_certificates(Bytes text, std::vector<X509Pointer>& found) {
+  const Bio source = open_pem(text);
+  while (X509* next = PEM_read_bio_X509_AUX(source.get(), nullptr, give_passphrase, nullptr)) {
+    found.emplace_back(next);
+  }
+  GYRE_OPENSSL(ran_out_of_pem());
+  return {};
+}
+
+Outcome<std::vector<std::string>> split_certificates(Bytes text) {
+  const Bio source = open_pem(text);
+  std::vector<std::string> blocks;
+  unsigned char* der = nullptr;
+  long size = 0;
+  while (PEM_bytes_read_bio(&der, &size, nullptr, PEM_STRING_X509, source.get(), give_passphrase,
+                            nullptr) > 0) {
+    const Bio block(BIO_new(BIO_s_mem()));
+    PEM_write_bio(block.get(), PEM_STRING_X509, "", der, size);
+    OPENSSL_free(der);
+    char* written = nullptr;
+    const long length = BIO_get_mem_data(block.get(), &written);
+    blocks.emplace_back(written, length);
+  }
+  GYRE_OPENSSL(ran_out_of_pem());
+  return blocks;
+}
+
+}  // namespace gyre::crypto::tls

@@ -1,0 +1,276 @@
+#include "crypto/tls/stream.h"
+
+#include <openssl/err.h>
+
+#include <cerrno>
+
+namespace gyre::crypto::tls {
+namespace {
+
+using Status = Connection::Status;
+
+constexpr size_t kRecordSize = SSL3_RT_MAX_PLAIN_LENGTH;
+// How much is encrypted before the stream below is asked whether it took it.
+constexpr size_t kBatchSize = 4 * kRecordSize;
+
+// Connections take turns with these, so that an idle one holds no buffer.
+thread_local ByteBuffer spare_plain;
+thread_local ByteBuffer spare_output;
+
+std::optional<OpenSslError> failure_of(Status status) {
+  if (status != Status::kFailed) return std::nullopt;
+  return fail_openssl("The TLS connection failed").error();
+}
+
+// Cuts chunks into runs for SSL_write(). Small ones are joined, so that they share a record.
+class Runs {
+ public:
+  explicit Runs(std::span<const SharedBytes> chunks) : rest_(chunks) {}
+
+  // Empty at the end.
+  Bytes next() {
+    if (!refill()) return {};
+    if (current_.size() >= kRecordSize || rest_.empty()) return take(kBatchSize);
+    size_t size = 0;
+    while (size < joined_.size() && refill()) {
+      const Bytes piece = take(joined_.size() - size);
+      std::ranges::copy(piece, joined_.begin() + size);
+      size += piece.size();
+    }
+    return Bytes(joined_).first(size);
+  }
+
+ private:
+  bool refill() {
+    for (; current_.empty() && !rest_.empty(); rest_ = rest_.subspan(1)) current_ = rest_.front();
+    return !current_.empty();
+  }
+
+  Bytes take(size_t most) {
+    const Bytes taken = current_.first(std::min(most, current_.size()));
+    current_ = current_.subspan(taken.size());
+    return taken;
+  }
+
+  std::span<const SharedBytes> rest_;
+  Bytes current_;
+  std::array<uint8_t, kRecordSize> joined_;
+};
+
+}  // namespace
+
+Stream::Stream(std::unique_ptr<io::Stream> below, std::shared_ptr<Connection> connection,
+               std::unique_ptr<Observer> observer, Bytes received)
+    : io::Stream(below->loop()),
+      below_(std::move(below)),
+      connection_(std::move(connection)),
+      observer_(std::move(observer)),
+      unread_(received) {
+  below_->set_listener(this);
+  connection_->ask_psk = [observer = std::weak_ptr(observer_)](const char* name) {
+    if (Observer* alive = observer.lock().get()) alive->on_psk_wanted(name);
+  };
+  update_reading();
+  if (!SSL_is_server(connection_->get()) || !received.empty()) schedule();
+}
+
+int Stream::set_reading(bool reading) {
+  reading_ = reading;
+  if (reading && !ended_ && (!unread_.empty() || below_ended_)) schedule();
+  return update_reading();
+}
+
+int Stream::update_reading() {
+  const bool wanted = reading_ || connection_->handshaking();
+  // While paused, reading on is how a peer that leaves is noticed; but it may not fill our memory.
+  return below_->set_reading(wanted && !ended_ && !below_ended_ && unread_.size() < kBatchSize);
+}
+
+void Stream::approve() {
+  approved_ = true;
+  if (!running_) schedule();
+}
+
+void Stream::resume() {
+  paused_ = false;
+  if (!running_) schedule();
+}
+
+Outcome<void> Stream::renegotiate() {
+  GYRE_TRY(connection_->renegotiate());
+  handshake_due_ = true;
+  schedule();
+  return {};
+}
+
+void Stream::schedule() {
+  if (!wake_) {
+    wake_ = std::make_unique<io::Timer>(loop(), [this] { run({}); });
+    wake_->set_referenced(true);
+  }
+  wake_->start(0);
+}
+
+void Stream::on_data(Bytes bytes) { run(bytes); }
+
+void Stream::on_end() {
+  below_ended_ = true;
+  run({});
+}
+
+void Stream::on_drain(int status) {
+  if (status < 0) {
+    send_status_ = status;
+    // With nothing left in the queue, this is what makes the next flush meet the failure.
+    shutdown();
+  }
+  on_writable();
+}
+
+void Stream::run(Bytes arrived) {
+  if (running_) {
+    // A script's duplex can answer from inside a callback.
+    unread_.append(arrived);
+    schedule();
+    return;
+  }
+  ByteBuffer earlier = std::move(unread_);
+  if (!earlier.empty()) earlier.append(arrived);
+  connection_->input = earlier.empty() ? arrived : earlier.bytes();
+  running_ = true;
+  if (!advance()) return;
+  running_ = false;
+  keep_unread();
+  update_reading();
+
+  if (below_ended_ && !ended_ && (unread_.empty() || paused_) && (reading_ || !approved_)) {
+    if (!conclude(Status::kClosed, {})) return;
+  }
+  const Lifetime::Watch self(lifetime_);
+  // The handshake's last message leaves together with the first data.
+  if ((can_send() || ended_) && std::exchange(writer_waits_, false)) on_writable();
+  if (!self.ended() && !paused_) send_output();
+}
+
+void Stream::keep_unread() {
+  const Bytes left = std::exchange(connection_->input, {});
+  if (left.empty() || ended_) return;
+  ByteBuffer all(left);
+  all.append(unread_.bytes());
+  unread_ = std::move(all);
+}
+
+bool Stream::advance() {
+  if (!report_events()) return false;
+  while (handshake_due_ && !paused_ && !ended_) {
+    const bool stops_at_hello = connection_->will_stop_at_hello();
+    if (!shake_hands()) return false;
+    // Only an answer that came at once lets it go further now.
+    if (!stops_at_hello || connection_->will_stop_at_hello()) break;
+  }
+  const bool wanted = reading_ || connection_->handshaking();
+  return !approved_ || paused_ || ended_ || !wanted || decrypt();
+}
+
+bool Stream::shake_hands() {
+  const Lifetime::Watch self(lifetime_);
+  const Status status = std::shared_ptr(connection_)->handshake();
+  std::optional<OpenSslError> failure = failure_of(status);
+  if (self.ended()) return false;
+  // A renegotiation is only started here: data may still come, which SSL_read() alone accepts.
+  if (status == Status::kDone || approved_) handshake_due_ = false;
+  return report_events() && conclude(status, std::move(failure));
+}
+
+bool Stream::decrypt() {
+  const Lifetime::Watch self(lifetime_);
+  ByteBuffer plain = std::move(spare_plain);
+  const Status status = std::shared_ptr(connection_)->read(plain);
+  std::optional<OpenSslError> failure = failure_of(status);
+  if (self.ended() || !report_events()) return false;
+  if (approved_ && !plain.empty()) deliver(plain.bytes());
+  plain.clear();
+  if (plain.reserve(0).size() <= 4 * kBatchSize) spare_plain = std::move(plain);
+  return !self.ended() && conclude(status, std::move(failure));
+}
+
+bool Stream::report_events() {
+  std::vector<Event>& events = connection_->events;
+  while (!events.empty() && !paused_) {
+    const Lifetime::Watch self(lifetime_);
+    Event event = std::move(events.front());
+    events.erase(events.begin());
+    if (event.kind == Event::Kind::kHello) paused_ = true;
+    if (event.kind == Event::Kind::kHandshake) approved_ = false;
+    observer_->on_event(std::move(event));
+    if (self.ended()) return false;
+  }
+  return true;
+}
+
+bool Stream::conclude(Status status, std::optional<OpenSslError> failure) {
+  if (status != Status::kClosed && !failure) return true;
+  const Lifetime::Watch self(lifetime_);
+  ended_ = true;
+  update_reading();
+  if (failure) {
+    send_output();  // The alert.
+    send_status_ = -EPROTO;
+    observer_->on_failure(*std::move(failure));
+  } else {
+    listener().on_end();
+  }
+  return !self.ended();
+}
+
+int Stream::send_output() {
+  ByteBuffer& output = connection_->output;
+  if (output.empty()) return send_status_;
+  if (send_status_ == 0) send_status_ = below_->write(output.bytes());
+  if (!below_->drained()) below_->await_drain();
+  output.clear();
+  spare_output = std::move(output);
+  return send_status_;
+}
+
+ssize_t Stream::transmit(std::span<const SharedBytes> chunks) {
+  if (send_status_ < 0) return send_status_;
+  if (!can_send()) {
+    writer_waits_ = true;
+    return ended_ && !paused_ ? -EPIPE : 0;
+  }
+  Runs runs(chunks);
+  ssize_t taken = 0;
+  Bytes run = runs.next();
+  while (!run.empty() && below_->drained()) {
+    ByteBuffer& output = connection_->output;
+    if (output.empty()) output = std::move(spare_output);
+    for (; !run.empty() && output.size() < kBatchSize; run = runs.next()) {
+      if (connection_->write(run) != Status::kDone) {
+        ERR_clear_error();
+        return -EPROTO;
+      }
+      taken += std::ssize(run);
+    }
+    if (const int status = send_output()) return status;
+  }
+  if (!below_->drained()) below_->await_drain();
+  return taken;
+}
+
+int Stream::transmit_end() {
+  if (send_status_ < 0) return send_status_;
+  if (can_send()) {
+    connection_->close();
+    // The peer may have closed already, and then it has no use for the notice.
+    if (send_output() < 0) return send_status_ = 0;
+  } else if (!ended_) {
+    writer_waits_ = true;
+    return -EAGAIN;
+  }
+  const int status = below_->shutdown();
+  if (!below_->drained()) below_->await_drain();
+  return status;
+}
+
+}  // namespace gyre::crypto::tls
