@@ -5,6 +5,7 @@ import type { ResourceId } from './resource';
 /** Takes over a bound UDP socket, even if it fails. `onStatus` gets an errno, or 0 when send() may be tried again. */
 export function open(
   fd: number,
+  sharedWithOtherProcesses: boolean,
   onMessage: (bytes: ArrayBuffer, ip: string, ipVersion: number, port: number) => void,
   onStatus: (status: number) => void,
 ): ResourceId;

@@ -139,6 +139,6 @@ function describe({ address, port, fd, datagram }: BindRequest, socket: number):
     addressType: datagram ? (name?.family === 'IPv6' ? 'udp6' : 'udp4') : version,
     address: address ?? null,
     port: name?.port ?? -1,
-    fd,
+    fd: fd ?? (datagram ? -1 : undefined),
   };
 }

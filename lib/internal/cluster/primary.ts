@@ -90,6 +90,7 @@ class Supervision implements Controls {
     this.worker.exitedAfterDisconnect = true;
     post(this.#child, { act: 'disconnect' });
     this.#leaveSockets();
+    delete cluster.workers[this.worker.id];
   }
 
   kill(signal?: string | number): void {

@@ -32,8 +32,13 @@ export class DatagramHandle extends DescriptorHandle {
   }
 
   /** Takes over a bound descriptor. Returns 0 or a negative errno. */
-  open(fd: number, onMessage: Parameters<typeof native.open>[1], onError: (error: Error) => void): number {
-    const id = native.open(fd, onMessage, (status) =>
+  open(
+    fd: number,
+    isShared: boolean,
+    onMessage: Parameters<typeof native.open>[2],
+    onError: (error: Error) => void,
+  ): number {
+    const id = native.open(fd, isShared, onMessage, (status) =>
       status < 0 ? onError(errnoError(status, 'recvmsg')) : this.#flush(),
     );
     if (id < 0) return id;

@@ -276,7 +276,7 @@ function obtain(socket: Socket, request: BindRequest): void {
   descriptorSource.obtain(socket, request, (fd, lease) => {
     const handle = socket._handle;
     if (!handle) return discard(fd, lease);
-    const error = adopt(socket, fd, request);
+    const error = adopt(socket, fd, request, lease !== undefined || request.fd !== undefined);
     if (error) {
       lease?.release();
       failBinding(socket, error);
@@ -289,12 +289,12 @@ function obtain(socket: Socket, request: BindRequest): void {
 
 function bindAtOnce(socket: Socket, ip: string, port: number): void {
   const request = toRequest(socket, ip, port);
-  const error = adopt(socket, openBound(request), request);
+  const error = adopt(socket, openBound(request), request, false);
   if (error) throw error;
   nextTick(() => socket._handle && announceListening(socket));
 }
 
-function adopt(socket: Socket, fd: number, request: BindRequest): Error | undefined {
+function adopt(socket: Socket, fd: number, request: BindRequest, isShared: boolean): Error | undefined {
   const state = socket[kState];
   const { receiveBlockList, recvBufferSize, sendBufferSize } = state.options;
   const onMessage = (bytes: ArrayBuffer, address: string, version: number, port: number) => {
@@ -302,7 +302,7 @@ function adopt(socket: Socket, fd: number, request: BindRequest): Error | undefi
     const message = new FastBuffer(bytes);
     socket.emit('message', message, { address, family: version === 4 ? 'IPv4' : 'IPv6', port, size: message.length });
   };
-  const status = fd < 0 ? fd : openHandle(socket).open(fd, onMessage, (error) => socket.emit('error', error));
+  const status = fd < 0 ? fd : openHandle(socket).open(fd, isShared, onMessage, (error) => socket.emit('error', error));
   if (status < 0) return addressError(status, 'bind', request.address, request.port);
   state.binding = Progress.Done;
   if (recvBufferSize) socket.setRecvBufferSize(recvBufferSize);

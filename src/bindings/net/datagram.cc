@@ -35,10 +35,11 @@ class DatagramHandle final : public runtime::Resource, private io::DatagramSocke
   io::DatagramSocket socket_;
 };
 
-int open(runtime::Realm& realm, int fd, runtime::Callback on_message, runtime::Callback on_status) {
+int open(runtime::Realm& realm, int fd, bool shared, runtime::Callback on_message,
+         runtime::Callback on_status) {
   auto handle =
       std::make_unique<DatagramHandle>(realm, Fd(fd), std::move(on_message), std::move(on_status));
-  if (const int status = handle->socket().start()) return status;
+  if (const int status = handle->socket().start(shared)) return status;
   return realm.resources().add(std::move(handle));
 }
 

@@ -44,6 +44,11 @@ DatagramSocket::DatagramSocket(Poller& poller, Fd fd, Listener& listener)
 
 DatagramSocket::~DatagramSocket() { watch(fd_.get(), 0); }
 
+int DatagramSocket::start(bool shared) {
+  shared_ = shared;
+  return update_interest();
+}
+
 int DatagramSocket::update_interest() {
   hold_loop(referenced_ || awaits_room_);
   return watch(fd_.get(), EPOLLIN | (awaits_room_ ? EPOLLOUT : 0U));
@@ -82,8 +87,8 @@ void DatagramSocket::on_ready(uint32_t events) {
 
 void DatagramSocket::receive() {
   thread_local Batch batch;
-  const int count =
-      or_errno(recvmmsg(fd_.get(), batch.messages.data(), kBatch, MSG_DONTWAIT, nullptr));
+  const int count = or_errno(
+      recvmmsg(fd_.get(), batch.messages.data(), shared_ ? 1 : kBatch, MSG_DONTWAIT, nullptr));
   if (count == -EAGAIN || count == -EINTR) return;
   if (count < 0) return listener_.on_error(count);
   const Lifetime::Watch self(lifetime_);

@@ -28,7 +28,8 @@ class DatagramSocket final : private Watcher {
   DatagramSocket(Poller& poller, Fd fd, Listener& listener);
   ~DatagramSocket() override;
 
-  int start() { return update_interest(); }
+  // A socket that other processes read too is not read ahead: closing would lose their datagrams.
+  int start(bool shared);
   // Sends one datagram, to the connected peer if `to` is null. Returns its size.
   int send(Bytes bytes, const Address* to);
   // Null disconnects.
@@ -42,6 +43,7 @@ class DatagramSocket final : private Watcher {
 
   Fd fd_;
   Listener& listener_;
+  bool shared_ = false;
   bool referenced_ = true;
   bool awaits_room_ = false;
   Lifetime lifetime_;

@@ -6,11 +6,15 @@ const net = require('node:net');
 const { afterEach, test } = require('node:test');
 const { makeFolder } = require('./folder');
 
+/** Not cluster.workers, which forgets a worker that has been told to disconnect. */
+const running = new Set();
+
 const ANY_PORT = { host: '127.0.0.1', port: 0 };
 
 /** Returns the worker, and its server's address or error code. */
 async function startWorker(setup = {}) {
   const worker = cluster.fork({ SETUP: JSON.stringify({ listen: ANY_PORT, ...setup }) });
+  running.add(worker.once('exit', () => running.delete(worker)));
   const [address] = await once(worker, 'message');
   return [worker, address];
 }
@@ -27,7 +31,7 @@ function crash(worker) {
 function testPolicy(policy) {
   cluster.schedulingPolicy = policy;
   cluster.setupPrimary({ exec: require.resolve('../../fixtures/cluster/worker.js'), execArgv: [], silent: true });
-  afterEach(() => Promise.all(Object.values(cluster.workers).map(crash)));
+  afterEach(() => Promise.all(running.values().map(crash)));
 
   test('port 0 is shared, outlives a crash, and closes with the last worker', async () => {
     const [first, address] = await startWorker();
