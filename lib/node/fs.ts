@@ -2,7 +2,7 @@ import { constants } from '../internal/fs/constants';
 import * as contents from '../internal/fs/contents';
 import * as descriptors from '../internal/fs/descriptors';
 import { Dirent } from '../internal/fs/dirent';
-import { callbackForm, type Operation, syncForm } from '../internal/fs/forms';
+import { callbackForm, type Operation, originals, syncForm } from '../internal/fs/forms';
 import { readdir } from '../internal/fs/listing';
 import * as metadata from '../internal/fs/metadata';
 import * as names from '../internal/fs/names';
@@ -64,6 +64,7 @@ for (const [required, operations] of Object.entries(OPERATIONS)) {
     forms[`${operation.name}Sync`] = syncForm(operation);
   }
 }
+Object.assign(originals, forms);
 Object.assign(forms.realpath, { native: callbackForm(names.system.realpath, 1) });
 Object.assign(forms.realpathSync, { native: syncForm(names.system.realpath) });
 

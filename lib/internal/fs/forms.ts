@@ -141,3 +141,6 @@ export function promiseForm<T>(operation: Operation<T>): (...args: unknown[]) =>
   }
   return presented(run, operation.name, operation.length - 1);
 }
+
+/** node:fs's callback forms as they were made, to tell whether a program has patched one. */
+export const originals: Record<string, unknown> = {};

@@ -4,6 +4,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <climits>
 
 #include "io/files/call.h"
@@ -74,6 +75,11 @@ Result<size_t> read(int fd, MutableBytes into, int64_t position) {
     return position < 0 ? ::read(fd, into.data(), into.size())
                         : ::pread(fd, into.data(), into.size(), position);
   });
+}
+
+size_t read_cached(int fd, MutableBytes into, int64_t position) {
+  const iovec vector{into.data(), into.size()};
+  return std::max<ssize_t>(preadv2(fd, &vector, 1, position < 0 ? -1 : position, RWF_NOWAIT), 0);
 }
 
 Result<size_t> read_scattered(int fd, const std::vector<SharedMutableBytes>& into,

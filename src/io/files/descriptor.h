@@ -20,6 +20,10 @@ Result<size_t> read(int fd, MutableBytes into, int64_t position);
 Result<size_t> read_scattered(int fd, const std::vector<SharedMutableBytes>& into,
                               int64_t position);
 
+// Reads only what needs no wait, which may be less than the file has. Returns 0 if that is nothing,
+// for whatever reason: read() then says why.
+size_t read_cached(int fd, MutableBytes into, int64_t position);
+
 // Both write all they can, and fail only if that is nothing.
 Result<size_t> write(int fd, Bytes bytes, int64_t position);
 Result<size_t> write_gathered(int fd, const std::vector<SharedBytes>& pieces, int64_t position);

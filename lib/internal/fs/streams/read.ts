@@ -1,13 +1,17 @@
+import { readCached } from '../../../native/fs-cached';
 import { Buffer } from '../../buffer/buffer';
 import { callableClass } from '../../callable';
 import { ERR_OUT_OF_RANGE } from '../../errors/common';
+import { setImmediate } from '../../loop/immediates';
 import { finished } from '../../stream/finished';
 import { fail } from '../../stream/lifecycle';
 import { Readable } from '../../stream/readable';
 import { checkInteger } from '../../validate';
-import { addFileMembers, type Done, type FileStream, kFile, StreamFile, toStreamOptions } from './file';
+import { originals } from '../forms';
+import { addFileMembers, type Counted, type Done, type FileStream, kFile, StreamFile, toStreamOptions } from './file';
 
 const CHUNK_SIZE = 64 * 1024;
+const MOST_COPIED_AT_ONCE = 256 * 1024;
 const kSpare = Symbol('spare');
 
 export interface Members extends Omit<FileStream, keyof Readable | 'close'> {}
@@ -24,16 +28,21 @@ export class Members extends Readable {
       return;
     }
     const spare = this[kSpare];
-    const buffer = spare && spare.length >= size ? spare : Buffer.allocUnsafeSlow(size);
+    const buffer = spare?.length === size ? spare : Buffer.allocUnsafeSlow(size);
     this[kSpare] = undefined;
     const file = this[kFile];
     file.beginTransfer();
-    file.fs.read(this.fd as number, buffer, 0, size, this.pos, (error, count) => {
+    const onRead: Counted = (error, count) => {
       file.endTransfer(error);
       if (this.destroyed) return;
       if (error) fail(this, error);
       else this.push(count > 0 ? takeChunk(this, buffer, count) : null);
-    });
+    };
+    // Copying from the page cache costs less than waking a thread. A patched read() sees every call.
+    const mayCopy = file.fs.read === originals.read && size <= MOST_COPIED_AT_ONCE && typeof this.fd === 'number';
+    const cached = mayCopy ? readCached(this.fd as number, buffer, this.pos ?? -1) : 0;
+    if (cached > 0) setImmediate(onRead, null, cached);
+    else file.fs.read(this.fd as number, buffer, 0, size, this.pos, onRead);
   }
 
   close(callback?: Done): void {

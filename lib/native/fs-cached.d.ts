@@ -1,0 +1,2 @@
+/** Reads what is in memory already, at the file's own offset if `position` is negative. 0 says nothing: ask read(). */
+export function readCached(fd: number, into: Uint8Array, position: number): number;
