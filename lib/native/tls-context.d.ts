@@ -45,7 +45,7 @@ export function cipherNames(): string[];
 
 /** The arguments are SSL_CERT_FILE and SSL_CERT_DIR. */
 export function systemAuthorities(file: string | undefined, folders: string | undefined): string[];
-export function readAuthorities(path: string): string[];
+export function splitCertificateFile(path: string): string[];
 export function splitCertificates(text: ArrayBufferView): string[];
 /** Skips an authority that is damaged, unless `strict`. */
 export function createTrustStore(authorities: readonly string[], strict: boolean): TrustStore;

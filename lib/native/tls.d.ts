@@ -44,7 +44,7 @@ export interface Hello {
   wantsOcsp: boolean;
 }
 
-/** Puts TLS on the stream. `received` is what was already read. The handshake starts on the loop's next turn. */
+/** Puts TLS on the stream. `received` is what was already read. A client waits for resume() or a write. */
 export function start(
   id: ResourceId,
   context: Context,

@@ -12,7 +12,7 @@ import { CONTEXT_OPTIONS, createSecureContext, type SecureContext } from './cont
 import { ERR_TLS_DH_PARAM_SIZE } from './errors';
 import { checkServerIdentity } from './identity';
 import { settings } from './settings';
-import { kLink, TLSSocket, type TlsOptions } from './socket';
+import { kLink, relayError, TLSSocket, type TlsOptions } from './socket';
 import { trust } from './trust';
 
 export interface ConnectOptions extends TlsOptions, DialOptions {
@@ -106,7 +106,7 @@ export function connect(...args: unknown[]): TLSSocket {
   const [options, callback] = readOptions(args);
   const socket = new TLSSocket(options.socket, { ...options, secureContext: contextFor(options) });
   const onEarlyEnd = () => socket.destroy(disconnected(options));
-  socket.prependListener('end', onEarlyEnd);
+  socket.removeListener('error', relayError).prependListener('end', onEarlyEnd);
   socket[kLink].judge = (id) => {
     socket.removeListener('end', onEarlyEnd);
     judgeServer(socket, id, options);
@@ -114,6 +114,7 @@ export function connect(...args: unknown[]): TLSSocket {
   socket.on('secure', () => socket.emit('secureConnect'));
   if (callback) socket.once('secureConnect', callback);
   if (options.servername) socket.setServername(options.servername);
+  if (options.socket) socket._start();
   // An aborted signal has destroyed it, and connect() would bring it back.
   if (options.socket || socket.destroyed) return socket;
   if (options.timeout) socket.setTimeout(options.timeout);

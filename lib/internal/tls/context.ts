@@ -13,6 +13,7 @@ import {
 } from './errors';
 import { bufferIfAny, listOf, type Material, toBytes } from './input';
 import { settings } from './settings';
+import { extraAuthorities } from './trust';
 
 type Many<T> = T | readonly T[];
 
@@ -77,7 +78,7 @@ const VERSIONS = new Map([
   ['TLSv1.3', TLS_1_3],
 ]);
 const SERVER_PREFERENCE = 1n << 22n;
-export const TICKET_KEYS_SIZE = 48;
+const TICKET_KEYS_SIZE = 48;
 
 const kNative = Symbol('native');
 
@@ -212,6 +213,8 @@ function fill(options: ContextOptions): ContextHandle {
   const { dhparam, ticketKeys } = options;
   const context = createNative(options);
   const handle = new ContextHandle(context);
+  // Read now, so that a wrong path is reported at start-up.
+  if (!options.ca) extraAuthorities();
   for (const text of listOf(options.ca)) handle.addCACert(text);
   for (const text of listOf(options.cert)) handle.setCert(text);
   addKeys(handle, options);

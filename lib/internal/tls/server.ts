@@ -19,7 +19,7 @@ import { CONTEXT_OPTIONS, type ContextOptions, nativeContext, SecureContext } fr
 import { ERR_TLS_HANDSHAKE_TIMEOUT, ERR_TLS_REQUIRED_SERVER_NAME } from './errors';
 import { convertALPNProtocols } from './input';
 import { settings } from './settings';
-import { checkCallbacks, kLink, TLSSocket, type TlsOptions } from './socket';
+import { checkCallbacks, kLink, relayError, TLSSocket, type TlsOptions } from './socket';
 
 export interface ServerOptions extends TlsOptions, NetOptions {
   handshakeTimeout?: number;
@@ -132,7 +132,7 @@ function superviseHandshake(server: Server, socket: TLSSocket, timeout: number):
     deadline?.close();
     if (!hadError) onError(connectionReset('socket hang up'));
   };
-  socket.on('error', onError).on('end', onEnd).on('close', onClose);
+  socket.removeListener('error', relayError).on('error', onError).on('end', onEnd).on('close', onClose);
   socket[kLink].judge = (id) => judgeClient(socket, id);
   socket[kLink].announce = () => {
     deadline?.close();

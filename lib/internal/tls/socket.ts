@@ -63,14 +63,21 @@ class Members extends FactMembers {
     this._parent?.[kTouch]();
   }
 
+  /** Ends a tick later, so that a burst of small writes shares a record instead of each paying for its own. */
+  override _write(chunk: string | Uint8Array, encoding: BufferEncoding, done: (error?: Error | null) => void): void {
+    super._write(chunk, encoding, (error) => nextTick(done, error));
+  }
+
   override _destroy(error: Error | null, done: (error?: Error | null) => void): void {
     this[kStarted] = false;
     super._destroy(error, done);
     this[kCarrier]?.destroy();
   }
 
-  /** mysql and mysql2 call this, but the handshake starts by itself. */
-  _start(): void {}
+  /** Says hello, which a client over a given stream otherwise does at its first write. mysql calls it too. */
+  _start(): void {
+    if (!this[kLink].isServer) this[kLink].whenStarted(native.resume);
+  }
 
   setServername(name: string): void {
     checkString(name, 'name');
@@ -194,6 +201,11 @@ function watchForKeyLog(this: TLSSocket, event: string): void {
   if (event === 'keylog') this[kLink].whenStarted(native.logKeys);
 }
 
+/** On a socket made by hand, a peer's junk is no uncaught exception. mysql and mysql2 listen for this event. */
+export function relayError(this: TLSSocket, error: Error): void {
+  this.emit('_tlsError', error);
+}
+
 export type TLSSocket = Members;
 export const TLSSocket = callableClass(function TLSSocket(
   this: Members,
@@ -228,7 +240,8 @@ export const TLSSocket = callableClass(function TLSSocket(
   this.alpnProtocol = null;
   if (options.pauseOnConnect) this.readableFlowing = false;
   if (options.session && !options.isServer) this.setSession(options.session);
-  if (!isAccepted) this.on('newListener', watchForKeyLog);
+  if (!isAccepted) this.on('newListener', watchForKeyLog).on('error', relayError);
+  if (!carrier) this._start();
 
   if (isAccepted) startOn(this, carrier);
   else if (carrier && !this.destroyed) rideOn(this, carrier);

@@ -16,7 +16,7 @@ const system = lazy<Authorities>(() => {
 export const extraAuthorities = lazy<Authorities>(() => {
   const path = process.env.NODE_EXTRA_CA_CERTS;
   try {
-    return Object.freeze(path ? native.readAuthorities(path) : []);
+    return Object.freeze(path ? native.splitCertificateFile(path) : []);
   } catch (error) {
     process.emitWarning(`Ignoring extra certs from \`${path}\`, load failed: ${(error as Error).message}`);
     return Object.freeze([]);

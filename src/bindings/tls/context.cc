@@ -45,7 +45,7 @@ constexpr engine::Export kExports[] = {
     engine::function<&Context::issuer>("issuer"),
     engine::function<tls::cipher_names>("cipherNames"),
     engine::function<tls::system_authorities>("systemAuthorities"),
-    engine::function<tls::read_authorities>("readAuthorities"),
+    engine::function<tls::split_certificate_file>("splitCertificateFile"),
     engine::function<tls::split_certificates>("splitCertificates"),
     engine::function<tls::TrustStore::create>("createTrustStore"),
 };

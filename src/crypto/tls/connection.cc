@@ -103,6 +103,13 @@ struct Connection::Callbacks {
     return of(ssl).stored_session_.release();
   }
 
+  // A ticket that works is not replaced, which would cost each resumed handshake a new one.
+  static SSL_TICKET_RETURN on_ticket(SSL*, SSL_SESSION*, const unsigned char*, size_t,
+                                     SSL_TICKET_STATUS status, void*) {
+    const bool works = status == SSL_TICKET_SUCCESS || status == SSL_TICKET_SUCCESS_RENEW;
+    return works ? SSL_TICKET_RETURN_USE : SSL_TICKET_RETURN_IGNORE_RENEW;
+  }
+
   static void on_key(const SSL* ssl, const char* line) {
     Connection& self = of(ssl);
     if (!self.logs_keys_) return;
@@ -137,6 +144,7 @@ void Connection::install_callbacks(SSL_CTX* context) {
   SSL_CTX_set_tlsext_status_cb(context, Callbacks::on_ocsp);
   SSL_CTX_sess_set_new_cb(context, Callbacks::on_session);
   SSL_CTX_sess_set_get_cb(context, Callbacks::find_session);
+  SSL_CTX_set_session_ticket_cb(context, nullptr, Callbacks::on_ticket, nullptr);
   SSL_CTX_set_keylog_callback(context, Callbacks::on_key);
 }
 
@@ -201,16 +209,9 @@ Connection::Status Connection::handshake() {
   return status_of(SSL_do_handshake(get()));
 }
 
-Connection::Status Connection::read(ByteBuffer& plain) {
+Connection::Status Connection::read(Record& room, size_t& count) {
   ERR_clear_error();
-  // With room for a whole record nothing stays behind, which saves the call that finds no more.
-  while (!input.empty()) {
-    const MutableBytes room = plain.reserve(SSL3_RT_MAX_PLAIN_LENGTH);
-    size_t count = 0;
-    if (!SSL_read_ex(get(), room.data(), room.size(), &count)) return status_of(0);
-    plain.commit(count);
-  }
-  return Status::kWaiting;
+  return status_of(SSL_read_ex(get(), room.data(), room.size(), &count));
 }
 
 Connection::Status Connection::write(Bytes plain) {

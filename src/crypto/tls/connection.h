@@ -40,6 +40,7 @@ struct Event {
 class Connection {
  public:
   enum class Status { kDone, kWaiting, kClosed, kFailed };
+  using Record = std::array<uint8_t, SSL3_RT_MAX_PLAIN_LENGTH>;
 
   static void install_callbacks(SSL_CTX* context);
   Outcome<void> open(Context& context, const ConnectionOptions& options);
@@ -47,7 +48,7 @@ class Connection {
 
   // These consume `input` and add to `output` and `events`. kFailed leaves an error on the queue.
   Status handshake();
-  Status read(ByteBuffer& plain);
+  Status read(Record& room, size_t& count);
   Status write(Bytes plain);
   void close();
   Outcome<void> renegotiate();

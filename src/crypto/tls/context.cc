@@ -41,6 +41,8 @@ Outcome<void> Context::configure(const ContextOptions& options) {
   SSL_CTX_set_session_cache_mode(
       get(), SSL_SESS_CACHE_BOTH | SSL_SESS_CACHE_NO_INTERNAL | SSL_SESS_CACHE_NO_AUTO_CLEAR);
   SSL_CTX_set_mode(get(), SSL_MODE_RELEASE_BUFFERS | SSL_MODE_NO_AUTO_CHAIN);
+  // A read takes one record, so that events and data are reported in their order.
+  SSL_CTX_clear_mode(get(), SSL_MODE_AUTO_RETRY);
   GYRE_OPENSSL(SSL_CTX_set_min_proto_version(get(), options.min_version));
   GYRE_OPENSSL(SSL_CTX_set_max_proto_version(get(), options.max_version));
 

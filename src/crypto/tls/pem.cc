@@ -8,8 +8,6 @@
 namespace gyre::crypto::tls {
 
 Bio open_pem(Bytes text) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (as_text(text).starts_with(kByteOrderMark)) text = text.subspan(kByteOrderMark.size());
   if (text.empty() || text.size() > INT_MAX) return Bio(BIO_new_mem_buf("", 0));
   return Bio(BIO_new_mem_buf(text.data(), static_cast<int>(text.size())));
 }
@@ -36,8 +34,10 @@ Outcome<void> read_certificates(Bytes text, std::vector<X509Pointer>& found) {
   return {};
 }
 
-Outcome<std::vector<std::string>> split_certificates(Bytes text) {
-  const Bio source = open_pem(text);
+namespace {
+
+Outcome<std::vector<std::string>> split(const Bio& source) {
+  GYRE_OPENSSL(source.get());
   std::vector<std::string> blocks;
   unsigned char* der = nullptr;
   long size = 0;
@@ -52,6 +52,14 @@ Outcome<std::vector<std::string>> split_certificates(Bytes text) {
   }
   GYRE_OPENSSL(ran_out_of_pem());
   return blocks;
+}
+
+}  // namespace
+
+Outcome<std::vector<std::string>> split_certificates(Bytes text) { return split(open_pem(text)); }
+
+Outcome<std::vector<std::string>> split_certificate_file(const std::string& path) {
+  return split(Bio(BIO_new_file(path.c_str(), "re")));
 }
 
 }  // namespace gyre::crypto::tls

@@ -26,6 +26,7 @@ bool ran_out_of_pem();
 Outcome<void> read_certificates(Bytes text, std::vector<X509Pointer>& found);
 // Each certificate of the text in its standard form, without decoding it.
 Outcome<std::vector<std::string>> split_certificates(Bytes text);
+Outcome<std::vector<std::string>> split_certificate_file(const std::string& path);
 
 // What an i2d function makes of `object`. Empty if that is null.
 template <class T>

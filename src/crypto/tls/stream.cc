@@ -13,8 +13,7 @@ constexpr size_t kRecordSize = SSL3_RT_MAX_PLAIN_LENGTH;
 // How much is encrypted before the stream below is asked whether it took it.
 constexpr size_t kBatchSize = 4 * kRecordSize;
 
-// Connections take turns with these, so that an idle one holds no buffer.
-thread_local ByteBuffer spare_plain;
+// Connections take turns with this, so that an idle one holds no buffer.
 thread_local ByteBuffer spare_output;
 
 std::optional<OpenSslError> failure_of(Status status) {
@@ -71,19 +70,19 @@ Stream::Stream(std::unique_ptr<io::Stream> below, std::shared_ptr<Connection> co
     if (Observer* alive = observer.lock().get()) alive->on_psk_wanted(name);
   };
   update_reading();
-  if (!SSL_is_server(connection_->get()) || !received.empty()) schedule();
+  if (!received.empty()) schedule();
 }
 
 int Stream::set_reading(bool reading) {
   reading_ = reading;
-  if (reading && !ended_ && (!unread_.empty() || below_ended_)) schedule();
+  const bool has_news = !unread_.empty() || below_ended_;
+  if (reading && has_news && !ended_ && !running_) schedule();
   return update_reading();
 }
 
 int Stream::update_reading() {
-  const bool wanted = reading_ || connection_->handshaking();
   // While paused, reading on is how a peer that leaves is noticed; but it may not fill our memory.
-  return below_->set_reading(wanted && !ended_ && !below_ended_ && unread_.size() < kBatchSize);
+  return below_->set_reading(wants_input() && !below_ended_ && unread_.size() < kBatchSize);
 }
 
 void Stream::approve() {
@@ -168,8 +167,7 @@ bool Stream::advance() {
     // Only an answer that came at once lets it go further now.
     if (!stops_at_hello || connection_->will_stop_at_hello()) break;
   }
-  const bool wanted = reading_ || connection_->handshaking();
-  return !approved_ || paused_ || ended_ || !wanted || decrypt();
+  return decrypt();
 }
 
 bool Stream::shake_hands() {
@@ -184,14 +182,20 @@ bool Stream::shake_hands() {
 
 bool Stream::decrypt() {
   const Lifetime::Watch self(lifetime_);
-  ByteBuffer plain = std::move(spare_plain);
-  const Status status = std::shared_ptr(connection_)->read(plain);
-  std::optional<OpenSslError> failure = failure_of(status);
-  if (self.ended() || !report_events()) return false;
-  if (approved_ && !plain.empty()) deliver(plain.bytes());
-  plain.clear();
-  if (plain.reserve(0).size() <= 4 * kBatchSize) spare_plain = std::move(plain);
-  return !self.ended() && conclude(status, std::move(failure));
+  Connection::Record plain;
+  // No data stays inside OpenSSL, but a second handshake message in one record may.
+  bool after_event = false;
+  while ((after_event || !connection_->input.empty()) && approved_ && !paused_ && wants_input()) {
+    size_t count = 0;
+    const Status status = std::shared_ptr(connection_)->read(plain, count);
+    std::optional<OpenSslError> failure = failure_of(status);
+    if (self.ended()) return false;
+    after_event = !connection_->events.empty();
+    if (!report_events()) return false;
+    if (approved_ && count > 0) deliver(Bytes(plain).first(count));
+    if (self.ended() || !conclude(status, std::move(failure))) return false;
+  }
+  return true;
 }
 
 bool Stream::report_events() {
@@ -233,10 +237,15 @@ int Stream::send_output() {
   return send_status_;
 }
 
+void Stream::await_handshake() {
+  writer_waits_ = true;
+  if (handshake_due_ && !running_) schedule();
+}
+
 ssize_t Stream::transmit(std::span<const SharedBytes> chunks) {
   if (send_status_ < 0) return send_status_;
   if (!can_send()) {
-    writer_waits_ = true;
+    await_handshake();
     return ended_ && !paused_ ? -EPIPE : 0;
   }
   Runs runs(chunks);
@@ -265,7 +274,7 @@ int Stream::transmit_end() {
     // The peer may have closed already, and then it has no use for the notice.
     if (send_output() < 0) return send_status_ = 0;
   } else if (!ended_) {
-    writer_waits_ = true;
+    await_handshake();
     return -EAGAIN;
   }
   const int status = below_->shutdown();

@@ -20,7 +20,8 @@ class Stream final : public io::Stream, private io::Stream::Listener {
     virtual void on_failure(OpenSslError error) = 0;
   };
 
-  // `received` is what was already read from `below`. The handshake starts on the loop's next turn.
+  // `received` is what was already read from `below`. A client says hello on the loop's turn after
+  // resume() or its first write.
   Stream(std::unique_ptr<io::Stream> below, std::shared_ptr<Connection> connection,
          std::unique_ptr<Observer> observer, Bytes received);
 
@@ -56,8 +57,10 @@ class Stream final : public io::Stream, private io::Stream::Listener {
   void run(Bytes arrived);
   void schedule();
   void keep_unread();
+  void await_handshake();
   int update_reading();
   int send_output();
+  bool wants_input() const { return !ended_ && (reading_ || connection_->handshaking()); }
   bool can_send() const { return approved_ && !paused_ && !connection_->handshaking(); }
 
   std::unique_ptr<io::Stream> below_;

@@ -1,12 +1,8 @@
 #include "crypto/tls/trust.h"
 
-#include <fcntl.h>
-
 #include <filesystem>
 #include <ranges>
 #include <set>
-
-#include "io/files/contents.h"
 
 namespace gyre::crypto::tls {
 namespace {
@@ -28,7 +24,7 @@ bool is_hashed_name(std::string_view name) {
 }
 
 void add_file(const std::string& path, std::set<std::string>& found) {
-  if (auto authorities = read_authorities(path)) found.insert_range(*authorities);
+  if (auto authorities = split_certificate_file(path)) found.insert_range(*authorities);
 }
 
 void add_folders(std::string_view folders, std::set<std::string>& found) {
@@ -59,10 +55,6 @@ std::vector<std::string> system_authorities(const std::optional<std::string>& fi
     add_folders(kUsualFolders, found);
   }
   return {found.begin(), found.end()};
-}
-
-Outcome<std::vector<std::string>> read_authorities(const std::string& path) {
-  return split_certificates(GYRE_TRY(io::files::read_file(Path{path}, O_RDONLY, {})).bytes());
 }
 
 Outcome<std::shared_ptr<TrustStore>> TrustStore::create(const std::vector<std::string>& authorities,

@@ -12,8 +12,6 @@ namespace gyre::crypto::tls {
 std::vector<std::string> system_authorities(const std::optional<std::string>& file,
                                             const std::optional<std::string>& folders);
 
-Outcome<std::vector<std::string>> read_authorities(const std::string& path);
-
 // Decoded authorities, shared by many contexts.
 class TrustStore {
  public:
