@@ -46,3 +46,8 @@ export function hasPrivateKey(certificate: Certificate, key: Key): boolean;
 export function signedBy(certificate: Certificate, key: Key): boolean;
 
 export function parseSpkac(base64: Bytes): { publicKeyPem: string; challenge: string; verified: boolean } | undefined;
+
+export function parsePkcs12(
+  der: Bytes,
+  passphrase: Bytes | string,
+): [key: Key | undefined, certificate: ArrayBuffer | undefined, others: ArrayBuffer[]];

@@ -2,9 +2,6 @@ import type { Bytes, Copied } from './crypto-digest';
 
 export type Cipher = { readonly cipher: unique symbol };
 
-/** How much more room the output needs than the input has. */
-export const OUTPUT_SLACK: number;
-
 export function create(
   algorithm: string,
   encrypting: boolean,
@@ -16,6 +13,8 @@ export function create(
 export function setPadding(cipher: Cipher, padded: boolean): boolean;
 export function setTag(cipher: Cipher, tag: Bytes): boolean;
 export function addAssociatedData(cipher: Cipher, data: Bytes, plaintextLength: number | undefined): boolean;
+/** How much room update() needs for this much input, and finish() for none. */
+export function outputBound(cipher: Cipher, inputSize: number): number;
 /** These two return how many bytes they wrote. */
 export function update(cipher: Cipher, input: Bytes, output: Bytes): number;
 export function finish(cipher: Cipher, output: Bytes): number;

@@ -22,6 +22,7 @@ export interface PrimeSettings {
 export function checkPrimeSettings(settings: PrimeSettings): void;
 export function generatePrimeSync(settings: PrimeSettings): ArrayBuffer;
 export const generatePrime: PooledForm<typeof generatePrimeSync>;
+export function checkCandidate(candidate: Bytes): void;
 export function isPrimeSync(candidate: Copied): boolean;
 export const isPrime: PooledForm<typeof isPrimeSync>;
 

@@ -40,3 +40,7 @@ export function cipherNames(): string[];
 export function curveNames(): string[];
 export function fipsEnabled(): boolean;
 export function enableFips(enable: boolean): void;
+export function loadConfiguration(path: string): void;
+export function loadLegacyProvider(): void;
+export function createSecureHeap(size: number, smallestAllocation: number): void;
+export function secureHeapUsed(): number;

@@ -46,6 +46,9 @@ const ON_DEMAND: Record<string, string[]> = {
   spkac: ['Certificate'],
   x509: ['X509Certificate'],
   kdf: ['argon2', 'argon2Sync', 'hkdf', 'hkdfSync', 'pbkdf2', 'pbkdf2Sync', 'scrypt', 'scryptSync'],
+  mac: ['createMac', 'getMacs'],
+  pkcs12: ['parsePKCS12'],
+  settings: ['secureHeapUsed'],
   primes: ['checkPrime', 'checkPrimeSync', 'generatePrime', 'generatePrimeSync'],
 };
 for (const [file, names] of Object.entries(ON_DEMAND)) {

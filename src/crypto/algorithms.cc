@@ -111,12 +111,4 @@ std::vector<std::string> curve_names() {
   return {names.begin(), names.end()};
 }
 
-bool fips_enabled() { return EVP_default_properties_is_fips_enabled(nullptr) == 1; }
-
-Outcome<void> enable_fips(bool enable) {
-  if (enable == fips_enabled()) return {};
-  // Algorithms that were fetched already would stay in use.
-  return fail("ERR_NOT_IMPLEMENTED", "Changing FIPS mode at run time is not implemented in gyre");
-}
-
 }  // namespace gyre::crypto

@@ -19,7 +19,4 @@ std::vector<std::string> digest_names();
 std::vector<std::string> cipher_names();
 std::vector<std::string> curve_names();
 
-bool fips_enabled();
-Outcome<void> enable_fips(bool enable);
-
 }  // namespace gyre::crypto

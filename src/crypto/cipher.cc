@@ -59,6 +59,7 @@ Outcome<std::shared_ptr<Cipher>> Cipher::create(const std::string& algorithm, bo
   auto cipher = std::make_shared<Cipher>();
   EVP_CIPHER_CTX* context = cipher->context_.get();
   cipher->mode_ = EVP_CIPHER_get_mode(kind);
+  cipher->has_blocks_ = EVP_CIPHER_get_block_size(kind) > 1;
   cipher->encrypting_ = encrypting;
   cipher->authenticated_ = (EVP_CIPHER_get_flags(kind) & EVP_CIPH_FLAG_AEAD_CIPHER) != 0;
   GYRE_OPENSSL(EVP_CipherInit_ex2(context, kind, nullptr, nullptr, encrypting, nullptr));
@@ -203,9 +204,10 @@ Outcome<ByteBuffer> cipher_once(const CipherRequest& request, const SecureBytes&
         GYRE_TRY(cipher->add_associated_data(request.associated_data->bytes(), input.size())));
 
   ByteBuffer output;
-  output.commit(GYRE_TRY(cipher->update(
-      input, output.reserve(cipher->output_bound(input.size()) + cipher->output_bound(0)))));
-  output.commit(GYRE_TRY(cipher->finish(output.reserve(cipher->output_bound(0)))));
+  output.reserve(cipher->output_bound(input.size()) + cipher->output_bound(0) +
+                 EVP_MAX_AEAD_TAG_LENGTH);
+  output.commit(GYRE_TRY(cipher->update(input, output.reserve(0))));
+  output.commit(GYRE_TRY(cipher->finish(output.reserve(0))));
   if (const auto tag = cipher->tag()) output.append(*tag);
   return output;
 }

@@ -25,7 +25,9 @@ class Cipher {
   Outcome<bool> add_associated_data(Bytes data, std::optional<int64_t> plaintext_length);
 
   // How much room update() needs for this much input, and finish() for none.
-  size_t output_bound(size_t input_size) const { return input_size + EVP_MAX_BLOCK_LENGTH; }
+  size_t output_bound(size_t input_size) const {
+    return input_size + (has_blocks_ ? EVP_MAX_BLOCK_LENGTH : 0);
+  }
   // Both return how many bytes they wrote.
   Outcome<int> update(Bytes input, MutableBytes output);
   Outcome<int> finish(MutableBytes output);
@@ -43,6 +45,7 @@ class Cipher {
   CPointer<EVP_CIPHER_CTX, EVP_CIPHER_CTX_free> context_{
       EVP_CIPHER_CTX_new()};  // Null once finished.
   int mode_ = 0;
+  bool has_blocks_ = true;
   bool encrypting_ = false;
   bool authenticated_ = false;
   int tag_length_ = 0;

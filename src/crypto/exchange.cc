@@ -37,11 +37,9 @@ Outcome<ByteBuffer> rsa_crypt(Key& key, const RsaSettings& settings, const Secur
 
   const DiscardErrors discard;
   Params params;
-  if (settings.oaep_hash) {
-    const auto digest = find_digest(*settings.oaep_hash);
-    if (!digest) return fail("ERR_OSSL_EVP_INVALID_DIGEST", "Invalid digest used");
-    params.text(OSSL_ASYM_CIPHER_PARAM_OAEP_DIGEST, EVP_MD_get0_name(*digest));
-  }
+  if (settings.oaep_hash)
+    params.text(OSSL_ASYM_CIPHER_PARAM_OAEP_DIGEST,
+                EVP_MD_get0_name(GYRE_TRY(find_digest(*settings.oaep_hash))));
   if (settings.oaep_label && settings.oaep_label->size() > 0)
     params.bytes(OSSL_ASYM_CIPHER_PARAM_OAEP_LABEL, settings.oaep_label->bytes());
   const PkeyContext context = key.new_context();

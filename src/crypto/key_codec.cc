@@ -57,6 +57,18 @@ Outcome<SharedKey> read_pkcs8(Bytes der, const KeyEncoding& encoding) {
   return Key::adopt(info ? EVP_PKCS82PKEY(info.get()) : nullptr);
 }
 
+// The encoder refuses an empty passphrase for these structures, and this older function does not.
+Outcome<ByteBuffer> write_encrypted_traditional(const Key& key, const KeyEncoding& encoding) {
+  const EVP_CIPHER* cipher = GYRE_TRY(find_cipher(encoding.cipher.value_or("")));
+  const auto& passphrase = encoding.passphrase;
+  GYRE_OPENSSL(encoding.pem && passphrase && std::in_range<int>(passphrase->size()));
+  const Bio output = writing_bio();
+  GYRE_OPENSSL(PEM_write_bio_PrivateKey_traditional(
+      output.get(), key.get(), cipher, passphrase->data(), static_cast<int>(passphrase->size()),
+      give_passphrase, nullptr));
+  return ByteBuffer(as_bytes(written_to(output)));
+}
+
 // The seed alone is the form that WebCrypto and other libraries read.
 void prefer_seeds() {
   [[maybe_unused]] static const int done = OSSL_PROVIDER_do_all(
@@ -104,6 +116,8 @@ Outcome<SharedKey> read_public_key(Bytes data, const KeyEncoding& encoding) {
 
 Outcome<ByteBuffer> write_key(Key& key, bool with_private, const KeyEncoding& encoding) {
   prefer_seeds();
+  if (encoding.cipher && encoding.structure != KeyStructure::kPkcs8)
+    return write_encrypted_traditional(key, encoding);
   const char* structure = "type-specific";
   if (encoding.structure == KeyStructure::kPkcs8) structure = "PrivateKeyInfo";
   if (encoding.structure == KeyStructure::kSpki) structure = "SubjectPublicKeyInfo";

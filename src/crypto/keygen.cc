@@ -53,8 +53,10 @@ Outcome<SharedKey> generate_key_pair(const KeygenSettings& settings) {
   if (settings.salt_length) params.number(OSSL_PKEY_PARAM_RSA_PSS_SALTLEN, *settings.salt_length);
   if (settings.curve)
     params.text(OSSL_PKEY_PARAM_GROUP_NAME, OBJ_nid2sn(GYRE_TRY(find_curve(*settings.curve))));
-  if (settings.explicit_curve == true)
-    params.text(OSSL_PKEY_PARAM_EC_ENCODING, OSSL_PKEY_EC_ENCODING_EXPLICIT);
+  if (settings.explicit_curve)
+    params.text(OSSL_PKEY_PARAM_EC_ENCODING, *settings.explicit_curve
+                                                 ? OSSL_PKEY_EC_ENCODING_EXPLICIT
+                                                 : OSSL_PKEY_EC_ENCODING_GROUP);
   return generate(context_for(settings), EVP_PKEY_keygen_init, params);
 }
 

@@ -39,6 +39,11 @@ Outcome<ByteBuffer> generate_prime(const PrimeSettings& settings) {
   return to_bytes(prime.get());
 }
 
+Outcome<void> check_candidate(Bytes candidate) {
+  GYRE_OPENSSL(to_bignum(candidate).get());
+  return {};
+}
+
 Outcome<bool> is_prime(const SecureBytes& candidate) {
   const Bignum number = to_bignum(candidate.bytes());
   const int verdict = number ? BN_check_prime(number.get(), nullptr, nullptr) : -1;

@@ -17,6 +17,8 @@ struct PrimeSettings {
 // Refuses settings that no search would satisfy.
 Outcome<void> check_prime_settings(const PrimeSettings& settings);
 Outcome<ByteBuffer> generate_prime(const PrimeSettings& settings);
+// Refuses a number that is too long for OpenSSL.
+Outcome<void> check_candidate(Bytes candidate);
 Outcome<bool> is_prime(const SecureBytes& candidate);
 
 }  // namespace gyre::crypto

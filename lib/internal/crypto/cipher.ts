@@ -1,6 +1,7 @@
+import { write } from '../../native/buffer';
 import * as native from '../../native/crypto-cipher';
 import { allocateUnpooled, FastBuffer, fromStringUnpooled } from '../buffer/allocate';
-import { normalizeEncoding } from '../buffer/encoding';
+import { type Encoding, normalizeEncoding } from '../buffer/encoding';
 import { StringDecoder } from '../buffer/string-decoder';
 import { callableClass } from '../callable';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_UNKNOWN_ENCODING } from '../errors/common';
@@ -10,29 +11,33 @@ import { checkInt32, checkObject, checkString } from '../validate';
 import { asBuffer, type Fields, inputEncoding, toBytes, toBytesOrText } from './data';
 import { ERR_CRYPTO_INVALID_STATE } from './errors';
 import { toSecret } from './key-material';
-import { kStreamOptions, LazyTransform } from './lazy-stream';
+import { kStreamOptions, LazyTransform, relay } from './lazy-stream';
 
 const kCipher = Symbol('kCipher');
 const kDecoder = Symbol('kDecoder');
 
-// Small results are copied out of here, which is cheaper than giving each some spare room.
+// Small text and small results pass through these, since giving each its own memory costs more than the cipher.
 const SCRATCH_SIZE = 4096;
 const scratch = lazy(() => new FastBuffer(SCRATCH_SIZE));
+const textScratch = lazy(() => new ArrayBuffer(SCRATCH_SIZE));
 
-function roomFor(inputSize: number): Buffer {
-  const size = inputSize + native.OUTPUT_SLACK;
+function encodeText(text: string, encoding: Encoding): Uint8Array {
+  if (text.length * 3 > SCRATCH_SIZE) return fromStringUnpooled(text, encoding);
+  return new Uint8Array(textScratch(), 0, write(textScratch(), 0, SCRATCH_SIZE, text, encoding));
+}
+
+function roomFor(cipher: native.Cipher, inputSize: number): Buffer {
+  const size = native.outputBound(cipher, inputSize);
   return size <= SCRATCH_SIZE ? scratch() : allocateUnpooled(size);
 }
 
 /** The result's memory holds nothing else. */
 function takeOutput(room: Buffer, size: number): Buffer {
-  if (room !== scratch()) {
-    Uint8Array.prototype.fill.call(room, 0, size);
-    return new FastBuffer(room.buffer, 0, size);
-  }
-  const output = new FastBuffer(size);
-  output.set(new Uint8Array(room.buffer, 0, size));
-  Uint8Array.prototype.fill.call(room, 0, 0, size);
+  if (size === room.length && room !== scratch()) return room;
+  const written = new Uint8Array(room.buffer, 0, size);
+  const output = allocateUnpooled(size);
+  output.set(written);
+  written.fill(0);
   return output;
 }
 
@@ -64,15 +69,16 @@ class Base extends LazyTransform {
   update(data: string | ArrayBufferView, encoding?: unknown, outputEncoding?: unknown): Buffer | string {
     const textEncoding = inputEncoding(data, encoding);
     const decoder = decoderOf(this, outputEncoding);
-    const input = typeof data === 'string' ? fromStringUnpooled(data, textEncoding) : data;
-    const room = roomFor(input.byteLength);
+    const input = typeof data === 'string' ? encodeText(data, textEncoding) : data;
+    const room = roomFor(this[kCipher], input.byteLength);
     const output = takeOutput(room, native.update(this[kCipher], input, room));
+    if (input !== data) (input as Uint8Array).fill(0);
     return decoder ? decoder.write(output) : output;
   }
 
   final(outputEncoding?: unknown): Buffer | string {
-    const decoder = decoderOf(this, outputEncoding);
     const output = takeOutput(scratch(), native.finish(this[kCipher], scratch()));
+    const decoder = decoderOf(this, outputEncoding);
     return decoder ? decoder.end(output) : output;
   }
 
@@ -95,17 +101,6 @@ class Base extends LazyTransform {
   override _flush(callback: TransformCallback): void {
     relay(() => Base.prototype.final.call(this), callback);
   }
-}
-
-function relay(step: () => unknown, callback: TransformCallback): void {
-  let output: unknown;
-  try {
-    output = step();
-  } catch (error) {
-    callback(error as Error);
-    return;
-  }
-  callback(null, output);
 }
 
 class Encrypting extends Base {

@@ -9,8 +9,8 @@ import { ERR_INVALID_ARG_TYPE } from '../errors/common';
 import { defineLazy } from '../lazy';
 import { checkInt32, checkString } from '../validate';
 import { asBuffer, BYTE_TYPES, bigintToBytes, bytesToBigint, isBytes, toBytes, toOutput } from './data';
-import { ERR_CRYPTO_INVALID_STATE } from './errors';
-import { ERR_CRYPTO_PEER_KEY_SIZE, openSslError } from './key-errors';
+import { ERR_CRYPTO_INVALID_STATE, nativeError } from './errors';
+import { ERR_CRYPTO_PEER_KEY_SIZE } from './key-errors';
 import { dhKey } from './keygen';
 
 const kNumbers = Symbol('kNumbers');
@@ -26,7 +26,7 @@ interface Numbers {
 function trimmed(bytes: Bytes): Uint8Array {
   const view = asBuffer(bytes);
   const first = view.findIndex(Boolean);
-  return Uint8Array.from(first < 0 ? [] : view.subarray(first));
+  return new Uint8Array(view.subarray(first < 0 ? view.length : first));
 }
 
 function raise({ prime, generator, privateKey }: Numbers, base: Bytes): ArrayBuffer {
@@ -52,7 +52,7 @@ class Group {
       numbers.privateKey = native.keyNumber(key, 'priv', 0);
       numbers.publicKey = native.keyNumber(key, 'pub', numbers.prime.byteLength);
     }
-    return toOutput(Uint8Array.from(asBuffer(numbers.publicKey as Bytes)), encoding);
+    return toOutput(new Uint8Array(asBuffer(numbers.publicKey as Bytes)), encoding);
   }
 
   computeSecret(key: unknown, inputEncoding?: unknown, outputEncoding?: unknown): Buffer | string {
@@ -104,7 +104,7 @@ function toGenerator(given: unknown, encoding: unknown): bigint {
   else if (typeof given !== 'string' && !isBytes(given))
     throw ERR_INVALID_ARG_TYPE('generator', ['number', 'string', ...BYTE_TYPES], given);
   const generator = typeof given === 'number' ? BigInt(given) : bytesToBigint(toBytes(given, 'generator', encoding));
-  if (generator < 2n) throw openSslError('ERR_OSSL_DH_BAD_GENERATOR', 'bad generator');
+  if (generator < 2n) throw nativeError('ERR_OSSL_DH_BAD_GENERATOR', 'bad generator');
   return generator;
 }
 

@@ -5,11 +5,8 @@ import { callableClass } from '../callable';
 import { deprecate } from '../util/deprecate';
 import { checkString } from '../validate';
 import { toBytes, toOutput } from './data';
-import {
-  ERR_CRYPTO_ECDH_INVALID_PUBLIC_KEY,
-  ERR_CRYPTO_INVALID_KEYPAIR,
-  ERR_CRYPTO_OPERATION_FAILED,
-} from './key-errors';
+import { nativeError } from './errors';
+import { ERR_CRYPTO_ECDH_INVALID_PUBLIC_KEY, ERR_CRYPTO_INVALID_KEYPAIR } from './key-errors';
 import { convertPoint, ecKey, readRawKey, writeRawKey } from './raw-keys';
 
 const kCurve = Symbol('kCurve');
@@ -54,13 +51,13 @@ class Members {
 
   getPublicKey(encoding?: unknown, format?: unknown): Buffer | string {
     const point = this[kPoint];
-    if (!point) throw ERR_CRYPTO_OPERATION_FAILED('Failed to get ECDH public key');
+    if (!point) throw nativeError('ERR_CRYPTO_OPERATION_FAILED', 'Failed to get ECDH public key');
     return toOutput(convertPoint(this[kCurve], point, format), encoding);
   }
 
   getPrivateKey(encoding?: unknown): Buffer | string {
     const key = this[kKey];
-    if (!key) throw ERR_CRYPTO_OPERATION_FAILED('Failed to get ECDH private key');
+    if (!key) throw nativeError('ERR_CRYPTO_OPERATION_FAILED', 'Failed to get ECDH private key');
     return toOutput(native.keyNumber(key, 'priv', 0) as Bytes, encoding);
   }
 

@@ -25,3 +25,8 @@ export const ERR_OSSL_EVP_NOT_XOF_OR_INVALID_LENGTH = defineError(
 );
 /** The code of ERR_INVALID_ARG_TYPE, with a message of its own. */
 export const ERR_WRONG_TYPE = defineError('ERR_INVALID_ARG_TYPE', TypeError, (message: string) => message);
+
+/** Like those from native code, it does not show its code in its stack. */
+export function nativeError(code: string, message: string): Error {
+  return Object.assign(new Error(message), { code });
+}

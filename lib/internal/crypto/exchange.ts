@@ -6,6 +6,8 @@ import { keyType } from '../../native/crypto-keys';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../errors/common';
 import { checkFunction, checkInt32, checkObject, checkString } from '../validate';
 import { asBuffer, BYTE_TYPES, converting, type Fields, isBytes, toBytes } from './data';
+import { nativeError } from './errors';
+import { isDigest } from './hash';
 import { toKey } from './key-encoding';
 import { ERR_CRYPTO_INCOMPATIBLE_KEY } from './key-errors';
 
@@ -17,6 +19,11 @@ export const enum RsaOperation {
   PublicDecrypt,
 }
 
+function checkOaepHash(name: unknown): asserts name is string {
+  checkString(name, 'key.oaepHash');
+  if (!isDigest(name)) throw nativeError('ERR_OSSL_EVP_INVALID_DIGEST', 'Invalid digest used');
+}
+
 function rsaCrypt(
   operation: RsaOperation,
   half: 'public' | 'private',
@@ -24,14 +31,17 @@ function rsaCrypt(
   key: unknown,
   data: unknown,
 ): Buffer {
-  const handle = toKey(key, half);
-  const { oaepHash, oaepLabel, encoding } = key as Fields;
-  const padding = (key as Fields).padding || defaultPadding;
+  const { oaepHash, oaepLabel, encoding, padding: givenPadding } = (key ?? {}) as Fields;
+  const padding = givenPadding || defaultPadding;
   checkInt32(padding, 'key.padding');
-  if (oaepHash !== undefined) checkString(oaepHash, 'key.oaepHash');
+  if (oaepHash !== undefined) checkOaepHash(oaepHash);
   const label = oaepLabel === undefined ? undefined : toBytes(oaepLabel, 'key.oaepLabel', encoding);
   return asBuffer(
-    native.rsaCryptSync(handle, { operation, padding, oaepHash, oaepLabel: label }, toBytes(data, 'buffer', encoding)),
+    native.rsaCryptSync(
+      toKey(key, half),
+      { operation, padding, oaepHash, oaepLabel: label },
+      toBytes(data, 'buffer', encoding),
+    ),
   );
 }
 

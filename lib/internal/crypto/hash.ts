@@ -12,7 +12,7 @@ import { checkObject, checkString, checkUint32 } from '../validate';
 import { type Fields, inputEncoding, toOutput, VIEW_TYPES } from './data';
 import { ERR_CRYPTO_HASH_FINALIZED, ERR_CRYPTO_INVALID_DIGEST, ERR_OSSL_EVP_NOT_XOF_OR_INVALID_LENGTH } from './errors';
 import { toSecret } from './key-material';
-import { kStreamOptions, LazyTransform } from './lazy-stream';
+import { kStreamOptions, LazyTransform, relay } from './lazy-stream';
 
 interface Digest {
   name: string;
@@ -40,6 +40,14 @@ export function findDigest(name: string): Digest {
   if (digests.size === MAX_SPELLINGS) digests.clear();
   digests.set(name, digest);
   return digest;
+}
+
+export function isDigest(name: string): boolean {
+  try {
+    return Boolean(findDigest(name));
+  } catch {
+    return false;
+  }
 }
 
 function takeHash(digest: Digest): native.Hash {
@@ -124,12 +132,7 @@ class HashMembers extends LazyTransform {
   }
 
   override _transform(chunk: unknown, encoding: string, callback: TransformCallback): void {
-    if (!this[kRunning]) {
-      callback(ERR_CRYPTO_HASH_FINALIZED());
-      return;
-    }
-    HashMembers.prototype.update.call(this, chunk as string, encoding);
-    callback();
+    relay(() => void HashMembers.prototype.update.call(this, chunk as string, encoding), callback);
   }
 
   override _flush(callback: TransformCallback): void {
@@ -144,11 +147,9 @@ class HashMembers extends LazyTransform {
 
 function supportedDigest(algorithm: unknown): Digest {
   checkString(algorithm, 'algorithm');
-  try {
-    return findDigest(algorithm);
-  } catch {
-    throw Object.assign(new Error('Digest method not supported'), { code: 'ERR_OSSL_EVP_UNSUPPORTED' });
-  }
+  const known = digests.get(algorithm);
+  if (!known && !isDigest(algorithm)) throw new Error('Digest method not supported');
+  return known ?? findDigest(algorithm);
 }
 
 export const Hash = callableClass(function Hash(this: HashMembers, algorithm: unknown, options?: Fields): unknown {
@@ -192,12 +193,7 @@ class HmacMembers extends LazyTransform {
   }
 
   override _transform(chunk: unknown, encoding: string, callback: TransformCallback): void {
-    if (!this[kRunning]) {
-      callback(ERR_CRYPTO_HASH_FINALIZED());
-      return;
-    }
-    HmacMembers.prototype.update.call(this, chunk as string, encoding);
-    callback();
+    relay(() => void HmacMembers.prototype.update.call(this, chunk as string, encoding), callback);
   }
 
   override _flush(callback: TransformCallback): void {

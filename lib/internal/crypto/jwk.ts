@@ -4,11 +4,11 @@ import { type Bytes, equalInConstantTime } from '../../native/crypto-digest';
 import * as native from '../../native/crypto-keys';
 import { checkOneOf, checkString } from '../validate';
 import { asBuffer, type Fields, toBytes, toOutput } from './data';
+import { nativeError } from './errors';
 import {
   ERR_CRYPTO_INVALID_JWK,
   ERR_CRYPTO_JWK_UNSUPPORTED_CURVE,
   ERR_CRYPTO_JWK_UNSUPPORTED_KEY_TYPE,
-  ERR_CRYPTO_OPERATION_FAILED,
 } from './key-errors';
 import type { Material } from './key-material';
 import { JWK_CURVES, OCTET_KEY_TYPES } from './key-types';
@@ -95,7 +95,7 @@ export function readJwk(jwk: Fields, withPrivate: boolean): native.Key {
 }
 
 function encode(bytes: ArrayBuffer | undefined): string {
-  if (!bytes) throw ERR_CRYPTO_OPERATION_FAILED('key does not have an available seed');
+  if (!bytes) throw nativeError('ERR_CRYPTO_OPERATION_FAILED', 'key does not have an available seed');
   const text = toOutput(bytes, 'base64url') as string;
   new Uint8Array(bytes).fill(0);
   return text;

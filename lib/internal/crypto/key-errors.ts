@@ -27,11 +27,6 @@ export const ERR_CRYPTO_JWK_UNSUPPORTED_KEY_TYPE = defineError(
   Error,
   'Unsupported JWK Key Type.',
 );
-export const ERR_CRYPTO_OPERATION_FAILED = defineError(
-  'ERR_CRYPTO_OPERATION_FAILED',
-  Error,
-  (message: string) => message,
-);
 export const ERR_CRYPTO_SIGN_KEY_REQUIRED = defineError(
   'ERR_CRYPTO_SIGN_KEY_REQUIRED',
   Error,
@@ -65,8 +60,3 @@ export const ERR_CRYPTO_CONTEXT_TOO_LONG = defineError(
   RangeError,
   'context string must be at most 255 bytes',
 );
-
-/** For a failure that is found before OpenSSL would find it. */
-export function openSslError(code: string, reason: string): Error {
-  return Object.assign(new Error(reason), { reason, code });
-}

@@ -91,19 +91,25 @@ class SecretKeyObject extends KeyObject {
   }
 }
 
+function detailsOf(key: native.Key): object {
+  const { publicExponent, hash, mgf1Hash, saltLength, ...rest } = native.keyDetails(key);
+  return {
+    ...rest,
+    ...(publicExponent && { publicExponent: bytesToBigint(publicExponent) }),
+    ...(hash && { hashAlgorithm: hash, mgf1HashAlgorithm: mgf1Hash, saltLength }),
+  };
+}
+
 class AsymmetricKeyObject extends KeyObject {
+  #details: object | undefined;
+
   get asymmetricKeyType(): string | undefined {
     return native.keyType(own<AsymmetricMaterial>(this).handle);
   }
 
   get asymmetricKeyDetails(): object {
-    const details = native.keyDetails(own<AsymmetricMaterial>(this).handle);
-    const { publicExponent, hash, mgf1Hash, saltLength, ...rest } = details;
-    return {
-      ...rest,
-      ...(publicExponent && { publicExponent: bytesToBigint(publicExponent) }),
-      ...(hash && { hashAlgorithm: hash, mgf1HashAlgorithm: mgf1Hash, saltLength }),
-    };
+    this.#details ??= detailsOf(own<AsymmetricMaterial>(this).handle);
+    return { ...this.#details };
   }
 
   export(options: unknown): unknown {

@@ -5,7 +5,7 @@ import { ERR_INCOMPATIBLE_OPTION_PAIR, ERR_INVALID_ARG_VALUE } from '../errors/c
 import { deprecate } from '../util/deprecate';
 import { checkBytes, checkFunction, checkInt32, checkObject, checkOneOf, checkString, checkUint32 } from '../validate';
 import { bigintToBytes, converting, type Fields } from './data';
-import { findDigest } from './hash';
+import { findDigest, isDigest } from './hash';
 import { type Half, keyWriter } from './key-encoding';
 import { ERR_CRYPTO_INVALID_MGF1_DIGEST, ERR_MISSING_OPTION } from './key-errors';
 import { type KeyObject, secretMaterial, toKeyObject } from './key-object';
@@ -39,11 +39,7 @@ function pssSettings(options: Fields): Settings {
   const hash = digestOption(options, 'hash');
   const mgf1Hash = digestOption(options, 'mgf1Hash') ?? hash;
   const hashSize = hash === undefined ? undefined : findDigest(hash).size;
-  try {
-    if (mgf1Hash !== undefined) findDigest(mgf1Hash);
-  } catch {
-    throw ERR_CRYPTO_INVALID_MGF1_DIGEST(mgf1Hash as string);
-  }
+  if (mgf1Hash !== undefined && !isDigest(mgf1Hash)) throw ERR_CRYPTO_INVALID_MGF1_DIGEST(mgf1Hash);
   // The defaults are those of RFC 8017, sections 9.1 and A.2.3.
   return { ...settings, hash, mgf1Hash, saltLength: saltLength ?? hashSize };
 }

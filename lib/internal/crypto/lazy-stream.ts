@@ -1,6 +1,6 @@
 // Hashes and ciphers are streams, but few are used as one, so their stream state waits for a use.
 
-import { initTransform, Transform, type TransformOptions } from '../stream/transform';
+import { initTransform, Transform, type TransformCallback, type TransformOptions } from '../stream/transform';
 
 export const kStreamOptions = Symbol('kStreamOptions');
 
@@ -28,4 +28,16 @@ for (const name of STATES) {
       defineOwn(this, name, value);
     },
   });
+}
+
+/** Calls back with what `step` returns or throws. */
+export function relay(step: () => unknown, callback: TransformCallback): void {
+  let output: unknown;
+  try {
+    output = step();
+  } catch (error) {
+    callback(error as Error);
+    return;
+  }
+  callback(null, output);
 }

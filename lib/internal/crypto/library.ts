@@ -17,11 +17,6 @@ export const getCurves = (): string[] => [...curveNames()];
 export const getFips = (): number => Number(native.fipsEnabled());
 export const setFips = (enable: unknown): void => native.enableFips(Boolean(enable));
 
-/** gyre has no secure heap, which these are the figures for. */
-export function secureHeapUsed(): object {
-  return { total: 0, used: 0, utilization: Number.NaN, min: 2 };
-}
-
 export function setEngine(id: unknown, flags?: unknown): never {
   checkString(id, 'id');
   if (flags) checkNumber(flags, 'flags');

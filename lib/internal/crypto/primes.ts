@@ -59,5 +59,6 @@ export function checkPrime(candidate: unknown, options: unknown, callback?: unkn
   const bytes = toNumberBytes(candidate, 'candidate');
   checkFunction(callback, 'callback');
   checkRounds(options);
+  native.checkCandidate(bytes);
   native.isPrime(bytes, converting(callback, Boolean));
 }

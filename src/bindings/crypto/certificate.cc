@@ -1,6 +1,7 @@
 #include "crypto/certificate.h"
 
 #include "bindings/crypto/convert.h"
+#include "crypto/pkcs12.h"
 
 namespace gyre {
 
@@ -36,6 +37,21 @@ constexpr auto engine::kFields<Spkac> =
 
 namespace {
 
+// The key, and the certificates in DER.
+using Bundle = std::tuple<std::optional<crypto::SharedKey>, std::optional<ByteBuffer>,
+                          std::vector<ByteBuffer>>;
+
+crypto::Outcome<Bundle> parse_pkcs12(Bytes der, const crypto::SecureBytes& passphrase) {
+  crypto::Pkcs12 contents = GYRE_TRY(crypto::parse_pkcs12(der, as_text(passphrase.bytes())));
+  Bundle bundle;
+  auto& [key, certificate, others] = bundle;
+  if (contents.key) key = std::make_shared<crypto::Key>(std::move(contents.key));
+  if (contents.certificate) certificate = Certificate(std::move(contents.certificate)).der();
+  for (crypto::X509Pointer& other : contents.others)
+    others.push_back(Certificate(std::move(other)).der());
+  return bundle;
+}
+
 constexpr engine::Export kExports[] = {
     engine::constant("ALWAYS_CHECK_SUBJECT", X509_CHECK_FLAG_ALWAYS_CHECK_SUBJECT),
     engine::constant("NEVER_CHECK_SUBJECT", X509_CHECK_FLAG_NEVER_CHECK_SUBJECT),
@@ -55,6 +71,7 @@ constexpr engine::Export kExports[] = {
     engine::function<&Certificate::issued_by>("issuedBy"),
     engine::function<&Certificate::has_private_key>("hasPrivateKey"),
     engine::function<&Certificate::signed_by>("signedBy"),
+    engine::function<parse_pkcs12>("parsePkcs12"),
     engine::function<crypto::parse_spkac>("parseSpkac"),
 };
 const engine::Binding kBinding("crypto-certificate", kExports);

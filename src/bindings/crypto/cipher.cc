@@ -28,7 +28,7 @@ constexpr auto engine::kFields<CipherInfo> = std::tuple{field("mode", &CipherInf
 namespace {
 
 constexpr engine::Export kExports[] = {
-    engine::constant("OUTPUT_SLACK", EVP_MAX_BLOCK_LENGTH),
+    engine::function<&Cipher::output_bound>("outputBound"),
     engine::function<Cipher::create>("create"),
     engine::function<&Cipher::set_padding>("setPadding"),
     engine::function<&Cipher::set_tag>("setTag"),

@@ -36,6 +36,7 @@ constexpr engine::Export kExports[] = {
     engine::function<crypto::check_prime_settings>("checkPrimeSettings"),
     engine::function<crypto::generate_prime>("generatePrimeSync"),
     runtime::pooled<crypto::generate_prime>("generatePrime"),
+    engine::function<crypto::check_candidate>("checkCandidate"),
     engine::function<crypto::is_prime>("isPrimeSync"),
     runtime::pooled<crypto::is_prime>("isPrime"),
     engine::function<crypto::pbkdf2>("pbkdf2Sync"),

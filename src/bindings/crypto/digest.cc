@@ -2,6 +2,7 @@
 
 #include "bindings/crypto/convert.h"
 #include "crypto/algorithms.h"
+#include "crypto/settings.h"
 #include "engine/encoding.h"
 #include "runtime/pooled.h"
 
@@ -73,6 +74,10 @@ constexpr engine::Export kExports[] = {
     engine::function<crypto::digest_names>("digestNames"),
     engine::function<crypto::cipher_names>("cipherNames"),
     engine::function<crypto::curve_names>("curveNames"),
+    engine::function<crypto::load_configuration>("loadConfiguration"),
+    engine::function<crypto::load_legacy_provider>("loadLegacyProvider"),
+    engine::function<crypto::create_secure_heap>("createSecureHeap"),
+    engine::function<crypto::secure_heap_used>("secureHeapUsed"),
     engine::function<crypto::fips_enabled>("fipsEnabled"),
     engine::function<crypto::enable_fips>("enableFips"),
 };

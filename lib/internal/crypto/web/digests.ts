@@ -1,7 +1,14 @@
 // Hashes, and the message authentication codes that are built on them.
 
-import { type Bytes, equalInConstantTime, type MacSettings, mac } from '../../../native/crypto-digest';
-import { asBuffer } from '../data';
+import {
+  type Bytes,
+  equalInConstantTime,
+  hash as hashOnce,
+  type MacSettings,
+  mac,
+} from '../../../native/crypto-digest';
+import { concat } from '../../buffer/create';
+import { asBuffer, bigintToBytes } from '../data';
 import type { SecretMaterial } from '../key-material';
 import { dataError, missingMember, notSupported, operationError } from './errors';
 import { bufferSource, unsignedLong } from './idl';
@@ -9,7 +16,7 @@ import { digestOf, hash, NAME_ONLY } from './registry';
 import type { Definition, Dictionary, KeySlots, Params, SecretScheme } from './types';
 
 /** `length` is what earlier drafts called `outputLength`. */
-function withOutputLength(name: string, bytes: string[], check?: (params: Params) => void): Dictionary {
+function withOutputLength(name: string, bytes: string[]): Dictionary {
   return {
     name,
     optional: {
@@ -21,17 +28,31 @@ function withOutputLength(name: string, bytes: string[], check?: (params: Params
       params.outputLength ??= params.length;
       if (params.outputLength === undefined) throw missingMember(`'outputLength' is required in '${name}'.`);
       if (params.outputLength % 8 !== 0) throw notSupported(`Unsupported ${name} length`);
-      check?.(params);
     },
   };
 }
 
-// OpenSSL has cSHAKE only in its plain form, which is SHAKE.
-const CSHAKE_PARAMS = withOutputLength('CShakeParams', ['functionName', 'customization'], (params) => {
-  for (const member of ['functionName', 'customization'] as const) {
-    if (params[member]?.byteLength) throw notSupported(`Unsupported CShakeParams.${member}`);
-  }
-});
+const CSHAKE_PARAMS = withOutputLength('CShakeParams', ['functionName', 'customization']);
+
+/** left_encode() of NIST SP 800-185. */
+function withLength(value: number): Uint8Array[] {
+  const bytes = bigintToBytes(BigInt(value));
+  return [Uint8Array.of(bytes.length), bytes];
+}
+
+/** NIST SP 800-185, section 3.3. OpenSSL has cSHAKE's sponge under the name of KMAC, which is built on it. */
+function cShake(
+  bits: number,
+  { functionName, customization, outputLength = 0 }: Params,
+  data: Bytes,
+): Promise<ArrayBuffer> {
+  const strings = [functionName, customization].map((bytes) => asBuffer(bytes ?? new ArrayBuffer(0)));
+  if (strings.every(({ length }) => length === 0)) return hashOnce(`SHAKE${bits}`, data, outputLength / 8);
+  const rate = 200 - bits / 4;
+  const prefix = concat([...withLength(rate), ...strings.flatMap((bytes) => [...withLength(bytes.length * 8), bytes])]);
+  const padding = new Uint8Array((rate - (prefix.length % rate)) % rate);
+  return hashOnce(`KECCAK-KMAC-${bits}`, concat([prefix, padding, asBuffer(data)]), outputLength / 8);
+}
 
 function keyDictionaries(family: string, required: Dictionary['required']): Definition['dictionaries'] {
   const make = (name: string, zeroLength: (message: string) => Error): Dictionary => ({
@@ -73,7 +94,7 @@ function macOperations(settings: (params: Params, key: KeySlots) => MacSettings)
   return {
     sign,
     async verify(params, key, data, signature) {
-      const claimed = Uint8Array.from(asBuffer(signature));
+      const claimed = new Uint8Array(asBuffer(signature));
       return equalInConstantTime(await sign(params, key, data), claimed);
     },
   };
@@ -96,11 +117,12 @@ export const definitions: Definition[] = [
     name,
     dictionaries: { digest: NAME_ONLY },
     digestName: name,
+    digest: (_: Params, data: Bytes) => hashOnce(name, data, undefined),
   })),
   ...[128, 256].map((bits) => ({
     name: `cSHAKE${bits}`,
     dictionaries: { digest: CSHAKE_PARAMS },
-    digestName: `SHAKE${bits}`,
+    digest: (params: Params, data: Bytes) => cShake(bits, params, data),
   })),
   {
     name: 'HMAC',

@@ -1,7 +1,7 @@
 // Every method reaches native code, which copies its input, before its first `await`.
 
 import { decapsulate, encapsulate } from '../../../native/crypto-asymmetric';
-import { type Bytes, hash } from '../../../native/crypto-digest';
+import type { Bytes } from '../../../native/crypto-digest';
 import { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_THIS } from '../../errors/common';
 import { exposeInterface } from '../../web-interface';
 import { asBuffer, type Fields, toBytes, toOutput } from '../data';
@@ -140,7 +140,7 @@ export class SubtleCrypto {
   async digest(...args: unknown[]): Promise<ArrayBuffer> {
     const [algorithm, data] = read(this, 'digest', args, identifier, bufferSource);
     const params = normalize(algorithm, 'digest');
-    return perform(params, ({ digestName }) => hash(digestName, data, params.outputLength && params.outputLength / 8));
+    return perform(params, (definition) => definition.digest(params, data));
   }
 
   async generateKey(...args: unknown[]): Promise<object> {

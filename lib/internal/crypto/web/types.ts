@@ -103,6 +103,7 @@ export interface Definition {
   keys?: SecretScheme | PairScheme;
   /** OpenSSL's name for a digest. */
   digestName?: string;
+  digest?(params: Params, data: Bytes): Promise<ArrayBuffer>;
   crypt?(params: Params, key: KeySlots, data: Bytes, encrypting: boolean): Promise<ArrayBuffer>;
   sign?(params: Params, key: KeySlots, data: Bytes): Promise<ArrayBuffer>;
   verify?(params: Params, key: KeySlots, data: Bytes, signature: Bytes): Promise<boolean>;
