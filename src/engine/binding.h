@@ -13,6 +13,7 @@
 
 #include <v8-function-callback.h>
 
+#include <atomic>
 #include <functional>
 #include <map>
 #include <span>
@@ -176,11 +177,21 @@ void call(const CallInfo& info, Parameters<Parameter...>) {
   }
 }
 
+// The export that this thread is inside, so that a watchdog can name it. Null in JavaScript.
+[[gnu::tls_model(
+    "local-exec")]] inline constinit thread_local std::atomic<v8::FunctionCallback> running_export =
+    nullptr;
+
+template <auto kFunction>
+void run_export(const CallInfo& info) {
+  running_export.store(run_export<kFunction>, std::memory_order_relaxed);
+  call<kFunction>(info, decltype(parameters_of(kFunction)){});
+  running_export.store(nullptr, std::memory_order_relaxed);
+}
+
 template <auto kFunction>
 constexpr Export function(std::string_view name) {
-  return {name, [](const CallInfo& info) {
-            call<kFunction>(info, decltype(parameters_of(kFunction)){});
-          }};
+  return {name, run_export<kFunction>};
 }
 
 constexpr Export constant(std::string_view name, auto number) {

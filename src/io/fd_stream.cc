@@ -28,7 +28,10 @@ struct Control {
 FdStream::FdStream(Loop& loop, Fd fd, Kind kind)
     : Stream(loop), Watcher(loop.poller()), fd_(std::move(fd)), kind_(kind) {}
 
-FdStream::~FdStream() { watch(fd(), 0); }
+FdStream::~FdStream() {
+  gate_.reset();
+  watch(fd(), 0);
+}
 
 int FdStream::set_reading(bool reading) {
   reading_ = reading;
@@ -42,7 +45,8 @@ void FdStream::set_referenced(bool referenced) {
 
 int FdStream::update_interest() {
   const bool writing = awaits_room_ || connecting_;
-  const int status = watch(fd(), (reading_ ? EPOLLIN : 0U) | (writing ? EPOLLOUT : 0U));
+  const uint32_t events = (reading_ ? EPOLLIN : 0U) | (writing ? EPOLLOUT : 0U);
+  const int status = watch(fd(), events != watched() && taken() ? 0 : events);
   hold_loop(status == 0 && (writing || (reading_ && referenced_)));
   return status;
 }
@@ -105,6 +109,7 @@ ssize_t FdStream::send_chunks(std::span<const SharedBytes> chunks, bool& complet
 }
 
 ssize_t FdStream::transmit(std::span<const SharedBytes> chunks) {
+  if (taken()) return -EPIPE;
   bool complete = false;
   ssize_t sent = send_chunks(chunks, complete);
   if (sent < 0 && errno != EAGAIN && errno != EINTR) return -errno;
@@ -118,7 +123,7 @@ ssize_t FdStream::transmit(std::span<const SharedBytes> chunks) {
 }
 
 int FdStream::transmit_end() {
-  if (kind_ != Kind::kSocket) return 0;
+  if (kind_ != Kind::kSocket || taken()) return 0;
   return ::shutdown(fd(), SHUT_WR) == 0 || errno == ENOTCONN ? 0 : -errno;
 }
 
@@ -161,8 +166,14 @@ ssize_t FdStream::receive(MutableBytes into, Fd& descriptor) {
   return count;
 }
 
+void FdStream::end_as_taken() {
+  set_reading(false);
+  if (!std::exchange(ended_as_taken_, true)) listener().on_end();
+}
+
 // One read a turn: the poller is level-triggered, and no peer can starve the others.
 void FdStream::read_once() {
+  if (taken()) return end_as_taken();
   const MutableBytes buffer = loop().read_buffer();
   Fd descriptor;
   const ssize_t count = receive(buffer, descriptor);

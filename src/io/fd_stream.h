@@ -1,6 +1,7 @@
 #pragma once
 
 #include <list>
+#include <memory>
 
 #include "base/fd.h"
 #include "io/poller.h"
@@ -13,6 +14,14 @@ namespace gyre::io {
 class FdStream final : public Stream, private Watcher {
  public:
   enum class Kind { kSocket, kOther };
+
+  // Stands between a stream and a socket that another thread may take away while it is idle.
+  class Gate {
+   public:
+    virtual ~Gate() = default;
+    // Called before each use of the socket. False if it has been taken.
+    virtual bool enter() = 0;
+  };
 
   FdStream(Loop& loop, Fd fd, Kind kind);
   ~FdStream() override;
@@ -31,6 +40,11 @@ class FdStream final : public Stream, private Watcher {
   // Blocks until the queue is sent or the peer is gone. The listener hears of it as usual.
   void flush_blocking();
 
+  // The gate ends before the descriptor is closed.
+  void set_gate(std::unique_ptr<Gate> gate) { gate_ = std::move(gate); }
+  // The socket has been taken. To the listener, which hears of it once, the peer has closed.
+  void end_as_taken();
+
  private:
   struct Attachment {
     uint64_t offset;
@@ -46,9 +60,12 @@ class FdStream final : public Stream, private Watcher {
   void finish_connecting(bool failed);
   void read_once();
   int update_interest();
+  bool taken() { return gate_ && !gate_->enter(); }
 
   Fd fd_;
+  std::unique_ptr<Gate> gate_;
   Kind kind_;
+  bool ended_as_taken_ = false;
   bool reading_ = false;
   bool connecting_ = false;
   bool awaits_room_ = false;

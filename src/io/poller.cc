@@ -4,13 +4,17 @@
 #include <cerrno>
 
 #include "base/check.h"
+#include "io/heartbeat.h"
 
 namespace gyre::io {
 
 Poller::Poller() : epoll_(epoll_create1(EPOLL_CLOEXEC)) {}
 
 size_t Poller::wait(int timeout_ms) {
+  if (!undispatched_.empty()) return 0;  // The rest of a batch that was broken off.
+  heartbeat.begin_wait();
   const int count = epoll_wait(fd(), events_.data(), events_.size(), timeout_ms);
+  heartbeat.end_wait(std::cmp_less(count, events_.size()));
   GYRE_CHECK(count >= 0 || errno == EINTR);
   undispatched_ = std::span(events_).first(std::max(count, 0));
   return undispatched_.size();
@@ -21,6 +25,7 @@ void Poller::dispatch() {
     const epoll_event event = undispatched_.front();
     undispatched_ = undispatched_.subspan(1);
     if (auto* watcher = static_cast<Watcher*>(event.data.ptr)) watcher->on_ready(event.events);
+    if (heartbeat.take_break()) return;
   }
 }
 

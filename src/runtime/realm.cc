@@ -5,6 +5,7 @@
 
 #include <cstdio>
 
+#include "io/heartbeat.h"
 #include "runtime/milestones.h"
 
 namespace gyre::runtime {
@@ -68,6 +69,7 @@ void Realm::stop(int status) {
 }
 
 void Realm::call(const Callback& callback, std::span<engine::Value> arguments) {
+  if (depth_ == 0) io::heartbeat.beat();
   const auto outer_context = isolate()->GetContinuationPreservedEmbedderDataV2();
   isolate()->SetContinuationPreservedEmbedderDataV2(callback.async_context(isolate()));
   invoke(callback, arguments);
