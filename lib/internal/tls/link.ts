@@ -155,8 +155,8 @@ export class Link {
     native.approve(id);
     socket.secureConnecting = false;
     this.announce = undefined;
-    announce?.();
     socket.emit('secure');
+    if (!socket.destroyed) announce?.();
     const session = this.#unjudgedSession;
     this.#unjudgedSession = undefined;
     if (session) socket.emit('session', session);

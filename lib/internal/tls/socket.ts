@@ -160,6 +160,8 @@ function startOn(socket: TLSSocket, handle: StreamHandle, received?: Uint8Array)
 function startOver(socket: TLSSocket, carrier: Duplex | Socket): void {
   const isIdleSocket = carrier instanceof Socket && !(carrier instanceof TLSSocket) && carrier.writableLength === 0;
   if (!isIdleSocket || !carrier._handle?.id || carrier.readableEncoding) {
+    // Whichever way a socket is taken over, its own listeners hear no more.
+    if (carrier instanceof Socket) carrier.removeAllListeners('data');
     startOn(socket, bridgeDuplex(carrier as Duplex, socket));
     return;
   }

@@ -227,6 +227,8 @@ void Connection::close() {
 
 Outcome<void> Connection::renegotiate() {
   ERR_clear_error();
+  // A resumed handshake would not ask for the certificate that this one is usually for.
+  SSL_set_options(get(), SSL_OP_NO_SESSION_RESUMPTION_ON_RENEGOTIATION);
   GYRE_OPENSSL(SSL_renegotiate(get()));
   return {};
 }

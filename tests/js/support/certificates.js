@@ -74,8 +74,30 @@ function revoke({ certFile }) {
   return openssl(authority, '-gencrl', '-crldays', '2');
 }
 
+/** The default authority's OCSP response about a certificate. */
+function ocspResponse({ certFile }) {
+  const authority = defaultAuthority();
+  const output = newFile();
+  const signer = ['-CA', authority.certFile, '-rsigner', authority.certFile, '-rkey', authority.keyFile];
+  openssl(
+    'ocsp',
+    '-index',
+    newFile(),
+    signer,
+    '-issuer',
+    authority.certFile,
+    '-cert',
+    certFile,
+    '-ndays',
+    '1',
+    '-respout',
+    output,
+  );
+  return fs.readFileSync(output);
+}
+
 function toPfx({ keyFile, certFile }, passphrase) {
   return openssl('pkcs12', '-export', '-inkey', keyFile, '-in', certFile, '-passout', `pass:${passphrase}`);
 }
 
-module.exports = { createAuthority, issue, revoke, toPfx };
+module.exports = { createAuthority, issue, ocspResponse, revoke, toPfx };
