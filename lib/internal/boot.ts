@@ -8,6 +8,7 @@ import { trackRejections } from './loop/rejections';
 import { runTicks } from './loop/ticks';
 import { runTimers } from './loop/timers';
 import { runMain } from './main';
+import { optionValue } from './options';
 import { onFinish, onIdle } from './process/lifecycle';
 import { defineProcess, startProcess } from './process/object';
 import { onUncaught } from './process/uncaught';
@@ -24,10 +25,13 @@ require('./process/stdio-streams');
 // Or a script would find the library's last match in RegExp.input.
 /^/.test('');
 
+const OPENSSL_FLAGS = ['--openssl-config', '--openssl-legacy-provider', '--secure-heap'];
+
 export function start(): void {
   native.setHooks({ runTicks, runTimers, runImmediates, onUncaught, onRejection, onIdle, onFinish });
   startProcess();
   runStartTasks();
+  if (OPENSSL_FLAGS.some((flag) => optionValue(flag))) require('./crypto/settings').applyOpenSslFlags();
   if (process.env.NODE_CHANNEL_FD) require('./child-process/parent-channel').connectToParent();
   if (process.env.NODE_UNIQUE_ID) require('./cluster/member').joinCluster();
   runMain();

@@ -70,6 +70,10 @@ constexpr Option kOptions[] = {
   {"--use-openssl-ca", "", "the same as --use-system-ca", kWholeProcess},
   {"--use-bundled-ca", "", "the same as --use-system-ca: gyre bundles none", kWholeProcess},
   {"--use-system-ca", "", "trust the system's certificates, as gyre always does", kWholeProcess},
+  {"--openssl-config", "file", "load an OpenSSL configuration", kWholeProcess},
+  {"--openssl-legacy-provider", "", "allow MD4, Blowfish and other old algorithms", kWholeProcess},
+  {"--secure-heap", "bytes", "keep private keys in memory that is never swapped", kWholeProcess},
+  {"--secure-heap-min", "bytes", "the smallest allocation in that memory", kWholeProcess},
 
   {"--test", "", "find and run tests", kCommandLineOnly},
   {"--test-only", "", "run only the tests marked `only`"},

@@ -1,6 +1,8 @@
 #include "cli/parser.h"
 
 #include <algorithm>
+#include <bit>
+#include <cstdlib>
 
 #include "cli/options.h"
 
@@ -127,7 +129,8 @@ Result<void> Parser::check() const {
       {"--test", "--check"},
       {"--test", "--eval"},
       {"--tls-min-v1.3", "--tls-max-v1.2"},
-      {"--use-openssl-ca", "--use-bundled-ca"}};
+      {"--use-openssl-ca", "--use-bundled-ca"},
+      {"--use-openssl-ca", "--use-system-ca"}};
   for (const auto& [first, second] : kExclusive) {
     if (enabled(first) && enabled(second)) {
       return refuse(std::string("either ") + first + " or " + second + " can be used, not both");
@@ -153,6 +156,16 @@ Result<void> Parser::check() const {
       return refuse("invalid value for " + name);
     }
   }
+
+  std::string uneven;
+  for (const std::string name : {"--secure-heap", "--secure-heap-min"}) {
+    const auto given = launch.options.find(name);
+    if (given == launch.options.end()) continue;
+    if (std::popcount(std::strtoull(given->second.back().c_str(), nullptr, 10)) > 1) {
+      uneven += (uneven.empty() ? "" : ", and ") + name + " must be a power of 2";
+    }
+  }
+  if (!uneven.empty()) return refuse(uneven);
   return {};
 }
 

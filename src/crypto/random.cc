@@ -30,12 +30,17 @@ Outcome<void> check_prime_settings(const PrimeSettings& settings) {
   return {};
 }
 
-Outcome<ByteBuffer> generate_prime(const PrimeSettings& settings) {
+Outcome<ByteBuffer> generate_prime(const PrimeSettings& settings, std::function<bool()> abandoned) {
   GYRE_TRY(check_prime_settings(settings));
+  const CPointer<BN_GENCB, BN_GENCB_free> progress(BN_GENCB_new());
+  const auto go_on = [](int, int, BN_GENCB* self) {
+    return (*static_cast<std::function<bool()>*>(BN_GENCB_get_arg(self)))() ? 0 : 1;
+  };
+  BN_GENCB_set(progress.get(), go_on, &abandoned);
   const Bignum prime(BN_new());
   GYRE_OPENSSL(BN_generate_prime_ex(prime.get(), settings.bits, settings.safe,
                                     optional_bignum(settings.add).get(),
-                                    optional_bignum(settings.rem).get(), nullptr));
+                                    optional_bignum(settings.rem).get(), progress.get()));
   return to_bytes(prime.get());
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "crypto/error.h"
 #include "crypto/secure_bytes.h"
 
@@ -16,7 +18,8 @@ struct PrimeSettings {
 };
 // Refuses settings that no search would satisfy.
 Outcome<void> check_prime_settings(const PrimeSettings& settings);
-Outcome<ByteBuffer> generate_prime(const PrimeSettings& settings);
+// The search can take minutes, so it gives up once `abandoned` returns true.
+Outcome<ByteBuffer> generate_prime(const PrimeSettings& settings, std::function<bool()> abandoned);
 // Refuses a number that is too long for OpenSSL.
 Outcome<void> check_candidate(Bytes candidate);
 Outcome<bool> is_prime(const SecureBytes& candidate);

@@ -30,12 +30,25 @@ constexpr auto engine::kFields<PrimeSettings> =
 
 namespace {
 
+crypto::Outcome<ByteBuffer> generate_prime_sync(runtime::Realm& realm,
+                                                const PrimeSettings& settings) {
+  return crypto::generate_prime(settings, [&realm] { return realm.stopping(); });
+}
+
+// A realm outlives the work that it submits.
+engine::Value generate_prime(runtime::Realm& realm, PrimeSettings settings,
+                             engine::Value callback) {
+  return runtime::submit(realm, callback, [&realm, settings = std::move(settings)] {
+    return generate_prime_sync(realm, settings);
+  });
+}
+
 constexpr engine::Export kExports[] = {
     engine::function<crypto::fill_random>("fillRandomSync"),
     runtime::pooled<crypto::fill_random>("fillRandom"),
     engine::function<crypto::check_prime_settings>("checkPrimeSettings"),
-    engine::function<crypto::generate_prime>("generatePrimeSync"),
-    runtime::pooled<crypto::generate_prime>("generatePrime"),
+    engine::function<generate_prime_sync>("generatePrimeSync"),
+    engine::function<generate_prime>("generatePrime"),
     engine::function<crypto::check_candidate>("checkCandidate"),
     engine::function<crypto::is_prime>("isPrimeSync"),
     runtime::pooled<crypto::is_prime>("isPrime"),
