@@ -70,7 +70,7 @@ export class Borrower {
     });
   }
 
-  onOpened({ id, status, isDealt }: ToWorker & { act: 'opened' }, socket: Carried | undefined): void {
+  onOpened({ id, status, isDealt, secret = [] }: ToWorker & { act: 'opened' }, socket: Carried | undefined): void {
     const borrowing = this.#asked.get(id);
     this.#asked.delete(id);
     const primary = this.#worker.process;
@@ -93,6 +93,7 @@ export class Borrower {
     this.#held.set(id, borrowing);
     done(socket.fd, {
       dealt: isDealt ? new DealtHandle(socket.fd) : undefined,
+      secret: Uint8Array.from(secret),
       release: () => {
         owner.removeListener('listening', announce);
         if (this.#held.delete(id)) post(primary, { act: 'close', id });

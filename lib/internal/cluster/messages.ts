@@ -21,7 +21,7 @@ export type ToPrimary =
 export type ToWorker =
   | { act: 'disconnect' }
   /** Carries the socket, unless `status` is an errno. If `isDealt`, only the primary accepts from it. */
-  | { act: 'opened'; id: number; status: number; isDealt: boolean }
+  | { act: 'opened'; id: number; status: number; isDealt: boolean; secret?: number[] }
   /** Carries a connection, and gets an answer. */
   | { act: 'newconn'; id: number };
 

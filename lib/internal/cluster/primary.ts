@@ -156,7 +156,7 @@ class Supervision implements Controls {
       return;
     }
     this.#sockets.set(id, { socket, seat });
-    post(this.#child, { act: 'opened', id, status: 0, isDealt }, socket);
+    post(this.#child, { act: 'opened', id, status: 0, isDealt, secret: [...socket.secret] }, socket);
     socket.dealer?.add(seat);
   }
 }

@@ -1,5 +1,6 @@
 // The sockets that the primary holds for its workers. Each is open for as long as a worker uses it.
 
+import { fillRandomSync } from '../../native/crypto-derive';
 import * as native from '../../native/socket';
 import fs from '../../node/fs';
 import path from '../../node/path';
@@ -12,13 +13,17 @@ const sockets = new Map<string, Set<SharedSocket>>();
 
 export class SharedSocket {
   readonly seats = new Set<Seat>();
+  /** For each worker's Lease. */
+  readonly secret = new Uint8Array(48);
 
   constructor(
     private readonly key: string,
     public fd: number,
     private readonly file: string | undefined,
     readonly dealer: Dealer | undefined,
-  ) {}
+  ) {
+    fillRandomSync(this.secret);
+  }
 
   leave(seat: Seat): void {
     if (!this.seats.delete(seat)) return;

@@ -66,6 +66,8 @@ export function fileOf({ address, port }: BindRequest): string | undefined {
 export interface Lease {
   /** Holds the descriptor if another process accepts from it, and passes connections to `server[kAdmit]`. */
   dealt: DescriptorHandle | undefined;
+  /** 48 random bytes, the same in every process that shares the socket. TLS makes them its ticket keys. */
+  secret: Uint8Array;
   /** To be called when the descriptor has been closed. */
   release(): void;
 }
