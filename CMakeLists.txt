@@ -38,7 +38,7 @@ gyre_layer(compress STATIC base lib::compression)
 gyre_layer(io STATIC base lib::uv lib::cares lib::histogram)
 gyre_layer(crypto STATIC io lib::openssl)
 gyre_layer(http STATIC base lib::nghttp2)
-gyre_layer(modules STATIC text lib::simdjson)
+gyre_layer(modules STATIC text lib::simdjson lib::openssl lib::compression)
 gyre_layer(serve STATIC io http)
 gyre_layer(engine STATIC text lib::v8)
 gyre_layer(runtime STATIC engine io modules)
@@ -54,6 +54,8 @@ include(cmake/image.cmake)
 
 add_executable(gyre src/cli/main/gyre.cc image.o)
 target_link_libraries(gyre bindings cli)
+# The compile cache tells builds apart by this.
+target_link_options(gyre PRIVATE LINKER:--build-id)
 
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS tests/unit/*.cc)
 add_executable(unit-tests EXCLUDE_FROM_ALL ${unit_tests})

@@ -17,9 +17,12 @@ gyre_library(lib::simdjson simdjson)
 gyre_library(lib::histogram hdr_histogram)
 gyre_library(lib::gtest gtest gtest_main)
 
-# V8, ada and simdutf share one file. It goes last on every link line, so that a name which it and
-# another library both export binds to the other.
-set(CMAKE_CXX_STANDARD_LIBRARIES "\"${GYRE_ENV}/lib/libnode.so.147\"")
+# V8, ada and simdutf share one file. The dynamic linker searches the libraries in this order for
+# each of 20,000 names at start-up, so those that define the most go first. Only simdjson is ahead:
+# V8's library exports its names too, and they must not bind there.
+set(searched_first libsimdjson.so libnode.so.147 libstdc++.so libcrypto.so libicuuc.so)
+list(TRANSFORM searched_first PREPEND "${GYRE_ENV}/lib/")
+add_link_options(${searched_first})
 gyre_library(lib::simdutf)
 add_library(lib::v8 INTERFACE IMPORTED)
 target_include_directories(lib::v8 INTERFACE "${GYRE_ENV}/include/node")

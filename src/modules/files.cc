@@ -9,9 +9,8 @@
 #include "base/fd.h"
 
 namespace gyre::modules {
-namespace {
 
-Failure failed(const std::string& syscall, const std::string& path) {
+Failure failed_call(const std::string& syscall, const std::string& path) {
   const int number = errno;
   const std::string code = ::strerrorname_np(number);
   std::string reason = ::strerrordesc_np(number);
@@ -23,11 +22,9 @@ Failure failed(const std::string& syscall, const std::string& path) {
                        .path = path});
 }
 
-}  // namespace
-
 Result<ByteBuffer> read_file(const std::string& path) {
   const Fd file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!file) return failed("open", path);
+  if (!file) return failed_call("open", path);
   return read_all(file.get(), path);
 }
 
@@ -45,11 +42,11 @@ Result<ByteBuffer> read_all(int fd, const std::string& name) {
       pollfd readable{.fd = fd, .events = POLLIN};
       ::poll(&readable, 1, -1);
     } else if (errno != EINTR) {
-      return failed("read", name);
+      return failed_call("read", name);
     }
   }
   errno = EFBIG;
-  return failed("read", name);
+  return failed_call("read", name);
 }
 
 }  // namespace gyre::modules

@@ -1,12 +1,10 @@
 // Tells CommonJS from ES modules where no extension or package.json does.
 
+import * as cache from '../../native/compile-cache';
 import { compile } from '../../native/es-module';
 import { pathToUrl, scopeFile } from '../../native/resolver';
-import { compileFunction } from '../../native/script';
 import type { AnyFunction } from '../validate';
 import { withSourceMap } from './source-maps/registry';
-
-const PARAMETERS = ['exports', 'require', 'module', '__filename', '__dirname'];
 
 // How V8 refuses what only a module may contain.
 const MODULE_ONLY = new Set([
@@ -16,7 +14,7 @@ const MODULE_ONLY = new Set([
 ]);
 
 export function compileCommonJs(source: string, filename: string): AnyFunction {
-  return withSourceMap(compileFunction(source, { name: filename }, PARAMETERS, [], false), filename, source);
+  return withSourceMap(cache.compileCommonJs(source, { name: filename }), filename, source);
 }
 
 export function isAboutModuleSyntax(error: unknown): boolean {

@@ -1,5 +1,6 @@
 // How a program ends.
 
+import { flush as flushCompileCache } from '../../native/compile-cache';
 import * as native from '../../native/loop';
 import { ERR_INVALID_ARG_TYPE } from '../errors/common';
 import { optionEnabled } from '../options';
@@ -32,6 +33,7 @@ export function announceExit(): void {
 /** Ends the realm with no event, once what was written to stdout and stderr has been delivered. */
 export function reallyExit(status?: number): never {
   settleStdio();
+  flushCompileCache();
   native.stop(Number(status) | 0);
   // V8 acts on the request at the next loop or call.
   for (;;);

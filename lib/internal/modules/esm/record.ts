@@ -1,5 +1,6 @@
 // A module in the graph of imports, whatever its format.
 
+import { compileModule } from '../../../native/compile-cache';
 import * as native from '../../../native/es-module';
 import { urlToPath } from '../../../native/resolver';
 import { optionEnabled } from '../../options';
@@ -40,7 +41,7 @@ function fillMeta(meta: Record<string, unknown>, url: string): void {
 
 export function textRecord(url: string, text: string): ModuleRecord {
   const handle = withSourceMap(
-    native.compile(text, { name: url }, (meta) => fillMeta(meta, url)),
+    compileModule(text, { name: url }, (meta) => fillMeta(meta, url)),
     url,
     text,
   );

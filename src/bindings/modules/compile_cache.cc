@@ -1,0 +1,37 @@
+#include "runtime/script/compile_cache.h"
+
+namespace gyre::bindings {
+namespace {
+
+using runtime::CompileCache;
+using runtime::Origin;
+using runtime::Realm;
+
+auto compile_commonjs(Realm& realm, v8::Local<v8::String> text, const Origin& origin) {
+  return realm.state<CompileCache>().compile_commonjs(realm, text, origin);
+}
+
+auto compile_module(Realm& realm, v8::Local<v8::String> text, const Origin& origin,
+                    v8::Local<v8::Function> fill_meta) {
+  return realm.state<CompileCache>().compile_module(realm, text, origin, fill_meta);
+}
+
+Result<int> enable(Realm& realm, const std::optional<Path>& directory) {
+  const auto named = directory.transform([](const Path& path) { return path.bytes; });
+  return static_cast<int>(GYRE_TRY(realm.state<CompileCache>().enable(named)));
+}
+
+auto folder(Realm& realm) { return realm.state<CompileCache>().folder(); }
+void flush(Realm& realm) { realm.state<CompileCache>().flush(realm.isolate()); }
+
+constexpr engine::Export kExports[] = {
+    engine::function<compile_commonjs>("compileCommonJs"),
+    engine::function<compile_module>("compileModule"),
+    engine::function<enable>("enable"),
+    engine::function<folder>("folder"),
+    engine::function<flush>("flush"),
+};
+const engine::Binding kBinding("compile-cache", kExports);
+
+}  // namespace
+}  // namespace gyre::bindings
