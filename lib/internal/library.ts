@@ -7,6 +7,14 @@ const loaded = new Map<string, { exports: object }>();
 // Every module of lib/ has this as `process`, whatever a script does to the global.
 const processObject: NodeJS.Process = Object.create(function process() {}.prototype);
 
+// The snapshot has bytecode only for what ran at build time, and for these. Every program calls much of
+// each, and restoring a function takes a tenth as long as compiling it.
+const RUN_AT_START = [
+  ...['boot', 'main', 'options', 'startup', 'lazy', 'modules/', 'path/', 'loop/'],
+  ...['process/lifecycle', 'process/stdio', 'process/object', 'process/environment', 'process/warnings'],
+  ...['console/output', 'console/console', 'util/format', 'net/server', 'net/listen-options', 'net/bind'],
+];
+
 const asItIs = (module: object) => module;
 
 function resolve(specifier: string, importer: string): string {
@@ -31,7 +39,11 @@ function load(id: string): object {
   // A bundled package sees the built-in modules as scripts do.
   const require = id.startsWith('vendor/') ? loadPublic : (specifier: string) => load(resolve(specifier, id));
   try {
-    compile(id).call(module.exports, module.exports, require, module, processObject, asItIs, asItIs);
+    const body = compile(
+      id,
+      RUN_AT_START.some((start) => id.startsWith(`internal/${start}`)),
+    );
+    body.call(module.exports, module.exports, require, module, processObject, asItIs, asItIs);
   } catch (error) {
     loaded.delete(id);
     throw error;

@@ -12,8 +12,8 @@ Result<v8::Local<v8::Object>> self(v8::Isolate* isolate) {
   return engine::Binding::instantiate(isolate, "library");
 }
 
-Result<v8::Local<v8::Function>> compile(v8::Isolate* isolate, std::string_view id) {
-  return engine::compile_library_module(isolate, id);
+Result<v8::Local<v8::Function>> compile(v8::Isolate* isolate, std::string_view id, bool eagerly) {
+  return engine::compile_library_module(isolate, id, eagerly);
 }
 
 std::vector<std::string_view> module_ids(v8::Isolate* isolate) {

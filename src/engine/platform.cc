@@ -63,6 +63,8 @@ Platform* platform = nullptr;
 void initialize(std::span<const std::string> v8_flags) {
   // v8.setFlagsFromString() changes flags later.
   v8::V8::SetFlagsFromString("--no-freeze-flags-after-init");
+  // Or every process has the snapshot's hash seed, and a client can pick keys that all collide.
+  v8::V8::SetFlagsFromString("--rehash-snapshot");
   v8::V8::SetFlagsFromString("--js-source-phase-imports");
   for (const std::string& flag : v8_flags) v8::V8::SetFlagsFromString(flag.c_str());
   platform = new Platform;

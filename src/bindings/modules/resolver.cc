@@ -4,6 +4,7 @@
 
 #include <unistd.h>
 
+#include "engine/encoding.h"
 #include "modules/files.h"
 #include "modules/paths.h"
 #include "modules/url.h"
@@ -65,7 +66,7 @@ int kind_of(const std::string& path) {
 Result<v8::Local<v8::String>> read_source(v8::Isolate* isolate, const std::optional<Path>& path) {
   const ByteBuffer file = GYRE_TRY(path ? modules::read_file(path->bytes)
                                         : modules::read_all(STDIN_FILENO, "standard input"));
-  return engine::new_string(isolate, text::without_bom(file.text()));
+  return engine::decode(isolate, as_bytes(text::without_bom(file.text())), text::Encoding::kUtf8);
 }
 
 Result<ByteBuffer> read_bytes(const Path& path) { return modules::read_file(path.bytes); }
