@@ -1,3 +1,4 @@
+import { markAsUncloneable } from '../internal/messaging/clone';
 import { ERR_NOT_IMPLEMENTED } from '../internal/errors/common';
 import { thread } from '../internal/process/thread';
 
@@ -7,10 +8,9 @@ class Worker {
   }
 }
 
-const uncloneable = new WeakSet<object>();
 
 export default {
-  markAsUncloneable: (object: object) => void uncloneable.add(object),
+  markAsUncloneable,
   isMainThread: thread.isMain,
   threadId: thread.id,
   parentPort: null,

@@ -5,6 +5,7 @@
 
 #include "engine/exception.h"
 #include "engine/isolate.h"
+#include "engine/native_value.h"
 
 namespace gyre::engine {
 namespace {
@@ -21,6 +22,8 @@ class Wrapped final : public v8::Object::Wrappable {
   const std::shared_ptr<void>* as(const std::type_info& type) const {
     return type == type_ ? &value_ : nullptr;
   }
+
+  NativeValue share() const { return {value_, &type_, static_cast<size_t>(size_)}; }
 
   // The package ships no header for this call's successor, ExternalMemoryAccounter.
   void account(int64_t change) const {
@@ -55,6 +58,12 @@ const std::shared_ptr<void>* unwrap(v8::Isolate* isolate, v8::Local<v8::Value> o
   if (!object->IsObject() || !object.As<v8::Object>()->IsApiWrapper()) return nullptr;
   const auto* wrapped = v8::Object::Unwrap<kTag, Wrapped>(isolate, object.As<v8::Object>());
   return wrapped ? wrapped->as(type) : nullptr;
+}
+
+std::optional<NativeValue> native_value(v8::Isolate* isolate, v8::Local<v8::Object> object) {
+  if (!object->IsApiWrapper()) return std::nullopt;
+  const auto* wrapped = v8::Object::Unwrap<kTag, Wrapped>(isolate, object);
+  return wrapped ? std::optional(wrapped->share()) : std::nullopt;
 }
 
 }  // namespace gyre::engine

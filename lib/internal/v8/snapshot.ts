@@ -1,0 +1,68 @@
+// Heap snapshots: on request, on a signal, and when the heap is nearly full.
+
+import * as native from '../../native/heap';
+import { FastBuffer } from '../buffer/buffer';
+import { toPath } from '../fs/arguments';
+import { optionValue } from '../options';
+import { join } from '../path/posix';
+import { thread } from '../process/thread';
+import { Readable } from '../stream/readable';
+import { checkBoolean, checkObject, checkUint32 } from '../validate';
+
+const EXTENSION = '.heapsnapshot';
+const CHUNK_SIZE = 64 * 1024;
+
+let serial = 0;
+
+function namePrefix(): string {
+  const now = new Date();
+  const digits = (...numbers: number[]) => numbers.map((number) => `${number}`.padStart(2, '0')).join('');
+  const date = digits(now.getFullYear(), now.getMonth() + 1, now.getDate());
+  const time = digits(now.getHours(), now.getMinutes(), now.getSeconds());
+  return `Heap.${date}.${time}.${process.pid}.${thread.id}.`;
+}
+
+const nextName = () => `${namePrefix()}${`${++serial}`.padStart(3, '0')}${EXTENSION}`;
+const inDiagnosticFolder = (name: string) => join(optionValue('--diagnostic-dir') ?? '.', name);
+
+export function snapshotOptions(options: unknown = {}): native.SnapshotOptions {
+  checkObject(options, 'options');
+  const { exposeInternals = false, exposeNumericValues = false } = options as Record<string, unknown>;
+  checkBoolean(exposeInternals, 'options.exposeInternals');
+  checkBoolean(exposeNumericValues, 'options.exposeNumericValues');
+  return { exposeInternals, exposeNumericValues };
+}
+
+export function snapshotStream(json: ArrayBuffer): Readable {
+  let offset = 0;
+  return new Readable({
+    read(this: Readable) {
+      const size = Math.min(CHUNK_SIZE, json.byteLength - offset);
+      offset += size;
+      this.push(size > 0 ? new FastBuffer(json, offset - size, size) : null);
+    },
+  });
+}
+
+export function getHeapSnapshot(options?: unknown): Readable {
+  return snapshotStream(native.snapshot(snapshotOptions(options)));
+}
+
+export function writeHeapSnapshot(filename: unknown = nextName(), options: unknown = undefined): string | Uint8Array {
+  const path = toPath(filename);
+  native.writeSnapshot(path, snapshotOptions(options));
+  return path;
+}
+
+export function setHeapSnapshotNearHeapLimit(limit: unknown): void {
+  checkUint32(limit, 'limit', 1);
+  native.snapshotNearLimit(limit, inDiagnosticFolder(`${namePrefix()}limit.`), EXTENSION);
+}
+
+/** For --heapsnapshot-signal and --heapsnapshot-near-heap-limit. */
+export function applySnapshotFlags(): void {
+  const signal = optionValue('--heapsnapshot-signal');
+  if (signal) process.on(signal, () => writeHeapSnapshot(inDiagnosticFolder(nextName())));
+  const count = Number(optionValue('--heapsnapshot-near-heap-limit'));
+  if (count > 0) setHeapSnapshotNearHeapLimit(count);
+}

@@ -1,0 +1,46 @@
+import type { ResourceId } from './resource';
+
+export type Figures = [name: string, value: number][];
+export type SpaceFigures = [space: string, figures: Figures][];
+
+export interface SnapshotOptions {
+  exposeInternals: boolean;
+  exposeNumericValues: boolean;
+}
+
+export interface CpuSampling {
+  /** In microseconds. */
+  interval: number;
+  maxSamples: number;
+}
+
+export interface HeapSampling {
+  /** In bytes. */
+  interval: number;
+  stackDepth: number;
+  /** 1 collects first; 2 and 4 include what major and minor collections have freed. */
+  flags: number;
+}
+
+export type GcNote = [kind: number, microseconds: number, heap: Figures, spaces: SpaceFigures];
+
+export function heapFigures(): Figures;
+export function spaceFigures(): SpaceFigures;
+export function codeFigures(): Figures;
+export function cppHeapFigures(detailed: boolean): object;
+export function setFlags(flags: string): void;
+export function cacheVersion(): number;
+export function isOneByte(text: string): boolean;
+/** Collects garbage, and finds what still inherits from `prototype`. */
+export function heirsOf(prototype: unknown): object[];
+export function snapshot(options: SnapshotOptions): ArrayBuffer;
+export function writeSnapshot(path: string | Uint8Array, options: SnapshotOptions): void;
+/** Each file's name has a serial number between `prefix` and `suffix`. Only the first call counts. */
+export function snapshotNearLimit(count: number, prefix: string, suffix: string): void;
+export function startCpuProfile(sampling: CpuSampling): number;
+export function stopCpuProfile(id: number): string;
+export function startHeapProfile(sampling: HeapSampling): void;
+export function stopHeapProfile(): string;
+export function startGcLog(): ResourceId;
+/** Two notes for each collection: before and after. */
+export function takeGcLog(log: ResourceId): GcNote[];

@@ -1,0 +1,207 @@
+// V8's wire format, a step at a time, for the classes of node:v8. Each call that may need to ask
+// such an object a question is given it, since holding it would keep both alive for ever.
+
+#include <v8-exception.h>
+#include <v8-value-serializer.h>
+
+#include "runtime/realm.h"
+
+namespace gyre::bindings {
+namespace {
+
+using engine::checked, engine::Value;
+using Object = v8::Local<v8::Object>;
+
+// The JavaScript object that a native one is working for.
+class Owner {
+ public:
+  explicit Owner(v8::Isolate* isolate) : isolate_(isolate) {}
+
+  auto during(Object object, auto work) {
+    const Object outer = std::exchange(object_, object);
+    auto result = work(isolate_->GetCurrentContext());
+    object_ = outer;
+    return result;
+  }
+
+  // Nothing if there is no such method.
+  std::optional<Result<Value>> ask(std::string_view name, std::optional<Value> argument = {}) const {
+    const v8::Local<v8::Context> context = isolate_->GetCurrentContext();
+    const Result<Value> method = checked(object_->Get(context, engine::new_name(isolate_, name)));
+    if (!method) return method;
+    if (!(*method)->IsFunction()) return std::nullopt;
+    return checked(method->As<v8::Function>()->Call(context, object_, argument ? 1 : 0,
+                                                    argument ? &*argument : nullptr));
+  }
+
+ private:
+  v8::Isolate* isolate_;
+  Object object_;
+};
+
+Failure finished() { return fail("ERR_INVALID_STATE", "Invalid state: it has been released"); }
+
+class Writer final : public v8::ValueSerializer::Delegate {
+ public:
+  explicit Writer(v8::Isolate* isolate) : isolate_(isolate) { serializer_.emplace(isolate, this); }
+
+  template <auto kMethod, class... Argument>
+  Result<void> forward(Argument... arguments) {
+    if (!serializer_) return finished();
+    (*serializer_.*kMethod)(arguments...);
+    return {};
+  }
+
+  Result<bool> write_value(Object owner, Value value) {
+    if (!serializer_) return finished();
+    return owner_.during(owner, [&](auto context) { return checked(serializer_->WriteValue(context, value)); });
+  }
+
+  Result<void> write_uint64(uint32_t high, uint32_t low) {
+    return forward<&v8::ValueSerializer::WriteUint64>(uint64_t{high} << 32 | low);
+  }
+
+  Result<void> write_bytes(Bytes bytes) {
+    return forward<&v8::ValueSerializer::WriteRawBytes>(bytes.data(), bytes.size());
+  }
+
+  Result<v8::Local<v8::ArrayBuffer>> release() {
+    if (!serializer_) return finished();
+    const auto [bytes, size] = serializer_->Release();
+    const auto free = [](void* data, size_t, void*) { std::free(data); };
+    return v8::ArrayBuffer::New(isolate_, v8::ArrayBuffer::NewBackingStore(bytes, size, free, nullptr));
+  }
+
+  void finish() { serializer_.reset(); }
+
+ private:
+  void ThrowDataCloneError(v8::Local<v8::String> reason) override {
+    const auto error = owner_.ask("_getDataCloneError", reason).value_or(v8::Exception::Error(reason));
+    if (error) isolate_->ThrowException(*error);
+  }
+
+  v8::Maybe<bool> WriteHostObject(v8::Isolate* isolate, Object object) override {
+    const auto answer = owner_.ask("_writeHostObject", object);
+    if (!answer) return Delegate::WriteHostObject(isolate, object);
+    return *answer ? v8::Just(true) : v8::Nothing<bool>();
+  }
+
+  v8::Maybe<uint32_t> GetSharedArrayBufferId(v8::Isolate* isolate,
+                                             v8::Local<v8::SharedArrayBuffer> buffer) override {
+    const auto answer = owner_.ask("_getSharedArrayBufferId", buffer);
+    if (!answer) return Delegate::GetSharedArrayBufferId(isolate, buffer);
+    return *answer ? (**answer)->Uint32Value(isolate->GetCurrentContext()) : v8::Nothing<uint32_t>();
+  }
+
+  v8::Isolate* isolate_;
+  Owner owner_{isolate_};
+  std::optional<v8::ValueSerializer> serializer_;
+};
+
+class Reader final : public v8::ValueDeserializer::Delegate {
+ public:
+  Reader(v8::Isolate* isolate, SharedBytes input) : owner_(isolate), input_(std::move(input)) {
+    deserializer_.emplace(isolate, input_.bytes.data(), input_.bytes.size(), this);
+  }
+
+  Result<bool> read_header(v8::Isolate* isolate) {
+    return checked(GYRE_TRY(open())->ReadHeader(isolate->GetCurrentContext()));
+  }
+
+  Result<Value> read_value(Object owner) {
+    v8::ValueDeserializer* deserializer = GYRE_TRY(open());
+    return owner_.during(owner, [&](auto context) { return checked(deserializer->ReadValue(context)); });
+  }
+
+  Result<void> transfer(uint32_t id, Value buffer) {
+    v8::ValueDeserializer* deserializer = GYRE_TRY(open());
+    if (buffer->IsArrayBuffer()) deserializer->TransferArrayBuffer(id, buffer.As<v8::ArrayBuffer>());
+    if (buffer->IsSharedArrayBuffer())
+      deserializer->TransferSharedArrayBuffer(id, buffer.As<v8::SharedArrayBuffer>());
+    return {};
+  }
+
+  Result<uint32_t> version() { return GYRE_TRY(open())->GetWireFormatVersion(); }
+  Result<uint32_t> read_uint32() { return read(&v8::ValueDeserializer::ReadUint32, "ReadUint32"); }
+  Result<double> read_double() { return read(&v8::ValueDeserializer::ReadDouble, "ReadDouble"); }
+
+  Result<std::pair<uint32_t, uint32_t>> read_uint64() {
+    const uint64_t number = GYRE_TRY(read(&v8::ValueDeserializer::ReadUint64, "ReadUint64"));
+    return std::pair<uint32_t, uint32_t>(number >> 32, number);
+  }
+
+  // Returns where in the input they start.
+  Result<size_t> skip_bytes(size_t count) {
+    const void* start = nullptr;
+    if (!GYRE_TRY(open())->ReadRawBytes(count, &start)) return fail("", "ReadRawBytes() failed");
+    return static_cast<const uint8_t*>(start) - input_.bytes.data();
+  }
+
+  void finish() {
+    deserializer_.reset();
+    input_ = {};
+  }
+
+ private:
+  Result<v8::ValueDeserializer*> open() {
+    if (!deserializer_) return finished();
+    return &*deserializer_;
+  }
+
+  template <class T>
+  Result<T> read(bool (v8::ValueDeserializer::*method)(T*), const char* name) {
+    T value{};
+    if (!(GYRE_TRY(open())->*method)(&value)) return fail("", std::string(name) + "() failed");
+    return value;
+  }
+
+  v8::MaybeLocal<v8::Object> ReadHostObject(v8::Isolate* isolate) override {
+    const v8::Isolate::AllowJavascriptExecutionScope allowed(isolate);
+    const auto answer = owner_.ask("_readHostObject");
+    if (!answer) return Delegate::ReadHostObject(isolate);
+    if (!*answer) return {};
+    if ((**answer)->IsObject()) return (*answer)->As<v8::Object>();
+    engine::throw_error(isolate, fail_type("", "readHostObject must return an object").error());
+    return {};
+  }
+
+  Owner owner_;
+  SharedBytes input_;
+  std::optional<v8::ValueDeserializer> deserializer_;
+};
+
+auto new_writer(v8::Isolate* isolate) { return std::make_shared<Writer>(isolate); }
+
+auto new_reader(v8::Isolate* isolate, SharedBytes input) {
+  return std::make_shared<Reader>(isolate, std::move(input));
+}
+
+using Serializer = v8::ValueSerializer;
+
+constexpr engine::Export kExports[] = {
+    engine::function<new_writer>("newWriter"),
+    engine::function<&Writer::forward<&Serializer::WriteHeader>>("writeHeader"),
+    engine::function<&Writer::forward<&Serializer::WriteUint32, uint32_t>>("writeUint32"),
+    engine::function<&Writer::forward<&Serializer::WriteDouble, double>>("writeDouble"),
+    engine::function<&Writer::forward<&Serializer::SetTreatArrayBufferViewsAsHostObjects, bool>>("askAboutViews"),
+    engine::function<&Writer::forward<&Serializer::TransferArrayBuffer, uint32_t, v8::Local<v8::ArrayBuffer>>>("transferOut"),
+    engine::function<&Writer::write_uint64>("writeUint64"),
+    engine::function<&Writer::write_bytes>("writeBytes"),
+    engine::function<&Writer::write_value>("writeValue"),
+    engine::function<&Writer::release>("release"),
+    engine::function<&Writer::finish>("finishWriting"),
+    engine::function<new_reader>("newReader"),
+    engine::function<&Reader::read_header>("readHeader"),
+    engine::function<&Reader::read_value>("readValue"),
+    engine::function<&Reader::transfer>("transferIn"),
+    engine::function<&Reader::version>("version"),
+    engine::function<&Reader::read_uint32>("readUint32"),
+    engine::function<&Reader::read_uint64>("readUint64"),
+    engine::function<&Reader::read_double>("readDouble"),
+    engine::function<&Reader::skip_bytes>("skipBytes"),
+    engine::function<&Reader::finish>("finishReading"),
+};
+const engine::Binding kBinding("serializer", kExports);
+
+}  // namespace
+}  // namespace gyre::bindings
