@@ -1,5 +1,5 @@
-import { markAsUncloneable } from '../internal/messaging/clone';
 import { ERR_NOT_IMPLEMENTED } from '../internal/errors/common';
+import { markAsUncloneable } from '../internal/messaging/clone';
 import { thread } from '../internal/process/thread';
 
 class Worker {
@@ -7,7 +7,6 @@ class Worker {
     throw ERR_NOT_IMPLEMENTED('Worker');
   }
 }
-
 
 export default {
   markAsUncloneable,

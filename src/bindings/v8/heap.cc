@@ -84,7 +84,8 @@ std::vector<v8::Local<v8::Object>> heirs_of(Realm& realm, engine::Value prototyp
 }
 
 void snapshot_near_limit(Realm& realm, uint32_t count, std::string prefix, std::string suffix) {
-  realm.state<runtime::HeapLimit>().write_snapshots(realm.isolate(), count, std::move(prefix), std::move(suffix));
+  realm.state<runtime::HeapLimit>().write_snapshots(realm.isolate(), count, std::move(prefix),
+                                                    std::move(suffix));
 }
 
 Result<uint32_t> start_cpu_profile(Realm& realm, runtime::CpuSampling sampling) {
@@ -114,7 +115,8 @@ class GcLog final : public runtime::Resource {
  private:
   static void note(v8::Isolate* isolate, v8::GCType kind, v8::GCCallbackFlags, void* self) {
     static_cast<GcLog*>(self)->entries_.emplace_back(kind, static_cast<double>(uv_hrtime()) / 1e3,
-        runtime::heap_figures(isolate), runtime::heap_space_figures(isolate));
+                                                     runtime::heap_figures(isolate),
+                                                     runtime::heap_space_figures(isolate));
   }
 
   v8::Isolate* isolate_;

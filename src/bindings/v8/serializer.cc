@@ -25,7 +25,8 @@ class Owner {
   }
 
   // Nothing if there is no such method.
-  std::optional<Result<Value>> ask(std::string_view name, std::optional<Value> argument = {}) const {
+  std::optional<Result<Value>> ask(std::string_view name,
+                                   std::optional<Value> argument = {}) const {
     const v8::Local<v8::Context> context = isolate_->GetCurrentContext();
     const Result<Value> method = checked(object_->Get(context, engine::new_name(isolate_, name)));
     if (!method) return method;
@@ -54,7 +55,8 @@ class Writer final : public v8::ValueSerializer::Delegate {
 
   Result<bool> write_value(Object owner, Value value) {
     if (!serializer_) return finished();
-    return owner_.during(owner, [&](auto context) { return checked(serializer_->WriteValue(context, value)); });
+    return owner_.during(
+        owner, [&](auto context) { return checked(serializer_->WriteValue(context, value)); });
   }
 
   Result<void> write_uint64(uint32_t high, uint32_t low) {
@@ -69,14 +71,16 @@ class Writer final : public v8::ValueSerializer::Delegate {
     if (!serializer_) return finished();
     const auto [bytes, size] = serializer_->Release();
     const auto free = [](void* data, size_t, void*) { std::free(data); };
-    return v8::ArrayBuffer::New(isolate_, v8::ArrayBuffer::NewBackingStore(bytes, size, free, nullptr));
+    return v8::ArrayBuffer::New(isolate_,
+                                v8::ArrayBuffer::NewBackingStore(bytes, size, free, nullptr));
   }
 
   void finish() { serializer_.reset(); }
 
  private:
   void ThrowDataCloneError(v8::Local<v8::String> reason) override {
-    const auto error = owner_.ask("_getDataCloneError", reason).value_or(v8::Exception::Error(reason));
+    const auto error =
+        owner_.ask("_getDataCloneError", reason).value_or(v8::Exception::Error(reason));
     if (error) isolate_->ThrowException(*error);
   }
 
@@ -90,7 +94,8 @@ class Writer final : public v8::ValueSerializer::Delegate {
                                              v8::Local<v8::SharedArrayBuffer> buffer) override {
     const auto answer = owner_.ask("_getSharedArrayBufferId", buffer);
     if (!answer) return Delegate::GetSharedArrayBufferId(isolate, buffer);
-    return *answer ? (**answer)->Uint32Value(isolate->GetCurrentContext()) : v8::Nothing<uint32_t>();
+    return *answer ? (**answer)->Uint32Value(isolate->GetCurrentContext())
+                   : v8::Nothing<uint32_t>();
   }
 
   v8::Isolate* isolate_;
@@ -110,12 +115,14 @@ class Reader final : public v8::ValueDeserializer::Delegate {
 
   Result<Value> read_value(Object owner) {
     v8::ValueDeserializer* deserializer = GYRE_TRY(open());
-    return owner_.during(owner, [&](auto context) { return checked(deserializer->ReadValue(context)); });
+    return owner_.during(owner,
+                         [&](auto context) { return checked(deserializer->ReadValue(context)); });
   }
 
   Result<void> transfer(uint32_t id, Value buffer) {
     v8::ValueDeserializer* deserializer = GYRE_TRY(open());
-    if (buffer->IsArrayBuffer()) deserializer->TransferArrayBuffer(id, buffer.As<v8::ArrayBuffer>());
+    if (buffer->IsArrayBuffer())
+      deserializer->TransferArrayBuffer(id, buffer.As<v8::ArrayBuffer>());
     if (buffer->IsSharedArrayBuffer())
       deserializer->TransferSharedArrayBuffer(id, buffer.As<v8::SharedArrayBuffer>());
     return {};
@@ -183,8 +190,11 @@ constexpr engine::Export kExports[] = {
     engine::function<&Writer::forward<&Serializer::WriteHeader>>("writeHeader"),
     engine::function<&Writer::forward<&Serializer::WriteUint32, uint32_t>>("writeUint32"),
     engine::function<&Writer::forward<&Serializer::WriteDouble, double>>("writeDouble"),
-    engine::function<&Writer::forward<&Serializer::SetTreatArrayBufferViewsAsHostObjects, bool>>("askAboutViews"),
-    engine::function<&Writer::forward<&Serializer::TransferArrayBuffer, uint32_t, v8::Local<v8::ArrayBuffer>>>("transferOut"),
+    engine::function<&Writer::forward<&Serializer::SetTreatArrayBufferViewsAsHostObjects, bool>>(
+        "askAboutViews"),
+    engine::function<
+        &Writer::forward<&Serializer::TransferArrayBuffer, uint32_t, v8::Local<v8::ArrayBuffer>>>(
+        "transferOut"),
     engine::function<&Writer::write_uint64>("writeUint64"),
     engine::function<&Writer::write_bytes>("writeBytes"),
     engine::function<&Writer::write_value>("writeValue"),

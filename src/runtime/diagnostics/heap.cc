@@ -15,7 +15,8 @@ void take_snapshot(v8::Isolate* isolate, SnapshotOptions options, ProfileOutput 
   using Profiler = v8::HeapProfiler;
   const v8::HandleScope scope(isolate);
   Profiler::HeapSnapshotOptions settings;
-  if (options.expose_internals) settings.snapshot_mode = Profiler::HeapSnapshotMode::kExposeInternals;
+  if (options.expose_internals)
+    settings.snapshot_mode = Profiler::HeapSnapshotMode::kExposeInternals;
   if (options.expose_numbers) settings.numerics_mode = Profiler::NumericsMode::kExposeNumericValues;
   const v8::HeapSnapshot* snapshot = isolate->GetHeapProfiler()->TakeHeapSnapshot(settings);
   snapshot->Serialize(&output);
@@ -71,11 +72,12 @@ Result<void> write_heap_snapshot(v8::Isolate* isolate, const Path& path, Snapsho
   // The heap holds whatever secrets the program does.
   const Fd file(GYRE_TRY(io::files::open(path, O_WRONLY | O_CREAT | O_TRUNC, 0600)));
   Result<size_t> written = 0;
-  take_snapshot(isolate, options, ProfileOutput([&](std::string_view text) {
-                  while (!text.empty() && (written = io::files::write(file.get(), as_bytes(text), -1)))
-                    text.remove_prefix(*written);
-                  return written.has_value();
-                }));
+  take_snapshot(
+      isolate, options, ProfileOutput([&](std::string_view text) {
+        while (!text.empty() && (written = io::files::write(file.get(), as_bytes(text), -1)))
+          text.remove_prefix(*written);
+        return written.has_value();
+      }));
   return written.transform([](size_t) {});
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-// Looking at a realm's heap, from its own thread. None of these runs JavaScript, so an interrupt may
-// call them.
+// Looking at a realm's heap, from its own thread. None of these runs JavaScript, so an interrupt
+// may call them.
 
 #include <string>
 #include <utility>
@@ -30,7 +30,8 @@ Result<void> write_heap_snapshot(v8::Isolate* isolate, const Path& path, Snapsho
 class HeapLimit {
  public:
   // Writes a snapshot on each of the next `count` occasions, to a file whose name starts so.
-  void write_snapshots(v8::Isolate* isolate, uint32_t count, std::string prefix, std::string suffix);
+  void write_snapshots(v8::Isolate* isolate, uint32_t count, std::string prefix,
+                       std::string suffix);
   // Afterwards `stop` is called, which must end the running JavaScript, and the process lives.
   void on_exhausted(v8::Isolate* isolate, std::function<void()> stop);
   ~HeapLimit();

@@ -48,7 +48,8 @@ Result<uint32_t> Profiler::start_cpu(v8::Isolate* isolate, CpuSampling sampling)
 }
 
 Result<std::string> Profiler::stop_cpu(v8::Isolate* isolate, uint32_t id) {
-  if (running_.erase(id) == 0) return fail("ERR_CPU_PROFILE_NOT_STARTED", "CPU profile not started");
+  if (running_.erase(id) == 0)
+    return fail("ERR_CPU_PROFILE_NOT_STARTED", "CPU profile not started");
   const v8::HandleScope scope(isolate);
   std::string json;
   ProfileOutput output([&](std::string_view text) {
@@ -63,20 +64,23 @@ Result<std::string> Profiler::stop_cpu(v8::Isolate* isolate, uint32_t id) {
 
 Result<void> Profiler::start_heap(v8::Isolate* isolate, HeapSampling sampling) {
   const auto flags = static_cast<v8::HeapProfiler::SamplingFlags>(sampling.flags);
-  if (isolate->GetHeapProfiler()->StartSamplingHeapProfiler(sampling.interval_bytes, sampling.stack_depth, flags))
+  if (isolate->GetHeapProfiler()->StartSamplingHeapProfiler(sampling.interval_bytes,
+                                                            sampling.stack_depth, flags))
     return {};
   return fail("ERR_HEAP_PROFILE_HAVE_BEEN_STARTED", "Heap profile has already been started");
 }
 
 Result<std::string> Profiler::stop_heap(v8::Isolate* isolate) {
   const v8::HandleScope scope(isolate);
-  const std::unique_ptr<v8::AllocationProfile> profile(isolate->GetHeapProfiler()->GetAllocationProfile());
+  const std::unique_ptr<v8::AllocationProfile> profile(
+      isolate->GetHeapProfiler()->GetAllocationProfile());
   if (!profile) return fail("ERR_HEAP_PROFILE_NOT_STARTED", "Heap profile not started");
   isolate->GetHeapProfiler()->StopSamplingHeapProfiler();
   std::string json = R"({"samples":[)";
   for (const auto& sample : profile->GetSamples()) {
-    json += std::format(R"({}{{"size":{},"nodeId":{},"ordinal":{}}})", json.back() == '[' ? "" : ",",
-                        sample.size * sample.count, sample.node_id, sample.sample_id);
+    json +=
+        std::format(R"({}{{"size":{},"nodeId":{},"ordinal":{}}})", json.back() == '[' ? "" : ",",
+                    sample.size * sample.count, sample.node_id, sample.sample_id);
   }
   json += R"(],"head":)";
   append_node(isolate, *profile->GetRootNode(), json);

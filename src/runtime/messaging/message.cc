@@ -17,7 +17,8 @@ enum HostTag : uint32_t { kTransferred, kNative, kPacked };
 Result<Value> call(Realm& realm, const Callback& hook, Value argument) {
   if (!hook) return fail("ERR_INVALID_STATE", "Cloning has not been set up");
   v8::Isolate* isolate = realm.isolate();
-  return checked(hook.function(isolate)->Call(realm.context(), v8::Undefined(isolate), 1, &argument));
+  return checked(
+      hook.function(isolate)->Call(realm.context(), v8::Undefined(isolate), 1, &argument));
 }
 
 // Throws a DataCloneError.
@@ -130,7 +131,8 @@ class Message::Reader final : public v8::ValueDeserializer::Delegate {
 
   void adopt(v8::Local<v8::Array> objects) { transferred_ = objects; }
   void adopt(uint32_t index, std::shared_ptr<v8::BackingStore> store) {
-    deserializer_.TransferArrayBuffer(index, v8::ArrayBuffer::New(realm_.isolate(), std::move(store)));
+    deserializer_.TransferArrayBuffer(index,
+                                      v8::ArrayBuffer::New(realm_.isolate(), std::move(store)));
   }
 
   Result<Value> read() {
@@ -168,11 +170,10 @@ class Message::Reader final : public v8::ValueDeserializer::Delegate {
       const engine::NativeValue& native = message_.native_values_.at(read_number());
       return engine::wrap(realm_.isolate(), native.value, *native.type, native.size);
     }
-    const Value object =
-        tag == kTransferred
-            ? GYRE_TRY(checked(transferred_->Get(context_, read_number())))
-            : GYRE_TRY(call(realm_, realm_.state<CloneHooks>().unpack,
-                            GYRE_TRY(checked(deserializer_.ReadValue(context_)))));
+    const Value object = tag == kTransferred
+                             ? GYRE_TRY(checked(transferred_->Get(context_, read_number())))
+                             : GYRE_TRY(call(realm_, realm_.state<CloneHooks>().unpack,
+                                             GYRE_TRY(checked(deserializer_.ReadValue(context_)))));
     if (!object->IsObject()) return refuse(realm_, "Unable to deserialize cloned data.");
     return object;
   }
@@ -184,7 +185,8 @@ class Message::Reader final : public v8::ValueDeserializer::Delegate {
   v8::ValueDeserializer deserializer_;
 };
 
-Result<Message> Message::write(Realm& realm, Value value, const std::optional<Transfers>& transfers) {
+Result<Message> Message::write(Realm& realm, Value value,
+                               const std::optional<Transfers>& transfers) {
   const Transfers none;
   const Transfers& moved = transfers ? *transfers : none;
   Message message;
@@ -192,8 +194,10 @@ Result<Message> Message::write(Realm& realm, Value value, const std::optional<Tr
 
   // Only now, since a getter may have detached one.
   for (const auto& buffer : moved.buffers) {
-    if (buffer->WasDetached()) return refuse(realm, "An ArrayBuffer is detached and could not be cloned");
-    if (!buffer->IsDetachable()) return refuse(realm, "Cannot transfer object of unsupported type.");
+    if (buffer->WasDetached())
+      return refuse(realm, "An ArrayBuffer is detached and could not be cloned");
+    if (!buffer->IsDetachable())
+      return refuse(realm, "Cannot transfer object of unsupported type.");
   }
   for (const auto& buffer : moved.buffers) {
     message.transferred_buffers_.push_back(buffer->GetBackingStore());
@@ -215,7 +219,8 @@ Result<Value> Message::read(Realm& realm) {
     if (!objects->IsArray()) return refuse(realm, "Unable to deserialize cloned data.");
     reader.adopt(objects.As<v8::Array>());
   }
-  for (uint32_t i = 0; i < transferred_buffers_.size(); i++) reader.adopt(i, transferred_buffers_[i]);
+  for (uint32_t i = 0; i < transferred_buffers_.size(); i++)
+    reader.adopt(i, transferred_buffers_[i]);
   return reader.read();
 }
 
