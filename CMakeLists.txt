@@ -41,6 +41,7 @@ gyre_layer(http STATIC base lib::nghttp2)
 gyre_layer(modules STATIC text lib::simdjson lib::openssl lib::compression)
 gyre_layer(serve STATIC io http)
 gyre_layer(engine STATIC text lib::v8)
+set_source_files_properties(src/engine/serialization.cc PROPERTIES COMPILE_OPTIONS -fno-rtti)
 gyre_layer(runtime STATIC engine io modules)
 # Nothing refers to a binding by name, so an archive would drop them all.
 gyre_layer(bindings OBJECT cli compress crypto http serve)

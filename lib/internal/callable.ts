@@ -29,3 +29,14 @@ function copyMembers(from: object, to: object, except: PropertyKey[]): void {
     Object.defineProperty(to, key, { ...descriptor, enumerable: 'value' in descriptor });
   }
 }
+
+/** For a class that must give a particular error when it is called without `new`. */
+export function guardCalls<Class extends { prototype: object }>(Class: Class, makeError: () => Error): Class {
+  const guarded = new Proxy(Class, {
+    apply() {
+      throw makeError();
+    },
+  });
+  Object.defineProperty(Class.prototype, 'constructor', { value: guarded });
+  return guarded;
+}

@@ -40,10 +40,17 @@ function runStandardInput(): void {
   runEvalSource(readSource(), '[stdin]', optionEnabled('--print'));
 }
 
-export function runMain(): void {
+/** Applies the flags that every thread heeds before it runs a script. */
+export function prepareRealm(): void {
   restrictProto(() => Object.prototype);
   if (optionEnabled('--enable-source-maps')) process.setSourceMapsEnabled(true);
   if (optionEnabled('--experimental-shadow-realm')) require('./vm/shadow-realm').enableShadowRealms();
+  if (optionValue('--heapsnapshot-signal') || optionValue('--heapsnapshot-near-heap-limit'))
+    require('./v8/snapshot').applySnapshotFlags();
+}
+
+export function runMain(): void {
+  prepareRealm();
   if (optionEnabled('--test')) {
     require('./test/command').runTestCommand();
     return;

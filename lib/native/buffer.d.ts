@@ -5,7 +5,6 @@ export const BAD_BASE64_LENGTH: number;
 
 /** Not zeroed. */
 export function allocate(size: number): ArrayBuffer;
-export function forbidTransfer(buffer: ArrayBuffer): void;
 /** How many bytes to skip for an address that is a multiple of `alignment`, a power of two. */
 export function padding(bytes: Bytes, alignment: number): number;
 

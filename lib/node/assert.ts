@@ -2,14 +2,8 @@ import { AssertionError } from '../internal/assert/assertion-error';
 import { exceptionAssertions } from '../internal/assert/exceptions';
 import { kSettings, type Settings } from '../internal/assert/fail';
 import { truthiness, valueAssertions } from '../internal/assert/values';
-import { defineError } from '../internal/errors/define';
+import { ERR_CONSTRUCT_CALL_REQUIRED } from '../internal/errors/common';
 import { checkOneOf } from '../internal/validate';
-
-const ERR_CONSTRUCT_CALL_REQUIRED = defineError(
-  'ERR_CONSTRUCT_CALL_REQUIRED',
-  TypeError,
-  (name: string) => `Class constructor ${name} cannot be invoked without \`new\``,
-);
 
 const assertions = { ...valueAssertions, ...exceptionAssertions };
 const strictForms = {
@@ -20,7 +14,7 @@ const strictForms = {
 };
 
 function Assert(this: object, options?: Settings & { strict?: boolean }): void {
-  if (!new.target) throw ERR_CONSTRUCT_CALL_REQUIRED('Assert');
+  if (!new.target) throw ERR_CONSTRUCT_CALL_REQUIRED('Class constructor Assert cannot be invoked without `new`');
   const { diff, skipPrototype, strict = true } = options ?? {};
   if (diff !== undefined) checkOneOf(diff, 'options.diff', ['simple', 'full']);
   Object.defineProperty(this, kSettings, { value: { diff, skipPrototype } });

@@ -1,5 +1,6 @@
+import { guardCalls } from '../internal/callable';
 import { promiseHooks } from '../internal/async/promise-hooks';
-import { ERR_INVALID_ARG_VALUE, ERR_NOT_IMPLEMENTED } from '../internal/errors/common';
+import { ERR_CONSTRUCT_CALL_REQUIRED, ERR_INVALID_ARG_VALUE, ERR_NOT_IMPLEMENTED } from '../internal/errors/common';
 import { defineError } from '../internal/errors/define';
 import { inspectValue } from '../internal/errors/describe';
 import { warnExperimental } from '../internal/util/experimental';
@@ -14,6 +15,8 @@ const ERR_NOT_BUILDING_SNAPSHOT = defineError(
   Error,
   'Operation cannot be invoked when not building startup snapshot',
 );
+
+const needsNew = (name: string) => ERR_CONSTRUCT_CALL_REQUIRED(`Class constructor ${name} cannot be invoked without 'new'`);
 
 function setFlagsFromString(flags: unknown): void {
   checkString(flags, 'flags');
@@ -58,8 +61,8 @@ export default {
   getHeapCodeStatistics: () => Object.fromEntries(native.codeFigures()),
   getCppHeapStatistics,
   setFlagsFromString,
-  Serializer: wire.withCodedCall(wire.Serializer),
-  Deserializer: wire.withCodedCall(wire.Deserializer),
+  Serializer: guardCalls(wire.Serializer, () => needsNew('Serializer')),
+  Deserializer: guardCalls(wire.Deserializer, () => needsNew('Deserializer')),
   DefaultSerializer: wire.DefaultSerializer,
   DefaultDeserializer: wire.DefaultDeserializer,
   deserialize: wire.deserialize,

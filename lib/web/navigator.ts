@@ -25,6 +25,10 @@ export class Navigator {
     return this.#languages;
   }
 
+  get locks(): object {
+    return require('./locks').locks;
+  }
+
   get platform(): string {
     return `Linux ${os().default.machine()}`;
   }

@@ -28,10 +28,6 @@ Result<v8::Local<v8::ArrayBuffer>> allocate(v8::Isolate* isolate, size_t size) {
   return buffer.ToLocalChecked();
 }
 
-void forbid_transfer(v8::Isolate* isolate, v8::Local<v8::ArrayBuffer> buffer) {
-  buffer->SetDetachKey(v8::True(isolate));
-}
-
 size_t padding(Bytes bytes, uint32_t alignment) {
   return -reinterpret_cast<uintptr_t>(bytes.data()) & (alignment - 1);
 }
@@ -124,7 +120,6 @@ std::vector<std::string> calling_scripts(v8::Isolate* isolate, uint8_t limit) {
 
 constexpr engine::Export kExports[] = {
     engine::function<allocate>("allocate"),
-    engine::function<forbid_transfer>("forbidTransfer"),
     engine::function<padding>("padding"),
     engine::function<byte_length>("byteLength"),
     engine::function<write>("write"),

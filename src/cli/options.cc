@@ -51,6 +51,9 @@ constexpr Option kOptions[] = {
   {"--trace-exit", "", "print a stack when process.exit() is called"},
   {"--unhandled-rejections", "mode", "throw, strict, warn, warn-with-error-code or none"},
   {"--abort-on-uncaught-exception", "", "abort, for a core file, instead of exiting"},
+  {"--heapsnapshot-signal", "signal", "write a heap snapshot on this signal"},
+  {"--heapsnapshot-near-heap-limit", "count", "write heap snapshots when the heap is nearly full"},
+  {"--diagnostic-dir", "folder", "put those snapshots here"},
   {"--zero-fill-buffers", "", "zero what Buffer.allocUnsafe() returns", kWholeProcess},
   {"--disable-proto", "mode", "delete Object.prototype.__proto__, or throw on its use", kWholeProcess},
 

@@ -60,6 +60,12 @@ Result<void> Parser::read_worker_flags(Words words) {
   return read_flags(words, Source::kWorker);
 }
 
+void Parser::forget_thread_flags() {
+  std::erase_if(launch.options, [](const auto& given) {
+    return !find_option(given.first)->has(Option::kWholeProcess);
+  });
+}
+
 Result<void> Parser::read_flags(Words& words, Source source, std::string_view variable) {
   while (!words.empty() && looks_like_flag(words.front()) && words.front() != "--") {
     GYRE_TRY(read_flag(words, source, variable));

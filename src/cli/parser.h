@@ -20,6 +20,8 @@ class Parser {
   Result<void> read_variable(std::string_view name, std::string_view value);
   // A worker's execArgv, which cannot change what the whole process shares.
   Result<void> read_worker_flags(std::span<const std::string> words);
+  // Keeps only the flags that apply to the whole process.
+  void forget_thread_flags();
   // Refuses bad values, and flags that exclude each other.
   Result<void> check() const;
   // Whether a flag was given, and not negated afterwards.

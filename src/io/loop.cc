@@ -1,9 +1,11 @@
 #include "io/loop.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 
 #include "io/error.h"
+#include "io/idle_time.h"
 #include "io/stream.h"
 
 namespace gyre::io {
@@ -65,13 +67,23 @@ void Loop::poll(int timeout_ms) {
   if (uv_timeout >= 0 && (timeout_ms < 0 || uv_timeout < timeout_ms)) timeout_ms = uv_timeout;
 
   const uint64_t began = timeout_ms == 0 ? 0 : uv_hrtime();
+  // During a wait the total lacks the time at which it ends, which makes it negative. So one word
+  // tells another thread all that it needs.
+  const std::atomic_ref idle_ns(statistics_.idle_ns);
+  const uint64_t unfinished = statistics_.idle_ns - began;
+  idle_ns.store(unfinished, std::memory_order_relaxed);
   statistics_.events += poller_.wait(timeout_ms);
   statistics_.turns++;
-  if (began != 0) statistics_.idle_ns += uv_hrtime() - began;
+  if (began != 0) idle_ns.store(unfinished + uv_hrtime(), std::memory_order_relaxed);
 
   uv_update_time(&uv_);
   poller_.dispatch();
   if (std::exchange(uv_ready_, false) || uv_backend_timeout(&uv_) == 0) uv_run(&uv_, UV_RUN_NOWAIT);
+}
+
+uint64_t idle_ns_so_far(const Loop& loop) {
+  const uint64_t total = std::atomic_ref(const_cast<uint64_t&>(loop.statistics().idle_ns)).load();
+  return static_cast<int64_t>(total) < 0 ? total + uv_hrtime() : total;
 }
 
 void Loop::submit(Task work, Task done) {

@@ -22,7 +22,7 @@ int Realm::run() {
     state<Milestones>().program_start = uv_hrtime();
     enter(Callback::detached(isolate(), start));
   }
-  state<Milestones>().loop_start = uv_hrtime();
+  if (uint64_t& start = state<Milestones>().loop_start; start == 0) start = uv_hrtime();
   do {
     do {
       if (alive()) run_due_timers();

@@ -1,5 +1,6 @@
 // Where a Buffer's memory comes from. Small ones are cut from a shared pool.
 
+import { Mark, mark } from '../../native/clone';
 import * as native from '../../native/buffer';
 import { optionEnabled } from '../options';
 import { onStart } from '../startup';
@@ -55,7 +56,7 @@ function reserve(size: number): boolean {
   if (size <= poolEnd - poolUsed) return true;
   if (!pooling) return false;
   pool = newMemory(settings.poolSize >>> 0);
-  native.forbidTransfer(pool);
+  mark(pool, Mark.Untransferable);
   poolBytes = new Uint8Array(pool);
   poolUsed = 0;
   poolEnd = pool.byteLength;

@@ -1,5 +1,6 @@
 // Turns the arguments of spawn() and its kin into what to run.
 
+import { thread } from '../process/thread';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../errors/common';
 import { lazy } from '../lazy';
 import { isRealEnvironment } from '../process/environment';
@@ -144,6 +145,6 @@ export function toRequest(program: unknown, maybeArgs: unknown, maybeOptions: un
     file = typeof options.shell === 'string' ? options.shell : '/bin/sh';
   }
   const env = options.env || process.env;
-  const envPairs = isRealEnvironment(env) ? undefined : toEnvPairs(env);
+  const envPairs = thread.isMain && isRealEnvironment(env) ? undefined : toEnvPairs(env);
   return Object.assign(options, { file, args: [options.argv0 ?? file, ...args], cwd, envPairs });
 }

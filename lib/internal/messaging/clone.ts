@@ -34,8 +34,13 @@ function unpack([name, data]: Packed): object {
   return name === PLAIN ? (data as object) : codecNamed(name).unpack(data);
 }
 
-/** Whoever reads a message may replace `receive`, to see or to change what was transferred with it. */
-export const arrivals = { receive: (packed: Packed[]): object[] => packed.map(unpack) };
+/** Whoever takes a message may change how its objects are made, and then see which were transferred. */
+export const arrivals = { unpack, objects: undefined as object[] | undefined };
+
+function receive(sent: Packed[]): object[] {
+  arrivals.objects = sent.map((packed) => arrivals.unpack(packed));
+  return arrivals.objects;
+}
 
 function checkTransferable(object: object): void {
   const name = codecNameOf(object);
@@ -86,5 +91,5 @@ export function isMarkedAsUntransferable(value: unknown): boolean {
 }
 
 onStart(() =>
-  native.setHooks(kCodec, { refuse: dataCloneError, pack, unpack, send, receive: (sent) => arrivals.receive(sent) }),
+  native.setHooks(kCodec, { refuse: dataCloneError, pack, unpack: (packed) => arrivals.unpack(packed), send, receive }),
 );

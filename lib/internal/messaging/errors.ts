@@ -11,11 +11,6 @@ export const ERR_CONSTRUCT_CALL_INVALID = defineError(
   TypeError,
   'Constructor cannot be called',
 );
-export const ERR_CONSTRUCT_CALL_REQUIRED = defineError(
-  'ERR_CONSTRUCT_CALL_REQUIRED',
-  TypeError,
-  'Cannot call constructor without `new`',
-);
 export const ERR_CLOSED_MESSAGE_PORT = defineError(
   'ERR_CLOSED_MESSAGE_PORT',
   Error,

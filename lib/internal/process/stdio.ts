@@ -1,5 +1,6 @@
 // process.stdin, stdout and stderr. Each stream is made on first use, and printing a line does not need one.
 
+import { thread } from './thread';
 import * as native from '../../native/stdio';
 import { DescriptorKind } from '../../native/stdio';
 import { lazy } from '../lazy';
@@ -10,13 +11,13 @@ const streams = lazy<typeof import('./stdio-streams')>(() => require('./stdio-st
 const outputs: (Writable | undefined)[] = [];
 const kinds: (DescriptorKind | undefined)[] = [];
 
-function output(fd: number): Writable {
-  outputs[fd] ??= streams().openOutput(fd);
+function output(fd: 1 | 2): Writable {
+  outputs[fd] ??= (thread.parent ?? streams()).openOutput(fd);
   return outputs[fd];
 }
 
 const getters = {
-  stdin: lazy(() => streams().openInput()),
+  stdin: lazy(() => (thread.parent ?? streams()).openInput()),
   stdout: () => output(1),
   stderr: () => output(2),
 };
@@ -30,7 +31,7 @@ export function defineStdio(): void {
 /** Whether `writeDirectly()` may be used: no script has seen or replaced the stream, and it is not a terminal. */
 export function canWriteDirectly(fd: 1 | 2): boolean {
   const name = fd === 1 ? 'stdout' : 'stderr';
-  if (outputs[fd] || Object.getOwnPropertyDescriptor(process, name)?.get !== getters[name]) return false;
+  if (outputs[fd] || thread.parent || Object.getOwnPropertyDescriptor(process, name)?.get !== getters[name]) return false;
   kinds[fd] ??= native.descriptorKind(fd);
   return kinds[fd] !== DescriptorKind.Terminal && kinds[fd] !== DescriptorKind.Unusable;
 }
@@ -43,6 +44,10 @@ export function writeDirectly(fd: 1 | 2, text: string): void {
 
 /** Before the process ends or is replaced: delivers what is waiting, and ends raw mode. */
 export function settleStdio(): void {
+  if (thread.parent) {
+    thread.parent.flush();
+    return;
+  }
   for (const [fd, stream] of outputs.entries()) if (stream) streams().deliverWaiting(fd, stream);
   native.restoreTerminal();
 }

@@ -1,5 +1,6 @@
 // Errors that nothing caught.
 
+import { thread } from './thread';
 import { abort } from '../../native/process';
 import { ERR_INVALID_ARG_TYPE } from '../errors/common';
 import { lazy } from '../lazy';
@@ -49,13 +50,15 @@ export function offerToProgram(error: unknown, fromPromise: boolean): boolean {
 }
 
 function die(error: unknown, excerpt: string, status: Status): never {
-  report().reportCrash(error, excerpt);
+  if (thread.parent) thread.parent.report(error);
+  else report().reportCrash(error, excerpt);
   reallyExit(status);
 }
 
 /** Returns only if the program deals with the error. `excerpt` is the line that threw, if that is known. */
 export function triggerUncaught(error: unknown, origin: Origin = 'uncaughtException', excerpt = ''): void {
-  if (capture === null && addedCaptures.length === 0 && optionEnabled('--abort-on-uncaught-exception')) {
+  const isCaptured = capture !== null || addedCaptures.length > 0;
+  if (thread.isMain && !isCaptured && optionEnabled('--abort-on-uncaught-exception')) {
     report().reportCrash(error, excerpt);
     abort();
   }

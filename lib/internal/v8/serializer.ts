@@ -11,22 +11,6 @@ const ERR_BAD_ARGUMENT = defineError(
   TypeError,
   (name: string, expected: string) => `${name} must be ${expected}`,
 );
-const ERR_NEEDS_NEW = defineError(
-  'ERR_CONSTRUCT_CALL_REQUIRED',
-  TypeError,
-  (name: string) => `Class constructor ${name} cannot be invoked without 'new'`,
-);
-
-/** Gives the error of calling a class without `new` a code. */
-export function withCodedCall<Class extends new (...args: never[]) => object>(Class: Class): Class {
-  const guarded = new Proxy(Class, {
-    apply() {
-      throw ERR_NEEDS_NEW(Class.name);
-    },
-  });
-  Class.prototype.constructor = guarded;
-  return guarded;
-}
 
 let writerOf: (serializer: Serializer) => native.Writer;
 let readerOf: (deserializer: Deserializer) => native.Reader;

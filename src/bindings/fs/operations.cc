@@ -13,6 +13,7 @@
 #include "io/files/names.h"
 #include "io/files/remove.h"
 #include "runtime/pooled.h"
+#include "runtime/threads/descriptors.h"
 
 namespace gyre::engine {
 
@@ -43,6 +44,12 @@ Result<std::span<Byte>> part_of(std::span<Byte> bytes, size_t offset, size_t len
     return bytes.subspan(offset, length);
   return fail_range("ERR_BUFFER_OUT_OF_BOUNDS", "Attempt to access memory outside buffer bounds");
 }
+
+Result<runtime::OpenedFd> open_file(const Path& path, int flags, mode_t mode) {
+  return runtime::OpenedFd{Fd(GYRE_TRY(files::open(path, flags, mode)))};
+}
+
+Result<void> close_file(runtime::ReleasedFd fd) { return files::close(fd.number); }
 
 Result<size_t> read(int fd, MutableBytes into, size_t offset, size_t length, int64_t position) {
   return files::read(fd, GYRE_TRY(part_of(into, offset, length)), position);
@@ -93,8 +100,8 @@ constexpr Forms both(std::string_view name) {
 }
 
 constexpr std::array kOperations = {
-    both<files::open>("open"),
-    both<files::close>("close"),
+    both<open_file>("open"),
+    both<close_file>("close"),
     both<read>("read"),
     both<files::read_scattered>("readv"),
     both<write>("write"),

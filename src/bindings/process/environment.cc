@@ -1,23 +1,25 @@
 // process.env: an object whose properties are the environment variables.
 
-#include "io/process/environment.h"
-
 #include <v8-template.h>
 
 #include <array>
 #include <ctime>
 
 #include "runtime/realm.h"
+#include "runtime/threads/variables.h"
 
 namespace gyre::bindings {
 namespace {
 
-namespace environment = io::environment;
 using engine::Value;
 using Name = v8::Local<v8::Name>;
 using v8::Intercepted;
 template <class T>
 using Info = v8::PropertyCallbackInfo<T>;
+
+runtime::Variables& variables(v8::Isolate* isolate) {
+  return runtime::Realm::from(isolate)->state<runtime::Variables>();
+}
 
 // Frameworks read NODE_ENV on every request, so recent answers are kept, misses included.
 class ReadCache {
@@ -25,12 +27,12 @@ class ReadCache {
   // Empty if there is no such variable.
   const v8::Global<v8::String>& read(v8::Isolate* isolate, v8::Local<v8::String> name) {
     Entry& entry = entries_[static_cast<size_t>(name->GetIdentityHash()) % entries_.size()];
-    const uint64_t revision = environment::revision();
+    const uint64_t revision = variables(isolate).revision();
     if (entry.revision == revision && entry.name == name) return entry.value;
     entry.revision = revision;
     entry.name.Reset(isolate, name);
     entry.value.Reset();
-    if (const auto value = environment::get(engine::to_utf8(isolate, name))) {
+    if (const auto value = variables(isolate).get(engine::to_utf8(isolate, name))) {
       if (const auto text = engine::new_string(isolate, *value)) entry.value.Reset(isolate, *text);
     }
     return entry.value;
@@ -54,8 +56,8 @@ const v8::Global<v8::String>* find(v8::Isolate* isolate, Name name) {
 
 void change(v8::Isolate* isolate, const std::string& name,
             const std::optional<std::string>& value) {
-  environment::set(name, value);
-  if (name != "TZ") return;
+  variables(isolate).set(name, value);
+  if (name != "TZ" || !variables(isolate).belongs_to_process()) return;
   tzset();
   isolate->DateTimeConfigurationChangeNotification(v8::Isolate::TimeZoneDetection::kRedetect);
 }
@@ -106,7 +108,7 @@ Intercepted remove(Name name, const Info<v8::Boolean>& info) {
 }
 
 void list(const Info<v8::Array>& info) {
-  std::vector<std::string> names = environment::entries();
+  std::vector<std::string> names = variables(info.GetIsolate()).entries();
   for (std::string& name : names) name.resize(std::min(name.find('='), name.size()));
   if (Value array; engine::to_js(info.GetIsolate(), std::move(names)).ToLocal(&array))
     info.GetReturnValue().Set(array.As<v8::Array>());

@@ -2,8 +2,9 @@
 // such an object a question is given it, since holding it would keep both alive for ever.
 
 #include <v8-exception.h>
-#include <v8-value-serializer.h>
+#include <v8-wasm.h>
 
+#include "engine/serialization.h"
 #include "runtime/realm.h"
 
 namespace gyre::bindings {
@@ -42,9 +43,9 @@ class Owner {
 
 Failure finished() { return fail("ERR_INVALID_STATE", "Invalid state: it has been released"); }
 
-class Writer final : public v8::ValueSerializer::Delegate {
+class Writer final : public engine::WriteHost {
  public:
-  explicit Writer(v8::Isolate* isolate) : isolate_(isolate) { serializer_.emplace(isolate, this); }
+  explicit Writer(v8::Isolate* isolate) : isolate_(isolate) { serializer_.emplace(isolate, delegate_.get()); }
 
   template <auto kMethod, class... Argument>
   Result<void> forward(Argument... arguments) {
@@ -78,35 +79,46 @@ class Writer final : public v8::ValueSerializer::Delegate {
   void finish() { serializer_.reset(); }
 
  private:
-  void ThrowDataCloneError(v8::Local<v8::String> reason) override {
+  void throw_clone_error(v8::Local<v8::String> reason) override {
     const auto error =
         owner_.ask("_getDataCloneError", reason).value_or(v8::Exception::Error(reason));
     if (error) isolate_->ThrowException(*error);
   }
 
-  v8::Maybe<bool> WriteHostObject(v8::Isolate* isolate, Object object) override {
-    const auto answer = owner_.ask("_writeHostObject", object);
-    if (!answer) return Delegate::WriteHostObject(isolate, object);
+  Failure refuse(const std::string& kind) {
+    throw_clone_error(engine::new_name(isolate_, "#<" + kind + "> could not be cloned."));
+    return engine::thrown();
+  }
+
+  v8::Maybe<bool> is_host_object(Object object) override { return v8::Just(object->IsApiWrapper()); }
+
+  v8::Maybe<bool> write_host_object(Object object) override {
+    auto answer = owner_.ask("_writeHostObject", object);
+    if (!answer) answer = refuse("Object");
     return *answer ? v8::Just(true) : v8::Nothing<bool>();
   }
 
-  v8::Maybe<uint32_t> GetSharedArrayBufferId(v8::Isolate* isolate,
-                                             v8::Local<v8::SharedArrayBuffer> buffer) override {
-    const auto answer = owner_.ask("_getSharedArrayBufferId", buffer);
-    if (!answer) return Delegate::GetSharedArrayBufferId(isolate, buffer);
-    return *answer ? (**answer)->Uint32Value(isolate->GetCurrentContext())
-                   : v8::Nothing<uint32_t>();
+  v8::Maybe<uint32_t> shared_buffer_id(v8::Local<v8::SharedArrayBuffer> buffer) override {
+    auto answer = owner_.ask("_getSharedArrayBufferId", buffer);
+    if (!answer) answer = refuse("SharedArrayBuffer");
+    return *answer ? (**answer)->Uint32Value(isolate_->GetCurrentContext()) : v8::Nothing<uint32_t>();
+  }
+
+  v8::Maybe<uint32_t> wasm_module_id(v8::Local<v8::WasmModuleObject>) override {
+    refuse("Module");
+    return v8::Nothing<uint32_t>();
   }
 
   v8::Isolate* isolate_;
   Owner owner_{isolate_};
+  std::unique_ptr<v8::ValueSerializer::Delegate> delegate_ = engine::delegate_to(*this);
   std::optional<v8::ValueSerializer> serializer_;
 };
 
-class Reader final : public v8::ValueDeserializer::Delegate {
+class Reader final : public engine::ReadHost {
  public:
   Reader(v8::Isolate* isolate, SharedBytes input) : owner_(isolate), input_(std::move(input)) {
-    deserializer_.emplace(isolate, input_.bytes.data(), input_.bytes.size(), this);
+    deserializer_.emplace(isolate, input_.bytes.data(), input_.bytes.size(), delegate_.get());
   }
 
   Result<bool> read_header(v8::Isolate* isolate) {
@@ -162,18 +174,17 @@ class Reader final : public v8::ValueDeserializer::Delegate {
     return value;
   }
 
-  v8::MaybeLocal<v8::Object> ReadHostObject(v8::Isolate* isolate) override {
-    const v8::Isolate::AllowJavascriptExecutionScope allowed(isolate);
+  v8::MaybeLocal<v8::Object> read_host_object() override {
     const auto answer = owner_.ask("_readHostObject");
-    if (!answer) return Delegate::ReadHostObject(isolate);
-    if (!*answer) return {};
+    if (!answer || !*answer) return {};
     if ((**answer)->IsObject()) return (*answer)->As<v8::Object>();
-    engine::throw_error(isolate, fail_type("", "readHostObject must return an object").error());
+    engine::throw_error(v8::Isolate::GetCurrent(), fail_type("", "readHostObject must return an object").error());
     return {};
   }
 
   Owner owner_;
   SharedBytes input_;
+  std::unique_ptr<v8::ValueDeserializer::Delegate> delegate_ = engine::delegate_to(*this);
   std::optional<v8::ValueDeserializer> deserializer_;
 };
 

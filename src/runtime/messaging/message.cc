@@ -1,9 +1,10 @@
 #include "runtime/messaging/message.h"
 
 #include <v8-exception.h>
-#include <v8-value-serializer.h>
 
 #include <algorithm>
+
+#include "engine/serialization.h"
 
 namespace gyre::runtime {
 namespace {
@@ -44,7 +45,7 @@ v8::Local<v8::Private> mark_key(v8::Isolate* isolate, Mark mark) {
   return v8::Private::ForApi(isolate, engine::new_name(isolate, name));
 }
 
-class Message::Writer final : public v8::ValueSerializer::Delegate {
+class Message::Writer final : public engine::WriteHost {
  public:
   Writer(Realm& realm, Message& message, const Transfers& transfers)
       : realm_(realm), message_(message), transfers_(transfers) {}
@@ -64,27 +65,24 @@ class Message::Writer final : public v8::ValueSerializer::Delegate {
   }
 
  private:
-  void ThrowDataCloneError(v8::Local<v8::String> reason) override { refuse(realm_, reason); }
-  bool HasCustomHostObject(v8::Isolate*) override { return true; }
+  void throw_clone_error(v8::Local<v8::String> reason) override { refuse(realm_, reason); }
 
-  v8::Maybe<bool> IsHostObject(v8::Isolate*, v8::Local<v8::Object> object) override {
+  v8::Maybe<bool> is_host_object(v8::Local<v8::Object> object) override {
     if (object->IsApiWrapper() || is_uncloneable(object)) return v8::Just(true);
     return codec_key_.IsEmpty() ? v8::Just(false) : object->Has(realm_.context(), codec_key_);
   }
 
-  v8::Maybe<bool> WriteHostObject(v8::Isolate* isolate, v8::Local<v8::Object> object) override {
-    const Result<void> written = write_host_object(object);
-    if (!written) engine::throw_error(isolate, written.error());
+  v8::Maybe<bool> write_host_object(v8::Local<v8::Object> object) override {
+    const Result<void> written = write_object(object);
+    if (!written) engine::throw_error(realm_.isolate(), written.error());
     return written ? v8::Just(true) : v8::Nothing<bool>();
   }
 
-  v8::Maybe<uint32_t> GetSharedArrayBufferId(v8::Isolate*,
-                                             v8::Local<v8::SharedArrayBuffer> buffer) override {
+  v8::Maybe<uint32_t> shared_buffer_id(v8::Local<v8::SharedArrayBuffer> buffer) override {
     return v8::Just(append(message_.shared_buffers_, buffer->GetBackingStore()));
   }
 
-  v8::Maybe<uint32_t> GetWasmModuleTransferId(v8::Isolate*,
-                                              v8::Local<v8::WasmModuleObject> module) override {
+  v8::Maybe<uint32_t> wasm_module_id(v8::Local<v8::WasmModuleObject> module) override {
     return v8::Just(append(message_.wasm_modules_, module->GetCompiledModule()));
   }
 
@@ -92,7 +90,7 @@ class Message::Writer final : public v8::ValueSerializer::Delegate {
     return object->HasPrivate(realm_.context(), uncloneable_).FromMaybe(false);
   }
 
-  Result<void> write_host_object(v8::Local<v8::Object> object) {
+  Result<void> write_object(v8::Local<v8::Object> object) {
     const auto& moved = transfers_.objects;
     if (const auto found = std::find(moved.begin(), moved.end(), object); found != moved.end()) {
       serializer_.WriteUint32(kTransferred);
@@ -119,15 +117,16 @@ class Message::Writer final : public v8::ValueSerializer::Delegate {
   const Transfers& transfers_;
   v8::Local<v8::Private> uncloneable_;
   v8::Local<v8::Symbol> codec_key_;
-  v8::ValueSerializer serializer_{realm_.isolate(), this};
+  std::unique_ptr<v8::ValueSerializer::Delegate> delegate_ = engine::delegate_to(*this);
+  v8::ValueSerializer serializer_{realm_.isolate(), delegate_.get()};
 };
 
-class Message::Reader final : public v8::ValueDeserializer::Delegate {
+class Message::Reader final : public engine::ReadHost {
  public:
   Reader(Realm& realm, Message& message, const Encoded& encoded)
       : realm_(realm),
         message_(message),
-        deserializer_(realm.isolate(), encoded.bytes.get(), encoded.size, this) {}
+        deserializer_(realm.isolate(), encoded.bytes.get(), encoded.size, delegate_.get()) {}
 
   void adopt(v8::Local<v8::Array> objects) { transferred_ = objects; }
   void adopt(uint32_t index, std::shared_ptr<v8::BackingStore> store) {
@@ -141,21 +140,18 @@ class Message::Reader final : public v8::ValueDeserializer::Delegate {
   }
 
  private:
-  v8::MaybeLocal<v8::Object> ReadHostObject(v8::Isolate* isolate) override {
-    const v8::Isolate::AllowJavascriptExecutionScope allowed(isolate);
+  v8::MaybeLocal<v8::Object> read_host_object() override {
     Value object;
-    if (!engine::to_js(isolate, read_host_object()).ToLocal(&object)) return {};
+    if (!engine::to_js(realm_.isolate(), read_object()).ToLocal(&object)) return {};
     return object.As<v8::Object>();
   }
 
-  v8::MaybeLocal<v8::SharedArrayBuffer> GetSharedArrayBufferFromId(v8::Isolate* isolate,
-                                                                   uint32_t id) override {
-    return v8::SharedArrayBuffer::New(isolate, message_.shared_buffers_.at(id));
+  v8::MaybeLocal<v8::SharedArrayBuffer> shared_buffer(uint32_t id) override {
+    return v8::SharedArrayBuffer::New(realm_.isolate(), message_.shared_buffers_.at(id));
   }
 
-  v8::MaybeLocal<v8::WasmModuleObject> GetWasmModuleFromId(v8::Isolate* isolate,
-                                                           uint32_t id) override {
-    return v8::WasmModuleObject::FromCompiledModule(isolate, message_.wasm_modules_.at(id));
+  v8::MaybeLocal<v8::WasmModuleObject> wasm_module(uint32_t id) override {
+    return v8::WasmModuleObject::FromCompiledModule(realm_.isolate(), message_.wasm_modules_.at(id));
   }
 
   uint32_t read_number() {
@@ -164,7 +160,7 @@ class Message::Reader final : public v8::ValueDeserializer::Delegate {
     return number;
   }
 
-  Result<Value> read_host_object() {
+  Result<Value> read_object() {
     const uint32_t tag = read_number();
     if (tag == kNative) {
       const engine::NativeValue& native = message_.native_values_.at(read_number());
@@ -182,6 +178,7 @@ class Message::Reader final : public v8::ValueDeserializer::Delegate {
   Message& message_;
   v8::Local<v8::Context> context_ = realm_.isolate()->GetCurrentContext();
   v8::Local<v8::Array> transferred_;
+  std::unique_ptr<v8::ValueDeserializer::Delegate> delegate_ = engine::delegate_to(*this);
   v8::ValueDeserializer deserializer_;
 };
 

@@ -1,0 +1,73 @@
+#include "runtime/messaging/port.h"
+
+#include "runtime/threads/resource_address.h"
+
+namespace gyre::runtime {
+
+Port::Port(Realm& realm, ChannelEnd end, Callback listener)
+    : realm_(realm), end_(std::move(end)), listener_(std::move(listener)), hold_(realm.loop()) {
+  unreferenced_by_script = true;
+}
+
+ResourceId Port::open(Realm& realm, ChannelEnd end, Callback listener) {
+  auto owned = std::make_unique<Port>(realm, std::move(end), std::move(listener));
+  Port& port = *owned;
+  realm.resources().add(std::move(owned));
+  port.watch_channel();
+  return port.id();
+}
+
+void Port::set_receiving(bool receiving) {
+  receiving_ = receiving;
+  if (receiving) watch_channel();
+}
+
+void Port::close_soon() {
+  closing_ = true;
+  hold_.set(true);
+  schedule();
+}
+
+Result<ChannelEnd> Port::give_up() {
+  if (!end_) return fail("ERR_CLOSED_MESSAGE_PORT", "Cannot send data on closed MessagePort");
+  ChannelEnd end = *std::move(end_);
+  end_.reset();
+  end.on_next_change(nullptr);
+  close_soon();
+  return end;
+}
+
+void Port::schedule() { alert()(); }
+
+std::function<void()> Port::alert() {
+  return [address = ResourceAddress<Port>(realm_, *this)] {
+    address.post([](Port& port) { port.deliver(); });
+  };
+}
+
+bool Port::has_news() const {
+  return end_ && ((receiving_ && end_->waiting() > 0) || end_->exhausted());
+}
+
+void Port::watch_channel() {
+  if (!end_) return;
+  // In this order, or a message could come between the two and be missed.
+  end_->on_next_change(alert());
+  if (!has_news()) return;
+  end_->on_next_change(nullptr);
+  schedule();
+}
+
+void Port::deliver() {
+  // Two ports that answer each other must not starve the rest of the loop.
+  constexpr size_t kBatch = 1000;
+  if (closing_) return realm_.enter(listener_, true);
+  const Lifetime::Watch watch(lifetime_);
+  for (size_t left = std::max(kBatch, end_->waiting()); left > 0 && has_news(); left--) {
+    realm_.enter(listener_, end_->exhausted());
+    if (watch.ended() || realm_.stopping()) return;
+  }
+  watch_channel();
+}
+
+}  // namespace gyre::runtime
