@@ -53,7 +53,8 @@ class Worker extends EventTarget {
 
   // Messages wait until someone listens for them.
   [kListenersChanged](type: string, count: number): void {
-    if (type === 'message') portOf(this.#thread)[count > 0 ? 'addEventListener' : 'removeEventListener'](type, this.#relay);
+    if (type === 'message')
+      portOf(this.#thread)[count > 0 ? 'addEventListener' : 'removeEventListener'](type, this.#relay);
   }
 }
 exposeInterface(Worker, 'Worker');

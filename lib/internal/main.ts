@@ -2,6 +2,7 @@
 
 import { scriptArguments } from '../native/launch';
 import { readSource } from '../native/resolver';
+import { isWorker } from '../native/worker';
 import { lazy } from './lazy';
 import { Module, preloadModules } from './modules/commonjs/loader';
 import { afterImports, runEntryPoint } from './modules/entry';
@@ -50,6 +51,10 @@ export function prepareRealm(): void {
 }
 
 export function runMain(): void {
+  if (isWorker()) {
+    require('./worker/start').runWorker();
+    return;
+  }
   prepareRealm();
   if (optionEnabled('--test')) {
     require('./test/command').runTestCommand();

@@ -67,8 +67,8 @@ const util = {
   ),
   debounce: missing('debounce'),
   throttle: missing('throttle'),
-  transferableAbortController: missing('transferableAbortController'),
-  transferableAbortSignal: missing('transferableAbortSignal'),
+  transferableAbortController: () => require('../internal/messaging/abort').transferableAbortController(),
+  transferableAbortSignal: (signal: unknown) => require('../internal/messaging/abort').transferableAbortSignal(signal),
   setTraceSigInt: missing('setTraceSigInt'),
 };
 

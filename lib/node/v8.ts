@@ -1,5 +1,5 @@
-import { guardCalls } from '../internal/callable';
 import { promiseHooks } from '../internal/async/promise-hooks';
+import { guardCalls } from '../internal/callable';
 import { ERR_CONSTRUCT_CALL_REQUIRED, ERR_INVALID_ARG_VALUE, ERR_NOT_IMPLEMENTED } from '../internal/errors/common';
 import { defineError } from '../internal/errors/define';
 import { inspectValue } from '../internal/errors/describe';
@@ -16,7 +16,8 @@ const ERR_NOT_BUILDING_SNAPSHOT = defineError(
   'Operation cannot be invoked when not building startup snapshot',
 );
 
-const needsNew = (name: string) => ERR_CONSTRUCT_CALL_REQUIRED(`Class constructor ${name} cannot be invoked without 'new'`);
+const needsNew = (name: string) =>
+  ERR_CONSTRUCT_CALL_REQUIRED(`Class constructor ${name} cannot be invoked without 'new'`);
 
 function setFlagsFromString(flags: unknown): void {
   checkString(flags, 'flags');

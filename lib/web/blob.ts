@@ -1,10 +1,12 @@
 import {
   ERR_INVALID_ARG_TYPE,
   ERR_INVALID_ARG_VALUE,
+  ERR_INVALID_STATE,
   ERR_INVALID_THIS,
   ERR_MISSING_ARGS,
 } from '../internal/errors/common';
 import { lazy } from '../internal/lazy';
+import { defineCodec } from '../internal/messaging/codecs';
 import { isAnyArrayBuffer } from '../internal/util/types';
 import { exposeInterface, type InspectOptions, inspectInner, kInspect } from '../internal/web-interface';
 import { TextDecoder, TextEncoder } from './encoding';
@@ -199,3 +201,20 @@ export class File extends Blob {
   }
 }
 exposeInterface(File, 'File');
+
+function partsToClone(blob: Blob): Uint8Array[] {
+  return partsOf(blob).map((part) => {
+    if (!(part instanceof Uint8Array)) throw ERR_INVALID_STATE('File-backed Blobs are not cloneable');
+    // A slice would take all that it was cut from with it.
+    return part.length === part.buffer.byteLength ? part : part.slice();
+  });
+}
+
+defineCodec('web/blob', Blob, {
+  pack: (blob) => ({ parts: partsToClone(blob), type: blob.type }),
+  unpack: ({ parts, type }) => fillBlob(new Blob([], { type }), parts),
+});
+defineCodec('web/blob', File, {
+  pack: (file) => ({ parts: partsToClone(file), name: file.name, type: file.type, lastModified: file.lastModified }),
+  unpack: ({ parts, name, ...options }) => fillBlob(new File([], name, options), parts),
+});

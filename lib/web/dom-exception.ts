@@ -1,5 +1,6 @@
 import { ERR_INVALID_THIS } from '../internal/errors/common';
 import { defineConstants } from '../internal/events/idl';
+import { defineCodec } from '../internal/messaging/codecs';
 import { exposeInterface } from '../internal/web-interface';
 
 // Web IDL's table, in the order of the codes from 1. Three constants no longer have a name.
@@ -102,3 +103,17 @@ export class QuotaExceededError extends DOMException {
   }
 }
 exposeInterface(QuotaExceededError, 'QuotaExceededError');
+
+defineCodec('web/dom-exception', DOMException, {
+  pack: ({ name, message, stack }) => ({ name, message, stack }),
+  unpack: ({ name, message, stack }) => Object.assign(new DOMException(message, name), { stack }),
+});
+defineCodec('web/dom-exception', QuotaExceededError, {
+  pack: ({ message, stack, quota, requested }) => ({
+    message,
+    stack,
+    quota: quota ?? undefined,
+    requested: requested ?? undefined,
+  }),
+  unpack: ({ message, stack, ...amounts }) => Object.assign(new QuotaExceededError(message, amounts), { stack }),
+});

@@ -3,9 +3,11 @@
 import * as polyfill from 'web-streams-polyfill';
 import { correctLibrary } from '../internal/web-streams/corrections';
 import { addNodeMembers } from '../internal/web-streams/node-members';
+import { makeTransferable } from '../internal/web-streams/transfer';
 
 correctLibrary();
 addNodeMembers();
+makeTransferable();
 
 export const {
   ByteLengthQueuingStrategy,

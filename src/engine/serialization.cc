@@ -10,7 +10,9 @@ class WriteDelegate final : public v8::ValueSerializer::Delegate {
   explicit WriteDelegate(WriteHost& host) : host_(host) {}
 
  private:
-  void ThrowDataCloneError(v8::Local<v8::String> reason) override { host_.throw_clone_error(reason); }
+  void ThrowDataCloneError(v8::Local<v8::String> reason) override {
+    host_.throw_clone_error(reason);
+  }
   bool HasCustomHostObject(v8::Isolate*) override { return true; }
   v8::Maybe<bool> IsHostObject(v8::Isolate*, v8::Local<v8::Object> object) override {
     return host_.is_host_object(object);
@@ -18,10 +20,12 @@ class WriteDelegate final : public v8::ValueSerializer::Delegate {
   v8::Maybe<bool> WriteHostObject(v8::Isolate*, v8::Local<v8::Object> object) override {
     return host_.write_host_object(object);
   }
-  v8::Maybe<uint32_t> GetSharedArrayBufferId(v8::Isolate*, v8::Local<v8::SharedArrayBuffer> buffer) override {
+  v8::Maybe<uint32_t> GetSharedArrayBufferId(v8::Isolate*,
+                                             v8::Local<v8::SharedArrayBuffer> buffer) override {
     return host_.shared_buffer_id(buffer);
   }
-  v8::Maybe<uint32_t> GetWasmModuleTransferId(v8::Isolate*, v8::Local<v8::WasmModuleObject> module) override {
+  v8::Maybe<uint32_t> GetWasmModuleTransferId(v8::Isolate*,
+                                              v8::Local<v8::WasmModuleObject> module) override {
     return host_.wasm_module_id(module);
   }
 
@@ -37,7 +41,8 @@ class ReadDelegate final : public v8::ValueDeserializer::Delegate {
     const v8::Isolate::AllowJavascriptExecutionScope allowed(isolate);
     return host_.read_host_object();
   }
-  v8::MaybeLocal<v8::SharedArrayBuffer> GetSharedArrayBufferFromId(v8::Isolate*, uint32_t id) override {
+  v8::MaybeLocal<v8::SharedArrayBuffer> GetSharedArrayBufferFromId(v8::Isolate*,
+                                                                   uint32_t id) override {
     return host_.shared_buffer(id);
   }
   v8::MaybeLocal<v8::WasmModuleObject> GetWasmModuleFromId(v8::Isolate*, uint32_t id) override {

@@ -1,7 +1,7 @@
 // Where a Buffer's memory comes from. Small ones are cut from a shared pool.
 
-import { Mark, mark } from '../../native/clone';
 import * as native from '../../native/buffer';
+import { Mark, mark } from '../../native/clone';
 import { optionEnabled } from '../options';
 import { onStart } from '../startup';
 import { encode } from './codec';

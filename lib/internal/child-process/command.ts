@@ -1,10 +1,10 @@
 // Turns the arguments of spawn() and its kin into what to run.
 
-import { thread } from '../process/thread';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../errors/common';
 import { lazy } from '../lazy';
 import { isRealEnvironment } from '../process/environment';
 import { signalNumber } from '../process/signals';
+import { thread } from '../process/thread';
 import { checkBoolean, checkInt32, checkInteger, checkNumber, checkObject, checkString } from '../validate';
 
 export interface Options {

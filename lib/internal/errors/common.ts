@@ -59,7 +59,11 @@ export const ERR_INVALID_THIS = defineError(
   (type: string) => `Value of "this" must be of type ${type}`,
 );
 export const ERR_ILLEGAL_CONSTRUCTOR = defineError('ERR_ILLEGAL_CONSTRUCTOR', TypeError, 'Illegal constructor');
-export const ERR_CONSTRUCT_CALL_REQUIRED = defineError('ERR_CONSTRUCT_CALL_REQUIRED', TypeError, (message: string) => message);
+export const ERR_CONSTRUCT_CALL_REQUIRED = defineError(
+  'ERR_CONSTRUCT_CALL_REQUIRED',
+  TypeError,
+  (message: string) => message,
+);
 export const ERR_INVALID_STATE = defineError('ERR_INVALID_STATE', Error, (what: string) => `Invalid state: ${what}`);
 export const ERR_METHOD_NOT_IMPLEMENTED = defineError(
   'ERR_METHOD_NOT_IMPLEMENTED',

@@ -80,7 +80,8 @@ export function moveMessagePortToContext(port: unknown, context: unknown): objec
   if (!isMessagePort(port)) throw ERR_NOT_A_PORT();
   const { endpoint } = deliveryOf(port);
   if (endpoint.isClosing) throw ERR_CLOSED_MESSAGE_PORT();
-  if (Object(context) !== context || !vm.isContext(context)) throw ERR_INVALID_ARG_TYPE('context', 'vm.Context', context);
+  if (Object(context) !== context || !vm.isContext(context))
+    throw ERR_INVALID_ARG_TYPE('context', 'vm.Context', context);
   const maker = vm.runInContext(MAKER_SOURCE, context) as Maker;
   return open(endpoint.giveUp(), maker);
 }

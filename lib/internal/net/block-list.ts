@@ -2,6 +2,7 @@ import * as native from '../../native/ip-set';
 import { ipVersion } from '../../native/socket';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../errors/common';
 import { inspectValue } from '../errors/describe';
+import { defineCodec } from '../messaging/codecs';
 import { checkArray, checkInt32, checkString } from '../validate';
 import { SocketAddress } from './socket-address';
 
@@ -166,3 +167,12 @@ export class BlockList {
 export function checkBlockList(value: unknown, name: string): asserts value is BlockList {
   if (!BlockList.isBlockList(value)) throw ERR_INVALID_ARG_TYPE(name, 'net.BlockList', value);
 }
+
+defineCodec('internal/net/block-list', BlockList, {
+  pack: (list) => list.rules.reverse(),
+  unpack(rules) {
+    const list = new BlockList();
+    list.fromJSON(rules);
+    return list;
+  },
+});

@@ -2,6 +2,7 @@ import { canonicalIp, ipVersion } from '../../native/socket';
 import { ERR_INVALID_ARG_VALUE } from '../errors/common';
 import { inspectValue } from '../errors/describe';
 import { lazy } from '../lazy';
+import { defineCodec } from '../messaging/codecs';
 import { checkInteger, checkObject, checkString } from '../validate';
 import { toPort } from './address';
 import { ERR_INVALID_ADDRESS } from './errors';
@@ -76,3 +77,8 @@ export class SocketAddress {
     return depth < 0 ? this : `SocketAddress ${inspectValue(this.#fields, options)}`;
   }
 }
+
+defineCodec('internal/net/socket-address', SocketAddress, {
+  pack: (address) => address.toJSON(),
+  unpack: (fields) => new SocketAddress(fields),
+});

@@ -2,6 +2,7 @@ import * as native from '../../native/histogram';
 import { close, type ResourceId } from '../../native/resource';
 import { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_ARG_TYPE, ERR_NOT_IMPLEMENTED, ERR_OUT_OF_RANGE } from '../errors/common';
 import { inspectValue } from '../errors/describe';
+import { defineCodec } from '../messaging/codecs';
 import { checkInteger, checkNumber, checkObject } from '../validate';
 import { kInspect, kInternal } from './entry';
 
@@ -188,4 +189,12 @@ export function monitorEventLoopDelay(options: { resolution?: number } = {}): EL
   if (Reflect.get(options, 'samplePerIteration')) throw ERR_NOT_IMPLEMENTED('The "samplePerIteration" option');
   checkInteger(resolution, 'options.resolution', 1);
   return new ELDHistogram(kInternal, native.create(1000, Number.MAX_SAFE_INTEGER, 3), resolution);
+}
+
+// A clone shares the counts.
+for (const Class of [Histogram, RecordableHistogram]) {
+  defineCodec('internal/performance/histogram', Class, {
+    pack: countsOf,
+    unpack: (counts) => new Class(kInternal, counts),
+  });
 }

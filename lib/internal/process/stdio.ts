@@ -1,10 +1,10 @@
 // process.stdin, stdout and stderr. Each stream is made on first use, and printing a line does not need one.
 
-import { thread } from './thread';
 import * as native from '../../native/stdio';
 import { DescriptorKind } from '../../native/stdio';
 import { lazy } from '../lazy';
 import type { Writable } from '../stream/writable';
+import { thread } from './thread';
 
 const streams = lazy<typeof import('./stdio-streams')>(() => require('./stdio-streams'));
 
@@ -31,7 +31,8 @@ export function defineStdio(): void {
 /** Whether `writeDirectly()` may be used: no script has seen or replaced the stream, and it is not a terminal. */
 export function canWriteDirectly(fd: 1 | 2): boolean {
   const name = fd === 1 ? 'stdout' : 'stderr';
-  if (outputs[fd] || thread.parent || Object.getOwnPropertyDescriptor(process, name)?.get !== getters[name]) return false;
+  if (outputs[fd] || thread.parent || Object.getOwnPropertyDescriptor(process, name)?.get !== getters[name])
+    return false;
   kinds[fd] ??= native.descriptorKind(fd);
   return kinds[fd] !== DescriptorKind.Terminal && kinds[fd] !== DescriptorKind.Unusable;
 }

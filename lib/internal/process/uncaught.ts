@@ -1,6 +1,5 @@
 // Errors that nothing caught.
 
-import { thread } from './thread';
 import { abort } from '../../native/process';
 import { ERR_INVALID_ARG_TYPE } from '../errors/common';
 import { lazy } from '../lazy';
@@ -9,6 +8,7 @@ import { type AnyFunction, checkFunction } from '../validate';
 import { processEvents } from './emitter';
 import { ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET } from './errors';
 import { announceExit, ending, reallyExit } from './lifecycle';
+import { thread } from './thread';
 
 export type Origin = 'uncaughtException' | 'unhandledRejection';
 

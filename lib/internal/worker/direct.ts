@@ -47,7 +47,8 @@ export async function postMessageToThread(
   third: unknown = undefined,
   fourth: unknown = undefined,
 ): Promise<void> {
-  const [transferList = [], timeout] = typeof third === 'number' && fourth === undefined ? [[], third] : [third, fourth];
+  const [transferList = [], timeout] =
+    typeof third === 'number' && fourth === undefined ? [[], third] : [third, fourth];
   checkArray(transferList, 'transferList');
   if (timeout !== undefined) checkNumber(timeout, 'timeout', 0);
   if (threadId === thread.id) throw errors().ERR_WORKER_MESSAGING_SAME_THREAD();

@@ -34,7 +34,9 @@ export function toEntry(filename: unknown, options: WorkerOptions): Entry {
     throw ERR_INVALID_ARG_VALUE('options.eval', options.eval, "must be false when 'filename' is not a string");
   }
   if (isURL(filename))
-    return filename.protocol === 'data:' ? { kind: 'url', text: filename.href } : { kind: 'path', text: fileURLToPath(filename) };
+    return filename.protocol === 'data:'
+      ? { kind: 'url', text: filename.href }
+      : { kind: 'path', text: fileURLToPath(filename) };
   if (typeof filename !== 'string') throw ERR_INVALID_ARG_TYPE('filename', ['string', 'URL'], filename);
   if (!isAbsolute(filename) && !/^\.\.?\//.test(filename)) throw ERR_WORKER_PATH(filename);
   return { kind: 'path', text: resolve(filename) };

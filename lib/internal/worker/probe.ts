@@ -2,9 +2,9 @@
 
 import type { ResourceId } from '../../native/resource';
 import * as native from '../../native/worker';
-import { checkNumber, checkObject } from '../validate';
 import { cpuSampling, heapSampling } from '../v8/profiles';
 import { snapshotOptions, snapshotStream } from '../v8/snapshot';
+import { checkNumber, checkObject } from '../validate';
 import { ERR_WORKER_NOT_RUNNING } from './errors';
 
 type Question<T, Args extends unknown[]> = (worker: ResourceId, answer: native.Answer<T>, ...args: Args) => void;
@@ -57,7 +57,10 @@ export class Probe {
     checkObject(since, 'prev');
     checkNumber(since.user, 'prev.user', 0, Number.MAX_SAFE_INTEGER);
     checkNumber(since.system, 'prev.system', 0, Number.MAX_SAFE_INTEGER);
-    return this.#ask(native.cpuUsage).then(([user, system]) => ({ user: user - since.user, system: system - since.system }));
+    return this.#ask(native.cpuUsage).then(([user, system]) => ({
+      user: user - since.user,
+      system: system - since.system,
+    }));
   }
 
   cpuProfile(options: unknown): Promise<object> {

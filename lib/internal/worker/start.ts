@@ -37,7 +37,9 @@ function restrictProcess(): void {
 }
 
 function connectToParent({ ends, hasStdin }: Greeting): Endpoint {
-  const control = Endpoint.listening<Notice & { kind: 'data' | 'drain' }>(ends.control, (notice) => stdio.receive(notice));
+  const control = Endpoint.listening<Notice & { kind: 'data' | 'drain' }>(ends.control, (notice) =>
+    stdio.receive(notice),
+  );
   const stdio = new StdioLink(control, true);
   thread.parent = {
     openInput: () => (hasStdin ? stdio.readable(0) : Readable.from([], { objectMode: false })),

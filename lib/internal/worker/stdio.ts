@@ -33,7 +33,11 @@ export class StdioLink {
       write: (chunk: Chunk, encoding: BufferEncoding, done: Done) => {
         const isText = typeof chunk === 'string' && encoding === 'utf8';
         // A copy, or the whole of a pooled buffer would go with it.
-        this.#send(stream, isText ? chunk : new Uint8Array(typeof chunk === 'string' ? Buffer.from(chunk, encoding) : chunk), done);
+        this.#send(
+          stream,
+          isText ? chunk : new Uint8Array(typeof chunk === 'string' ? Buffer.from(chunk, encoding) : chunk),
+          done,
+        );
       },
       final: (done: Done) => {
         this.#post({ kind: 'data', stream, chunk: null });

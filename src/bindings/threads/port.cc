@@ -32,15 +32,18 @@ Result<void> post(Realm& realm, runtime::ResourceId id, Value value, const Trans
   return {};
 }
 
-Result<bool> post_to(Realm& realm, const std::string& name, Value value, const Transfers& transfers) {
+Result<bool> post_to(Realm& realm, const std::string& name, Value value,
+                     const Transfers& transfers) {
   return ChannelEnd::post_to(name, GYRE_TRY(Message::write(realm, value, transfers)));
 }
 
-Result<Value> take(Realm& realm, Port& port, Value if_none, std::optional<v8::Local<v8::Object>> beside) {
+Result<Value> take(Realm& realm, Port& port, Value if_none,
+                   std::optional<v8::Local<v8::Object>> beside) {
   const std::shared_ptr<Message> message = port.end() ? port.end()->take() : nullptr;
   if (!message) return if_none;
   if (!beside) return message->read(realm);
-  const v8::Context::Scope entered(GYRE_TRY(engine::checked((*beside)->GetCreationContext(realm.isolate()))));
+  const v8::Context::Scope entered(
+      GYRE_TRY(engine::checked((*beside)->GetCreationContext(realm.isolate()))));
   return message->read(realm);
 }
 

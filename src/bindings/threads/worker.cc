@@ -1,5 +1,10 @@
 // Starting workers and looking into them, and what a worker learns of itself.
 
+#ifndef __clang__
+// GCC loses track of which half of a moved std::expected is in use.
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+
 #include "runtime/threads/worker.h"
 
 #include <sys/resource.h>
@@ -34,14 +39,11 @@ constexpr auto engine::kFields<runtime::WorkerLimits> =
                field("codeRangeSizeMb", &runtime::WorkerLimits::code_range),
                field("stackSizeMb", &runtime::WorkerLimits::stack)};
 template <>
-constexpr auto engine::kFields<WorkerOptions> =
-    std::tuple{field("name", &WorkerOptions::name),
-               field("argv", &WorkerOptions::arguments),
-               field("execArgv", &WorkerOptions::flags),
-               field("nodeOptions", &WorkerOptions::flags_variable),
-               field("env", &WorkerOptions::variables),
-               field("shareEnv", &WorkerOptions::share_variables),
-               field("limits", &WorkerOptions::limits)};
+constexpr auto engine::kFields<WorkerOptions> = std::tuple{
+    field("name", &WorkerOptions::name),      field("argv", &WorkerOptions::arguments),
+    field("execArgv", &WorkerOptions::flags), field("nodeOptions", &WorkerOptions::flags_variable),
+    field("env", &WorkerOptions::variables),  field("shareEnv", &WorkerOptions::share_variables),
+    field("limits", &WorkerOptions::limits)};
 
 namespace bindings {
 namespace {
@@ -50,8 +52,9 @@ using runtime::Callback, runtime::Profiler, runtime::Realm, runtime::Variables, 
 
 Result<void> blame(std::string_view source, const Result<void>& result) {
   if (result) return {};
-  return fail("ERR_WORKER_INVALID_EXEC_ARGV",
-              "Initiated Worker with invalid " + std::string(source) + ": " + result.error().message);
+  return fail(
+      "ERR_WORKER_INVALID_EXEC_ARGV",
+      "Initiated Worker with invalid " + std::string(source) + ": " + result.error().message);
 }
 
 // Its own execArgv replaces the parent's flags, but for those that are the whole process's.
@@ -60,7 +63,8 @@ Result<runtime::Launch> launch_for(const runtime::Launch& parent, WorkerOptions&
   parser.launch = parent;
   if (options.flags) parser.forget_thread_flags();
   if (options.flags_variable) {
-    GYRE_TRY(blame("NODE_OPTIONS env variable", parser.read_variable("NODE_OPTIONS", *options.flags_variable)));
+    GYRE_TRY(blame("NODE_OPTIONS env variable",
+                   parser.read_variable("NODE_OPTIONS", *options.flags_variable)));
   }
   if (options.flags) GYRE_TRY(blame("execArgv flags", parser.read_worker_flags(*options.flags)));
   GYRE_TRY(blame("execArgv flags", parser.check()));
@@ -74,13 +78,15 @@ Variables variables_for(const Variables& parent, const WorkerOptions& options) {
 }
 
 Result<runtime::ResourceId> start(Realm& realm, WorkerOptions options, engine::Value greeting,
-                                  const std::optional<runtime::Transfers>& transfers, Callback on_exit) {
+                                  const std::optional<runtime::Transfers>& transfers,
+                                  Callback on_exit) {
   runtime::Launch launch = GYRE_TRY(launch_for(realm.launch(), options));
   runtime::Message message = GYRE_TRY(runtime::Message::write(realm, greeting, transfers));
-  return Worker::start(realm,
-                       {options.name, std::move(launch), variables_for(realm.state<Variables>(), options),
-                        options.limits, std::move(message)},
-                       std::move(on_exit));
+  return Worker::start(
+      realm,
+      {options.name, std::move(launch), variables_for(realm.state<Variables>(), options),
+       options.limits, std::move(message)},
+      std::move(on_exit));
 }
 
 int next_thread_id() {
@@ -88,7 +94,9 @@ int next_thread_id() {
   return ++last;
 }
 
-runtime::WorkerLimits complete_limits(runtime::WorkerLimits limits) { return limits.with_defaults(); }
+runtime::WorkerLimits complete_limits(runtime::WorkerLimits limits) {
+  return limits.with_defaults();
+}
 
 bool is_worker(Realm& realm) { return realm.state<runtime::Greeting>().message.has_value(); }
 
@@ -125,12 +133,18 @@ void ask(Worker& worker, Callback callback, Argument... arguments) {
       const auto question = parent.state<Questions>().waiting.extract(key);
       if (!question) return;
       if (!answer) return parent.enter(question.mapped(), answer.error());
-      parent.enter(question.mapped(), nullptr, std::move(answer));
+      if constexpr (std::is_void_v<decltype(*answer)>) {
+        parent.enter(question.mapped(), nullptr);
+      } else {
+        parent.enter(question.mapped(), nullptr, *std::move(answer));
+      }
     });
   });
 }
 
-Result<runtime::Figures> heap_figures(Realm& realm) { return runtime::heap_figures(realm.isolate()); }
+Result<runtime::Figures> heap_figures(Realm& realm) {
+  return runtime::heap_figures(realm.isolate());
+}
 
 Result<ByteBuffer> heap_snapshot(Realm& realm, runtime::SnapshotOptions options) {
   return runtime::heap_snapshot(realm.isolate(), options);
@@ -146,7 +160,9 @@ Result<std::pair<int64_t, int64_t>> cpu_usage(Realm&) {
 auto start_cpu(Realm& realm, runtime::CpuSampling sampling) {
   return realm.state<Profiler>().start_cpu(realm.isolate(), sampling);
 }
-auto stop_cpu(Realm& realm, uint32_t id) { return realm.state<Profiler>().stop_cpu(realm.isolate(), id); }
+auto stop_cpu(Realm& realm, uint32_t id) {
+  return realm.state<Profiler>().stop_cpu(realm.isolate(), id);
+}
 auto start_heap(Realm& realm, runtime::HeapSampling sampling) {
   return Profiler::start_heap(realm.isolate(), sampling);
 }

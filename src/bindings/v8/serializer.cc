@@ -45,7 +45,9 @@ Failure finished() { return fail("ERR_INVALID_STATE", "Invalid state: it has bee
 
 class Writer final : public engine::WriteHost {
  public:
-  explicit Writer(v8::Isolate* isolate) : isolate_(isolate) { serializer_.emplace(isolate, delegate_.get()); }
+  explicit Writer(v8::Isolate* isolate) : isolate_(isolate) {
+    serializer_.emplace(isolate, delegate_.get());
+  }
 
   template <auto kMethod, class... Argument>
   Result<void> forward(Argument... arguments) {
@@ -90,7 +92,9 @@ class Writer final : public engine::WriteHost {
     return engine::thrown();
   }
 
-  v8::Maybe<bool> is_host_object(Object object) override { return v8::Just(object->IsApiWrapper()); }
+  v8::Maybe<bool> is_host_object(Object object) override {
+    return v8::Just(object->IsApiWrapper());
+  }
 
   v8::Maybe<bool> write_host_object(Object object) override {
     auto answer = owner_.ask("_writeHostObject", object);
@@ -101,7 +105,8 @@ class Writer final : public engine::WriteHost {
   v8::Maybe<uint32_t> shared_buffer_id(v8::Local<v8::SharedArrayBuffer> buffer) override {
     auto answer = owner_.ask("_getSharedArrayBufferId", buffer);
     if (!answer) answer = refuse("SharedArrayBuffer");
-    return *answer ? (**answer)->Uint32Value(isolate_->GetCurrentContext()) : v8::Nothing<uint32_t>();
+    return *answer ? (**answer)->Uint32Value(isolate_->GetCurrentContext())
+                   : v8::Nothing<uint32_t>();
   }
 
   v8::Maybe<uint32_t> wasm_module_id(v8::Local<v8::WasmModuleObject>) override {
@@ -178,7 +183,8 @@ class Reader final : public engine::ReadHost {
     const auto answer = owner_.ask("_readHostObject");
     if (!answer || !*answer) return {};
     if ((**answer)->IsObject()) return (*answer)->As<v8::Object>();
-    engine::throw_error(v8::Isolate::GetCurrent(), fail_type("", "readHostObject must return an object").error());
+    engine::throw_error(v8::Isolate::GetCurrent(),
+                        fail_type("", "readHostObject must return an object").error());
     return {};
   }
 

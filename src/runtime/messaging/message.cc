@@ -151,7 +151,8 @@ class Message::Reader final : public engine::ReadHost {
   }
 
   v8::MaybeLocal<v8::WasmModuleObject> wasm_module(uint32_t id) override {
-    return v8::WasmModuleObject::FromCompiledModule(realm_.isolate(), message_.wasm_modules_.at(id));
+    return v8::WasmModuleObject::FromCompiledModule(realm_.isolate(),
+                                                    message_.wasm_modules_.at(id));
   }
 
   uint32_t read_number() {

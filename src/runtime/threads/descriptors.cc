@@ -9,9 +9,11 @@ namespace {
 // At once, or a worker that is about to end would never say it. It only queues a tick.
 void warn(Realm& realm, const Callback& listener, int fd, const char* problem) {
   v8::Isolate* isolate = realm.isolate();
-  engine::Value message = engine::new_name(isolate, "File descriptor " + std::to_string(fd) + problem);
+  engine::Value message =
+      engine::new_name(isolate, "File descriptor " + std::to_string(fd) + problem);
   const v8::TryCatch ignored(isolate);
-  std::ignore = listener.function(isolate)->Call(realm.context(), v8::Undefined(isolate), 1, &message);
+  std::ignore =
+      listener.function(isolate)->Call(realm.context(), v8::Undefined(isolate), 1, &message);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #pragma once
 
-// Descriptors that scripts hold as plain numbers. A worker's are closed when it ends. A binding takes
-// part by returning an OpenedFd or accepting a ReleasedFd.
+// Descriptors that scripts hold as plain numbers. A worker's are closed when it ends. A binding
+// takes part by returning an OpenedFd or accepting a ReleasedFd.
 
 #include <sys/types.h>
 

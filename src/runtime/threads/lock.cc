@@ -24,7 +24,8 @@ struct LockRequest::Queue {
   std::deque<LockRequest*> waiting;
 };
 
-LockRequest::LockRequest(Realm& realm, std::string name, std::string client, bool shared, Callback listener)
+LockRequest::LockRequest(Realm& realm, std::string name, std::string client, bool shared,
+                         Callback listener)
     : realm_(realm),
       name_(std::move(name)),
       client_(std::move(client)),
@@ -34,7 +35,8 @@ LockRequest::LockRequest(Realm& realm, std::string name, std::string client, boo
 
 ResourceId LockRequest::make(Realm& realm, std::string name, std::string client, bool shared,
                              Manner manner, Callback listener) {
-  auto owned = std::make_unique<LockRequest>(realm, std::move(name), std::move(client), shared, std::move(listener));
+  auto owned = std::make_unique<LockRequest>(realm, std::move(name), std::move(client), shared,
+                                             std::move(listener));
   LockRequest& request = *owned;
   realm.resources().add(std::move(owned));
   request.enqueue(manner);
@@ -52,7 +54,8 @@ void LockRequest::enqueue(Manner manner) {
   } else {
     // Another thread can release it at any time. This one would need a reason of its own to run.
     const LockRequest* ahead = !queue.waiting.empty()   ? queue.waiting.back()
-                               : !queue.holders.empty() ? queue.holders.back() : this;
+                               : !queue.holders.empty() ? queue.holders.back()
+                                                        : this;
     hold_.set(&ahead->realm_ != &realm_);
     queue.waiting.push_back(this);
   }
@@ -94,8 +97,10 @@ std::vector<LockRequest::Description> LockRequest::describe_all() {
   const std::scoped_lock lock(Queue::mutex);
   std::vector<Description> all;
   for (const auto& [name, queue] : Queue::all()) {
-    for (const auto* each : queue.holders) all.emplace_back(name, each->shared_, true, each->client_);
-    for (const auto* each : queue.waiting) all.emplace_back(name, each->shared_, false, each->client_);
+    for (const auto* each : queue.holders)
+      all.emplace_back(name, each->shared_, true, each->client_);
+    for (const auto* each : queue.waiting)
+      all.emplace_back(name, each->shared_, false, each->client_);
   }
   return all;
 }

@@ -9,7 +9,8 @@
 
 namespace gyre::runtime {
 
-// A request for one of the process's Web Locks. Destroying it releases the lock or leaves the queue.
+// A request for one of the process's Web Locks. Destroying it releases the lock or leaves the
+// queue.
 class LockRequest final : public Resource {
  public:
   enum class Manner { kWait, kIfAvailable, kSteal, kLast = kSteal };

@@ -112,7 +112,8 @@ class Worker::Thread {
     realm.state<HeapLimit>().on_exhausted(realm.isolate(), [&] {
       if (!realm.stopping()) {
         error_ = fail("ERR_WORKER_OUT_OF_MEMORY",
-                      "Worker terminated due to reaching memory limit: JS heap out of memory").error();
+                      "Worker terminated due to reaching memory limit: JS heap out of memory")
+                     .error();
       }
       realm.stop(kTerminated);
     });
@@ -197,7 +198,9 @@ Result<ResourceId> Worker::start(Realm& parent, WorkerPlan plan, Callback on_exi
 
 void Worker::terminate() { thread_->terminate(); }
 
-std::optional<std::pair<double, double>> Worker::loop_times() const { return thread_->loop_times(); }
+std::optional<std::pair<double, double>> Worker::loop_times() const {
+  return thread_->loop_times();
+}
 
 void Worker::interrupt(std::move_only_function<void(Realm&)> task) {
   thread_->interrupt(std::move(task));

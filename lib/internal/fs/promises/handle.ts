@@ -1,7 +1,9 @@
 import type { Interface } from 'node:readline';
+import { packDescriptor, unpackDescriptor } from '../../../native/port';
 import { ERR_INVALID_STATE } from '../../errors/common';
 import { EventEmitter } from '../../events/emitter';
 import { lazy } from '../../lazy';
+import { defineCodec } from '../../messaging/codecs';
 import { readFile } from '../contents';
 import * as descriptors from '../descriptors';
 import { ERR_NOT_A_FILE_HANDLE } from '../errors';
@@ -51,6 +53,23 @@ export class FileHandle extends EventEmitter {
   #onIdle: (() => void) | undefined;
   #closing: Promise<void> | undefined;
   #hasWebStream = false;
+  #wasTransferred = false;
+
+  static {
+    defineCodec('internal/fs/promises/handle', FileHandle, {
+      refuseTransfer: (handle) =>
+        handle.#running > 0 || handle.#fd === CLOSED ? 'Cannot transfer FileHandle while in use' : undefined,
+      pack(handle) {
+        const parcel = packDescriptor(handle.#fd);
+        handle.#fd = CLOSED;
+        handle.#wasTransferred = true;
+        handle.#closing = Promise.resolve();
+        forgotten().unregister(handle);
+        return parcel;
+      },
+      unpack: (parcel) => new FileHandle(unpackDescriptor(parcel)),
+    });
+  }
 
   constructor(fd: number) {
     super();
@@ -106,7 +125,10 @@ export class FileHandle extends EventEmitter {
     const run = promiseForm(operation);
     return async (handle, args) => {
       if (!(#fd in Object(handle))) throw ERR_NOT_A_FILE_HANDLE();
-      if (handle.#fd === CLOSED) throw Object.assign(new Error('file closed'), { code: 'EBADF', syscall });
+      if (handle.#fd === CLOSED) {
+        const message = handle.#wasTransferred ? 'The FileHandle has been transferred' : 'file closed';
+        throw Object.assign(new Error(message), { code: 'EBADF', syscall });
+      }
       handle.#running++;
       try {
         return await run(handle.#fd, ...args);
