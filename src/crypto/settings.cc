@@ -7,9 +7,13 @@
 namespace gyre::crypto {
 
 Outcome<void> load_configuration(const std::string& path) {
-  GYRE_OPENSSL(CONF_modules_load_file(path.c_str(), "nodejs_conf", CONF_MFLAGS_DEFAULT_SECTION));
   const DiscardErrors discard;
-  return {};
+  if (CONF_modules_load_file(path.c_str(), "nodejs_conf", CONF_MFLAGS_DEFAULT_SECTION) > 0)
+    return {};
+  OpenSslFailure failure = fail_openssl();
+  failure.error().message =
+      "Cannot load the OpenSSL configuration " + path + ": " + failure.error().message;
+  return failure;
 }
 
 Outcome<void> load_legacy_provider() {

@@ -2,6 +2,7 @@ import type { Bytes } from '../../native/crypto-digest';
 import * as native from '../../native/crypto-keys';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_INVALID_THIS } from '../errors/common';
 import { lazy } from '../lazy';
+import { defineCodec } from '../messaging/codecs';
 import { cryptoKeys, keyObjects } from '../util/kind';
 import { checkObject, checkOneOf } from '../validate';
 import { asBuffer, bytesToBigint, type Fields, toBytes } from './data';
@@ -140,3 +141,5 @@ export function createPublicKey(key: unknown): KeyObject {
 export function createPrivateKey(key: unknown): KeyObject {
   return toKeyObject({ type: 'private', handle: toKey(key, 'private', false) });
 }
+
+defineCodec('internal/crypto/key-object', KeyObject, { pack: (key) => own(key), unpack: toKeyObject });

@@ -3,6 +3,7 @@ import type { Bytes } from '../../native/crypto-digest';
 import { type Key, keyBits, keyDetails, keyNumber, keyType } from '../../native/crypto-keys';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../errors/common';
 import { lazy } from '../lazy';
+import { defineCodec } from '../messaging/codecs';
 import { keyObjects } from '../util/kind';
 import { checkBoolean, checkObject, checkString } from '../validate';
 import { type InspectOptions, inspectInner, kInspect } from '../web-interface';
@@ -262,3 +263,8 @@ export function certificateChain(ders: Bytes[]): X509Certificate | undefined {
   for (let i = 1; i < chain.length; i++) issuers.set(chain[i - 1], chain[i]);
   return chain[0];
 }
+
+defineCodec('internal/crypto/x509', X509Certificate, {
+  pack: (certificate) => new Uint8Array(certificate.raw),
+  unpack: (der) => new X509Certificate(der),
+});

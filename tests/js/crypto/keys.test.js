@@ -108,3 +108,12 @@ test("a certificate's names cannot pass for others", () => {
   assert.ok(certificate.checkPrivateKey(privateKey) && certificate.verify(certificate.publicKey));
   assert.throws(() => crypto.parsePKCS12(fixture('bundle.p12')), { code: 'ERR_OSSL_PKCS12_MAC_VERIFY_FAILURE' });
 });
+
+test('keys and certificates can be cloned, and keep their limits', async () => {
+  const certificate = new crypto.X509Certificate(fixture('certificate.pem'));
+  assert.equal(structuredClone(certificate).fingerprint, certificate.fingerprint);
+  for (const key of [certificate.publicKey, crypto.createSecretKey(DATA)]) assert.ok(structuredClone(key).equals(key));
+  const sealed = structuredClone(await crypto.subtle.generateKey({ name: 'AES-GCM', length: 128 }, false, ['encrypt']));
+  assert.deepEqual(sealed.usages, ['encrypt']);
+  await assert.rejects(crypto.subtle.exportKey('raw', sealed), /not extractable/);
+});

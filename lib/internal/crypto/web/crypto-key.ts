@@ -1,4 +1,5 @@
 import { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_THIS } from '../../errors/common';
+import { defineCodec } from '../../messaging/codecs';
 import { cryptoKeys } from '../../util/kind';
 import { exposeInterface, type InspectOptions, inspectInner, kInspect } from '../../web-interface';
 import { materials } from '../key-material';
@@ -67,3 +68,5 @@ export function newCryptoKey(slots: KeySlots): CryptoKey {
 export function slotsOf(key: unknown): KeySlots | undefined {
   return keys.get(key as object)?.slots;
 }
+
+defineCodec('internal/crypto/web/crypto-key', CryptoKey, { pack: (key) => own(key).slots, unpack: newCryptoKey });
