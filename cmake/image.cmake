@@ -6,6 +6,8 @@ add_custom_command(
   OUTPUT lib.stamp
   COMMAND ${CMAKE_COMMAND} -E rm -rf lib
   COMMAND "${npm_bin}/tsc" --project "${PROJECT_SOURCE_DIR}" --noCheck --outDir lib
+  # tsc first sets every export to undefined. V8 takes a property for a constant only if it is set once.
+  COMMAND find lib -name *.js -exec sed -i "/^exports\\..* = void 0.$/d" {} +
   COMMAND ${CMAKE_COMMAND} -E touch lib.stamp
   DEPENDS ${lib_sources} tsconfig.json
   COMMENT "Compiling lib/"
