@@ -14,6 +14,8 @@ export function min(counts: Counts): bigint;
 export function max(counts: Counts): bigint;
 export function mean(counts: Counts): number;
 export function stddev(counts: Counts): number;
+/** NaN unless the values differ. */
+export function standardizedMoment(counts: Counts, order: number): number;
 export function percentile(counts: Counts, percent: number): bigint;
 export function percentiles(counts: Counts): [percent: number, value: bigint][];
 /** Records the nanoseconds between the runs of a timer, which does not keep the process running. */

@@ -2,6 +2,7 @@
 
 #include <hdr/hdr_histogram.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "io/error.h"
@@ -18,7 +19,17 @@ Result<std::shared_ptr<Histogram>> Histogram::create(int64_t lowest, int64_t hig
 Histogram::~Histogram() { hdr_close(counts_); }
 
 void Histogram::record(int64_t value, int64_t interval) {
-  if (!hdr_record_corrected_value(counts_, value, interval)) exceeds_++;
+  if (!hdr_record_value(counts_, value)) {
+    exceeds_++;
+    return;
+  }
+  // A bucket at a time: hdr_record_corrected_value() takes a step for every missed sample.
+  for (int64_t missed = value - interval; interval > 0 && missed >= interval;) {
+    const int64_t lowest = std::max(hdr_lowest_equivalent_value(counts_, missed), interval);
+    const int64_t count = (missed - lowest) / interval + 1;
+    hdr_record_values(counts_, missed, count);
+    missed -= count * interval;
+  }
 }
 
 void Histogram::add(const Histogram& other) {
@@ -35,6 +46,21 @@ int64_t Histogram::min() const { return hdr_min(counts_); }
 int64_t Histogram::max() const { return hdr_max(counts_); }
 double Histogram::mean() const { return count() > 0 ? hdr_mean(counts_) : NAN; }
 double Histogram::stddev() const { return count() > 0 ? hdr_stddev(counts_) : NAN; }
+
+double Histogram::standardized_moment(int order) const {
+  const double center = mean();
+  const double spread = stddev();
+  if (!(spread > 0)) return NAN;
+  double sum = 0;
+  hdr_iter step;
+  hdr_iter_recorded_init(&step, counts_);
+  while (hdr_iter_next(&step)) {
+    const double score = (static_cast<double>(step.median_equivalent_value) - center) / spread;
+    sum += static_cast<double>(step.count) * std::pow(score, order);
+  }
+  return sum / static_cast<double>(count());
+}
+
 size_t Histogram::external_size() const { return hdr_get_memory_size(counts_); }
 
 int64_t Histogram::percentile(double percent) const {

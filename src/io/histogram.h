@@ -32,6 +32,8 @@ class Histogram {
   int64_t max() const;
   double mean() const;
   double stddev() const;
+  // NaN unless the values differ.
+  double standardized_moment(int order) const;
   int64_t percentile(double percent) const;
   // Each step halves the distance to 100%.
   std::vector<std::pair<double, int64_t>> percentiles() const;

@@ -67,6 +67,15 @@ export class Histogram {
     return native.stddev(this.#counts);
   }
 
+  get skewness(): number {
+    return (this.count >= 3 && native.standardizedMoment(this.#counts, 3)) || 0;
+  }
+
+  /** In excess of a normal distribution's. */
+  get kurtosis(): number {
+    return (this.count >= 4 && native.standardizedMoment(this.#counts, 4) - 3) || 0;
+  }
+
   get percentiles(): Map<number, number> {
     return new Map(native.percentiles(this.#counts).map(([percent, value]) => [percent, Number(value)]));
   }
@@ -90,14 +99,15 @@ export class Histogram {
   }
 
   toJSON(): object {
-    const { count, min, max, mean, exceeds, stddev } = this;
-    return { count, min, max, mean, exceeds, stddev, percentiles: Object.fromEntries(this.percentiles) };
+    const { count, min, max, mean, exceeds, stddev, skewness, kurtosis } = this;
+    const percentiles = Object.fromEntries(this.percentiles);
+    return { count, min, max, mean, exceeds, stddev, skewness, kurtosis, percentiles };
   }
 
   [kInspect](depth: number, options: object): unknown {
     if (depth !== null && depth < 0) return this;
-    const { min, max, mean, exceeds, stddev, count, percentiles } = this;
-    return `Histogram ${inspectValue({ min, max, mean, exceeds, stddev, count, percentiles }, options)}`;
+    const { min, max, mean, exceeds, stddev, skewness, kurtosis, count, percentiles } = this;
+    return `Histogram ${inspectValue({ min, max, mean, exceeds, stddev, skewness, kurtosis, count, percentiles }, options)}`;
   }
 }
 
@@ -108,6 +118,12 @@ for (const name of MISSING_METHODS.split(' ')) {
     throw ERR_NOT_IMPLEMENTED(`histogram.${name}()`);
   };
   Object.defineProperty(Histogram.prototype, name, { value, writable: true, configurable: true });
+}
+for (const name of ['ewmaMean', 'ewmaStddev', 'ewmaErrorRate']) {
+  const get = () => {
+    throw ERR_NOT_IMPLEMENTED(`histogram.${name}`);
+  };
+  Object.defineProperty(Histogram.prototype, name, { get, configurable: true });
 }
 
 export class RecordableHistogram extends Histogram {
@@ -177,6 +193,9 @@ interface Range {
 export function createHistogram(options: Range = {}): RecordableHistogram {
   checkObject(options, 'options');
   const { lowest = 1, highest = Number.MAX_SAFE_INTEGER, figures = 3 }: Range = options;
+  for (const name of ['halfLife', 'threshold']) {
+    if (Reflect.get(options, name)) throw ERR_NOT_IMPLEMENTED(`The "${name}" option`);
+  }
   checkPositive(lowest, 'options.lowest');
   checkPositive(highest, 'options.highest', 2n * BigInt(lowest));
   checkInteger(figures, 'options.figures', 1, 5);

@@ -28,6 +28,7 @@ const signals = lazy<typeof import('./signals')>(() => require('./signals'));
 const LAZY_PROPERTIES: Record<string, string[]> = {
   './allowed-flags': ['allowedNodeEnvironmentFlags'],
   './finalization': ['finalization'],
+  './report': ['report'],
   './credentials': [
     ...['getuid', 'geteuid', 'getgid', 'getegid', 'getgroups'],
     ...['setuid', 'seteuid', 'setgid', 'setegid', 'setgroups', 'initgroups'],

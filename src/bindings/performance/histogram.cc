@@ -47,6 +47,7 @@ constexpr engine::Export kExports[] = {
     engine::function<exact<&Histogram::max>>("max"),
     engine::function<&Histogram::mean>("mean"),
     engine::function<&Histogram::stddev>("stddev"),
+    engine::function<&Histogram::standardized_moment>("standardizedMoment"),
     engine::function<percentile>("percentile"),
     engine::function<percentiles>("percentiles"),
     engine::function<watch_delay>("watchDelay"),

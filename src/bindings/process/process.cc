@@ -94,7 +94,12 @@ std::vector<int64_t> resource_usage() {
 auto heap_usage(v8::Isolate* isolate) {
   v8::HeapStatistics heap;
   isolate->GetHeapStatistics(&heap);
-  return std::tuple(heap.total_heap_size(), heap.used_heap_size(), heap.external_memory(),
+  // Unlike the statistics' figure, this has what wrapped objects hold. Its successor has no header.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+  const int64_t external = isolate->AdjustAmountOfExternalAllocatedMemory(0);
+#pragma GCC diagnostic pop
+  return std::tuple(heap.total_heap_size(), heap.used_heap_size(), external,
                     engine::buffer_bytes_in_use());
 }
 

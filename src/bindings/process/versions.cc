@@ -2,6 +2,8 @@
 
 #include <ares_version.h>
 #include <brotli/encode.h>
+#include <gnu/libc-version.h>
+#include <link.h>
 #include <nghttp2/nghttp2ver.h>
 #include <openssl/opensslv.h>
 #include <unicode/ucal.h>
@@ -51,7 +53,6 @@ std::vector<std::pair<std::string_view, std::string>> versions() {
       {"unicode", U_UNICODE_VERSION},
       {"uv", uv_version_string()},
       {"v8", v8::V8::GetVersion()},
-      {"zlib", "1.3.1"},  // The API that zlib-ng follows.
       {"zlib_ng", ZLIBNG_VERSION},
       {"zstd", ZSTD_VERSION_STRING},
   };
@@ -65,8 +66,28 @@ std::string_view architecture() {
 #endif
 }
 
-constexpr engine::Export kExports[] = {engine::function<versions>("versions"),
-                                       engine::function<architecture>("architecture")};
+// The one that is loaded, and the one that gyre was compiled against.
+std::pair<std::string_view, std::string> glibc_versions() {
+  return {gnu_get_libc_version(),
+          std::to_string(__GLIBC__) + "." + std::to_string(__GLIBC_MINOR__)};
+}
+
+std::vector<std::string> shared_objects() {
+  std::vector<std::string> names;
+  const auto add = [](dl_phdr_info* object, size_t, void* list) {
+    if (*object->dlpi_name) static_cast<decltype(names)*>(list)->emplace_back(object->dlpi_name);
+    return 0;
+  };
+  dl_iterate_phdr(add, &names);
+  return names;
+}
+
+constexpr engine::Export kExports[] = {
+    engine::function<versions>("versions"),
+    engine::function<architecture>("architecture"),
+    engine::function<glibc_versions>("glibcVersions"),
+    engine::function<shared_objects>("sharedObjects"),
+};
 const engine::Binding kBinding("versions", kExports);
 
 }  // namespace

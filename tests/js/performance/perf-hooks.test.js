@@ -102,3 +102,23 @@ test('connections and requests are reported', async (t) => {
   const { req, res } = requests.find(({ name }) => name === 'HttpRequest').detail;
   assert.deepEqual([req.url, res.statusCode], ['/page', 201]);
 });
+
+test('a histogram has a shape, and says what it lacks', () => {
+  const histogram = perf.createHistogram();
+  assert.deepEqual([histogram.skewness, histogram.kurtosis], [0, 0]);
+  for (const value of [1, 2, 3, 9]) histogram.record(value);
+  assert.deepEqual([histogram.skewness.toFixed(4), histogram.kurtosis.toFixed(4)], ['0.9794', '-0.7981']);
+  assert.throws(() => histogram.ewmaMean, { code: 'ERR_NOT_IMPLEMENTED' });
+  assert.throws(() => perf.createHistogram({ halfLife: 10 }), { code: 'ERR_NOT_IMPLEMENTED' });
+  assert.equal(histogram.toJSON().count, 4);
+});
+
+test('a corrected value counts every missed sample, however many', () => {
+  const [corrected, byHand] = [perf.createHistogram(), perf.createHistogram()];
+  corrected.recordCorrected(123_456, 37);
+  for (let value = 123_456; value >= 37; value -= 37) byHand.record(value);
+  assert.deepEqual(corrected.toJSON(), byHand.toJSON());
+  corrected.reset();
+  corrected.recordCorrected(2 ** 50, 1);
+  assert.equal(corrected.count, 2 ** 50);
+});

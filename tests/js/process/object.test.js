@@ -85,3 +85,29 @@ test('getActiveResourcesInfo lists what keeps the process running', () => {
   });
   assert.equal(child.stdout, 'ProcessWrap,TCPServerWrap,Timeout\n');
 });
+
+test('a report names the C library', () => {
+  const { header, sharedObjects } = process.report.getReport();
+  assert.equal(`glibc ${header.glibcVersionRuntime}\n`, execSync('getconf GNU_LIBC_VERSION', { encoding: 'utf8' }));
+  assert.ok(sharedObjects.some((path) => path.endsWith('/libc.so.6')));
+  assert.equal({ ...process.report }.reportOnSignal, false);
+  assert.throws(() => process.report.writeReport(), { code: 'ERR_NOT_IMPLEMENTED' });
+  assert.throws(() => Object.assign(process.report, { reportOnSignal: true }), { code: 'ERR_NOT_IMPLEMENTED' });
+});
+
+test('external memory has buffers and what native objects hold', () => {
+  const { stdout } = runScript(() => {
+    const kept = [];
+    const megabytesFor = (make) => {
+      const before = process.memoryUsage().external;
+      kept.push(make());
+      return Math.round((process.memoryUsage().external - before) / 2 ** 20);
+    };
+    const { createHistogram } = require('node:perf_hooks');
+    console.log(
+      megabytesFor(() => Buffer.alloc(2 ** 22)),
+      megabytesFor(() => createHistogram({ figures: 4 })),
+    );
+  });
+  assert.equal(stdout, '4 5\n');
+});
