@@ -30,7 +30,8 @@ v8::Local<v8::ArrayBuffer> schedule(Realm& realm) {
                                                    v8::BackingStore::EmptyDeleter, nullptr));
 }
 
-double now(Realm& realm) { return realm.now(); }
+// As an integer, which needs no allocation.
+int64_t now(Realm& realm) { return static_cast<int64_t>(realm.now()); }
 
 void run_microtasks(v8::Isolate* isolate) { isolate->PerformMicrotaskCheckpoint(); }
 

@@ -88,11 +88,12 @@ export function allocateAligned(size: number, alignment: number, from: (size: nu
 
 export function fromString(text: string, encoding: Encoding): OwnBuffer {
   if (text.length === 0) return new FastBuffer(0);
-  // No encoding needs more than three bytes a character, so short text is not measured first.
+  // No encoding needs more than three bytes a character, so text that is short, or sure to fit, is not measured first.
   let size = text.length * 3;
-  if (size > 4096) size = native.byteLength(text, encoding);
+  const isMeasured = size > 4096 && (size > poolEnd - poolUsed || size >= settings.poolSize >>> 1);
+  if (isMeasured) size = native.byteLength(text, encoding);
   if (size > 0 && reserve(size)) return take(encode(poolBytes, poolUsed, poolUsed + size, text, encoding));
-  return fromStringUnpooled(text, encoding, size > 4096 ? size : undefined);
+  return fromStringUnpooled(text, encoding, isMeasured ? size : undefined);
 }
 
 export function fromStringUnpooled(

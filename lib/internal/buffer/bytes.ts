@@ -2,13 +2,14 @@
 
 import * as native from '../../native/buffer';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_OUT_OF_RANGE } from '../errors/common';
+import { isUint8Array } from '../util/types';
 import { checkInteger, checkString } from '../validate';
 import { FastBuffer, fromString, MAX_LENGTH } from './allocate';
 import { checkUint8Array, toInteger } from './checks';
 import { toEncoding } from './encoding';
 import { ERR_BUFFER_OUT_OF_BOUNDS, ERR_INVALID_BUFFER_SIZE } from './errors';
 
-const { fill: fillWithByte } = Uint8Array.prototype;
+const { fill: fillWithByte, set: setBytes } = Uint8Array.prototype;
 
 function checkedPosition(value: unknown, name: string, byDefault: number, max = MAX_LENGTH): number {
   if (value === undefined) return byDefault;
@@ -84,6 +85,18 @@ export const byteMethods: Record<string, unknown> & ThisType<Uint8Array> = {
     const size = this.byteLength;
     checkInteger(start, 'sourceStart', 0, size);
     const end = sourceEnd === undefined ? size : Math.min(coercedPosition(sourceEnd, 'sourceEnd'), size);
+    // For a whole source, V8's own copy measures faster than the call into C++.
+    if (
+      start === 0 &&
+      end === size &&
+      size > 0 &&
+      isUint8Array(this) &&
+      isUint8Array(target) &&
+      at + size <= target.length
+    ) {
+      setBytes.call(target, this, at);
+      return size;
+    }
     return native.copy(this, start, end, target, at);
   },
 

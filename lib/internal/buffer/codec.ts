@@ -21,7 +21,11 @@ export function encode(into: Uint8Array, start: number, end: number, text: strin
   const { length } = text;
   if (length <= SHORT && encoding <= Encoding.Ascii && start + length <= Math.min(end, into.length)) {
     let i = 0;
-    for (; i < length && text.charCodeAt(i) < 0x80; i++) into[start + i] = text.charCodeAt(i);
+    for (; i < length; i++) {
+      const code = text.charCodeAt(i);
+      if (code >= 0x80) break;
+      into[start + i] = code;
+    }
     if (i === length) return length;
   }
   return native.write(into, start, end, text, encoding);

@@ -37,6 +37,8 @@ function keyOf(listener: EventListener, capture: boolean): object {
   return capture ? captureKeys.getOrInsertComputed(listener, () => ({})) : listener;
 }
 
+const NONE = new Map<object, Registration>();
+
 export class Registry {
   readonly #owner: Owner;
   #byType: Map<string, Map<object, Registration>> | undefined;
@@ -58,7 +60,7 @@ export class Registry {
 
   /** The iterator is live: it leaves out what is removed meanwhile. */
   of(type: string): Iterable<Registration> {
-    return this.#byType?.get(type)?.values() ?? [];
+    return (this.#byType?.get(type) ?? NONE).values();
   }
 
   /** Returns nothing if the listener is there already. */

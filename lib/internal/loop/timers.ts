@@ -44,19 +44,22 @@ class Entry extends Link {
 }
 
 export class Timeout {
-  _idleTimeout: number;
-  _idleStart = 0;
-  _onTimeout: AnyFunction | null;
-  _timerArgs: unknown[];
-  _repeat: number | null;
-  _destroyed = true;
+  // Only declared, so that each is stored once.
+  declare _idleTimeout: number;
+  declare _idleStart: number;
+  declare _onTimeout: AnyFunction | null;
+  declare _timerArgs: unknown[] | undefined;
+  declare _repeat: number | null;
+  declare _destroyed: boolean;
   readonly #entry = new Entry(this);
 
   constructor(callback: AnyFunction, delay: number, args: unknown[], repeats: boolean) {
     this._idleTimeout = delay;
+    this._idleStart = 0;
     this._onTimeout = callback;
-    this._timerArgs = args;
+    this._timerArgs = args.length > 0 ? args : undefined;
     this._repeat = repeats ? delay : null;
+    this._destroyed = true;
     this.refresh();
     if (execution.observer) this._onTimeout = execution.observer.scheduled('Timeout', this, callback, false);
   }
@@ -124,7 +127,8 @@ export class Timeout {
     if (timer._repeat) timer.refresh();
     enterContext(entry.context);
     try {
-      if (timer._onTimeout) Reflect.apply(timer._onTimeout, timer, timer._timerArgs);
+      if (timer._timerArgs === undefined) timer._onTimeout?.();
+      else if (timer._onTimeout) Reflect.apply(timer._onTimeout, timer, timer._timerArgs);
     } finally {
       if (!timer._onTimeout || timer._idleTimeout < 0) timer.close();
       else if (!entry.linked && timer._repeat) timer.refresh();

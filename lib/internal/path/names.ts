@@ -3,6 +3,7 @@
 import type { FormatInputPathObject, ParsedPath } from 'node:path';
 import { lazy } from '../lazy';
 import { checkObject, checkString } from '../validate';
+import { DOT } from './segments';
 
 export interface Syntax {
   separator: string;
@@ -16,9 +17,12 @@ const glob = lazy<typeof import('../glob/pattern')>(() => require('../glob/patte
 
 const SLASH = 0x2f;
 
-function extensionOf(base: string): string {
-  const dot = base.lastIndexOf('.');
-  return dot <= 0 || base === '..' ? '' : base.slice(dot);
+/** Of the name between `start` and `end`. */
+function extensionOf(path: string, start: number, end: number): string {
+  let dot = end - 1;
+  while (dot > start && path.charCodeAt(dot) !== DOT) dot--;
+  const isParent = end - start === 2 && path.charCodeAt(start) === DOT;
+  return dot <= start || isParent ? '' : path.slice(dot, end);
 }
 
 export function nameFunctions({ separator, rootLength, driveLength }: Syntax) {
@@ -37,12 +41,6 @@ export function nameFunctions({ separator, rootLength, driveLength }: Syntax) {
     return start;
   }
 
-  function lastName(path: string): string {
-    const floor = driveLength(path);
-    const end = lastNameEnd(path, floor);
-    return path.slice(nameStart(path, floor, end), end);
-  }
-
   return {
     dirname(path: string): string {
       checkString(path, 'path');
@@ -58,13 +56,18 @@ export function nameFunctions({ separator, rootLength, driveLength }: Syntax) {
       if (suffix !== undefined) checkString(suffix, 'suffix');
       checkString(path, 'path');
       if (suffix === path) return '';
-      const base = lastName(path);
-      return suffix && base !== suffix && base.endsWith(suffix) ? base.slice(0, -suffix.length) : base;
+      const floor = driveLength(path);
+      const end = lastNameEnd(path, floor);
+      const start = nameStart(path, floor, end);
+      const hasSuffix = suffix !== undefined && suffix.length < end - start && path.endsWith(suffix, end);
+      return path.slice(start, hasSuffix ? end - suffix.length : end);
     },
 
     extname(path: string): string {
       checkString(path, 'path');
-      return extensionOf(lastName(path));
+      const floor = driveLength(path);
+      const end = lastNameEnd(path, floor);
+      return extensionOf(path, nameStart(path, floor, end), end);
     },
 
     format(parts: FormatInputPathObject): string {
@@ -83,7 +86,7 @@ export function nameFunctions({ separator, rootLength, driveLength }: Syntax) {
       const start = nameStart(path, floor, end);
       const root = path.slice(0, floor);
       const base = path.slice(start, end);
-      const ext = extensionOf(base);
+      const ext = extensionOf(path, start, end);
       const dir = start > floor ? path.slice(0, start - 1) : root;
       return { root, dir, base, ext, name: base.slice(0, base.length - ext.length) };
     },

@@ -8,29 +8,63 @@ export const enum PercentSet {
 
 const PERCENT = 0x25;
 const PLUS = 0x2b;
+const SPACE = 0x20;
+
+// Up to this length, loops over ASCII measure faster than a call into C++.
+const SHORT = 64;
+
+const HEX_DIGITS = Int8Array.from({ length: 0x80 }, (_, code) =>
+  '0123456789abcdef'.indexOf(String.fromCharCode(code).toLowerCase()),
+);
+
+/** What the two digits at `at` stand for, if that is ASCII. Otherwise negative. */
+function escapedAscii(text: string, at: number): number {
+  if (at + 2 > text.length) return -1;
+  const high = text.charCodeAt(at) - 0x30;
+  const low = text.charCodeAt(at + 1);
+  return high >= 0 && high < 8 && low < 0x80 ? (high << 4) | HEX_DIGITS[low] : -1;
+}
 
 /** Decodes a name or value of a form. */
 export function decodeField(field: string): string {
+  let decoded = '';
+  let copied = 0;
   for (let i = 0; i < field.length; i++) {
     const code = field.charCodeAt(i);
-    if (code === PERCENT || code === PLUS) return native.percentDecode(field, true);
+    if (code !== PERCENT && code !== PLUS) continue;
+    const meant = code === PLUS ? SPACE : escapedAscii(field, i + 1);
+    if (meant < 0 || field.length > SHORT) return native.percentDecode(field, true);
+    decoded += field.slice(copied, i) + String.fromCharCode(meant);
+    if (code === PERCENT) i += 2;
+    copied = i + 1;
   }
-  return field;
+  return copied === 0 ? field : decoded + field.slice(copied);
 }
 
-/** Whether no URL escapes any of it. For short text, this measures faster than asking C++. */
-export function isShortAlphanumeric(text: string): boolean {
-  if (text.length > 16) return false;
-  for (let i = 0; i < text.length; i++) {
-    const code = text.charCodeAt(i);
-    if (((code | 0x20) - 0x61) >>> 0 >= 26 && (code - 0x30) >>> 0 >= 10) return false;
-  }
-  return true;
+/** Remembers what `encode` makes of each ASCII character. */
+export function withAsciiTable(encode: (text: string) => string): (text: string) => string {
+  // '' for a character that stands for itself.
+  const escapes = Array.from({ length: 0x80 }, (_, code) => {
+    const char = String.fromCharCode(code);
+    return encode(char) === char ? '' : encode(char);
+  });
+  const isEscaped = Uint8Array.from(escapes, (escaped) => escaped.length);
+  return (text) => {
+    if (text.length > SHORT) return encode(text);
+    let encoded = '';
+    let copied = 0;
+    for (let i = 0; i < text.length; i++) {
+      const code = text.charCodeAt(i);
+      if (code >= 0x80) return encode(text);
+      if (isEscaped[code] === 0) continue;
+      encoded += text.slice(copied, i) + escapes[code];
+      copied = i + 1;
+    }
+    return copied === 0 ? text : encoded + text.slice(copied);
+  };
 }
 
-export function encodeField(field: string): string {
-  return isShortAlphanumeric(field) ? field : native.percentEncode(field, PercentSet.Form);
-}
+export const encodeField = withAsciiTable((field) => native.percentEncode(field, PercentSet.Form));
 
 /**
  * Calls `take` with the raw name and value of each of the first `limit` pairs, where empty ones

@@ -1,7 +1,7 @@
 import * as native from '../../native/url';
 import { FastBuffer } from '../buffer/buffer';
 import { ERR_INVALID_URI } from './errors';
-import { decodeField, isShortAlphanumeric, splitPairs } from './percent';
+import { decodeField, splitPairs, withAsciiTable } from './percent';
 
 type Convert = (text: string) => string;
 export type ParsedQuery = Record<string, string | string[]>;
@@ -16,10 +16,10 @@ function pairSurrogates(text: string): string {
   });
 }
 
+const encodeComponent = withAsciiTable((text) => encodeURIComponent(text.isWellFormed() ? text : pairSurrogates(text)));
+
 function escapeText(value: unknown): string {
-  const text = `${value}`;
-  if (isShortAlphanumeric(text)) return text;
-  return encodeURIComponent(text.isWellFormed() ? text : pairSurrogates(text));
+  return encodeComponent(`${value}`);
 }
 
 function unescapeText(text: string, plusIsSpace?: boolean): string {
@@ -44,14 +44,14 @@ function stringify(
   if (typeof fields !== 'object' || fields === null) return '';
   const encode = typeof options?.encodeURIComponent === 'function' ? options.encodeURIComponent : querystring.escape;
   let query = '';
-  const add = (prefix: string, value: unknown) => {
-    query += (query && (separator || '&')) + prefix + encode(primitiveText(value));
-  };
   for (const name of Object.keys(fields)) {
     const prefix = encode(name) + (equals || '=');
     const value: unknown = (fields as Record<string, unknown>)[name];
-    if (Array.isArray(value)) for (const item of value) add(prefix, item);
-    else add(prefix, value);
+    const isList = Array.isArray(value);
+    for (let i = 0; i < (isList ? value.length : 1); i++) {
+      if (query !== '') query += separator || '&';
+      query += prefix + encode(primitiveText(isList ? value[i] : value));
+    }
   }
   return query;
 }

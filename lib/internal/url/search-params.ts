@@ -37,14 +37,16 @@ function fieldsOfPairs(pairs: Iterable<unknown>): Fields {
 }
 
 function fieldsOfRecord(record: object): Fields {
-  // Two keys can become one name once their lone surrogates are replaced.
-  const byName = new Map<string, string>();
-  for (const key of Reflect.ownKeys(record)) {
-    if (Reflect.getOwnPropertyDescriptor(record, key)?.enumerable) byName.set(usv(key), usv(Reflect.get(record, key)));
-  }
   const fields: Fields = [];
-  for (const [name, value] of byName) fields.push(name, value);
-  return fields;
+  let isAnyNameMended = false;
+  for (const key of Reflect.ownKeys(record)) {
+    if (!Object.prototype.propertyIsEnumerable.call(record, key)) continue;
+    const name = usv(key);
+    isAnyNameMended ||= name !== key;
+    fields.push(name, usv((record as Record<string | symbol, unknown>)[key]));
+  }
+  // Two keys can become one name once their lone surrogates are replaced.
+  return isAnyNameMended ? [...new Map(selectAll(fields, selectPair))].flat() : fields;
 }
 
 function toFields(init: unknown): Fields {

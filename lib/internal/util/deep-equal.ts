@@ -6,23 +6,32 @@ import { enumerableKeys, type Fields, isEnumerable, isObject, type Key, type Kin
 export type Mode = 'loose' | 'strict' | 'anyPrototype' | 'partial';
 
 const { getPrototypeOf, hasOwn, is, keys } = Object;
+const PLAIN_TAG = '[object Object]';
 
 // Web classes keep their state in private fields, which these reveal.
 const STATE_GETTERS = new Map([
-  ['[object URL]', ['href']],
-  ['[object Event]', ['type']],
-  ['[object CustomEvent]', ['type', 'detail']],
+  ['URL', ['href']],
+  ['Event', ['type']],
+  ['CustomEvent', ['type', 'detail']],
 ]);
 
 function sameClass(a: object, b: object): boolean {
-  if (getPrototypeOf(a) === getPrototypeOf(b)) return true;
   const made = a.constructor;
-  return made !== undefined && made === b.constructor && !hasOwn(a, 'constructor') && !hasOwn(b, 'constructor');
+  if (made !== undefined && made === b.constructor && !hasOwn(a, 'constructor') && !hasOwn(b, 'constructor'))
+    return true;
+  return getPrototypeOf(a) === getPrototypeOf(b);
+}
+
+/** What Object.prototype.toString() tells apart, without building a string for each tagged object. */
+function tagOf(value: object): string {
+  const own = (value as Fields)[Symbol.toStringTag];
+  if (typeof own !== 'string') return objectTag(value);
+  return own === 'Object' ? PLAIN_TAG : own;
 }
 
 function comparedKind(value: object): Kind {
   const kind = inner.kindOf(value);
-  if (kind !== 'Object' && kind !== 'Proxy') return kind;
+  if (kind !== 'Object' && kind !== 'Proxy' && kind !== 'Module') return kind;
   return inner.isError(value) ? 'Error' : 'Object';
 }
 
@@ -80,8 +89,8 @@ class Comparison {
 
   private objects(a: object, b: object): boolean {
     if (this.checksClass && !sameClass(a, b)) return false;
-    const tag = objectTag(a);
-    if (tag !== objectTag(b)) return false;
+    const tag = tagOf(a);
+    if (tag !== tagOf(b)) return false;
 
     const outer = this.open;
     const cycle = closedCycle(outer, a, b);
@@ -91,7 +100,7 @@ class Comparison {
     this.open = { a, b, outer };
     let equal: boolean;
     if (Array.isArray(a)) equal = Array.isArray(b) && this.elements(a, b) && this.namedProperties(a, b);
-    else if (tag === '[object Object]') equal = this.properties(a, b);
+    else if (tag === PLAIN_TAG) equal = this.properties(a, b);
     else equal = this.builtIns(a, b);
     this.open = outer;
     return equal;
@@ -179,7 +188,7 @@ class Comparison {
   }
 
   private hiddenState(a: object, b: object): boolean {
-    const getters = STATE_GETTERS.get(objectTag(a));
+    const getters = STATE_GETTERS.get(tagOf(a));
     if (getters) return getters.every((key) => this.values((a as Fields)[key], (b as Fields)[key]));
     const exported = (key: object) => (inner.keyObjects.get(key) ?? inner.cryptoKeys.get(key))?.();
     return deepEqual(exported(a), exported(b), 'strict');
@@ -208,7 +217,8 @@ class Comparison {
     if (this.partial ? size(a) < size(b) : size(a) !== size(b)) return false;
     let unpaired: Map<unknown, unknown> | undefined;
     for (const { 0: key, 1: value } of entries(b)) {
-      if (has(a, key) && (!get || this.values(get(a, key), value))) continue;
+      const found = get?.(a, key);
+      if ((found !== undefined || has(a, key)) && (!get || this.values(found, value))) continue;
       if (!this.loose && !isObject(key)) return false;
       unpaired ??= new Map();
       unpaired.set(key, value);

@@ -90,3 +90,11 @@ test('an Assert instance has its own settings', () => {
   lenient.deepEqual(Buffer.from([1]), new Uint8Array([1]));
   assert.throws(() => lenient.equal(1, '1'), { operator: 'strictEqual' });
 });
+
+test('a module namespace equals a tagged object with its exports', async () => {
+  const namespace = await import('data:text/javascript,export const a = 1');
+  const tagged = (a) => Object.defineProperty({ __proto__: null, a }, Symbol.toStringTag, { value: 'Module' });
+  assert.deepStrictEqual(namespace, tagged(1));
+  assert.notDeepStrictEqual(namespace, tagged(2));
+  assert.notDeepStrictEqual(namespace, { __proto__: null, a: 1 });
+});

@@ -114,3 +114,11 @@ test('the helpers of node:buffer', () => {
   assert.throws(() => atob('6Q='), { name: 'InvalidCharacterError' });
   assert.throws(() => btoa('€'), { name: 'InvalidCharacterError' });
 });
+
+test('copy() of a whole source stops at the end of the target, and may overlap it', () => {
+  const bytes = Buffer.from('abcdef');
+  assert.equal(bytes.subarray(0, 4).copy(bytes, 2), 4);
+  assert.equal(`${bytes}`, 'ababcd');
+  assert.equal(Buffer.from('xyz').copy(bytes, 4), 2);
+  assert.equal(`${bytes}`, 'ababxy');
+});

@@ -94,3 +94,18 @@ test('international domain names', () => {
   assert.equal(punycode.decode('wgv71a119e'), '日本語');
   assert.throws(() => punycode.decode('9'.repeat(20)), RangeError);
 });
+
+test('short and long fields are escaped and unescaped alike', () => {
+  const padding = 'x'.repeat(100);
+  const coders = [
+    querystring.escape,
+    (text) => `${new URLSearchParams({ a: text })}`,
+    (text) => new URLSearchParams(`a=${text}`).get('a'),
+  ];
+  for (let code = 0; code < 256; code++) {
+    const char = code === 0x26 ? '+' : String.fromCharCode(code);
+    for (const text of [char, `%${code.toString(16)}`, `%4${char}`, `%${char}1`]) {
+      for (const coder of coders) assert.equal(coder(padding + text).replace(padding, ''), coder(text));
+    }
+  }
+});

@@ -119,13 +119,21 @@ function colorFrame(printer: Printer, frame: string, directories: string[]): str
   return marked.slice(0, -1).replace(`(${directory}`, dim) + dim(')');
 }
 
+function countLines(text: string, firstNewline: number): number {
+  let count = 0;
+  for (let at = firstNewline; at !== -1; at = text.indexOf('\n', at + 1)) count++;
+  return count;
+}
+
 function tidyFrames(printer: Printer, error: object, stack: string): string {
   const message = read(error, 'message');
   const messageAt = typeof message === 'string' ? stack.indexOf(message) : -1;
   const framesAt = stack.indexOf(FRAME_START, messageAt > 0 ? messageAt + (message as string).length : 0);
   if (framesAt === -1) return `[${stack}]`;
+  const cause = read(error, 'cause');
+  if (cause === undefined && !printer.settings.colors && countLines(stack, framesAt) <= SHORT_STACK) return stack;
   let frames = stack.slice(framesAt + 1).split('\n');
-  foldSharedWithCause(printer, frames, read(error, 'cause'));
+  foldSharedWithCause(printer, frames, cause);
   if (frames.length > SHORT_STACK) frames = foldRepetitions(printer, frames);
   if (printer.settings.colors) {
     const directories = workingDirectories();
