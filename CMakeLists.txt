@@ -63,4 +63,13 @@ add_executable(unit-tests EXCLUDE_FROM_ALL ${unit_tests})
 target_compile_options(unit-tests PRIVATE -O0 -U_FORTIFY_SOURCE)
 target_link_libraries(unit-tests text compress io crypto http modules serve lib::gtest)
 
+# The sources are compiled again, since ThreadSanitizer must see every access.
+add_executable(concurrency-tests EXCLUDE_FROM_ALL tests/concurrency/hand_over_test.cc
+               src/serve/board.cc src/serve/channel.cc src/serve/queue.cc
+               src/serve/loop/station.cc src/serve/loop/ticket.cc)
+target_include_directories(concurrency-tests PRIVATE "${PROJECT_BINARY_DIR}/include/serve")
+target_compile_options(concurrency-tests PRIVATE -O1 -g1 -U_FORTIFY_SOURCE -fsanitize=thread)
+target_link_options(concurrency-tests PRIVATE -fsanitize=thread)
+target_link_libraries(concurrency-tests io lib::gtest)
+
 add_executable(bare-responder EXCLUDE_FROM_ALL bench/bare_responder.cc)

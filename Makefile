@@ -9,7 +9,7 @@ export CCACHE_BASEDIR := $(CURDIR)
 
 CXX_FILES = $(shell find src tests bench -name '*.cc' -o -name '*.h')
 
-.PHONY: build run test test-unit test-js test-browser lint format bench soak clean
+.PHONY: build run test test-unit test-tsan test-js test-browser lint format bench soak clean
 
 build: build/build.ninja $(PACKAGES)
 	@ninja -C build $(NINJA_FLAGS) gyre
@@ -17,11 +17,15 @@ build: build/build.ninja $(PACKAGES)
 run: build
 	build/gyre "$(APP)"
 
-test: test-unit test-js
+test: test-unit test-tsan test-js
 
 test-unit: build
 	@ninja -C build $(NINJA_FLAGS) unit-tests
 	build/unit-tests --gtest_brief=1
+
+test-tsan: build/build.ninja
+	@ninja -C build $(NINJA_FLAGS) concurrency-tests
+	build/concurrency-tests --gtest_brief=1
 
 test-js: build $(TEST_ENV)/.installed
 	PATH="$(CURDIR)/$(TEST_ENV)/bin:$$PATH" build/gyre --test 'tests/js/**/*.test.{js,mjs}'

@@ -5,7 +5,7 @@ const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
 const { parseArgs } = require('node:util');
-const { CLIENT_CORE, Server } = require('./server.js');
+const { CLIENT_CORE, peerCommands, Server } = require('./server.js');
 const workloads = require('./workloads.js');
 
 const { values: options, positionals } = parseArgs({
@@ -18,15 +18,13 @@ const { values: options, positionals } = parseArgs({
 });
 
 const BARE = path.join(path.dirname(process.execPath), 'bare-responder');
-const PEER_ARGUMENTS = { node: [], bun: [], deno: ['run', '-A', '--unstable-detect-cjs'] };
-const peers = Object.keys(PEER_ARGUMENTS).filter(
-  (name) => options.peers && fs.existsSync(path.join(options.peers, name)),
-);
+const PEER_COMMANDS = peerCommands(options.peers);
+const peers = Object.keys(PEER_COMMANDS);
 
 function commandsFor(name) {
   const program = path.join(__dirname, 'programs', `${name}.js`);
   const commands = { gyre: [process.execPath, program] };
-  for (const peer of peers) commands[peer] = [path.join(options.peers, peer), ...PEER_ARGUMENTS[peer], program];
+  for (const peer of peers) commands[peer] = [...PEER_COMMANDS[peer], program];
   if (workloads[name].hasFloor) commands.bare = [BARE];
   return commands;
 }

@@ -12,6 +12,24 @@ const SERVER_CORE = '0';
 const CLIENT_CORE = '1';
 const MICROSECONDS_A_TICK = 1e6 / Number(execFileSync('getconf', ['CLK_TCK']));
 
+const PEER_ARGUMENTS = { node: [], bun: [], deno: ['run', '-A', '--unstable-detect-cjs'] };
+
+/** The command that runs a program, for each peer that `folder` holds. */
+function peerCommands(folder) {
+  const commands = Object.entries(PEER_ARGUMENTS).map(([name, flags]) => [name, [path.join(folder, name), ...flags]]);
+  return Object.fromEntries(commands.filter(([, [file]]) => folder && fs.existsSync(file)));
+}
+
+/** Empty if the process has ended. */
+function readProcess(pid) {
+  try {
+    const fields = fs.readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1).split(' ').map(Number);
+    return { pid: Number(pid), parent: fields[1], ticks: fields[11] + fields[12] };
+  } catch {
+    return {};
+  }
+}
+
 class Server {
   static async start(command, env, core = SERVER_CORE) {
     const server = new Server();
@@ -29,7 +47,7 @@ class Server {
     server.exited = once(server.child, 'exit');
     const [first] = await Promise.race([once(server.child.stdout, 'data'), server.exited]);
     assert(Buffer.isBuffer(first), `${command.join(' ')} did not start`);
-    server.port = Number(first);
+    server.port = Number.parseInt(first, 10);
     return server;
   }
 
@@ -45,10 +63,18 @@ class Server {
     assert.equal(await text(response), expected);
   }
 
-  /** User plus system time of all threads, in microseconds. */
+  /** The process and its children: loops, or cluster workers. */
+  processes() {
+    const all = fs
+      .readdirSync('/proc')
+      .filter((name) => /^\d+$/.test(name))
+      .map(readProcess);
+    return all.filter(({ pid, parent }) => pid === this.child.pid || parent === this.child.pid);
+  }
+
+  /** User plus system time of all processes and threads, in microseconds. */
   cpuTime() {
-    const fields = fs.readFileSync(`/proc/${this.child.pid}/stat`, 'utf8').split(') ')[1].split(' ');
-    return (Number(fields[11]) + Number(fields[12])) * MICROSECONDS_A_TICK;
+    return this.processes().reduce((sum, { ticks }) => sum + ticks, 0) * MICROSECONDS_A_TICK;
   }
 
   residentMegabytes() {
@@ -80,9 +106,12 @@ class Server {
   }
 
   async stop() {
+    // Stopped first, so that it neither replaces nor reaps a child.
+    this.child.kill('SIGSTOP');
+    for (const { pid } of this.processes()) if (pid !== this.child.pid) process.kill(pid, 'SIGKILL');
     this.child.kill('SIGKILL');
     await this.exited;
   }
 }
 
-module.exports = { CLIENT_CORE, Server };
+module.exports = { CLIENT_CORE, peerCommands, Server };

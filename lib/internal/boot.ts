@@ -1,6 +1,7 @@
 // Runs at build time. Whatever this imports is in the snapshot; the rest of lib/ loads on first use.
 
 import * as native from '../native/loop';
+import { isActive as isServing } from '../native/serve';
 import { installGlobals } from './globals';
 import { loadPublic } from './library';
 import { runImmediates } from './loop/immediates';
@@ -32,6 +33,7 @@ export function start(): void {
   startProcess();
   runStartTasks();
   if (OPENSSL_FLAGS.some((flag) => optionValue(flag))) require('./crypto/settings').applyOpenSslFlags();
+  if (isServing()) require('./serve/start').startServing();
   if (process.env.NODE_CHANNEL_FD) require('./child-process/parent-channel').connectToParent();
   if (process.env.NODE_UNIQUE_ID) require('./cluster/member').joinCluster();
   runMain();

@@ -60,6 +60,9 @@ Result<runtime::Launch> configure(std::span<const std::string> words) {
   }
   GYRE_TRY(parser.read_command_line(words));
   GYRE_TRY(parser.check());
+  // Even if that leaves it empty, or an env file that a child reads would set it again.
+  for (const auto& [name, value] : parser.inheritable_variables)
+    ::setenv(name.c_str(), value.c_str(), 1);
   if (parser.enabled("--v8-options")) parser.v8_flags.emplace_back("--help");
   if (parser.enabled("--experimental-shadow-realm"))
     parser.v8_flags.emplace_back("--harmony-shadow-realm");
@@ -67,9 +70,10 @@ Result<runtime::Launch> configure(std::span<const std::string> words) {
   return std::move(parser.launch);
 }
 
-Result<v8::ResourceConstraints> heap_limits(const runtime::Launch& launch) {
+Result<v8::ResourceConstraints> heap_limits(const runtime::Launch& launch, int loops) {
   uint64_t memory = uv_get_total_memory();
   if (const uint64_t allowed = uv_get_constrained_memory()) memory = std::min(memory, allowed);
+  memory /= std::max(loops, 1);
   v8::ResourceConstraints limits;
   limits.ConfigureDefaults(memory, 0);
 

@@ -15,6 +15,7 @@ namespace gyre::cli {
 Result<runtime::Launch> configure(std::span<const std::string> words);
 
 // Sized for the memory that the process may use, which in a container is not the machine's.
-Result<v8::ResourceConstraints> heap_limits(const runtime::Launch& launch);
+// Loops share it equally.
+Result<v8::ResourceConstraints> heap_limits(const runtime::Launch& launch, int loops = 1);
 
 }  // namespace gyre::cli

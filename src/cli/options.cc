@@ -11,6 +11,7 @@ namespace {
 using enum Option::Trait;
 constexpr std::string_view kNegation = "--no-";
 constexpr int kCommand = kCommandLineOnly | kWholeProcess;
+constexpr int kServing = kWholeProcess | kNotInherited;
 
 // clang-format off
 constexpr Option kOptions[] = {
@@ -25,6 +26,15 @@ constexpr Option kOptions[] = {
   {"--env-file", "file", "set environment variables from a file", kCommandLineOnly},
   {"--env-file-if-exists", "file", "the same, unless the file is missing", kCommandLineOnly},
   {"--title", "title", "set the process's title", kWholeProcess},
+
+  {"--loops", "n|auto", "run the application in several supervised processes", kServing},
+  {"--sticky", "", "keep each client's address on one loop", kServing},
+  {"--shed", "ms", "under overload, answer 503 after this wait (150)", kServing | kOptionalValue},
+  {"--watchdog", "ms", "report a callback that runs this long (500)", kServing | kOptionalValue},
+  {"--watchdog-kill", "ms", "replace a loop whose callback runs this long", kServing},
+  {"--drain", "seconds", "how long loops have to finish after SIGTERM or SIGHUP (25)", kServing},
+  {"--metrics", "[host:]port", "serve metrics, probes and a live page", kServing},
+  {"--status", "[host:]port", "print the status of the server with that --metrics port", kCommand},
 
   {"--require", "module", "require a module first", 0, "-r"},
   {"--import", "module", "import a module first"},
@@ -196,6 +206,7 @@ std::string help_text() {
     std::string line = option.alias.size() == 2 ? "  " + std::string(option.alias) + ", " : "  ";
     line += option.name;
     if (!option.is_switch()) line.append("=").append(option.value);
+    if (option.has(kOptionalValue)) line.append("[=").append(option.value).append("]");
     if (line.size() >= kHelpColumn) text += std::exchange(line, "") + "\n";
     line.resize(kHelpColumn, ' ');
     text.append(line).append(option.help).append("\n");

@@ -13,6 +13,8 @@ struct Option {
     kWholeProcess = 2,     // Refused in a worker's execArgv.
     kForV8 = 4,            // Handed on to V8.
     kMissing = 8,          // Node has it and gyre does not, so it is refused by name.
+    kOptionalValue = 16,   // A switch that may also be given a value, after "=".
+    kNotInherited = 32,    // Kept from child processes: left out of execArgv and the variables.
   };
 
   std::string_view name;
@@ -21,7 +23,7 @@ struct Option {
   int traits = 0;
   std::string_view alias;
 
-  bool is_switch() const { return value.empty(); }
+  bool is_switch() const { return value.empty() || has(kOptionalValue); }
   bool has(Trait trait) const { return (traits & trait) != 0; }
   // A switch that is on by default is listed as "--no-name", and recorded as "--name".
   std::string key() const;

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
-
-#include "cli/options.h"
+#include <iomanip>
+#include <sstream>
 
 namespace gyre::cli {
 namespace {
@@ -36,12 +36,24 @@ Result<std::vector<std::string>> split_words(std::string_view variable, std::str
   return words;
 }
 
+// The reverse of split_words().
+std::string join_words(std::span<const std::string> words) {
+  std::ostringstream text;
+  for (const std::string& word : words) {
+    if (text.tellp() > 0) text << ' ';
+    if (word.find_first_of(" \"") == std::string::npos) {
+      text << word;
+    } else {
+      text << std::quoted(word);
+    }
+  }
+  return text.str();
+}
+
 }  // namespace
 
 Result<void> Parser::read_command_line(Words words) {
-  const Words all = words;
-  GYRE_TRY(read_flags(words, Source::kCommandLine));
-  launch.exec_arguments.assign(all.begin(), words.begin());
+  launch.exec_arguments = GYRE_TRY(read_flags(words, Source::kCommandLine));
   if (!words.empty() && words.front() == "--") words = words.subspan(1);
   launch.arguments.assign(words.begin(), words.end());
   return {};
@@ -50,14 +62,17 @@ Result<void> Parser::read_command_line(Words words) {
 Result<void> Parser::read_variable(std::string_view name, std::string_view value) {
   const std::vector<std::string> all = GYRE_TRY(split_words(name, value));
   Words words = all;
-  GYRE_TRY(read_flags(words, Source::kVariable, name));
+  std::vector<std::string> kept = GYRE_TRY(read_flags(words, Source::kVariable, name));
+  kept.append_range(words);
+  if (kept.size() < all.size()) inheritable_variables[std::string(name)] = join_words(kept);
   if (words.empty() || words.front() != "--") return {};
   return refuse("-- is not allowed in " + std::string(name));
 }
 
 Result<void> Parser::read_worker_flags(Words words) {
   launch.exec_arguments.assign(words.begin(), words.end());
-  return read_flags(words, Source::kWorker);
+  GYRE_TRY(read_flags(words, Source::kWorker));
+  return {};
 }
 
 void Parser::forget_thread_flags() {
@@ -66,14 +81,19 @@ void Parser::forget_thread_flags() {
   });
 }
 
-Result<void> Parser::read_flags(Words& words, Source source, std::string_view variable) {
+Result<std::vector<std::string>> Parser::read_flags(Words& words, Source source,
+                                                    std::string_view variable) {
+  std::vector<std::string> inheritable;
   while (!words.empty() && looks_like_flag(words.front()) && words.front() != "--") {
-    GYRE_TRY(read_flag(words, source, variable));
+    const auto first = words.begin();
+    const Option* option = GYRE_TRY(read_flag(words, source, variable));
+    if (!option || !option->has(Option::kNotInherited))
+      inheritable.insert(inheritable.end(), first, words.begin());
   }
-  return {};
+  return inheritable;
 }
 
-Result<void> Parser::read_flag(Words& words, Source source, std::string_view variable) {
+Result<const Option*> Parser::read_flag(Words& words, Source source, std::string_view variable) {
   const std::string& word = words.front();
   words = words.subspan(1);
   const size_t equals = word.starts_with("--") ? word.find('=') : std::string::npos;
@@ -93,7 +113,7 @@ Result<void> Parser::read_flag(Words& words, Source source, std::string_view var
   if (!option || option->has(Option::kForV8)) {
     v8_flags.push_back(word);
     if (option && has_value) launch.options[option->key()].push_back(word.substr(equals + 1));
-    return {};
+    return option;
   }
   if (negated && !option->is_switch()) {
     return refuse(written + " is an invalid negation because it is not a boolean option");
@@ -105,9 +125,9 @@ Result<void> Parser::read_flag(Words& words, Source source, std::string_view var
   const bool value_follows = !words.empty() && !words.front().starts_with('-');
   std::string key = option->key();
   if (word == "-pe") launch.options["--print"].emplace_back("true");
-  if (option->is_switch()) {
+  if (option->is_switch() && !(option->has(Option::kOptionalValue) && has_value && !negated)) {
     launch.options[key].emplace_back(negated ? "false" : "true");
-    if (key != "--print" || negated || !(has_value || value_follows)) return {};
+    if (key != "--print" || negated || !(has_value || value_follows)) return option;
     key = "--eval";
   }
   if (has_value ? equals + 1 == word.size() : !value_follows) {
@@ -120,7 +140,7 @@ Result<void> Parser::read_flag(Words& words, Source source, std::string_view var
     launch.options[key].push_back(words.front().substr(words.front().starts_with("\\-") ? 1 : 0));
     words = words.subspan(1);
   }
-  return {};
+  return option;
 }
 
 bool Parser::enabled(std::string_view name) const {
@@ -156,7 +176,8 @@ Result<void> Parser::check() const {
     }
   }
   for (const auto& [name, values] : launch.options) {
-    const std::string_view unit = find_option(name)->value;
+    const Option* option = find_option(name);
+    const std::string_view unit = option->is_switch() ? "" : option->value;
     const bool is_number = unit == "bytes" || unit == "ms" || unit == "count";
     if (is_number && values.back().find_first_not_of("0123456789") != std::string::npos) {
       return refuse("invalid value for " + name);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/result.h"
+#include "cli/options.h"
 #include "runtime/launch.h"
 
 namespace gyre::cli {
@@ -29,14 +30,18 @@ class Parser {
 
   runtime::Launch launch;
   std::vector<std::string> v8_flags;
+  // What children should see of each variable that holds a flag which they must not inherit.
+  std::map<std::string, std::string> inheritable_variables;
 
  private:
   enum class Source { kCommandLine, kVariable, kWorker };
   using Words = std::span<const std::string>;
 
-  // Each removes what it reads from the front of `words`.
-  Result<void> read_flags(Words& words, Source source, std::string_view variable = {});
-  Result<void> read_flag(Words& words, Source source, std::string_view variable);
+  // Each removes what it reads from the front of `words`. The first returns those of them that a
+  // child process may inherit, and the second the flag, unless it is V8's.
+  Result<std::vector<std::string>> read_flags(Words& words, Source source,
+                                              std::string_view variable = {});
+  Result<const Option*> read_flag(Words& words, Source source, std::string_view variable);
 };
 
 }  // namespace gyre::cli

@@ -35,18 +35,23 @@ export function bindSocket(fd: number, request: BindRequest): number {
   return status || native.bind(fd, address, port);
 }
 
-/** Returns a bound descriptor or a negative errno. A port with no address is bound on all, and `address` says how. */
+/** A port with no address is bound on all, and `request.address` then says how. `bind` may return a negative errno. */
+export function onAnyAddress(request: BindRequest, bind: (address: string) => number): number {
+  if (request.address !== undefined) return bind(request.address);
+  request.address = '::';
+  const result = bind(request.address);
+  if (result >= 0 || !['EAFNOSUPPORT', 'EADDRNOTAVAIL'].includes(errorName(result))) return result;
+  request.address = '0.0.0.0';
+  return bind(request.address);
+}
+
+/** Returns a bound descriptor or a negative errno. */
 export function openBound(request: BindRequest): number {
-  if (request.fd !== undefined) return request.fd;
-  const { address, port } = request;
-  if (address === undefined) {
-    request.address = '::';
-    const fd = openBound(request);
-    if (fd >= 0 || !['EAFNOSUPPORT', 'EADDRNOTAVAIL'].includes(errorName(fd))) return fd;
-    request.address = '0.0.0.0';
-    return openBound(request);
-  }
-  const version = port === undefined ? 0 : native.ipVersion(address) || 4;
+  return request.fd ?? onAnyAddress(request, (address) => openOn(address, request));
+}
+
+function openOn(address: string, request: BindRequest): number {
+  const version = request.port === undefined ? 0 : native.ipVersion(address) || 4;
   if (version !== (request.ipVersion ?? version)) return errorNumber('EINVAL');
   const fd = native.open(version, request.datagram === true);
   if (fd < 0) return fd;

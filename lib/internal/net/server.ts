@@ -19,7 +19,7 @@ import { DescriptorHandle, toSeconds } from './handle';
 import { type ListenOptions, resolveHost, toBacklog, toBindRequest } from './listen-options';
 import { Socket } from './socket';
 import { StreamHandle } from './stream-handle';
-import { kAccept, kAdmit, kAdopt, kRelease } from './symbols';
+import { kAccept, kAdmit, kAdopt, kKeep, kRelease } from './symbols';
 
 export interface ServerOptions {
   allowHalfOpen?: boolean;
@@ -58,6 +58,7 @@ class ServerMembers extends EventEmitter {
   declare [kAttempt]: number;
   declare [kPath]: string | undefined;
   declare [kReferenced]: boolean;
+  declare [kKeep]?: (id: ResourceId) => boolean;
 
   listen(...args: unknown[]): this {
     const [options, callback] = readEndpoint<ListenOptions>(args);
@@ -204,9 +205,11 @@ function listenOn(server: Server, handle: DescriptorHandle, backlog: number, fil
   // Accepted sockets inherit these, so they are set before any can arrive.
   if (server.noDelay) handle.setNoDelay(true);
   if (server.keepAlive) handle.setKeepAlive(true, server.keepAliveInitialDelay);
-  return native.listen(handle.fd, backlog, file, (id) =>
-    id < 0 ? server.emit('error', errnoError(id, 'accept')) : server[kAdmit](id),
-  );
+  return native.listen(handle.fd, backlog, file, (id) => {
+    if (id < 0) server.emit('error', errnoError(id, 'accept'));
+    else if (server[kKeep]?.(id) === false) close(id);
+    else server[kAdmit](id);
+  });
 }
 
 function startListening(server: Server, fd: number, request: BindRequest, lease: Lease | undefined): void {

@@ -9,6 +9,7 @@ import { processEvents } from './emitter';
 import { thread } from './thread';
 
 const watches = new Map<number, ResourceId>();
+const interceptors = new Map<number, () => void>();
 
 // SIGABRT and SIGIOT are one signal.
 function namesOf(number: number): string[] {
@@ -31,7 +32,9 @@ export function startCatching(name: string): void {
   const number = signals[name];
   if (number === undefined || watches.has(number) || !thread.isMain) return;
   const id = native.watchSignal(number, () => {
-    for (const each of namesOf(number)) processEvents.emit(each, each, number);
+    const interceptor = interceptors.get(number);
+    if (interceptor) interceptor();
+    else for (const each of namesOf(number)) processEvents.emit(each, each, number);
   });
   if (id < 0) throw errnoError(id, 'uv_signal_start');
   watches.set(number, id);
@@ -40,9 +43,21 @@ export function startCatching(name: string): void {
 export function stopCatchingIfUnheard(name: string): void {
   const number = signals[name] ?? 0;
   const id = watches.get(number);
-  if (id === undefined || namesOf(number).some((each) => processEvents.listenerCount(each) > 0)) return;
+  if (id === undefined || interceptors.has(number)) return;
+  if (namesOf(number).some((each) => processEvents.listenerCount(each) > 0)) return;
   watches.delete(number);
   close(id);
+}
+
+/** Calls `interceptor` in place of the signal's listeners, until the returned function is called. */
+export function interceptSignal(name: string, interceptor: () => void): () => void {
+  const number = signalNumber(name);
+  interceptors.set(number, interceptor);
+  startCatching(name);
+  return () => {
+    interceptors.delete(number);
+    stopCatchingIfUnheard(name);
+  };
 }
 
 export function kill(given: unknown, signal?: unknown): true {

@@ -1,5 +1,7 @@
 #include "bindings/http/message_reader.h"
 
+#include "bindings/serve/tracker.h"
+
 namespace gyre::bindings {
 namespace {
 
@@ -20,6 +22,7 @@ class MessageReader::Tap final : public Protocol {
   Tap(StreamHandle& handle, MessageReader& reader) : Protocol(handle), reader_(reader) {}
   ~Tap() override {
     reader_.attached_ = nullptr;
+    if (reader_.tracker_) reader_.tracker_->pin();
     reader_.own_input();  // It may be borrowed from the stream.
   }
 
@@ -80,6 +83,30 @@ double MessageReader::message_age() const {
                               : -1;
 }
 
+void MessageReader::track(std::unique_ptr<Tracker> tracker) {
+  tracker_ = std::move(tracker);
+  report_if_quiet();
+}
+
+void MessageReader::on_response_sent(bool awaits_request) {
+  if (!tracker_) return;
+  tracker_->on_response(awaits_request);
+  report_if_quiet();
+}
+
+void MessageReader::report(http::Parser::Event event) {
+  if (event == http::Parser::Event::kNeedMore) return;
+  if (event == http::Parser::Event::kFault) tracker_->pin();
+  if (event == http::Parser::Event::kHead) tracker_->on_head(parser_.head());
+  tracker_->before_callback();
+}
+
+void MessageReader::report_if_quiet() {
+  const bool between_messages = input_.bytes.empty() && !parser_.in_message();
+  if (between_messages && attached_ && !paused_ && attached_->stream().drained())
+    tracker_->on_quiet();
+}
+
 void MessageReader::own_input(Bytes more) {
   if (more.empty() && (input_.owner || input_.bytes.empty())) return;
   const auto copy = std::make_shared<ByteBuffer>(input_.bytes);
@@ -100,6 +127,7 @@ void MessageReader::run() {
   }
   running_ = false;
   if (input_.bytes.empty()) input_ = {};
+  if (tracker_) report_if_quiet();
   if (!paused_) return;
   own_input();
   if (attached_) attached_->stream().set_reading(false);
@@ -108,6 +136,7 @@ void MessageReader::run() {
 void MessageReader::dispatch(http::Parser::Event event, Bytes packet) {
   using engine::Latin1;
   const http::Head& head = parser_.head();
+  if (tracker_) report(event);
   switch (event) {
     case http::Parser::Event::kNeedMore:
       return;

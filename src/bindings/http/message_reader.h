@@ -6,6 +6,8 @@
 
 namespace gyre::bindings {
 
+class Tracker;
+
 // Turns the bytes of one connection into calls to JavaScript: one for a message with no body. The
 // bytes come straight from a native stream while it is attached to one, and else from feed().
 class MessageReader final : public runtime::Resource {
@@ -29,17 +31,25 @@ class MessageReader final : public runtime::Resource {
   double message_age() const;
   bool in_head() const { return parser_.in_head(); }
 
+  // For serving under load: see bindings/serve.
+  bool is_attached_to(const StreamHandle& handle) const { return attached_ == &handle; }
+  void track(std::unique_ptr<Tracker> tracker);
+  void on_response_sent(bool awaits_request);
+
  private:
   class Tap;
 
   void run();
   void dispatch(http::Parser::Event event, Bytes packet);
+  void report(http::Parser::Event event);
+  void report_if_quiet();
   void own_input(Bytes more = {});
 
   runtime::Realm& realm_;
   http::Parser parser_;
   runtime::Callback listener_;
   StreamHandle* attached_ = nullptr;
+  std::unique_ptr<Tracker> tracker_;
   SharedBytes input_;
   uint64_t message_began_ = 0;
   bool running_ = false;

@@ -1,11 +1,15 @@
 #include <cstdio>
 
+#include "bindings/serve/host.h"
 #include "cli/configure.h"
 #include "cli/inherited.h"
 #include "cli/options.h"
+#include "cli/serving.h"
 #include "engine/platform.h"
 #include "runtime/realm.h"
 #include "runtime/version.h"
+#include "serve/metrics/status.h"
+#include "serve/supervisor/supervisor.h"
 
 // From the build: see cmake/image.cmake.
 extern "C" const uint8_t _binary_gyre_image_start[];
@@ -24,7 +28,51 @@ int complain(const std::string& program, const Error& error, int status) {
 
 int print(const std::string& text) { return std::fputs(text.c_str(), stdout) < 0 ? kFailed : 0; }
 
+int print_status(const std::string& program, std::string_view endpoint) {
+  const Result<io::Address> address = cli::parse_endpoint("--status", endpoint);
+  if (!address) return complain(program, address.error(), kBadUsage);
+  const Result<std::string> table = serve::fetch_status(*address);
+  return table ? print(*table) : complain(program, table.error(), kFailed);
+}
+
+int supervise(const std::string& program, std::span<const std::string> words,
+              std::span<char* const> environment, const serve::Settings& settings) {
+  serve::Program again{{program}, {environment.begin(), environment.end()}};
+  again.arguments.append_range(words);
+  const Result<int> status = serve::supervise(settings, again);
+  return status ? *status : complain(program, status.error(), kFailed);
+}
+
+int run_application(const std::string& program, runtime::Launch launch, serve::Settings settings) {
+  std::unique_ptr<serve::Membership> membership;
+  if (settings.wanted() || serve::Membership::is_supervised()) {
+    auto established = serve::Membership::establish(settings);
+    if (!established) return complain(program, established.error(), kFailed);
+    membership = *std::move(established);
+    settings = membership->settings();
+  }
+  const Result<v8::ResourceConstraints> limits = cli::heap_limits(launch, settings.loops);
+  if (!limits) return complain(program, limits.error(), kBadUsage);
+
+  engine::initialize();
+  const engine::Image image(Bytes(_binary_gyre_image_start, _binary_gyre_image_end));
+  auto loop = io::Loop::create();
+  if (!loop) return complain(program, loop.error(), kFailed);
+  runtime::Realm realm(image, *std::move(loop), std::move(launch), *limits);
+  std::optional<bindings::ServingHost> host;
+  if (membership) host.emplace(realm, *membership);
+  const int status = realm.run();
+  if (host) host->station().evacuate();
+  std::fflush(nullptr);  // V8's tracing flags print through stdio.
+  // The kernel frees everything faster than teardown would.
+  std::_Exit(status);
+}
+
 int run(const std::string& program, std::span<const std::string> words) {
+  // As it is before env files are read, so that each loop reads them afresh.
+  std::vector<char*> environment;
+  for (char** variable = environ; *variable; variable++) environment.push_back(*variable);
+
   Result<runtime::Launch> launch = cli::configure(words);
   if (!launch) return complain(program, launch.error(), kBadUsage);
   launch->program = program;
@@ -34,18 +82,15 @@ int run(const std::string& program, std::span<const std::string> words) {
   if (const auto title = options.find("--title"); title != options.end()) {
     uv_set_process_title(title->second.back().c_str());
   }
-  const Result<v8::ResourceConstraints> limits = cli::heap_limits(*launch);
-  if (!limits) return complain(program, limits.error(), kBadUsage);
-
-  engine::initialize();
-  const engine::Image image(Bytes(_binary_gyre_image_start, _binary_gyre_image_end));
-  auto loop = io::Loop::create();
-  if (!loop) return complain(program, loop.error(), kFailed);
-  runtime::Realm realm(image, *std::move(loop), *std::move(launch), *limits);
-  const int status = realm.run();
-  std::fflush(nullptr);  // V8's tracing flags print through stdio.
-  // The kernel frees everything faster than teardown would.
-  std::_Exit(status);
+  if (const auto endpoint = options.find("--status"); endpoint != options.end()) {
+    return print_status(program, endpoint->second.back());
+  }
+  const Result<serve::Settings> settings = cli::serving_settings(*launch);
+  if (!settings) return complain(program, settings.error(), kBadUsage);
+  if (settings->loops > 0 && !serve::Membership::is_supervised()) {
+    return supervise(program, words, environment, *settings);
+  }
+  return run_application(program, *std::move(launch), *settings);
 }
 
 }  // namespace

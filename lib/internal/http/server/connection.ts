@@ -5,6 +5,7 @@ import * as native from '../../../native/http';
 import { HeadFlag } from '../../../native/http';
 import { now } from '../../../native/loop';
 import { close, type ResourceId } from '../../../native/resource';
+import { responseSent, track } from '../../../native/serve';
 import { listen, StreamEvent } from '../../../native/stream';
 import { errnoError } from '../../errors/system';
 import { currentContext, enterContext } from '../../loop/context';
@@ -12,6 +13,7 @@ import { nextTick } from '../../loop/ticks';
 import { MAX_DELAY, setTimeout, type Timeout } from '../../loop/timers';
 import { Socket } from '../../net/socket';
 import { kAdopt, kRelease } from '../../net/symbols';
+import { serving } from '../../serve/state';
 import { onServerRequestStart, onServerResponseFinish } from '../channels';
 import { Connection, METHODS, Pause } from '../connection';
 import { connectionReset, ERR_HTTP_REQUEST_TIMEOUT, ERR_HTTP_SOCKET_ENCODING } from '../errors';
@@ -20,7 +22,7 @@ import type { OutgoingMessage, Owner } from '../outgoing-message';
 import { attachWire, outgoingRare } from '../output';
 import { STATUS_CODES } from '../status-codes';
 import { kOwner, kState, kWire } from '../symbols';
-import type { Transport } from '../wire';
+import { nativeStreamOf, type Transport } from '../wire';
 import { classesFor, PLAIN_CLASSES } from './classes';
 import { dispatchRequest } from './dispatch';
 import { emitClose, type ServerResponse } from './response';
@@ -52,6 +54,8 @@ export class ServerConnection extends Connection implements Owner {
   private readonly openedAt = now();
   /** The server is closing, so this ends with the responses that it owes. */
   private draining = false;
+  /** Responses tell the client to close. */
+  private closing = false;
   private socketTimeoutSuspended = false;
   private reported: Error | undefined = undefined;
   requestCount = 0;
@@ -65,6 +69,13 @@ export class ServerConnection extends Connection implements Owner {
     this.startReader(true, false, server);
     if (typeof source === 'number') listen(source, this.onBareEvent.bind(this));
     else this.useSocket(source);
+    if (serving.active) this.track(source);
+  }
+
+  private track(source: Transport | ResourceId): void {
+    const stream = typeof source === 'number' ? source : nativeStreamOf(source);
+    const asAccepted = typeof source === 'number' || Reflect.get(source, '_server') === this.server;
+    if (stream !== 0 && this.reader !== 0) track(this.reader, stream, asAccepted);
   }
 
   override get socket(): Transport {
@@ -121,7 +132,7 @@ export class ServerConnection extends Connection implements Owner {
 
     const response = new Response(request, state.responseOptions);
     response[kOwner] = this;
-    response.shouldKeepAlive = (flags & HeadFlag.KeepAlive) !== 0 && !this.draining;
+    response.shouldKeepAlive = (flags & HeadFlag.KeepAlive) !== 0 && !this.closing;
     if (state.uniqueHeaders) outgoingRare(response).uniqueHeaders = state.uniqueHeaders;
     this.requestCount++;
     this.enqueue(response);
@@ -192,6 +203,7 @@ export class ServerConnection extends Connection implements Owner {
     nextTick(emitClose, response);
 
     const next = response._last ? undefined : this.waiting?.shift();
+    if (serving.active && this.reader !== 0) responseSent(this.reader, !(next || response._last || this.draining));
     if (next !== undefined) {
       this.giveTurn(next);
       // Later, so that the next requests are not handled inside this response's 'finish'.
@@ -303,9 +315,15 @@ export class ServerConnection extends Connection implements Owner {
     return this.current === undefined && (this.reader === 0 || native.messageAge(this.reader) < 0);
   }
 
-  /** For server.close(): the last response says that it is, if it still can. */
+  /** For server.close(). */
   drain(): void {
     this.draining = true;
+    this.askToClose();
+  }
+
+  /** Unlike drain(), this ends the connection only after a response that said so. */
+  askToClose(): void {
+    this.closing = true;
     const last = this.waiting?.at(-1) ?? this.current;
     if (last !== undefined && !last._header) last.shouldKeepAlive = false;
   }

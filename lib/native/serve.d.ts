@@ -1,0 +1,39 @@
+import type { ResourceId } from './resource';
+
+/** Whether this realm is the main thread's, and a flag for serving under load was given. The rest throw if not. */
+export function isActive(): boolean;
+export function isSupervised(): boolean;
+
+/** How long a loop has to leave, in milliseconds. */
+export function drainLimit(): number;
+/** Tells this loop to leave, as its supervisor would. */
+export function beginDraining(): void;
+/** Called once. With `hasSuccessor`, idle connections are being handed to a new loop. */
+export function onToldToLeave(listener: (hasSuccessor: boolean) => void): void;
+
+/**
+ * The supervisor's socket for an IP address and port, or a path. Returns a port, or a negative errno.
+ * `ordinal` tells apart the servers of this process that ask for the same.
+ */
+export function sharedPort(
+  address: string,
+  port: number | undefined,
+  ipv6Only: boolean,
+  fileMode: number,
+  ordinal: number,
+): ResourceId;
+/** For a socket of this process alone. Returns a port, or a negative errno. */
+export function ownPort(fd: number): ResourceId;
+/** A new descriptor for the socket, or a negative errno. */
+export function duplicateListener(port: ResourceId): number;
+/** Once the socket listens. `onConnection` gets the streams that do not come from the server's own listener. */
+export function open(port: ResourceId, isPlainHttp: boolean, onConnection: (stream: ResourceId) => void): void;
+/** For a stream that the server's listener accepted. If false, another loop has it: close it here. */
+export function keep(port: ResourceId, stream: ResourceId): boolean;
+/** Admits what has connected so far, and lets go of the socket. */
+export function stopAccepting(port: ResourceId): void;
+
+/** Follows a connection's requests. It may move only if it is `asAccepted`, by the server that reads it. */
+export function track(reader: ResourceId, stream: ResourceId, asAccepted: boolean): void;
+/** With `awaitsRequest`, no other response is owed and the connection stays open. */
+export function responseSent(reader: ResourceId, awaitsRequest: boolean): void;

@@ -1,0 +1,107 @@
+#include "bindings/serve/host.h"
+
+#include <v8-debug.h>
+#include <v8-statistics.h>
+
+#include "bindings/serve/port_handle.h"
+#include "serve/log.h"
+
+namespace gyre::bindings {
+namespace {
+
+// "fs.read"
+std::string export_name(v8::FunctionCallback callback) {
+  if (!callback) return {};
+  for (const auto& [name, binding] : engine::Binding::all()) {
+    for (const engine::Export& entry : binding->exports()) {
+      if (entry.callback == callback) return std::string(name) + "." + std::string(entry.name);
+    }
+  }
+  return {};
+}
+
+std::string describe_frame(v8::Isolate* isolate, v8::Local<v8::StackFrame> frame) {
+  const auto text = [&](v8::Local<v8::String> given) {
+    return given.IsEmpty() ? "" : engine::from_js<std::string>(isolate, given).value_or("");
+  };
+  const std::string function = text(frame->GetFunctionName());
+  const std::string script = text(frame->GetScriptNameOrSourceURL());
+  const std::string place = (script.empty() ? "<anonymous>" : script) + ":" +
+                            std::to_string(frame->GetLineNumber()) + ":" +
+                            std::to_string(frame->GetColumn());
+  return serve::printable("at " + (function.empty() ? place : function + " (" + place + ")"));
+}
+
+}  // namespace
+
+ServingHost::ServingHost(runtime::Realm& realm, serve::Membership& membership)
+    : realm_(realm),
+      membership_(membership),
+      mailbox_(realm.loop().mailbox()),
+      station_(membership.settings(), membership.board(), membership.seat(),
+               realm.loop().poller().fd(), [this] { post([this] { read_news(); }); }),
+      watchdog_(station_, watchdog_hooks()),
+      sentinel_(station_, watchdog_, io::heartbeat, membership.lifeline(), sentinel_hooks()) {
+  realm.state<ServingHost*>() = this;
+  sample_heap();
+}
+
+serve::Watchdog::Hooks ServingHost::watchdog_hooks() {
+  return {
+      .request_stack =
+          [this] {
+            realm_.isolate()->RequestInterrupt(
+                [](v8::Isolate*, void* host) { static_cast<ServingHost*>(host)->capture_stack(); },
+                this);
+          },
+      .native_call = [&running = engine::running_export] { return export_name(running); },
+      .publish = [this](const serve::Stall& stall) { membership_.publish(stall); },
+  };
+}
+
+serve::Sentinel::Hooks ServingHost::sentinel_hooks() {
+  return {
+      .on_told_to_leave =
+          [this](serve::Phase phase) {
+            post([this, phase] {
+              realm_.enter(on_told_to_leave_, phase == serve::Phase::kRetiring);
+            });
+          },
+      .every_second =
+          [this] {
+            if (membership_.settings().metrics) post([this] { sample_heap(); });
+          },
+  };
+}
+
+void ServingHost::read_news() {
+  for (const std::shared_ptr<serve::Ticket>& ticket : station_.take_gone()) {
+    if (io::Task on_gone = std::exchange(ticket->on_gone, nullptr)) on_gone();
+  }
+  std::erase_if(ports_, [&](runtime::ResourceId id) { return !realm_.resources().find(id); });
+  // A copy: admitting a connection runs scripts, which may open and close ports.
+  for (const runtime::ResourceId id : std::vector(ports_)) {
+    if (auto* port = dynamic_cast<PortHandle*>(realm_.resources().find(id))) port->admit_parked();
+  }
+}
+
+void ServingHost::sample_heap() {
+  v8::HeapStatistics heap;
+  realm_.isolate()->GetHeapStatistics(&heap);
+  station_.seat().heap_bytes = heap.used_heap_size();
+}
+
+void ServingHost::capture_stack() {
+  constexpr int kMostFrames = 12;
+  v8::Isolate* isolate = realm_.isolate();
+  const v8::HandleScope scope(isolate);
+  const auto stack =
+      v8::StackTrace::CurrentStackTrace(isolate, kMostFrames, v8::StackTrace::kDetailed);
+  std::string frames;
+  for (int i = 0; i < stack->GetFrameCount(); i++) {
+    frames += (i > 0 ? "\n" : "") + describe_frame(isolate, stack->GetFrame(isolate, i));
+  }
+  watchdog_.offer_stack(io::heartbeat.beats(), std::move(frames));
+}
+
+}  // namespace gyre::bindings

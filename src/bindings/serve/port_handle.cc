@@ -1,0 +1,107 @@
+#include "bindings/serve/port_handle.h"
+
+#include <fcntl.h>
+
+#include "io/net/socket.h"
+#include "serve/queue.h"
+
+namespace gyre::bindings {
+namespace {
+
+class TicketGate final : public io::FdStream::Gate {
+ public:
+  TicketGate(serve::Station& station, std::shared_ptr<serve::Ticket> ticket)
+      : station_(station), ticket_(std::move(ticket)) {}
+  ~TicketGate() override { station_.withdraw(*ticket_); }
+
+  bool enter() override { return ticket_->enter(); }
+
+ private:
+  serve::Station& station_;
+  std::shared_ptr<serve::Ticket> ticket_;
+};
+
+}  // namespace
+
+PortHandle::PortHandle(ServingHost& host, std::shared_ptr<serve::Port> port)
+    : host_(host),
+      port_(std::move(port)),
+      queue_(host.realm().loop().poller(), [this] { read_queue(); }) {}
+
+PortHandle::~PortHandle() {
+  queue_.stop();
+  host_.station().close_port(*port_);
+  host_.membership().release_port(*port_);
+}
+
+int PortHandle::duplicate_listener() const {
+  return io::or_errno(fcntl(port_->listener.get(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
+}
+
+void PortHandle::open(bool http, runtime::Callback on_connection) {
+  if (on_connection_) return;
+  on_connection_ = std::move(on_connection);
+  port_->http = http;
+  if (port_->queue && queue_.start(port_->queue.get()) < 0) return;
+  host_.add_port(id());
+  host_.station().open_port(port_);
+}
+
+bool PortHandle::keep(StreamHandle& accepted) {
+  auto* stream = dynamic_cast<io::FdStream*>(&accepted.stream());
+  if (!stream) return true;
+  if (host_.station().deal(*port_, stream->fd())) return false;
+  enrol(*stream);
+  return true;
+}
+
+void PortHandle::enrol(io::FdStream& stream) {
+  stream.set_gate(nullptr);
+  auto ticket = host_.station().enrol(stream.fd(), port_);
+  ticket->on_gone = [&stream] { stream.end_as_taken(); };
+  stream.set_gate(std::make_unique<TicketGate>(host_.station(), std::move(ticket)));
+}
+
+void PortHandle::admit(Fd connection) {
+  runtime::Realm& realm = host_.realm();
+  auto stream = std::make_unique<io::FdStream>(realm.loop(), std::move(connection),
+                                               io::FdStream::Kind::kSocket);
+  enrol(*stream);
+  realm.enter(on_connection_,
+              realm.resources().add(std::make_unique<StreamHandle>(realm, std::move(stream))));
+}
+
+void PortHandle::admit_all(std::vector<Fd> connections) {
+  const Lifetime::Watch self(lifetime_);
+  for (Fd& connection : connections) {
+    if (!self.ended()) admit(std::move(connection));
+  }
+}
+
+void PortHandle::admit_parked() { admit_all(host_.station().take_parked(*port_)); }
+
+void PortHandle::read_queue() {
+  constexpr int kBurst = 64;
+  const Lifetime::Watch self(lifetime_);
+  for (int taken = 0; taken < kBurst && !self.ended(); taken++) {
+    // From now on, the queue is for this loop's successor.
+    if (host_.station().seat().phase == serve::Phase::kRetiring) return queue_.stop();
+    Fd connection = serve::dequeue(port_->queue.get(), host_.station().slot());
+    if (!connection) return;
+    admit(std::move(connection));
+  }
+}
+
+void PortHandle::stop_accepting() {
+  constexpr size_t kLongestBacklog = 65'536;
+  std::vector<Fd> last;
+  while (last.size() < kLongestBacklog) {
+    Fd connection = serve::accept_from(port_->listener.get());
+    if (!connection) break;
+    last.push_back(std::move(connection));
+  }
+  host_.station().stop_accepting(*port_);
+  admit_all(std::move(last));
+}
+
+}  // namespace gyre::bindings

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "bindings/net/stream_handle.h"
+#include "bindings/serve/host.h"
+#include "io/fd_stream.h"
+#include "serve/readable.h"
+
+namespace gyre::bindings {
+
+// Stands beside a server's own listener. It decides which loop keeps what that accepts, and brings
+// in the connections that come by other ways.
+class PortHandle final : public runtime::Resource {
+ public:
+  PortHandle(ServingHost& host, std::shared_ptr<serve::Port> port);
+  ~PortHandle() override;
+
+  // A new descriptor for the socket, or a negative errno.
+  int duplicate_listener() const;
+  // Once the socket listens. `on_connection` gets the id of each stream that it brings in.
+  void open(bool http, runtime::Callback on_connection);
+  // For a connection that the server has accepted. If false, another loop has it: close it here.
+  bool keep(StreamHandle& accepted);
+  // Brings in what has connected so far, and lets go of the socket.
+  void stop_accepting();
+  void admit_parked();
+
+ private:
+  void read_queue();
+  void enrol(io::FdStream& stream);
+  // Both may destroy this.
+  void admit(Fd connection);
+  void admit_all(std::vector<Fd> connections);
+
+  ServingHost& host_;
+  std::shared_ptr<serve::Port> port_;
+  runtime::Callback on_connection_;
+  serve::WhenReadable queue_;
+  Lifetime lifetime_;
+};
+
+}  // namespace gyre::bindings

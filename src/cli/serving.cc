@@ -1,0 +1,98 @@
+#include "cli/serving.h"
+
+#include <uv.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+namespace gyre::cli {
+namespace {
+
+constexpr serve::Millis kDefaultShed = 150;
+constexpr serve::Millis kDefaultWatchdog = 500;
+constexpr int kSecondsInADay = 86'400;
+
+Failure refuse(std::string_view flag, std::string_view value, std::string_view wanted) {
+  return fail(
+      "", std::string(flag) + " must be " + std::string(wanted) + ". Got: " + std::string(value));
+}
+
+template <class Number>
+std::optional<Number> parse_number(std::string_view text, Number least, Number most) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  const bool fits = error == std::errc() && end == text.end() && number >= least && number <= most;
+  return fits ? std::optional(number) : std::nullopt;
+}
+
+std::optional<std::string_view> last_value(const runtime::Launch& launch, std::string_view flag) {
+  const auto found = launch.options.find(flag);
+  if (found == launch.options.end()) return std::nullopt;
+  return found->second.back();
+}
+
+// 0 if the flag is absent or negated.
+Result<serve::Millis> milliseconds(const runtime::Launch& launch, std::string_view flag,
+                                   serve::Millis by_default = 0) {
+  const std::string_view value = last_value(launch, flag).value_or("false");
+  if (value == "false") return 0;
+  if (value == "true" && by_default > 0) return by_default;
+  if (const auto number = parse_number(value, 1, kSecondsInADay * 1000)) return *number;
+  return refuse(flag, value, "a number of milliseconds, from 1 to a day's");
+}
+
+Result<int> count_loops(std::string_view value) {
+  // libuv goes by the CPU affinity and the cgroup's quota.
+  if (value == "auto") return std::min<int>(uv_available_parallelism(), serve::kMostLoops);
+  if (const auto number = parse_number(value, 1, serve::kMostLoops)) return *number;
+  return refuse("--loops", value, "auto, or from 1 to " + std::to_string(serve::kMostLoops));
+}
+
+}  // namespace
+
+Result<io::Address> parse_endpoint(std::string_view flag, std::string_view value) {
+  const size_t colon = value.rfind(':');
+  std::string_view host = colon == std::string_view::npos ? "localhost" : value.substr(0, colon);
+  if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
+  if (host == "localhost") host = "127.0.0.1";
+  if (const auto port = parse_number<uint16_t>(value.substr(colon + 1), 0, UINT16_MAX)) {
+    if (const auto address = io::Address::from_ip(host, *port)) return *address;
+  }
+  return refuse(flag, value, "PORT or HOST:PORT, with an IP address or localhost as the host");
+}
+
+Result<serve::Settings> serving_settings(const runtime::Launch& launch) {
+  serve::Settings settings;
+  // These do not run an application, so flags that are in GYRE_OPTIONS for one do not apply.
+  if (launch.options.contains("--test") || launch.options.contains("--check")) return settings;
+
+  settings.sticky = last_value(launch, "--sticky") == "true";
+  settings.shed = GYRE_TRY(milliseconds(launch, "--shed", kDefaultShed));
+  settings.watchdog = GYRE_TRY(milliseconds(launch, "--watchdog", kDefaultWatchdog));
+  settings.watchdog_kill = GYRE_TRY(milliseconds(launch, "--watchdog-kill"));
+  if (settings.watchdog_kill > 0) {
+    // No loop is killed without a report of why.
+    const serve::Millis asked = settings.watchdog > 0 ? settings.watchdog : kDefaultWatchdog;
+    settings.watchdog = std::min(asked, settings.watchdog_kill);
+    settings.loops = 1;
+  }
+  if (const auto value = last_value(launch, "--drain")) {
+    const auto seconds = parse_number<double>(*value, 0, kSecondsInADay);
+    if (!seconds) return refuse("--drain", *value, "a number of seconds, from 0 to a day's");
+    settings.drain = std::llround(*seconds * 1000);
+    settings.loops = 1;
+  }
+  if (const auto value = last_value(launch, "--loops"))
+    settings.loops = GYRE_TRY(count_loops(*value));
+  if (const auto value = last_value(launch, "--metrics")) {
+    settings.metrics = GYRE_TRY(parse_endpoint("--metrics", *value));
+  }
+  const bool from_input = launch.arguments.empty() || launch.arguments.front() == "-";
+  if (settings.loops > 0 && from_input && !launch.options.contains("--eval")) {
+    return fail("", "--loops needs a script: loops cannot read one from standard input");
+  }
+  return settings;
+}
+
+}  // namespace gyre::cli

@@ -1,0 +1,71 @@
+#include "serve/loop/ticket.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <format>
+
+namespace gyre::serve {
+
+bool Ticket::wake() {
+  while (true) {
+    State seen = State::kIdle;
+    if (state_.compare_exchange_strong(seen, State::kBusy)) return true;
+    if (seen != State::kHeld) return seen == State::kBusy;
+    state_.wait(State::kHeld);  // For a few calls that never block.
+  }
+}
+
+void Ticket::rest() {
+  if (state_.load(std::memory_order_relaxed) != State::kBusy) return;
+  spell_.store(spell() + 1, std::memory_order_relaxed);
+  state_.store(State::kIdle, std::memory_order_release);
+}
+
+bool Ticket::hold(uint32_t expected_spell) {
+  State seen = State::kIdle;
+  if (!state_.compare_exchange_strong(seen, State::kHeld)) return false;
+  if (spell() == expected_spell) return true;
+  let_go(false);
+  return false;
+}
+
+void Ticket::let_go(bool gone) {
+  state_ = gone ? State::kGone : State::kIdle;
+  state_.notify_one();
+}
+
+// This runs for every request, so it only copies. request() does the rest.
+void Ticket::describe_request(std::string_view method, std::string_view target) {
+  std::array<char, (kLabelWords + 1) * sizeof(Word)> text;
+  size_t size = method.copy(text.data(), 2 * sizeof(Word));
+  text[size++] = ' ';
+  size += target.copy(&text[size], kLabelWords * sizeof(Word) - 1 - size);
+  std::memset(&text[size], 0, sizeof(Word));
+  for (size_t i = 0; i * sizeof(Word) <= size; i++) {
+    Word word = 0;
+    std::memcpy(&word, &text[i * sizeof(Word)], sizeof word);
+    label_[i].store(word, std::memory_order_relaxed);
+  }
+}
+
+std::string Ticket::request() const {
+  std::string text;
+  for (const std::atomic<Word>& word : label_) {
+    text.append_range(std::bit_cast<std::array<char, sizeof(Word)>>(word.load()));
+  }
+  text.resize(std::min(text.size(), text.find_first_of(std::string_view("?#\0", 3))));
+  // An absolute target may hold a password.
+  const size_t target = text.find(' ') + 1;
+  const size_t scheme_end = text.find("://", target);
+  if (text[target] != '/' && scheme_end != std::string::npos) {
+    text.erase(target, text.find('/', scheme_end + 3) - target);
+  }
+  std::string result;
+  for (const uint8_t byte : text) {
+    result += byte >= ' ' && byte < 0x7f ? std::string(1, byte) : std::format("%{:02X}", byte);
+  }
+  return result;
+}
+
+}  // namespace gyre::serve

@@ -1,0 +1,112 @@
+#include "serve/loop/watchdog.h"
+
+#include <csignal>
+#include <format>
+
+#include "serve/log.h"
+
+namespace gyre::serve {
+namespace {
+
+// What counts as a stall in the metrics when no --watchdog says.
+constexpr Millis kUnwatchedStall = 500;
+// JavaScript that is running gives its stack long before this.
+constexpr Millis kStackWait = 50;
+constexpr Millis kPublishEvery = 500;
+
+int64_t wall_clock() {
+  using namespace std::chrono;
+  return duration_cast<milliseconds>(system_clock::now().time_since_epoch()).count();
+}
+
+}  // namespace
+
+void Watchdog::observe(uint64_t beat, Millis duration) {
+  const Settings& settings = station_.settings();
+  if (current_ && (current_->beat != beat || duration == 0)) end();
+  if (!current_ && duration >= (settings.watchdog > 0 ? settings.watchdog : kUnwatchedStall)) {
+    begin(beat, duration);
+  }
+  if (!current_) return;
+  current_->stall.duration = duration;
+  follow();
+
+  // Loading a large application is one long callback. The supervisor has a deadline for that.
+  const bool may_kill = settings.watchdog_kill > 0 && station_.seat().phase != Phase::kStarting;
+  if (!may_kill || duration < settings.watchdog_kill || !current_->reported) return;
+  log(std::format("{} has been blocked for {} ms: replacing it", subject(), duration));
+  current_->stall.ended = true;
+  hooks_.publish(current_->stall);
+  station_.evacuate();
+  kill(getpid(), SIGKILL);
+}
+
+void Watchdog::begin(uint64_t beat, Millis duration) {
+  current_ = {.beat = beat, .asked = duration};
+  current_->stall = {.pid = getpid(),
+                     .slot = station_.seat().slot,
+                     .began = wall_clock() - duration,
+                     .request = {station_.describe_requests(beat)}};
+  station_.slot().stalls++;
+  station_.seat().stalled = true;
+  hooks_.request_stack();
+}
+
+void Watchdog::follow() {
+  const Millis duration = current_->stall.duration;
+  if (const std::string stack = take_stack(); !stack.empty()) {
+    report(stack);
+  } else if (!current_->reported && duration - current_->asked >= kStackWait) {
+    const std::string call = hooks_.native_call();
+    report(call.empty() ? "inside the engine" : "inside the native call " + call);
+  } else if (current_->reported && duration - current_->published >= kPublishEvery) {
+    current_->published = duration;
+    hooks_.publish(current_->stall);
+  }
+}
+
+void Watchdog::end() {
+  if (const std::string stack = take_stack(); !stack.empty() || !current_->reported) report(stack);
+  if (station_.settings().watchdog > 0) {
+    log(std::format("{} is running again after {} ms", subject(), current_->stall.duration));
+  }
+  current_->stall.ended = true;
+  hooks_.publish(current_->stall);
+  station_.seat().stalled = false;
+  current_.reset();
+}
+
+// A second report adds the stack to the name of a native call.
+void Watchdog::report(std::string_view place) {
+  Stall& stall = current_->stall;
+  const std::string before(stall.place.view());
+  stall.place = {before + (before.empty() ? "" : "\n") + std::string(place)};
+  current_->reported = true;
+  current_->published = stall.duration;
+  hooks_.publish(stall);
+  if (station_.settings().watchdog == 0) return;
+
+  std::string text = std::format("{} has been blocked for {} ms {}", subject(), stall.duration,
+                                 stall.request.view());
+  if (!place.empty()) text += "\n    ";
+  for (const char c : place) text += c == '\n' ? "\n    " : std::string(1, c);
+  log(text);
+}
+
+std::string Watchdog::subject() const {
+  if (station_.settings().loops == 0) return "the event loop";
+  return std::format("loop {} (pid {})", current_->stall.slot, current_->stall.pid);
+}
+
+void Watchdog::offer_stack(uint64_t beat, std::string frames) {
+  const std::scoped_lock lock(mutex_);
+  stack_beat_ = beat;
+  stack_ = std::move(frames);
+}
+
+std::string Watchdog::take_stack() {
+  const std::scoped_lock lock(mutex_);
+  return stack_beat_ == current_->beat ? std::exchange(stack_, {}) : std::string();
+}
+
+}  // namespace gyre::serve

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+
+#include "serve/loop/station.h"
+#include "serve/protocol.h"
+
+namespace gyre::serve {
+
+// Reports a callback that does not return, while it is still running.
+class Watchdog {
+ public:
+  // What it needs from the engine, and where reports go besides the log.
+  struct Hooks {
+    // Asks the loop's thread to call offer_stack(), which it cannot do inside a native call.
+    std::function<void()> request_stack;
+    // The name of the native call that the loop is in, if any.
+    std::function<std::string()> native_call;
+    std::function<void(const Stall&)> publish;
+  };
+
+  Watchdog(Station& station, Hooks hooks) : station_(station), hooks_(std::move(hooks)) {}
+
+  // From the sentinel: the callback with this heartbeat has run for so long.
+  void observe(uint64_t beat, Millis duration);
+  // From the loop's thread, inside the callback with this heartbeat. Frames are printable.
+  void offer_stack(uint64_t beat, std::string frames);
+
+ private:
+  struct Current {
+    uint64_t beat = 0;
+    Stall stall;
+    Millis asked = 0;  // Its duration when the stack was asked for.
+    Millis published = 0;
+    bool reported = false;
+  };
+
+  void begin(uint64_t beat, Millis duration);
+  void follow();
+  void end();
+  void report(std::string_view place);
+  std::string take_stack();
+  std::string subject() const;
+
+  Station& station_;
+  Hooks hooks_;
+  std::optional<Current> current_;
+
+  std::mutex mutex_;
+  uint64_t stack_beat_ = 0;
+  std::string stack_;
+};
+
+}  // namespace gyre::serve

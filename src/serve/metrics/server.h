@@ -1,0 +1,32 @@
+#pragma once
+
+#include <list>
+
+#include "io/net/acceptor.h"
+#include "serve/metrics/report.h"
+
+namespace gyre::serve {
+
+// Answers on the --metrics port. It needs nothing but the board, so no loop can hold it up.
+class MetricsServer {
+ public:
+  static Result<std::unique_ptr<MetricsServer>> open(io::Loop& loop, const io::Address& address,
+                                                     const Board& board);
+  ~MetricsServer();
+
+  // Adds a stall, or brings it up to date.
+  void record(const Stall& stall);
+
+ private:
+  class Client;
+
+  MetricsServer(io::Loop& loop, Fd socket, const Board& board);
+  std::string respond(std::string_view method, std::string_view target) const;
+
+  const Board& board_;
+  Stalls stalls_;
+  std::list<Client> clients_;  // The oldest first.
+  io::Acceptor acceptor_;
+};
+
+}  // namespace gyre::serve

@@ -1,0 +1,62 @@
+#pragma once
+
+// What a loop says to its supervisor. Both are the same executable, so messages are plain structs.
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+#include <variant>
+
+#include "serve/settings.h"
+
+namespace gyre::serve {
+
+// A loop's environment has this, with the number of its seat and the number of loops.
+constexpr const char* kLoopVariable = "GYRE_SUPERVISED";
+constexpr int kControlFd = 3;
+constexpr int kBoardFd = 4;
+
+// Text that is cut to fit.
+template <size_t kRoom>
+class FixedText {
+ public:
+  FixedText() = default;
+  FixedText(std::string_view text) : size_(text.copy(room_.data(), kRoom)) {}
+  std::string_view view() const { return {room_.data(), std::min(size_, kRoom)}; }
+
+ private:
+  std::array<char, kRoom> room_{};
+  size_t size_ = 0;
+};
+
+// Sent again as more is known. The text is printable.
+struct Stall {
+  int pid = 0;
+  int slot = 0;
+  int64_t began = 0;  // In milliseconds since 1970.
+  Millis duration = 0;
+  bool ended = false;
+  FixedText<512> request;
+  FixedText<3072> place;  // The stack, a frame a line.
+};
+
+struct PortRequest {
+  io::Address address;
+  bool ipv6_only = false;
+  int file_mode = 0;  // Bits to add to those of a Unix socket's file.
+  // Tells apart the servers of one process that ask for the same address, as with port 0.
+  int ordinal = 0;
+};
+
+// Comes with the socket, the exit of the loop's queue, and the entrance of every loop's.
+struct PortGrant {
+  int port = 0;  // Its number among the supervisor's, or a negative errno.
+};
+
+struct PortRelease {
+  int port = 0;
+};
+
+using Message = std::variant<PortRequest, PortRelease, Stall>;
+
+}  // namespace gyre::serve

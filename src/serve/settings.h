@@ -1,0 +1,34 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+
+#include "io/net/address.h"
+
+namespace gyre::serve {
+
+// A length of time, or a moment by now().
+using Millis = int64_t;
+
+inline Millis now() {
+  using namespace std::chrono;
+  return duration_cast<milliseconds>(steady_clock::now().time_since_epoch()).count();
+}
+
+constexpr int kMostLoops = 128;
+
+// What the flags ask for. A time of 0 means off.
+struct Settings {
+  int loops = 0;  // With 0, there is no supervisor.
+  bool sticky = false;
+  Millis shed = 0;
+  Millis watchdog = 0;
+  Millis watchdog_kill = 0;
+  Millis drain = 25'000;
+  std::optional<io::Address> metrics;
+
+  bool wanted() const { return loops > 0 || shed > 0 || watchdog > 0 || metrics; }
+};
+
+}  // namespace gyre::serve

@@ -1,0 +1,115 @@
+#include "serve/supervisor/ports.h"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "io/net/socket.h"
+#include "serve/channel.h"
+#include "serve/queue.h"
+
+namespace gyre::serve {
+namespace {
+
+bool is_same(const PortRequest& a, const PortRequest& b) {
+  return a.ordinal == b.ordinal && a.ipv6_only == b.ipv6_only &&
+         a.address.size() == b.address.size() &&
+         std::memcmp(a.address.get(), b.address.get(), a.address.size()) == 0;
+}
+
+}  // namespace
+
+void SharedPorts::Entry::stop_listening() {
+  if (!file.empty()) unlink(std::exchange(file, {}).c_str());
+  listener = {};
+}
+
+int SharedPorts::bind(Entry& entry) {
+  const auto& [address, ipv6_only, file_mode, ordinal] = entry.request;
+  const int fd = io::open_socket(address.ip_version(), false);
+  if (fd < 0) return fd;
+  Fd socket(fd);
+  if (address.ip_version() != 0) io::set_socket_option(fd, io::SocketOption::kReuseAddress, 1);
+  if (address.ip_version() == 6) io::set_socket_option(fd, io::SocketOption::kIpv6Only, ipv6_only);
+  // As without a supervisor, a missing folder is EACCES.
+  if (::bind(fd, address.get(), address.size()) < 0) return errno == ENOENT ? -EACCES : -errno;
+  entry.listener = std::move(socket);
+  if (address.ip_version() != 0 || address.text().starts_with('\0')) return 0;
+  entry.file = address.text();
+  return io::share_socket_file(fd, (file_mode & S_IROTH) != 0, (file_mode & S_IWOTH) != 0);
+}
+
+int SharedPorts::obtain(const PortRequest& request) {
+  auto place = std::ranges::find_if(
+      entries_, [&](const auto& entry) { return entry && is_same(entry->request, request); });
+  if (place == entries_.end()) {
+    place = std::ranges::find_if(entries_, std::logical_not());
+    if (place == entries_.end()) return -EMFILE;
+    auto entry = std::make_unique<Entry>();
+    entry->request = request;
+    if (const int status = bind(*entry)) return status;
+    while (entry->queues.size() < board_.slots().size()) {
+      auto ends = open_channel();
+      if (!ends) return ends.error().number;
+      // Each connection takes under a kilobyte of this. The kernel lowers it to its own limit.
+      io::set_socket_option(ends->first.get(), io::SocketOption::kSendBuffer, 8 << 20);
+      entry->queues.push_back({std::move(ends->first), std::move(ends->second)});
+    }
+    *place = std::move(entry);
+  } else if (Entry& entry = **place;
+             !entry.listener || (!entry.file.empty() && access(entry.file.c_str(), F_OK) < 0)) {
+    // Programs often remove a socket's file before they listen, in case it is left from a crash.
+    if (const int status = bind(entry)) return status;
+  }
+  return static_cast<int>(place - entries_.begin());
+}
+
+std::vector<int> SharedPorts::descriptors(int port, int slot) const {
+  const Entry& entry = *entries_[port];
+  std::vector<int> numbers{entry.listener.get(), entry.queues[slot].exit.get()};
+  for (const Queue& queue : entry.queues) numbers.push_back(queue.entrance.get());
+  return numbers;
+}
+
+void SharedPorts::keep_only(uint64_t wanted) {
+  for (int port = 0; port < kMostPorts; port++) {
+    if (!entries_[port] || (wanted >> port & 1) != 0) continue;
+    for (size_t slot = 0; slot < board_.slots().size(); slot++) {
+      while (dequeue(entries_[port]->queues[slot].exit.get(), board_.slots()[slot])) continue;
+    }
+    entries_[port].reset();
+  }
+}
+
+void SharedPorts::stop_listening() {
+  for (const std::unique_ptr<Entry>& entry : entries_) {
+    if (entry) entry->stop_listening();
+  }
+}
+
+void SharedPorts::redeal() {
+  for (int slot = 0; std::cmp_less(slot, board_.slots().size()); slot++) {
+    if (board_.slots()[slot].queued <= 0) continue;
+    for (int port = 0; port < kMostPorts; port++) {
+      const auto reads = [&](const Seat& seat) { return seat.slot == slot && seat.takes(port); };
+      if (entries_[port] && std::ranges::none_of(board_.seats(), reads)) {
+        redeal(*entries_[port], port, slot);
+      }
+    }
+  }
+}
+
+void SharedPorts::redeal(Entry& entry, int port, int from) {
+  const std::span<Slot> slots = board_.slots();
+  while (const Seat* seat = board_.with_room(port)) {
+    const int to = seat->slot;
+    const Fd connection = to == from ? Fd() : dequeue(entry.queues[from].exit.get(), slots[from]);
+    if (!connection) return;
+    if (enqueue(entry.queues[to].entrance.get(), slots[to], connection.get())) continue;
+    enqueue(entry.queues[from].entrance.get(), slots[from], connection.get());
+    return;
+  }
+}
+
+}  // namespace gyre::serve

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+
+#include "serve/board.h"
+#include "serve/protocol.h"
+
+namespace gyre::serve {
+
+// The sockets that loops listen on, with their queues. They are held here, so that a connection
+// waits and is not refused while a loop is being replaced.
+class SharedPorts {
+ public:
+  explicit SharedPorts(Board& board) : board_(board) {}
+
+  // Binds, unless another loop has. Returns the port's number or a negative errno.
+  int obtain(const PortRequest& request);
+  // What goes with a PortGrant.
+  std::vector<int> descriptors(int port, int slot) const;
+  // Closes those whose bits are not set.
+  void keep_only(uint64_t wanted);
+  // Loops that still have a socket keep it open, and the queues stay.
+  void stop_listening();
+  // Moves connections out of the queues that no process is reading.
+  void redeal();
+
+ private:
+  struct Queue {
+    Fd entrance;
+    Fd exit;
+  };
+
+  struct Entry {
+    Entry() = default;
+    Entry(const Entry&) = delete;
+    ~Entry() { stop_listening(); }
+    void stop_listening();
+
+    PortRequest request;
+    Fd listener;
+    std::string file;
+    std::vector<Queue> queues;
+  };
+
+  static int bind(Entry& entry);
+  void redeal(Entry& entry, int port, int slot);
+
+  Board& board_;
+  std::array<std::unique_ptr<Entry>, kMostPorts> entries_;
+};
+
+}  // namespace gyre::serve

@@ -1,0 +1,91 @@
+#include "serve/supervisor/process.h"
+
+#include <csignal>
+#include <format>
+
+#include "io/error.h"
+#include "serve/channel.h"
+
+namespace gyre::serve {
+namespace {
+
+io::Command command_for(const Program& program, const Board& board, size_t seat, int control) {
+  static_assert(kControlFd == 3 && kBoardFd == 4);
+  io::Command command{
+      // Not the file by its name, which a deployment may have replaced with another version.
+      .file = {"/proc/self/exe"},
+      .stdio = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO, control, board.fd()},
+      // So that a terminal's signals go to the supervisor alone.
+      .detached = true,
+  };
+  for (const std::string& argument : program.arguments) command.arguments.push_back({argument});
+  std::vector<Path>& environment = command.environment.emplace();
+  for (const std::string& variable : program.environment) {
+    // A parent's IPC channel stays behind with the supervisor.
+    if (!variable.starts_with("NODE_CHANNEL_")) environment.push_back({variable});
+  }
+  environment.push_back({std::format("{}={} {}", kLoopVariable, seat, board.slots().size())});
+  return command;
+}
+
+}  // namespace
+
+LoopProcess::LoopProcess(io::Poller& poller, Seat& seat, Fd control, Listener& listener)
+    : seat_(seat), control_(std::move(control)), listener_(listener), messages_(poller, [this] {
+        if (!read_message()) messages_.stop();
+      }) {}
+
+Result<std::unique_ptr<LoopProcess>> LoopProcess::start(io::Poller& poller, const Program& program,
+                                                        Board& board, int slot,
+                                                        Listener& listener) {
+  const std::span<Seat> seats = board.seats();
+  const auto seat =
+      std::ranges::find_if(seats, [](const Seat& each) { return each.phase == Phase::kVacant; });
+  if (seat == seats.end()) return fail("", "too many old loops are still draining");
+  auto [near, far] = GYRE_TRY(open_channel());
+  std::construct_at(&*seat);
+  seat->slot = slot;
+  seat->phase = Phase::kStarting;
+  std::unique_ptr<LoopProcess> self(new LoopProcess(poller, *seat, std::move(near), listener));
+  if (const int status = self->messages_.start(self->control_.get())) {
+    return io::system_error(status, "epoll_ctl");
+  }
+
+  io::Pipes pipes;
+  auto child =
+      io::Child::start(command_for(program, board, seat - seats.begin(), far.get()), pipes);
+  if (!child) return io::system_error(child.error(), "spawn");
+  seat->pid = child->pid();
+  self->child_.emplace(poller, *std::move(child), [&process = *self](io::Ending ending) {
+    while (process.read_message()) continue;
+    process.listener_.on_end(process, ending);
+  });
+  if (const int status = self->child_->start()) return io::system_error(status, "epoll_ctl");
+  return self;
+}
+
+bool LoopProcess::read_message() {
+  Message message;
+  std::vector<Fd> ignored;
+  if (!receive_bytes(control_.get(), bytes_of(message), ignored, MSG_DONTWAIT)) return false;
+  listener_.on_message(*this, message);
+  return true;
+}
+
+std::string LoopProcess::name() const { return std::format("loop {} (pid {})", slot(), pid()); }
+
+void LoopProcess::grant(PortGrant answer, std::span<const int> descriptors) {
+  if (send_bytes(control_.get(), bytes_of(answer), descriptors, MSG_DONTWAIT)) return;
+  // It is waiting for some answer.
+  answer.port = -errno;
+  send_bytes(control_.get(), bytes_of(answer), {}, MSG_DONTWAIT);
+}
+
+void LoopProcess::dismiss(Phase how, Millis deadline) {
+  if (phase() != Phase::kDraining) seat_.phase = how;
+  deadline_ = deadline_.value_or(deadline);
+}
+
+void LoopProcess::kill() { child_->child().kill(SIGKILL); }
+
+}  // namespace gyre::serve
