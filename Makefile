@@ -36,7 +36,7 @@ test-browser: build
 
 lint: build/build.ninja $(PACKAGES)
 	clang-format --dry-run --Werror $(CXX_FILES)
-	biome ci --colors=off
+	biome ci --colors=off --error-on-warnings
 	tsc --noEmit
 	tools/tidy $(filter %.cc,$(CXX_FILES))
 

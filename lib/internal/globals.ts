@@ -1,7 +1,6 @@
 // Every global that gyre adds. It adds none that Node lacks: packages take `self` or `postMessage` as
 // the sign of a browser.
 
-import { moduleIds } from '../native/library';
 import { formatStack } from './errors/define';
 import { defineLazy } from './lazy';
 import { clearImmediate, setImmediate } from './loop/immediates';
@@ -81,7 +80,6 @@ export function installGlobals(): void {
   Object.defineProperty(globalThis, Symbol.toStringTag, { value: 'global', configurable: true });
   Object.defineProperty(Error, 'prepareStackTrace', { ...hidden, value: formatStack });
   for (const [specifier, names] of Object.entries(LAZY_GLOBALS)) {
-    if (!moduleIds().includes(specifier.replace('../', '').replace('./', 'internal/'))) continue;
     for (const name of names) defineLazy(globalThis, name, () => require(specifier)[name], ENUMERABLE.has(name));
   }
 }

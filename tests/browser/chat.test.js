@@ -13,7 +13,8 @@ function startChromium(t) {
     --disable-background-networking --disable-component-update --disable-sync`.split(/\s+/);
   flags.push('--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1');
   if (process.getuid() === 0) flags.push('--no-sandbox');
-  t.after(() => browser.kill() && once(browser, 'close'));
+  // Asked to close, it waits for its other processes, which write to the profile.
+  t.after(() => Promise.all([once(browser, 'close'), browser.stdio[3].end()]));
   flags.push(`--user-data-dir=${makeFolder(t, {})('profile')}`);
   const browser = spawn(process.env.CHROMIUM ?? 'chromium', flags, {
     stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'],
