@@ -2,6 +2,7 @@
 
 import * as native from '../native/loop';
 import { isActive as isServing } from '../native/serve';
+import { isWorker } from '../native/worker';
 import { installGlobals } from './globals';
 import { loadPublic } from './library';
 import { runImmediates } from './loop/immediates';
@@ -19,9 +20,12 @@ defineProcess();
 installGlobals();
 const onRejection = trackRejections(() => require('./process/rejections'));
 
-// What nearly every server loads. Restoring these costs any program under 2 ms, and loading them 13.
+// What nearly every server loads. Restoring these costs any program about 2 ms, and loading them 17.
 for (const id of ['buffer', 'console', 'events', 'fs', 'http', 'net', 'path', 'stream', 'url', 'util']) loadPublic(id);
+for (const id of ['async_hooks', 'crypto', 'diagnostics_channel', 'querystring', 'tty', 'zlib']) loadPublic(id);
 require('./process/stdio-streams');
+require('./modules/esm/require');
+require('./modules/esm/import');
 
 // Or a script would find the library's last match in RegExp.input.
 /^/.test('');
@@ -32,6 +36,10 @@ export function start(): void {
   native.setHooks({ runTicks, runTimers, runImmediates, onUncaught, onRejection, onIdle, onFinish });
   startProcess();
   runStartTasks();
+  if (isWorker()) {
+    require('./worker/start').runWorker();
+    return;
+  }
   if (OPENSSL_FLAGS.some((flag) => optionValue(flag))) require('./crypto/settings').applyOpenSslFlags();
   if (isServing()) require('./serve/start').startServing();
   if (process.env.NODE_CHANNEL_FD) require('./child-process/parent-channel').connectToParent();

@@ -2,7 +2,6 @@
 
 import { scriptArguments } from '../native/launch';
 import { readSource } from '../native/resolver';
-import { isWorker } from '../native/worker';
 import { lazy } from './lazy';
 import { Module, preloadModules } from './modules/commonjs/loader';
 import { afterImports, runEntryPoint } from './modules/entry';
@@ -29,7 +28,7 @@ function refuse(problem: string, status: number): void {
 function runFile(path: string): void {
   if (optionValue('--input-type')) throw ERR_INPUT_TYPE_NOT_ALLOWED();
   // What was preloaded may have its own ways to find files.
-  const plain = optionValues('--require').length + optionValues('--import').length === 0;
+  const plain = ['--require', '--import', '--experimental-loader'].every((flag) => optionValues(flag).length === 0);
   if (plain && !Module._findPath(path, null, true)) refuse(`Error: Cannot find module '${path}' (MODULE_NOT_FOUND)`, 1);
   Module.runMain(path);
 }
@@ -51,10 +50,6 @@ export function prepareRealm(): void {
 }
 
 export function runMain(): void {
-  if (isWorker()) {
-    require('./worker/start').runWorker();
-    return;
-  }
   prepareRealm();
   if (optionEnabled('--test')) {
     require('./test/command').runTestCommand();

@@ -10,12 +10,9 @@ import {
 } from '../internal/modules/compile-cache';
 import { findPackageJSON } from '../internal/modules/find-package';
 import { registerHooks } from '../internal/modules/hooks';
+import { register } from '../internal/modules/register';
 import { findSourceMap, getSourceMapsSupport, setSourceMapsSupport } from '../internal/modules/source-maps/registry';
 import { SourceMap } from '../internal/modules/source-maps/source-map';
-
-const missing = (name: string) => () => {
-  throw ERR_NOT_IMPLEMENTED(`module.${name}()`);
-};
 
 export default Object.assign(Module, {
   Module,
@@ -31,6 +28,7 @@ export default Object.assign(Module, {
   isBuiltin,
   setSourceMapsSupport,
   SourceMap,
+  register,
   registerHooks,
   syncBuiltinESMExports(): void {
     (
@@ -38,6 +36,7 @@ export default Object.assign(Module, {
     ).syncBuiltinESMExports();
   },
 
-  register: missing('register'),
-  stripTypeScriptTypes: missing('stripTypeScriptTypes'),
+  stripTypeScriptTypes() {
+    throw ERR_NOT_IMPLEMENTED('module.stripTypeScriptTypes()');
+  },
 });

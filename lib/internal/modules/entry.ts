@@ -11,6 +11,8 @@ import { triggerUncaught } from '../process/uncaught';
 import { Module } from './commonjs/loader';
 import { esmLoader } from './dynamic-import';
 import type { ModuleRecord } from './esm/record';
+import { hookThread } from './hooks';
+import { isHookThread, registerFromFlags } from './register';
 import { resolving, urlOf, workingFolderUrl } from './resolving';
 
 const graph = lazy<typeof import('./esm/graph')>(() => require('./esm/graph'));
@@ -59,8 +61,13 @@ export function runEsEntry(name: string, source: string): void {
   runRecord(() => graph().recordFor(url, undefined, () => ({ format: 'module', source })));
 }
 
-/** Runs the modules named by --import, and then `task`. */
+/** Runs the modules named by --experimental-loader and --import, and then `task`. A hook thread has its own work. */
 export function afterImports(task: () => void): void {
+  if (isHookThread()) {
+    (require('./hook-threads/server') as typeof import('./hook-threads/server')).serveHooks();
+    return;
+  }
+  registerFromFlags();
   const specifiers = optionValues('--import');
   if (specifiers.length === 0) {
     task();
@@ -83,6 +90,10 @@ export function runEntryPoint(entry: string | { href: string } = process.argv[1]
   }
   const path = resolve(entry);
   const found = Module._findPath(path, null, true);
+  if (hookThread.resolve) {
+    importUrl(urlOf(found || path));
+    return;
+  }
   // An unknown extension is treated as ".js" would be.
   const format = found && resolving(() => formatOf(found) ?? formatOf(`${found}.js`));
   if (found && (format === 'module' || format === 'wasm')) importUrl(urlOf(found));

@@ -79,6 +79,19 @@ export const ERR_INVALID_RETURN_PROPERTY_VALUE = defineError(
     }.`,
 );
 
+export const ERR_LOADER_CHAIN_INCOMPLETE = defineError(
+  'ERR_LOADER_CHAIN_INCOMPLETE',
+  Error,
+  (hook: string) =>
+    `"${hook}" did not call the next hook in its chain and did not explicitly signal a short circuit. ` +
+    "If this is intentional, include `shortCircuit: true` in the hook's return.",
+);
+export const ERR_LOADER_THREAD_ENDED = defineError(
+  'ERR_LOADER_THREAD_ENDED',
+  Error,
+  'The thread of a module.register() hook has ended: it failed to start, or ran out of memory',
+);
+
 export const ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING = defineError(
   'ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING',
   TypeError,

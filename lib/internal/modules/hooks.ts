@@ -92,6 +92,11 @@ export const loadHooks = new Chain<LoadContext, Loaded>('load', (result, url) =>
   throw ERR_INVALID_RETURN_PROPERTY_VALUE('a string, an ArrayBuffer, or a TypedArray', 'load', 'source', source);
 });
 
+export const HOOK_THREAD_NAME = 'gyre:module-hooks';
+
+/** Set by module.register(). For imports, these come after the hooks above, in place of the loader's own steps. */
+export const hookThread: { resolve?: Step<ResolveContext, Resolved>; load?: Step<LoadContext, Loaded> } = {};
+
 export function registerHooks(hooks: { resolve?: Hook<ResolveContext, Resolved>; load?: Hook<LoadContext, Loaded> }) {
   const { resolve, load } = hooks;
   if (resolve !== undefined) checkFunction(resolve, 'hooks.resolve');

@@ -5,6 +5,8 @@ import { bareBuiltins } from './builtins';
 
 onStart(() => native.setBuiltins(bareBuiltins));
 
+let quiet = false;
+
 /** Makes a call to the native resolver, and passes on its warnings and errors as lib's own. */
 export function resolving<T>(call: () => T): T {
   try {
@@ -15,8 +17,18 @@ export function resolving<T>(call: () => T): T {
     throw defineError(error.code, error instanceof TypeError ? TypeError : Error, error.message)();
   } finally {
     for (let warning = native.takeDeprecation(); warning; warning = native.takeDeprecation()) {
-      process.emitWarning(warning[1], 'DeprecationWarning', warning[0]);
+      if (!quiet) process.emitWarning(warning[1], 'DeprecationWarning', warning[0]);
     }
+  }
+}
+
+/** For a search that the program did not ask for. */
+export function withoutWarnings<T>(search: () => T): T {
+  quiet = true;
+  try {
+    return search();
+  } finally {
+    quiet = false;
   }
 }
 

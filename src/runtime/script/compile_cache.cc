@@ -12,7 +12,7 @@ namespace {
 using Compiler = v8::ScriptCompiler;
 
 // Shorter source compiles as fast as its entry could be read.
-constexpr int kShortest = 512;
+constexpr int kShortest = 256;
 // Only the realm's thread can serialise, and a module cannot be split. One this long would hold up
 // a serving loop, so it is done as soon as the task that loaded it ends.
 constexpr int kLarge = 256 * 1024;

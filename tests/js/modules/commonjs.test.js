@@ -62,3 +62,11 @@ test('--enable-source-maps shows original places', (t) => {
     `    at Object.<anonymous> (${at('src/in.ts')}:5:3)\n`,
   );
 });
+
+test('require() reads through a patched fs.readFileSync()', (t) => {
+  const at = makeFolder(t, { 'a.js': 'module.exports = 1;', 'b.json': '1' });
+  const fs = require('node:fs');
+  const { readFileSync } = fs;
+  t.mock.method(fs, 'readFileSync', (...args) => `\uFEFF${readFileSync(...args).replace('1', '2')}`);
+  assert.deepEqual([require(at('a.js')), require(at('b.json'))], [2, 2]);
+});

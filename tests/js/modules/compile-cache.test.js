@@ -124,7 +124,7 @@ test('node:module chooses a directory once, and flushes', (t) => {
   assert.equal(failed.status, 0);
   assert.match(failed.message, /ENOTDIR/);
   assert.deepEqual(rest, [{ status: 1, directory: at('chosen') }, { status: 2, directory: at(folder) }, at(folder)]);
-  assert.equal(entries(folder).length, 1);
+  assert.equal(entries(folder).length, 2);
 
   const disabled = JSON.parse(run('main.js', { NODE_DISABLE_COMPILE_CACHE: '1' }));
   assert.deepEqual([disabled[1].status, disabled[3]], [3, null]);

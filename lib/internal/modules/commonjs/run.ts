@@ -2,6 +2,7 @@
 
 import * as resolver from '../../../native/resolver';
 import { compileScript, runScript } from '../../../native/script';
+import fs from '../../../node/fs';
 import { ERR_NOT_IMPLEMENTED } from '../../errors/common';
 import { lazy } from '../../lazy';
 import { basename, dirname, extname, resolve } from '../../path/posix';
@@ -38,6 +39,14 @@ function formatOf(filename: string): string | undefined {
   return format;
 }
 
+// Tools patch fs.readFileSync() to change what a module says, or to serve it from an archive.
+const { readFileSync } = fs;
+
+function readSource(filename: string): string {
+  if (fs.readFileSync === readFileSync) return resolver.readSource(filename);
+  return `${fs.readFileSync(filename, 'utf8')}`.replace(/^\uFEFF/, '');
+}
+
 export function readWithHooks(filename: string, url: string, hint: string | null | undefined): Prepared {
   const format = hint ?? (url.startsWith('file:') ? formatOf(filename) : undefined);
   const context = { format, conditions: settings().requireConditions, importAttributes: undefined };
@@ -59,10 +68,10 @@ export function runPrepared(module: Module, filename: string): void {
 Module._extensions = Object.assign(Object.create(null), {
   '.js'(module: Module, filename: string) {
     if (prepared.has(filename)) runPrepared(module, filename);
-    else module._compile(resolver.readSource(filename), filename, formatOf(filename));
+    else module._compile(readSource(filename), filename, formatOf(filename));
   },
   '.json'(module: Module, filename: string) {
-    module.exports = parseJson(resolver.readSource(filename), filename);
+    module.exports = parseJson(readSource(filename), filename);
   },
   '.node'(_module: Module, filename: string) {
     throw ERR_NOT_IMPLEMENTED(`Loading the native addon ${filename}`);

@@ -3,7 +3,7 @@
 import * as native from '../../../native/es-module';
 import { ERR_NOT_IMPLEMENTED } from '../../errors/common';
 import { ERR_SOURCE_PHASE_NOT_DEFINED, ERR_UNKNOWN_MODULE_FORMAT } from '../errors';
-import { resolveHooks, sourceText } from '../hooks';
+import { hookThread, resolveHooks, sourceText } from '../hooks';
 import { compileUnlessModule } from '../syntax';
 import { builtinRecord } from './builtin';
 import { commonJsRecord, jsonRecord } from './commonjs';
@@ -59,12 +59,13 @@ export function findRecord(
 ): ModuleRecord {
   const known = answers.getOrInsertComputed(parentUrl, () => new Map());
   const key = `${JSON.stringify(attributes)}${specifier}`;
-  let record = resolveHooks.active ? undefined : known.get(key);
+  const hooked = resolveHooks.active || hookThread.resolve;
+  let record = hooked ? undefined : known.get(key);
   if (!record) {
     const resolved = resolveImport(specifier, parentUrl, attributes);
     const final = resolved.importAttributes ?? attributes;
     record = recordFor(resolved.url, final.type, () => readModule(resolved, final));
-    if (!resolveHooks.active) known.set(key, record);
+    if (!hooked) known.set(key, record);
   }
   return record;
 }

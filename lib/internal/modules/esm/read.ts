@@ -14,7 +14,7 @@ import {
   ERR_UNKNOWN_MODULE_FORMAT,
   ERR_UNSUPPORTED_ESM_URL_SCHEME,
 } from '../errors';
-import { type LoadContext, type Loaded, loadHooks, type Resolved } from '../hooks';
+import { hookThread, type LoadContext, type Loaded, loadHooks, type Resolved } from '../hooks';
 import { resolving } from '../resolving';
 import { settings } from '../settings';
 import { compileUnlessModule, warnOfMissingType } from '../syntax';
@@ -68,7 +68,7 @@ function checkType(url: string, format: Read['format'], type: string | undefined
     : ERR_IMPORT_ATTRIBUTE_UNSUPPORTED('type', type);
 }
 
-function readDefault(url: string, { format, importAttributes = {} }: LoadContext): Read {
+export function readDefault(url: string, { format, importAttributes = {} }: LoadContext): Read {
   for (const [name, value] of Object.entries(importAttributes)) {
     if (name !== 'type') throw ERR_IMPORT_ATTRIBUTE_UNSUPPORTED(name, value);
   }
@@ -81,12 +81,18 @@ function readDefault(url: string, { format, importAttributes = {} }: LoadContext
   return read;
 }
 
+function readThroughThread(url: string, context: LoadContext): Read {
+  const { format, source } = hookThread.load?.(url, context) as Loaded;
+  return { format, source: source ?? (format === 'commonjs' ? native.readSource(native.urlToPath(url)) : null) };
+}
+
 export function readModule({ url, format }: Resolved, importAttributes: Attributes): Read {
   const context = { format, conditions: settings().importConditions, importAttributes };
-  if (!loadHooks.active) return readDefault(url, context);
+  const read = hookThread.load ? readThroughThread : readDefault;
+  if (!loadHooks.active) return read(url, context);
   // Hooks expect bytes, and may change the source of which `body` was made.
   const { format: final, source } = loadHooks.run(url, context, (wanted, changed) => {
-    const { format, source } = readDefault(wanted, changed);
+    const { format, source } = read(wanted, changed);
     return { format, responseURL: wanted, source: typeof source === 'string' ? buffer().Buffer.from(source) : source };
   });
   return { format: final, source };

@@ -6,8 +6,8 @@ import { ERR_INVALID_ARG_VALUE } from '../../errors/common';
 import type { CodedError } from '../../errors/define';
 import { relative } from '../../path/posix';
 import { Module, moduleAt } from '../commonjs/module';
-import { type ResolveContext, type Resolved, resolveHooks } from '../hooks';
-import { pathOrUrl, resolving, workingFolderUrl } from '../resolving';
+import { hookThread, type ResolveContext, type Resolved, resolveHooks } from '../hooks';
+import { pathOrUrl, resolving, withoutWarnings, workingFolderUrl } from '../resolving';
 import { settings } from '../settings';
 
 const NOT_A_FILE = ['ERR_MODULE_NOT_FOUND', 'ERR_UNSUPPORTED_DIR_IMPORT'];
@@ -16,7 +16,7 @@ const NOT_A_FILE = ['ERR_MODULE_NOT_FOUND', 'ERR_UNSUPPORTED_DIR_IMPORT'];
 function suggestion(specifier: string, parentUrl: string): string | undefined {
   try {
     const parent = moduleAt(native.urlToPath(parentUrl));
-    const found = Module._resolveFilename(pathOrUrl(specifier), parent);
+    const found = withoutWarnings(() => Module._resolveFilename(pathOrUrl(specifier), parent));
     if (specifier.startsWith('.')) return relative(parent.path, found).replace(/^(?!\.\.\/)/, './');
     return /^(\/|file:)/.test(specifier) ? native.pathToUrl(found) : found.split('/node_modules/').at(-1);
   } catch {
@@ -24,7 +24,7 @@ function suggestion(specifier: string, parentUrl: string): string | undefined {
   }
 }
 
-function resolveDefault(
+export function resolveDefault(
   specifier: string,
   { parentURL, conditions = settings().importConditions }: ResolveContext,
 ): Resolved {
@@ -53,7 +53,7 @@ export function resolveImport(
   return resolveHooks.run(
     specifier,
     { parentURL, conditions: settings().importConditions, importAttributes },
-    resolveDefault,
+    hookThread.resolve ?? resolveDefault,
   );
 }
 
