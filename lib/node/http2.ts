@@ -1,24 +1,46 @@
-import { ERR_NOT_IMPLEMENTED } from '../internal/errors/common';
-import { constants } from '../internal/http2/constants';
+// Frameworks require this at start-up and rarely use it, so sessions and servers load on first use.
 
-function missing(): never {
-  throw ERR_NOT_IMPLEMENTED('HTTP/2');
+import { Http2ServerRequest } from '../internal/http2/compat/request';
+import { Http2ServerResponse } from '../internal/http2/compat/response';
+import { constants } from '../internal/http2/constants';
+import { getDefaultSettings, getPackedSettings, getUnpackedSettings } from '../internal/http2/settings';
+import { sensitiveHeaders } from '../internal/http2/symbols';
+import { lazy } from '../internal/lazy';
+
+type Client = typeof import('../internal/http2/connect');
+type Plain = typeof import('../internal/http2/server');
+type Secure = typeof import('../internal/http2/secure-server');
+type Sessions = typeof import('../internal/http2/server-session');
+
+const client = lazy<Client>(() => require('../internal/http2/connect'));
+const plain = lazy<Plain>(() => require('../internal/http2/server'));
+const secure = lazy<Secure>(() => require('../internal/http2/secure-server'));
+const sessions = lazy<Sessions>(() => require('../internal/http2/server-session'));
+
+function connect(...args: Parameters<Client['connect']>) {
+  return client().connect(...args);
 }
 
+Object.defineProperty(connect, Symbol.for('nodejs.util.promisify.custom'), {
+  configurable: true,
+  value: (...[authority, options]: Parameters<Client['connect']>) =>
+    new Promise((resolve, reject) => {
+      const session = connect(authority, options, () => resolve(session.removeListener('error', reject)));
+      session.once('error', reject);
+    }),
+});
+
 export default {
-  connect: missing,
+  connect,
   constants,
-  createServer: missing,
-  createSecureServer: missing,
-  sensitiveHeaders: Symbol('sensitiveHeaders'),
-  Http2ServerRequest: class Http2ServerRequest {
-    constructor() {
-      missing();
-    }
-  },
-  Http2ServerResponse: class Http2ServerResponse {
-    constructor() {
-      missing();
-    }
-  },
+  createServer: (...args: Parameters<Plain['createServer']>) => plain().createServer(...args),
+  createSecureServer: (...args: Parameters<Secure['createSecureServer']>) => secure().createSecureServer(...args),
+  getDefaultSettings,
+  getPackedSettings,
+  getUnpackedSettings,
+  performServerHandshake: (...args: Parameters<Sessions['performServerHandshake']>) =>
+    sessions().performServerHandshake(...args),
+  sensitiveHeaders,
+  Http2ServerRequest,
+  Http2ServerResponse,
 };

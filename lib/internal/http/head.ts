@@ -3,8 +3,7 @@
 
 import { ERR_INVALID_ARG_VALUE } from '../errors/common';
 import { lazy } from '../lazy';
-import { currentContext, enterContext } from '../loop/context';
-import { setTimeout } from '../loop/timers';
+import { currentDate } from './date';
 import { ERR_HTTP_TRAILER_INVALID } from './errors';
 import { type FieldName, fieldName, Role } from './outgoing-fields';
 import type { OutgoingMessage } from './outgoing-message';
@@ -16,24 +15,6 @@ export type GivenHeaders = Record<string, unknown> | readonly unknown[];
 const CLOSE = /(?:^|\W)close(?:$|\W)/i;
 const CHUNKED = /(?:^|\W)chunked(?:$|\W)/i;
 const contentLength = lazy(() => fieldName('Content-Length'));
-
-let dateLine = '';
-
-function currentDateLine(): string {
-  if (dateLine === '') {
-    const now = new Date();
-    dateLine = `Date: ${now.toUTCString()}\r\n`;
-    const context = currentContext();
-    enterContext(undefined);
-    setTimeout(forgetDate, 1000 - now.getMilliseconds()).unref();
-    enterContext(context);
-  }
-  return dateLine;
-}
-
-function forgetDate(): void {
-  dateLine = '';
-}
 
 let lastKeepAlive = { timeout: 0, limit: 0, lines: 'Connection: keep-alive\r\n' };
 
@@ -105,7 +86,7 @@ class HeadWriter {
   /** Adds the fields that the script left out, and the empty line. */
   complete(keepAliveTimeout: number, requestLimit: number): string {
     const { message, roles } = this;
-    if (message.sendDate && !(roles & Role.Date)) this.text += currentDateLine();
+    if (message.sendDate && !(roles & Role.Date)) this.text += currentDate().line;
     // A client would not expect the last chunk, and would take it for the next response.
     if (message.chunkedEncoding && (message.statusCode === 204 || message.statusCode === 304)) {
       message.chunkedEncoding = message.shouldKeepAlive = false;

@@ -81,4 +81,10 @@ const dns: Source = (report) => {
   });
 };
 
-export const SOURCES = new Map(Object.entries({ dns, gc, http, net }));
+const http2: Source = (report) =>
+  listen({
+    'gyre.http2.timing': ({ name, start, detail }: { name: string; start: number; detail: object }) =>
+      report(endedNow('http2', name, start, detail)),
+  });
+
+export const SOURCES = new Map(Object.entries({ dns, gc, http, http2, net }));

@@ -14,11 +14,11 @@ import { checkBoolean, checkFunction, checkInteger, checkObject } from '../../va
 import { IncomingMessage } from '../incoming-message';
 import type { OutgoingOptions } from '../outgoing-message';
 import { copyParserSettings, type ParserSettings } from '../settings';
-import { STATUS_CODES } from '../status-codes';
 import { kState } from '../symbols';
 import type { Transport } from '../wire';
 import { type HandlerClasses, type MessageClasses, PLAIN_CLASSES } from './classes';
 import { ServerConnection } from './connection';
+import { failResponse } from './failure';
 import { ServerResponse } from './response';
 
 interface State {
@@ -168,15 +168,7 @@ class Members extends NetServer {
       Reflect.get(NetServer.prototype, captureRejectionSymbol).call(this, error, event, ...args);
       return;
     }
-    const response = args[1] as ServerResponse;
-    if (response.headersSent || response.writableEnded) {
-      response.destroy();
-      return;
-    }
-    // What the handler had set may say more than an error should.
-    for (const name of response.getHeaderNames()) response.removeHeader(name);
-    response.statusCode = 500;
-    response.end(STATUS_CODES[500]);
+    failResponse(args[1] as ServerResponse);
   }
 }
 

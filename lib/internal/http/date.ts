@@ -1,0 +1,22 @@
+import { currentContext, enterContext } from '../loop/context';
+import { setTimeout } from '../loop/timers';
+
+let current: { value: string; line: string } | undefined;
+
+/** The Date field of a response, formatted once a second. */
+export function currentDate(): { value: string; line: string } {
+  if (current === undefined) {
+    const now = new Date();
+    const value = now.toUTCString();
+    current = { value, line: `Date: ${value}\r\n` };
+    const context = currentContext();
+    enterContext(undefined);
+    setTimeout(forget, 1000 - now.getMilliseconds()).unref();
+    enterContext(context);
+  }
+  return current;
+}
+
+function forget(): void {
+  current = undefined;
+}

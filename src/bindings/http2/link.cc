@@ -1,0 +1,125 @@
+#include "bindings/http2/link.h"
+
+namespace gyre::bindings {
+namespace {
+
+using http::h2::Event;
+using http::h2::EventType;
+
+constexpr size_t kWriteSize = size_t{128} * 1024;
+// After so many writes, the loop's other connections get a turn.
+constexpr int kWritesInTurn = 8;
+
+bool carries_text(EventType type) {
+  return type == EventType::kHeaders || type == EventType::kPushPromise ||
+         type == EventType::kAltSvc || type == EventType::kOrigin;
+}
+
+}  // namespace
+
+// The stream's half of an attachment. Either side may end first.
+class Http2Link::Tap final : public Protocol {
+ public:
+  Tap(StreamHandle& handle, Http2Link& link) : Protocol(handle), link_(link) {}
+  ~Tap() override { link_.attached_ = nullptr; }
+
+  void on_data(Bytes bytes) override { link_.feed(bytes); }
+
+  void on_drain(int status) override {
+    const Lifetime::Watch self(lifetime_);
+    Protocol::on_drain(status);
+    if (!self.ended() && status == 0) link_.set_blocked(false);
+  }
+
+ private:
+  Http2Link& link_;
+  Lifetime lifetime_;
+};
+
+Http2Link::Http2Link(runtime::Realm& realm, const http::h2::Options& options,
+                     runtime::Callback listener)
+    : realm_(realm), session_(options), listener_(std::move(listener)) {}
+
+Http2Link::~Http2Link() {
+  if (attached_) attached_->attach(nullptr);
+}
+
+void Http2Link::attach(StreamHandle& handle) {
+  if (attached_) attached_->attach(nullptr);
+  handle.attach(std::make_unique<Tap>(handle, *this));
+  attached_ = &handle;
+  handle.stream().set_reading(true);
+}
+
+void Http2Link::feed(Bytes bytes) {
+  session_.receive(bytes);
+  run();
+}
+
+void Http2Link::set_blocked(bool blocked) {
+  blocked_ = blocked;
+  if (!blocked) run();
+}
+
+void Http2Link::flush() {
+  flush_promised_ = false;
+  run();
+}
+
+ByteBuffer Http2Link::take_output() {
+  ByteBuffer out;
+  session_.produce(out, SIZE_MAX);
+  return out;
+}
+
+void Http2Link::run() {
+  // A listener may feed or unblock, and the loop below then sees to it.
+  if (std::exchange(running_, true)) return;
+  const auto has_work = [&] {
+    return !session_.events().empty() || (!blocked_ && session_.wants_to_send());
+  };
+  for (int writes = 0; writes < kWritesInTurn && has_work(); writes++) {
+    if (!dispatch() || !send()) return;
+  }
+  running_ = false;
+  if (has_work()) realm_.enter(listener_, EventType::kFlushWanted);
+}
+
+bool Http2Link::dispatch() {
+  const Lifetime::Watch self(lifetime_);
+  for (Event& event : std::exchange(session_.events(), {})) {
+    const auto enter = [&](auto&&... payload) {
+      realm_.enter(listener_, event.type, event.stream, event.code, event.detail,
+                   std::forward<decltype(payload)>(payload)...);
+    };
+    if (carries_text(event.type)) {
+      enter(engine::Latin1{event.payload.text()});
+    } else if (event.payload.empty()) {
+      enter();
+    } else {
+      enter(std::move(event.payload));
+    }
+    if (self.ended()) return false;
+  }
+  return true;
+}
+
+bool Http2Link::send() {
+  if (blocked_ || !session_.wants_to_send()) return true;
+  ByteBuffer out;
+  out.reserve(std::min(session_.unsent(0), kWriteSize) + 512);
+  session_.produce(out, kWriteSize);
+  if (out.empty()) return true;
+
+  const Lifetime::Watch self(lifetime_);
+  if (!attached_) {
+    realm_.enter(listener_, EventType::kOutput, 0, 0, 0, std::move(out));
+    return !self.ended();
+  }
+  const double status = attached_->report_write(attached_->stream().write(out.bytes()));
+  blocked_ = status != 0;
+  if (status < 0) realm_.enter(listener_, EventType::kWriteFailed, 0, 0, status);
+  return !self.ended();
+}
+
+}  // namespace gyre::bindings

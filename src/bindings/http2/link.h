@@ -1,0 +1,47 @@
+#pragma once
+
+#include "base/lifetime.h"
+#include "bindings/net/stream_handle.h"
+#include "http/h2/session.h"
+
+namespace gyre::bindings {
+
+// Joins an HTTP/2 session to its connection and to JavaScript. The bytes come from and go to a
+// native stream while it is attached to one, and else through feed() and kOutput events.
+class Http2Link final : public runtime::Resource {
+ public:
+  Http2Link(runtime::Realm& realm, const http::h2::Options& options, runtime::Callback listener);
+  ~Http2Link() override;
+
+  http::h2::Session& session() { return session_; }
+
+  void attach(StreamHandle& handle);
+  void feed(Bytes bytes);
+  // While the connection takes no more, frames stay in the session, where the limits count them.
+  void set_blocked(bool blocked);
+  // Whether the caller must see to it that flush() is called. Not so while events are being
+  // handled: all that they queue leaves in one write after the last.
+  bool needs_flush() { return !running_ && !std::exchange(flush_promised_, true); }
+  void flush();
+  // All that can be sent, blocked or not, for the last write.
+  ByteBuffer take_output();
+
+ private:
+  class Tap;
+
+  void run();
+  // These two return false if the listener closed us.
+  bool dispatch();
+  bool send();
+
+  runtime::Realm& realm_;
+  http::h2::Session session_;
+  runtime::Callback listener_;
+  StreamHandle* attached_ = nullptr;
+  bool running_ = false;
+  bool blocked_ = false;
+  bool flush_promised_ = false;
+  Lifetime lifetime_;
+};
+
+}  // namespace gyre::bindings
