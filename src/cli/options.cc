@@ -38,6 +38,7 @@ constexpr Option kOptions[] = {
 
   {"--require", "module", "require a module first", 0, "-r"},
   {"--import", "module", "import a module first"},
+  {"--experimental-loader", "module", "register a module of asynchronous hooks", 0, "--loader"},
   {"--conditions", "name", "add a condition for packages' exports and imports", 0, "-C"},
   {"--preserve-symlinks", "", "name modules by their links, not their real paths"},
   {"--preserve-symlinks-main", "", "the same for the script itself"},
@@ -129,7 +130,6 @@ constexpr Option kOptions[] = {
   {"--experimental-websocket"},
   {"--experimental-worker"},
 
-  {"--experimental-loader", "module", "", kMissing, "--loader"},
   {"--cpu-prof", "", "", kMissing},
   {"--experimental-print-required-tla", "", "", kMissing},
   {"--experimental-test-coverage", "", "", kMissing},

@@ -1,6 +1,7 @@
 // module.registerHooks(): functions that stand between a loader and its own ways to resolve and read.
 
 import type { Attributes } from '../../native/es-module';
+import { isAnyArrayBuffer } from '../util/types';
 import { checkFunction } from '../validate';
 import { ERR_INVALID_RETURN_PROPERTY_VALUE } from './errors';
 
@@ -82,15 +83,17 @@ export const resolveHooks = new Chain<ResolveContext, Resolved>('resolve', (resu
   throw ERR_INVALID_RETURN_PROPERTY_VALUE('a URL string', 'resolve', 'url', result?.url);
 });
 
-export const loadHooks = new Chain<LoadContext, Loaded>('load', (result, url) => {
+export function checkLoaded(result: Loaded, url: string, hook = 'load'): void {
   const { source, format } = result ?? {};
   if (format != null && typeof format !== 'string') {
-    throw ERR_INVALID_RETURN_PROPERTY_VALUE('a string', 'load', 'format', format);
+    throw ERR_INVALID_RETURN_PROPERTY_VALUE('a string', hook, 'format', format);
   }
   const needsNone = source == null && (url.startsWith('node:') || format === 'builtin' || format === 'addon');
-  if (needsNone || typeof source === 'string' || source instanceof ArrayBuffer || ArrayBuffer.isView(source)) return;
-  throw ERR_INVALID_RETURN_PROPERTY_VALUE('a string, an ArrayBuffer, or a TypedArray', 'load', 'source', source);
-});
+  if (needsNone || typeof source === 'string' || isAnyArrayBuffer(source) || ArrayBuffer.isView(source)) return;
+  throw ERR_INVALID_RETURN_PROPERTY_VALUE('a string, an ArrayBuffer, or a TypedArray', hook, 'source', source);
+}
+
+export const loadHooks = new Chain<LoadContext, Loaded>('load', checkLoaded);
 
 export const HOOK_THREAD_NAME = 'gyre:module-hooks';
 

@@ -67,3 +67,13 @@ test('a preloaded module that registers hooks does so once, in time for the entr
   };
   assert.equal(run(t, files, ['--require', './preload.cjs']).stdout, 'loaded\ntrue\n');
 });
+
+test('--loader registers hooks, which may give CommonJS that has no file', (t) => {
+  const files = {
+    'main.mjs': 'import { name } from "./none.cjs"; console.log(name);',
+    'hooks.mjs': `export const resolve = (name, { parentURL }) => ({ shortCircuit: true, url: new URL(name, parentURL).href });
+      export const load = (url, context, next) =>
+        url.endsWith('.cjs') ? { shortCircuit: true, format: 'commonjs', source: 'exports.name = "made";' } : next(url);`,
+  };
+  assert.equal(run(t, files, ['--loader', './hooks.mjs']).stdout, 'made\n');
+});

@@ -6,7 +6,7 @@ import type { AnyFunction } from '../../validate';
 import { loadResolved } from '../commonjs/load';
 import { Module, moduleAt } from '../commonjs/module';
 import { prepared } from '../commonjs/run';
-import { loadHooks, resolveHooks } from '../hooks';
+import { hookThread, loadHooks, resolveHooks } from '../hooks';
 import { pathOrUrl } from '../resolving';
 import { parseJson } from '../syntax';
 import { entryPoint, type ModuleRecord, syntheticRecord } from './record';
@@ -56,7 +56,7 @@ export function commonJsRecord(url: string, source: string, body: AnyFunction | 
     const isMain = url === entryPoint.url;
     const parent = isMain ? null : undefined;
     const exports =
-      resolveHooks.active || loadHooks.active || filename === url
+      resolveHooks.active || loadHooks.active || hookThread.load || filename === url
         ? loadResolved({ filename, url }, parent, isMain)
         : Module._load(filename, parent, isMain);
     prepared.delete(filename);

@@ -81,18 +81,19 @@ export function readDefault(url: string, { format, importAttributes = {} }: Load
   return read;
 }
 
-function readThroughThread(url: string, context: LoadContext): Read {
-  const { format, source } = hookThread.load?.(url, context) as Loaded;
+/** What comes after the synchronous hooks. */
+function readLast(url: string, context: LoadContext): Read {
+  if (!hookThread.load) return readDefault(url, context);
+  const { format, source } = hookThread.load(url, context);
   return { format, source: source ?? (format === 'commonjs' ? native.readSource(native.urlToPath(url)) : null) };
 }
 
 export function readModule({ url, format }: Resolved, importAttributes: Attributes): Read {
   const context = { format, conditions: settings().importConditions, importAttributes };
-  const read = hookThread.load ? readThroughThread : readDefault;
-  if (!loadHooks.active) return read(url, context);
+  if (!loadHooks.active) return readLast(url, context);
   // Hooks expect bytes, and may change the source of which `body` was made.
   const { format: final, source } = loadHooks.run(url, context, (wanted, changed) => {
-    const { format, source } = read(wanted, changed);
+    const { format, source } = readLast(wanted, changed);
     return { format, responseURL: wanted, source: typeof source === 'string' ? buffer().Buffer.from(source) : source };
   });
   return { format: final, source };

@@ -37,6 +37,7 @@ export function resolveDefault(
     return { url: resolving(() => native.locate(url, parent, keepLinks)) };
   } catch (thrown) {
     const error = thrown as CodedError;
+    if (error.code === 'ERR_INVALID_FILE_URL_HOST') Object.assign(error, { input: specifier, module: parent });
     if (!NOT_A_FILE.includes(error.code)) throw error;
     const meant = suggestion(specifier, parent);
     if (meant) error.message += `\nDid you mean to import "${meant}"?`;

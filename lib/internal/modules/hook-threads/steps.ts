@@ -8,7 +8,7 @@ import { checkObject, checkString } from '../../validate';
 import { ERR_INVALID_RETURN_PROPERTY_VALUE, ERR_LOADER_CHAIN_INCOMPLETE } from '../errors';
 import { readDefault } from '../esm/read';
 import { resolveDefault } from '../esm/resolve';
-import { hookThread, type LoadContext, type Loaded, loadHooks, type ResolveContext, type Resolved } from '../hooks';
+import { checkLoaded, hookThread, type LoadContext, type Loaded, type ResolveContext, type Resolved } from '../hooks';
 import { pathOrUrl, resolving } from '../resolving';
 
 type Hook = (input: string, context: object, next: (input: unknown, context?: unknown) => Promise<object>) => unknown;
@@ -47,8 +47,8 @@ function toResolved({ url, format, importAttributes }: Resolved, hook: string): 
   return { url, format, importAttributes };
 }
 
-function toLoaded({ format, source, responseURL }: Loaded, _hook: string, url: string): Loaded {
-  if (format !== 'commonjs' || source != null) loadHooks.check({ format, source }, url);
+function toLoaded({ format, source, responseURL }: Loaded, hook: string, url: string): Loaded {
+  if (format !== 'commonjs' || source != null) checkLoaded({ format, source }, url, hook);
   return { format, source, responseURL };
 }
 
