@@ -7,7 +7,7 @@ PACKAGES := node_modules/.package-lock.json
 export PATH := $(CURDIR)/$(ENV)/bin:$(CURDIR)/node_modules/.bin:$(PATH)
 export CCACHE_BASEDIR := $(CURDIR)
 
-CXX_FILES = $(shell find src tests bench -name '*.cc' -o -name '*.h')
+CXX_FILES = $(shell find src tests bench bench-library -name '*.cc' -o -name '*.h')
 
 .PHONY: build run test test-unit test-tsan test-js test-browser lint format bench soak clean
 
@@ -48,6 +48,9 @@ format: $(ENV)/.installed $(PACKAGES)
 bench: build
 	@ninja -C build $(NINJA_FLAGS) bare-responder
 	build/gyre bench/run.js --peers="$(PEERS)" $(BENCH)
+
+bench-library: build
+	build/gyre bench/library.js --peers="$(PEERS)" $(BENCH)
 
 soak: build
 	build/gyre bench/soak.js
