@@ -8,6 +8,9 @@
 namespace gyre::compress {
 namespace {
 
+// A context allocates on first use, after the garbage collector has been told its size.
+constexpr size_t kTypicalSize = size_t{1} << 20;
+
 const char* error_name(ZSTD_ErrorCode code) {
 #define GYRE_CASE(name) \
   case name:            \
@@ -91,7 +94,9 @@ class Encoder final : public Codec {
     return {};
   }
 
-  size_t memory_size() const override { return ZSTD_sizeof_CCtx(context_.get()); }
+  size_t memory_size() const override {
+    return std::max(ZSTD_sizeof_CCtx(context_.get()), kTypicalSize);
+  }
 
  private:
   CPointer<ZSTD_CCtx, ZSTD_freeCCtx> context_{ZSTD_createCCtx()};
@@ -132,7 +137,9 @@ class Decoder final : public Codec {
     return {};
   }
 
-  size_t memory_size() const override { return ZSTD_sizeof_DCtx(context_.get()); }
+  size_t memory_size() const override {
+    return std::max(ZSTD_sizeof_DCtx(context_.get()), kTypicalSize);
+  }
 
  private:
   enum class State { kReading, kEnded, kTrailing };

@@ -105,7 +105,7 @@ export class Histogram {
   }
 
   [kInspect](depth: number, options: object): unknown {
-    if (depth !== null && depth < 0) return this;
+    if (depth !== null && depth < 0) return `[${this.constructor.name}]`;
     const { min, max, mean, exceeds, stddev, skewness, kurtosis, count, percentiles } = this;
     return `Histogram ${inspectValue({ min, max, mean, exceeds, stddev, skewness, kurtosis, count, percentiles }, options)}`;
   }

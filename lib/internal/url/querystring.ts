@@ -43,13 +43,15 @@ function stringify(
 ): string {
   if (typeof fields !== 'object' || fields === null) return '';
   const encode = typeof options?.encodeURIComponent === 'function' ? options.encodeURIComponent : querystring.escape;
+  const betweenPairs = String(separator || '&');
+  const afterName = String(equals || '=');
   let query = '';
   for (const name of Object.keys(fields)) {
-    const prefix = encode(name) + (equals || '=');
+    const prefix = encode(name) + afterName;
     const value: unknown = (fields as Record<string, unknown>)[name];
     const isList = Array.isArray(value);
     for (let i = 0; i < (isList ? value.length : 1); i++) {
-      if (query !== '') query += separator || '&';
+      if (query !== '') query += betweenPairs;
       query += prefix + encode(primitiveText(isList ? value[i] : value));
     }
   }
