@@ -7,9 +7,9 @@ PACKAGES := node_modules/.package-lock.json
 export PATH := $(CURDIR)/$(ENV)/bin:$(CURDIR)/node_modules/.bin:$(PATH)
 export CCACHE_BASEDIR := $(CURDIR)
 
-CXX_FILES = $(shell find src tests bench bench-library -name '*.cc' -o -name '*.h')
+CXX_FILES = $(shell find src tests bench -name '*.cc' -o -name '*.h')
 
-.PHONY: build run test test-unit test-tsan test-js test-browser lint format bench soak clean
+.PHONY: build run test test-unit test-tsan test-js test-browser lint format bench bench-library soak clean
 
 build: build/build.ninja $(PACKAGES)
 	@ninja -C build $(NINJA_FLAGS) gyre
