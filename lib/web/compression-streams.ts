@@ -2,6 +2,7 @@ import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../internal/errors/
 import { lazy } from '../internal/lazy';
 import type { Duplex } from '../internal/stream/duplex';
 import { ERR_STREAM_NULL_VALUES } from '../internal/stream/errors';
+import { Transform } from '../internal/stream/transform';
 import { readableToWeb, writableToWeb } from '../internal/stream/web-adapters';
 import { isArrayBuffer, isSharedArrayBuffer } from '../internal/util/types';
 import { exposePair } from '../internal/web-streams/pair';
@@ -34,6 +35,8 @@ function open(format: unknown, direction: 0 | 1): { readable: ReadableStream; wr
   if (creator === undefined)
     throw ERR_INVALID_ARG_VALUE('format', format, `must be one of: ${[...CODECS.keys()].join(', ')}`);
   const codec = zlib().default[creator]({ rejectGarbageAfterEnd: true });
+  // zlib's streams finish before their last flush, but close() must report input that was cut short.
+  codec._final = Transform.prototype._final;
   return { readable: readableToWeb(codec, {}, toTypeError), writable: writableToWeb(codec, toTypeError, toBytes) };
 }
 

@@ -124,15 +124,13 @@ class Members extends HeaderMethods {
   }
 
   /** Sends bytes with no framing, after the head if that has not gone yet. */
-  _send(data: Chunk, encoding?: BufferEncoding | null, callback?: WriteCallback): boolean {
-    output(this, takeHead(this), encode(data, encoding), '', false, callback);
-    return true;
+  _send(data: Chunk, encoding?: BufferEncoding | WriteCallback | null, callback?: WriteCallback): boolean {
+    return sendRaw(this, takeHead(this), data, encoding, callback);
   }
 
   /** The same, ahead of the head. Packages send informational responses with it. */
-  _writeRaw(data: Chunk, encoding?: BufferEncoding | null, callback?: WriteCallback): boolean {
-    output(this, '', encode(data, encoding), '', false, callback);
-    return true;
+  _writeRaw(data: Chunk, encoding?: BufferEncoding | WriteCallback | null, callback?: WriteCallback): boolean {
+    return sendRaw(this, '', data, encoding, callback);
   }
 
   write(chunk: Chunk, encoding?: BufferEncoding | WriteCallback | null, callback?: WriteCallback): boolean {
@@ -222,6 +220,18 @@ function takeHead(message: Members): string {
   if (message._headerSent || !message._header) return '';
   message._headerSent = true;
   return message._header;
+}
+
+function sendRaw(
+  message: Members,
+  head: string,
+  data: Chunk,
+  encoding?: BufferEncoding | WriteCallback | null,
+  callback?: WriteCallback,
+): boolean {
+  if (typeof encoding === 'function') output(message, head, data, '', false, encoding);
+  else output(message, head, encode(data, encoding), '', false, callback);
+  return message.writableLength < message.writableHighWaterMark;
 }
 
 function refuseWrite(message: Members, error: Error, callback: WriteCallback | undefined): void {

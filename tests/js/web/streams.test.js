@@ -76,3 +76,10 @@ test('a locked or closed stream says so by its code', () => {
   stream.getReader();
   assert.throws(() => stream.getReader(), { name: 'TypeError', code: 'ERR_INVALID_STATE' });
 });
+
+test('closing a decompression stream fails if its input was cut short', async () => {
+  const { readable, writable } = new DecompressionStream('gzip');
+  const reading = assert.rejects(text(readable), TypeError);
+  await assert.rejects(ReadableStream.from([zlib.gzipSync('abc').subarray(0, 12)]).pipeTo(writable), TypeError);
+  await reading;
+});
