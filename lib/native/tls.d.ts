@@ -59,6 +59,8 @@ export function resume(id: ResourceId): void;
 export function renegotiate(id: ResourceId): void;
 export function setVerification(id: ResourceId, request: boolean, require: boolean): void;
 export function logKeys(id: ResourceId): void;
+/** Prints each message to stderr. */
+export function trace(id: ResourceId): void;
 export function setServerName(id: ResourceId, name: string): void;
 export function setSession(id: ResourceId, session: ArrayBufferView): void;
 export function takeHello(id: ResourceId): Hello;

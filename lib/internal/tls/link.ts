@@ -10,6 +10,7 @@ import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../errors/common';
 import type { EventEmitter } from '../events/emitter';
 import { kTouch } from '../net/symbols';
 import { checkBytes, checkObject, checkString } from '../validate';
+import { debugging } from './debugging';
 import { ERR_TLS_RENEGOTIATION_DISABLED, ERR_TLS_SESSION_ATTACK } from './errors';
 import { kStarted, tlsStream } from './facts';
 import { answerHello, awaitAnswer, wantsHello } from './hello';
@@ -71,7 +72,7 @@ export class Link {
       if (this.requestCert) applyDefaultTrust(this.context);
       native.start(id, this.context, nativeOptions, this.#onEvent.bind(this), received);
       socket[kStarted] = true;
-      if (server?.listenerCount('keylog')) native.logKeys(id);
+      if (server?.listenerCount('keylog') || debugging().logKey) native.logKeys(id);
       for (const call of this.#early ?? []) call(id);
       this.#early = undefined;
     } catch (error) {
@@ -116,8 +117,7 @@ export class Link {
         if (value) this.#onSession(id, new FastBuffer(value as ArrayBuffer), sessionId as ArrayBuffer);
         break;
       case TlsEvent.KeyLog:
-        socket.emit('keylog', new FastBuffer(value as ArrayBuffer));
-        this.server?.emit('keylog', new FastBuffer(value as ArrayBuffer), socket);
+        this.#onKey(new FastBuffer(value as ArrayBuffer));
         break;
       case TlsEvent.Ocsp:
         socket.emit('OCSPResponse', value ? new FastBuffer(value as ArrayBuffer) : null);
@@ -172,6 +172,12 @@ export class Link {
     } else {
       this.#unjudgedSession = session;
     }
+  }
+
+  #onKey(line: Buffer): void {
+    debugging().logKey?.(line);
+    this.socket.emit('keylog', line);
+    this.server?.emit('keylog', line, this.socket);
   }
 
   #limitRenegotiation(): void {

@@ -29,14 +29,16 @@ const serverSockets = channel('net.server.socket');
 
 const kOptions = Symbol('options');
 const kContext = Symbol('context');
+const kHasOwnKeys = Symbol('hasOwnKeys');
 const kNamedContexts = Symbol('namedContexts');
 
 class Members extends NetServer {
-  declare [kOptions]: Pick<ServerOptions, 'pskCallback' | 'pskIdentityHint' | 'SNICallback'> & {
+  declare [kOptions]: Pick<ServerOptions, 'pskCallback' | 'pskIdentityHint' | 'SNICallback' | 'enableTrace'> & {
     handshakeTimeout: number;
   };
   declare [kContext]: SecureContext;
   declare [kNamedContexts]: { names: RegExp; context: SecureContext }[];
+  declare [kHasOwnKeys]: boolean;
   declare requestCert: boolean;
   declare rejectUnauthorized: boolean;
   declare ALPNProtocols: Buffer | undefined;
@@ -51,6 +53,7 @@ class Members extends NetServer {
     // Without one, OpenSSL refuses to resume a session that had a client certificate.
     chosen.sessionIdContext ??= 'gyre';
     this[kContext] = settings.createSecureContext(chosen);
+    this[kHasOwnKeys] = Boolean(options.ticketKeys);
   }
 
   addContext(servername: string, context: SecureContext | ContextOptions): void {
@@ -68,6 +71,7 @@ class Members extends NetServer {
   setTicketKeys(keys: ArrayBufferView): void {
     checkBytes(keys);
     contexts.setTicketKeys(nativeContext(this[kContext]), keys);
+    this[kHasOwnKeys] = true;
   }
 
   /** The plain socket is made only if something could see it. */
@@ -81,6 +85,12 @@ class Members extends NetServer {
     if (event === 'secureConnection') socket.destroy(error);
     else Reflect.get(NetServer.prototype, captureRejectionSymbol).call(this, error, event, socket);
   }
+}
+
+/** Processes that share a listening socket resume each other's sessions. */
+function shareTicketKeys(this: Server): void {
+  const secret = this._handle?.lease?.secret;
+  if (secret && !this[kHasOwnKeys]) contexts.setTicketKeys(nativeContext(this[kContext]), secret);
 }
 
 function findNamedContext(this: TLSSocket, name: string, answer: (error: null, context?: SecureContext) => void): void {
@@ -98,7 +108,7 @@ function judgeClient(socket: TLSSocket, id: ResourceId): void {
 
 /** The listener for 'connection'. */
 function secure(this: Server, carrier: Duplex | StreamHandle): void {
-  const { SNICallback, pskCallback, pskIdentityHint, handshakeTimeout } = this[kOptions];
+  const { SNICallback, pskCallback, pskIdentityHint, enableTrace, handshakeTimeout } = this[kOptions];
   const socket = new TLSSocket(carrier, {
     isServer: true,
     server: this,
@@ -110,6 +120,7 @@ function secure(this: Server, carrier: Duplex | StreamHandle): void {
     SNICallback: SNICallback || (this[kNamedContexts].length > 0 ? findNamedContext : undefined),
     pskCallback,
     pskIdentityHint,
+    enableTrace,
     allowHalfOpen: this.allowHalfOpen,
     pauseOnConnect: this.pauseOnConnect,
     highWaterMark: this.highWaterMark,
@@ -150,20 +161,20 @@ export const Server = callableClass(function Server(
   if (!(this instanceof Server)) return Reflect.construct(Server, [first, second]);
   const options = typeof first === 'function' ? {} : (first ?? {});
   if (typeof options !== 'object') throw ERR_INVALID_ARG_TYPE('options', 'Object', options);
-  const { SNICallback, pskCallback, pskIdentityHint } = options;
+  const { SNICallback, pskCallback, pskIdentityHint, enableTrace } = options;
   const handshakeTimeout = options.handshakeTimeout || 120_000;
   checkNumber(handshakeTimeout, 'options.handshakeTimeout');
   checkCallbacks(options);
 
   NetServer.call(this, options);
-  this[kOptions] = { SNICallback, pskCallback, pskIdentityHint, handshakeTimeout };
+  this[kOptions] = { SNICallback, pskCallback, pskIdentityHint, enableTrace, handshakeTimeout };
   this[kNamedContexts] = [];
   this.requestCert = options.requestCert === true;
   this.rejectUnauthorized = options.rejectUnauthorized !== false;
   this.ALPNCallback = options.ALPNCallback;
   convertALPNProtocols(options.ALPNProtocols, this);
   this.setSecureContext(options);
-  this.on('connection', secure);
+  this.on('connection', secure).on('listening', shareTicketKeys);
   const onSecure = typeof first === 'function' ? first : second;
   if (onSecure) this.on('secureConnection', onSecure);
   return undefined;

@@ -4,7 +4,7 @@ import type { Duplex } from 'node:stream';
 import * as native from '../../native/tls';
 import { Buffer } from '../buffer/buffer';
 import { callableClass } from '../callable';
-import { ERR_INVALID_ARG_TYPE, ERR_NOT_IMPLEMENTED } from '../errors/common';
+import { ERR_INVALID_ARG_TYPE } from '../errors/common';
 import type { EventEmitter } from '../events/emitter';
 import { nextTick } from '../loop/ticks';
 import { bridgeDuplex } from '../net/duplex-bridge';
@@ -15,6 +15,7 @@ import { kTouch } from '../net/symbols';
 import { kOnConnect, listenToHandle, setReading } from '../net/transport';
 import { checkBoolean, checkFunction, checkInt32, checkObject, checkString } from '../validate';
 import { type ContextOptions, nativeContext, type SecureContext } from './context';
+import { debugging } from './debugging';
 import { ERR_TLS_ALPN_CALLBACK_WITH_PROTOCOLS, ERR_TLS_INVALID_STATE, ERR_TLS_SNI_FROM_SERVER } from './errors';
 import { FactMembers, kStarted, tlsStream } from './facts';
 import { toBytes } from './input';
@@ -134,8 +135,8 @@ class Members extends FactMembers {
     return true;
   }
 
-  enableTrace(): never {
-    throw ERR_NOT_IMPLEMENTED('Tracing TLS packets');
+  enableTrace(): void {
+    this[kLink].whenStarted(native.trace);
   }
 }
 
@@ -146,7 +147,6 @@ export function checkCallbacks(options: TlsOptions): void {
   if (options.ALPNCallback && options.ALPNProtocols) throw ERR_TLS_ALPN_CALLBACK_WITH_PROTOCOLS();
   if (options.pskIdentityHint) checkString(options.pskIdentityHint, 'options.pskIdentityHint');
   if (options.enableTrace != null) checkBoolean(options.enableTrace, 'options.enableTrace');
-  if (options.enableTrace) throw ERR_NOT_IMPLEMENTED('Tracing TLS packets');
 }
 
 function startOn(socket: TLSSocket, handle: StreamHandle, received?: Uint8Array): void {
@@ -243,6 +243,7 @@ export const TLSSocket = callableClass(function TLSSocket(
   if (options.pauseOnConnect) this.readableFlowing = false;
   if (options.session && !options.isServer) this.setSession(options.session);
   if (!isAccepted) this.on('newListener', watchForKeyLog).on('error', relayError);
+  if (options.enableTrace ?? debugging().tracesAll) this.enableTrace();
   if (!carrier) this._start();
 
   if (isAccepted) startOn(this, carrier);

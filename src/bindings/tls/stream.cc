@@ -116,6 +116,7 @@ constexpr engine::Export kExports[] = {
     engine::function<&tls::Stream::renegotiate>("renegotiate"),
     engine::function<&Connection::set_verification>("setVerification"),
     engine::function<&Connection::log_keys>("logKeys"),
+    engine::function<&Connection::trace>("trace"),
     engine::function<&Connection::set_server_name>("setServerName"),
     engine::function<&Connection::set_session>("setSession"),
     engine::function<&Connection::take_hello>("takeHello"),

@@ -110,6 +110,14 @@ struct Connection::Callbacks {
     return works ? SSL_TICKET_RETURN_USE : SSL_TICKET_RETURN_IGNORE_RENEW;
   }
 
+  // A failure to print must not be taken for a failure of the connection.
+  static void on_message(int sent, int version, int type, const void* message, size_t size,
+                         SSL* ssl, void* output) {
+    ERR_set_mark();
+    SSL_trace(sent, version, type, message, size, ssl, output);
+    ERR_pop_to_mark();
+  }
+
   static void on_key(const SSL* ssl, const char* line) {
     Connection& self = of(ssl);
     if (!self.logs_keys_) return;
@@ -189,6 +197,12 @@ void Connection::set_verification(bool request, bool require) {
   }
   // The handshake goes on whatever the verdict, which the owner then reads and acts on.
   SSL_set_verify(get(), mode, [](int, X509_STORE_CTX*) { return 1; });
+}
+
+void Connection::trace() {
+  trace_.reset(BIO_new_fp(stderr, BIO_NOCLOSE | BIO_FP_TEXT));
+  SSL_set_msg_callback(get(), trace_ ? Callbacks::on_message : nullptr);
+  SSL_set_msg_callback_arg(get(), trace_.get());
 }
 
 Connection::Status Connection::status_of(int result) const {

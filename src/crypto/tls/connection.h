@@ -58,6 +58,8 @@ class Connection {
   bool used_psk() const { return used_psk_; }
   void set_verification(bool request, bool require);
   void log_keys() { logs_keys_ = true; }
+  // Prints each message to stderr.
+  void trace();
 
   // For a client, before the handshake.
   Outcome<void> set_server_name(const std::string& name);
@@ -84,6 +86,7 @@ class Connection {
 
   Status status_of(int result) const;
 
+  Bio trace_;
   CPointer<SSL, SSL_free> ssl_;
   CPointer<SSL_SESSION, SSL_SESSION_free> stored_session_;
   std::unique_ptr<Hello> hello_;

@@ -1,27 +1,24 @@
 #include "crypto/tls/context.h"
 
 #include <openssl/err.h>
-#include <openssl/pkcs12.h>
+#include <openssl/pem.h>
 #include <openssl/rand.h>
 #include <openssl/x509v3.h>
 
+#include "crypto/pkcs12.h"
 #include "crypto/tls/connection.h"
 
 namespace gyre::crypto::tls {
 namespace {
 
-using Key = CPointer<EVP_PKEY, EVP_PKEY_free>;
-
 constexpr int kLeastDhBits = 1024;
 
-OpenSslFailure fail_pkcs12() {
-  OpenSslError error = fail_openssl("Unable to load PFX certificate").error();
+OpenSslError describe_pkcs12_failure(OpenSslError error) {
   if (error.reason == "unsupported") {
-    return OpenSslFailure(
-        fail("ERR_CRYPTO_UNSUPPORTED_OPERATION", "Unsupported PKCS12 PFX data").error());
+    return fail("ERR_CRYPTO_UNSUPPORTED_OPERATION", "Unsupported PKCS12 PFX data").error();
   }
   if (!error.reason.empty()) error.message = error.reason;
-  return OpenSslFailure(std::move(error));
+  return error;
 }
 
 }  // namespace
@@ -87,8 +84,8 @@ Outcome<void> Context::use_chain(X509* leaf, std::span<const X509Pointer> rest) 
 }
 
 Outcome<void> Context::add_key(Bytes text, std::string passphrase) {
-  const Key key(
-      PEM_read_bio_PrivateKey(open_pem(text).get(), nullptr, give_passphrase, &passphrase));
+  const Pkey key(
+      PEM_read_bio_PrivateKey(reading_bio(text).get(), nullptr, give_passphrase, &passphrase));
   GYRE_OPENSSL(key.get());
   ERR_clear_error();
   GYRE_OPENSSL(SSL_CTX_use_PrivateKey(get(), key.get()));
@@ -129,7 +126,7 @@ void Context::add_authorities(Bytes text) {
 
 Outcome<void> Context::add_revocations(Bytes text) {
   const DiscardErrors discard;
-  const Bio source = open_pem(text);
+  const Bio source = reading_bio(text);
   bool any = false;
   while (const CPointer<X509_CRL, X509_CRL_free> list{
       PEM_read_bio_X509_CRL(source.get(), nullptr, give_passphrase, nullptr)}) {
@@ -144,7 +141,7 @@ Outcome<void> Context::add_revocations(Bytes text) {
 Outcome<int> Context::set_dh_parameters(std::optional<Bytes> text) {
   const DiscardErrors discard;
   if (!text) SSL_CTX_set_dh_auto(get(), 1);
-  Key parameters(text ? PEM_read_bio_Parameters(open_pem(*text).get(), nullptr) : nullptr);
+  Pkey parameters(text ? PEM_read_bio_Parameters(reading_bio(*text).get(), nullptr) : nullptr);
   if (!parameters) return 0;  // As documented: DHE is then not offered.
   const int bits = EVP_PKEY_get_bits(parameters.get());
   if (bits < kLeastDhBits) {
@@ -156,21 +153,8 @@ Outcome<int> Context::set_dh_parameters(std::optional<Bytes> text) {
 }
 
 Outcome<void> Context::add_pkcs12(Bytes der, const std::string& passphrase) {
-  const DiscardErrors discard;
-  const CPointer<PKCS12, PKCS12_free> archive(d2i_PKCS12_bio(open_pem(der).get(), nullptr));
-  EVP_PKEY* found_key = nullptr;
-  X509* found_leaf = nullptr;
-  STACK_OF(X509)* others = nullptr;
-  if (!archive ||
-      !PKCS12_parse(archive.get(), passphrase.c_str(), &found_key, &found_leaf, &others)) {
-    return fail_pkcs12();
-  }
-  const Key key(found_key);
-  const X509Pointer leaf(found_leaf);
-  std::vector<X509Pointer> rest;
-  while (X509* next = sk_X509_shift(others)) rest.emplace_back(next);
-  sk_X509_free(others);
-
+  const auto [key, leaf, rest] =
+      GYRE_TRY(parse_pkcs12(der, passphrase).transform_error(describe_pkcs12_failure));
   if (!key) return fail("ERR_CRYPTO_OPERATION_FAILED", "Unable to load private key from PFX data");
   if (!leaf) return fail("ERR_CRYPTO_OPERATION_FAILED", "Unable to load certificate from PFX data");
   GYRE_TRY(use_chain(leaf.get(), rest));

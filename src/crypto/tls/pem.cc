@@ -3,14 +3,7 @@
 #include <openssl/err.h>
 #include <openssl/pem.h>
 
-#include <climits>
-
 namespace gyre::crypto::tls {
-
-Bio open_pem(Bytes text) {
-  if (text.empty() || text.size() > INT_MAX) return Bio(BIO_new_mem_buf("", 0));
-  return Bio(BIO_new_mem_buf(text.data(), static_cast<int>(text.size())));
-}
 
 int give_passphrase(char* into, int room, int, void* passphrase) {
   if (!passphrase) return -1;
@@ -26,7 +19,7 @@ bool ran_out_of_pem() {
 }
 
 Outcome<void> read_certificates(Bytes text, std::vector<X509Pointer>& found) {
-  const Bio source = open_pem(text);
+  const Bio source = reading_bio(text);
   while (X509* next = PEM_read_bio_X509_AUX(source.get(), nullptr, give_passphrase, nullptr)) {
     found.emplace_back(next);
   }
@@ -43,12 +36,10 @@ Outcome<std::vector<std::string>> split(const Bio& source) {
   long size = 0;
   while (PEM_bytes_read_bio(&der, &size, nullptr, PEM_STRING_X509, source.get(), give_passphrase,
                             nullptr) > 0) {
-    const Bio block(BIO_new(BIO_s_mem()));
+    const Bio block = writing_bio();
     PEM_write_bio(block.get(), PEM_STRING_X509, "", der, size);
     OPENSSL_free(der);
-    char* written = nullptr;
-    const long length = BIO_get_mem_data(block.get(), &written);
-    blocks.emplace_back(written, length);
+    blocks.emplace_back(written_to(block));
   }
   GYRE_OPENSSL(ran_out_of_pem());
   return blocks;
@@ -56,7 +47,9 @@ Outcome<std::vector<std::string>> split(const Bio& source) {
 
 }  // namespace
 
-Outcome<std::vector<std::string>> split_certificates(Bytes text) { return split(open_pem(text)); }
+Outcome<std::vector<std::string>> split_certificates(Bytes text) {
+  return split(reading_bio(text));
+}
 
 Outcome<std::vector<std::string>> split_certificate_file(const std::string& path) {
   return split(Bio(BIO_new_file(path.c_str(), "re")));

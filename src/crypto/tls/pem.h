@@ -7,16 +7,11 @@
 #include <string>
 #include <vector>
 
-#include "base/bytes.h"
-#include "base/c_pointer.h"
+#include "crypto/bio.h"
 #include "crypto/certificate.h"
 
 namespace gyre::crypto::tls {
 
-using Bio = CPointer<BIO, BIO_free>;
-
-// Borrows the text.
-Bio open_pem(Bytes text);
 // A pem_password_cb whose argument is a std::string, or null. OpenSSL's own would prompt.
 int give_passphrase(char* into, int room, int, void* passphrase);
 // Whether the last read failed only because no block was left. If so, empties the error queue.
