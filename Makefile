@@ -9,7 +9,7 @@ export CCACHE_BASEDIR := $(CURDIR)
 
 CXX_FILES = $(shell find src tests bench -name '*.cc' -o -name '*.h')
 
-.PHONY: build run test test-unit test-tsan test-js test-browser lint format bench bench-library soak clean
+.PHONY: build run test test-unit test-tsan test-js test-browser lint format bench bench-library bench-startup soak clean
 
 build: build/build.ninja $(PACKAGES)
 	@ninja -C build $(NINJA_FLAGS) gyre
@@ -51,6 +51,9 @@ bench: build
 
 bench-library: build
 	build/gyre bench/library.js --peers="$(PEERS)" $(BENCH)
+
+bench-startup: build
+	build/gyre bench/startup.js --peers="$(PEERS)" $(BENCH)
 
 soak: build
 	build/gyre bench/soak.js

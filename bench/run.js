@@ -6,6 +6,7 @@ const os = require('node:os');
 const path = require('node:path');
 const { parseArgs } = require('node:util');
 const { CLIENT_CORE, peerCommands, Server } = require('./server.js');
+const { cell, median, row } = require('./table.js');
 const workloads = require('./workloads.js');
 
 const { values: options, positionals } = parseArgs({
@@ -57,11 +58,6 @@ async function measure(name, scratch) {
     await Promise.all(running.map((server) => server.stop()));
   }
 }
-
-const median = (sorted) => sorted[sorted.length >> 1];
-const cell = (sorted) =>
-  sorted ? `${median(sorted).toFixed(1)} (${sorted[0].toFixed(1)}-${sorted.at(-1).toFixed(1)})` : '';
-const row = (cells) => `| ${cells.join(' | ')} |`;
 
 async function main() {
   const columns = ['gyre', ...peers, 'bare'];

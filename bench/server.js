@@ -12,6 +12,13 @@ const SERVER_CORE = '0';
 const CLIENT_CORE = '1';
 const MICROSECONDS_A_TICK = 1e6 / Number(execFileSync('getconf', ['CLK_TCK']));
 
+const ENVIRONMENT = {
+  ...process.env,
+  NODE_ENV: 'production',
+  NO_COLOR: '1',
+  DO_NOT_TRACK: '1',
+  DENO_NO_UPDATE_CHECK: '1',
+};
 const PEER_ARGUMENTS = { node: [], bun: [], deno: ['run', '-A', '--unstable-detect-cjs'] };
 
 /** The command that runs a program, for each peer that `folder` holds. */
@@ -34,14 +41,7 @@ class Server {
   static async start(command, env, core = SERVER_CORE) {
     const server = new Server();
     server.child = spawn('taskset', ['-c', core, ...command], {
-      env: {
-        ...process.env,
-        NODE_ENV: 'production',
-        NO_COLOR: '1',
-        DO_NOT_TRACK: '1',
-        DENO_NO_UPDATE_CHECK: '1',
-        ...env,
-      },
+      env: { ...ENVIRONMENT, ...env },
       stdio: ['ignore', 'pipe', 'inherit'],
     });
     server.exited = once(server.child, 'exit');
@@ -114,4 +114,4 @@ class Server {
   }
 }
 
-module.exports = { CLIENT_CORE, peerCommands, Server };
+module.exports = { CLIENT_CORE, ENVIRONMENT, peerCommands, Server };

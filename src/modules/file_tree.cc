@@ -18,6 +18,14 @@ FileTree::Entry FileTree::look_up(const std::string& path) {
   return {S_ISDIR(status.st_mode) ? Entry::Kind::kFolder : Entry::Kind::kFile, is_link};
 }
 
+bool FileTree::has_been_folder(const std::string& path) {
+  if (real_folders_.contains(path)) return true;
+  const Entry entry = look_up(path);
+  if (entry.kind != Entry::Kind::kFolder) return false;
+  real_folders_.emplace(path, real_path(path, entry));
+  return true;
+}
+
 std::string FileTree::real_path(const std::string& path, Entry entry) {
   if (!entry.is_link) return join_path(real_folder(std::string(parent_of(path))), name_of(path));
   // A link to a pipe, such as /dev/stdin, has no real path but can be read.

@@ -21,6 +21,8 @@ class FileTree {
   };
 
   static Entry look_up(const std::string& path);
+  // Only a yes is remembered.
+  bool has_been_folder(const std::string& path);
   // `entry` is what look_up() said of the path.
   std::string real_path(const std::string& path, Entry entry);
 

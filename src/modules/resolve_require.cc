@@ -24,13 +24,13 @@ Resolver::Found Resolver::find_file(std::string_view request, Strings folders,
   for (const std::string& given : is_absolute ? Strings(&root, 1) : folders) {
     const std::string folder = join_path(root, given);
     if (wanted) {
+      // Most of the folders in a search do not exist, and one call rules out all the guesses.
+      if (!tree_.has_been_folder(folder)) continue;
       const Package* package = GYRE_TRY(tree_.package_in(join_path(folder, wanted->name)));
       if (package && package->has_exports()) {
         const std::string url = GYRE_TRY(resolve_export(*package, wanted->subpath, asker));
         return mapped_file(url, asker, rules.keep_links);
       }
-      // Most of the folders in a search do not exist, and one call rules out all the guesses.
-      if (!package && FileTree::look_up(folder).kind != Kind::kFolder) continue;
     }
     const std::string path = join_path(folder, request);
     const FileTree::Entry entry = FileTree::look_up(path);
