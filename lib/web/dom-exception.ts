@@ -105,6 +105,7 @@ export class QuotaExceededError extends DOMException {
 exposeInterface(QuotaExceededError, 'QuotaExceededError');
 
 defineCodec('web/dom-exception', DOMException, {
+  isGenuine: (exception) => details.has(exception),
   pack: ({ name, message, stack }) => ({ name, message, stack }),
   unpack: ({ name, message, stack }) => Object.assign(new DOMException(message, name), { stack }),
 });

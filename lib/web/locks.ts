@@ -48,12 +48,12 @@ function checkCombination(name: string, mode: string, { ifAvailable, steal, sign
   if (signal && (steal || ifAvailable)) throw unsupported('signal cannot be used with steal or ifAvailable');
 }
 
+const clientId = () => `node-${process.pid}-${thread.id}`;
 const stolen = () => new DOMException('The operation was aborted', 'AbortError');
 
 function runHolding(lock: Lock, manner: Manner, signal: AbortSignal | undefined, task: AnyFunction): Promise<unknown> {
   const { promise, resolve, reject } = Promise.withResolvers();
-  const client = `node-${process.pid}-${thread.id}`;
-  const id = native.request(lock.name, client, lock.mode === 'shared', manner, (event) => {
+  const id = native.request(lock.name, clientId(), lock.mode === 'shared', manner, (event) => {
     aborting?.[Symbol.dispose]();
     if (event === LockEvent.Stolen) reject(stolen());
     else
@@ -91,10 +91,13 @@ class LockManager {
     return runHolding(lock, steal ? Manner.Steal : ifAvailable ? Manner.IfAvailable : Manner.Wait, signal, callback);
   }
 
+  /** As in Node, it lists only this thread's requests. */
   async query(): Promise<{ held: object[]; pending: object[] }> {
     const state = { held: [] as object[], pending: [] as object[] };
-    for (const [name, shared, held, clientId] of native.describeAll())
-      state[held ? 'held' : 'pending'].push({ name, mode: shared ? 'shared' : 'exclusive', clientId });
+    for (const [name, shared, held, client] of native.describeAll()) {
+      if (client === clientId())
+        state[held ? 'held' : 'pending'].push({ name, mode: shared ? 'shared' : 'exclusive', clientId: client });
+    }
     return state;
   }
 }

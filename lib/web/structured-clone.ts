@@ -3,17 +3,17 @@ import { isObject, toTransfers } from '../internal/messaging/clone';
 import { ERR_BAD_TRANSFER_LIST } from '../internal/messaging/errors';
 import { clone } from '../native/clone';
 
-const refuse = (problem: string) => ERR_BAD_TRANSFER_LIST(`Failed to execute 'structuredClone': ${problem}.`);
+const refuse = (problem: string) => ERR_BAD_TRANSFER_LIST(`Failed to execute 'structuredClone': ${problem}`);
 
 function transferListOf(options: unknown): unknown[] {
   if (options === undefined || options === null) return [];
   if (!isObject(options)) throw refuse('Options cannot be converted to a dictionary');
   const { transfer = [] } = options as { transfer?: Iterable<unknown> };
   if (!isObject(transfer) || typeof transfer[Symbol.iterator] !== 'function')
-    throw refuse('transfer in Options cannot be converted to sequence');
+    throw refuse('transfer in Options can not be converted to sequence.');
   const list = [...transfer];
   const bad = list.findIndex((item) => !isObject(item));
-  if (bad >= 0) throw refuse(`transfer in Options[${bad}] is not an object`);
+  if (bad >= 0) throw refuse(`transfer in Options[${bad}] is not an object.`);
   return list;
 }
 

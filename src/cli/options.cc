@@ -81,6 +81,8 @@ constexpr Option kOptions[] = {
   {"--tls-max-v1.2", "", "use at most TLS 1.2"},
   {"--tls-max-v1.3", "", "use at most TLS 1.3 (the default)"},
   {"--tls-cipher-list", "list", "set the default TLS ciphers", kWholeProcess},
+  {"--tls-keylog", "file", "append TLS session keys to this file, for debugging"},
+  {"--trace-tls", "", "print every TLS message"},
   {"--use-openssl-ca", "", "the same as --use-system-ca", kWholeProcess},
   {"--use-bundled-ca", "", "the same as --use-system-ca: gyre bundles none", kWholeProcess},
   {"--use-system-ca", "", "trust the system's certificates, as gyre always does", kWholeProcess},

@@ -25,6 +25,7 @@ function pack(object: object): Packed {
   const name = codecNameOf(object);
   if (name === undefined) throw dataCloneError('Cannot clone object of unsupported type.');
   const codec = codecNamed(name);
+  if (codec.isGenuine?.(object) === false) return [PLAIN, { ...object }];
   if (codec.refuseTransfer)
     throw dataCloneError('Object that needs transfer was found in message but not listed in transferList');
   return [name, codec.pack(object)];
@@ -45,7 +46,7 @@ function receive(sent: Packed[]): object[] {
 function checkTransferable(object: object): void {
   const name = codecNameOf(object);
   const codec = name === undefined ? undefined : codecNamed(name);
-  if (!codec?.refuseTransfer) throw dataCloneError('Found invalid object in transferList.');
+  if (!codec?.refuseTransfer) throw dataCloneError('Found invalid value in transferList.');
   const reason = codec.refuseTransfer(object);
   if (reason !== undefined) throw dataCloneError(reason);
 }
@@ -65,7 +66,7 @@ export function toTransfers(list: readonly unknown[]): Transfers | undefined {
   const transfers: Transfers = { buffers: [], objects: [] };
   const seen = new Set<object>();
   for (const item of list) {
-    if (!isObject(item)) throw dataCloneError('Found invalid object in transferList.');
+    if (!isObject(item)) throw dataCloneError('Found invalid value in transferList.');
     if (native.hasMark(item, Mark.Untransferable)) throw dataCloneError('Cannot transfer object of unsupported type.');
     if (isArrayBuffer(item)) transfers.buffers.push(item);
     else {

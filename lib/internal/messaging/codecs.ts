@@ -1,6 +1,8 @@
 // How a class says that its instances can be cloned or transferred. Importing this loads nothing else.
 
 export interface Codec<T extends object = object, Data = unknown> {
+  /** False for an object that only has the class's prototype, which is then cloned as a plain one. */
+  isGenuine?(object: T): boolean;
   /** Returns anything that can be cloned. A native value in it is shared with the receiver. */
   pack(object: T): Data;
   unpack(data: Data): T;
@@ -32,4 +34,9 @@ export function nameCodec<T extends object, Data>(module: string, className: str
 export function codecNamed(name: string): Codec {
   if (!codecs.has(name)) require(`../../${name.slice(0, name.indexOf('#'))}`);
   return codecs.get(name) as Codec;
+}
+
+/** For a class whose state is all private, and which would otherwise be cloned as an empty object. */
+export function refuseCloning(Class: { prototype: object }): void {
+  Object.defineProperty(Class.prototype, kCodec, { value: undefined });
 }

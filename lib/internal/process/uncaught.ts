@@ -50,8 +50,7 @@ export function offerToProgram(error: unknown, fromPromise: boolean): boolean {
 }
 
 function die(error: unknown, excerpt: string, status: Status): never {
-  if (thread.parent) thread.parent.report(error);
-  else report().reportCrash(error, excerpt);
+  if (thread.isMain) report().reportCrash(error, excerpt);
   reallyExit(status);
 }
 
@@ -64,11 +63,14 @@ export function triggerUncaught(error: unknown, origin: Origin = 'uncaughtExcept
   }
   const offer = (process as { _fatalException?: unknown })._fatalException;
   if (typeof offer !== 'function') die(error, excerpt, Status.NoHandlerFunction);
+  let fatal = error;
   try {
     if (offer.call(process, error, origin === 'unhandledRejection')) return;
   } catch (second) {
-    die(second, '', Status.HandlerFailed);
+    if (thread.isMain) die(second, '', Status.HandlerFailed);
+    fatal = second;
   }
+  thread.parent?.report(fatal);
   try {
     if (!ending.begun) ending.code = Status.Uncaught;
     announceExit();

@@ -1,3 +1,4 @@
+import { refuseCloning } from '../messaging/codecs';
 import { ERR_INVALID_THIS, ERR_MISSING_ARGS } from '../errors/common';
 import { checkFunction } from '../validate';
 import { exposeInterface, type InspectOptions, inspectInner, kInspect } from '../web-interface';
@@ -244,3 +245,4 @@ Object.defineProperty(URLSearchParams.prototype, Symbol.iterator, {
   writable: true,
   configurable: true,
 });
+refuseCloning(URLSearchParams);

@@ -1,3 +1,4 @@
+import { refuseCloning } from '../messaging/codecs';
 import * as native from '../../native/url';
 import { ERR_MISSING_ARGS } from '../errors/common';
 import { exposeInterface, type InspectOptions, inspectInner, kInspect } from '../web-interface';
@@ -261,3 +262,4 @@ export class URL {
 exposeInterface(URL, 'URL');
 for (const name of ['parse', 'canParse', 'createObjectURL', 'revokeObjectURL'])
   Object.defineProperty(URL, name, { enumerable: true });
+refuseCloning(URL);

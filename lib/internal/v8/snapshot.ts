@@ -10,7 +10,6 @@ import { Readable } from '../stream/readable';
 import { checkBoolean, checkObject, checkUint32 } from '../validate';
 
 const EXTENSION = '.heapsnapshot';
-const CHUNK_SIZE = 64 * 1024;
 
 let serial = 0;
 
@@ -34,14 +33,10 @@ export function snapshotOptions(options: unknown = {}): native.SnapshotOptions {
 }
 
 export function snapshotStream(json: ArrayBuffer): Readable {
-  let offset = 0;
-  return new Readable({
-    read(this: Readable) {
-      const size = Math.min(CHUNK_SIZE, json.byteLength - offset);
-      offset += size;
-      this.push(size > 0 ? new FastBuffer(json, offset - size, size) : null);
-    },
-  });
+  const stream = new Readable({ read() {} });
+  stream.push(new FastBuffer(json));
+  stream.push(null);
+  return stream;
 }
 
 export function getHeapSnapshot(options?: unknown): Readable {

@@ -1,8 +1,39 @@
 #include "runtime/messaging/port.h"
 
-#include "runtime/threads/resource_address.h"
+#include <algorithm>
+#include <mutex>
 
 namespace gyre::runtime {
+
+// A realm's ports that have news. They are served oldest first, as HTML asks of broadcast channels.
+class Port::Roster : public std::enable_shared_from_this<Roster> {
+ public:
+  explicit Roster(Realm& realm) : realm_(realm), mailbox_(realm.loop().mailbox()) {}
+
+  // From any thread.
+  void add(ResourceId id) {
+    const std::scoped_lock lock(mutex_);
+    due_.push_back(id);
+    // Weakly, since this holds the mailbox.
+    if (due_.size() == 1) mailbox_->post([self = weak_from_this()] { self.lock()->serve(); });
+  }
+
+ private:
+  void serve() {
+    std::unique_lock lock(mutex_);
+    std::vector<ResourceId> due = std::exchange(due_, {});
+    lock.unlock();
+    std::ranges::sort(due);
+    for (const ResourceId id : due) {
+      if (auto* port = dynamic_cast<Port*>(realm_.resources().find(id))) port->deliver();
+    }
+  }
+
+  Realm& realm_;
+  std::shared_ptr<io::Mailbox> mailbox_;
+  std::mutex mutex_;
+  std::vector<ResourceId> due_;
+};
 
 Port::Port(Realm& realm, ChannelEnd end, Callback listener)
     : realm_(realm), end_(std::move(end)), listener_(std::move(listener)), hold_(realm.loop()) {
@@ -40,9 +71,9 @@ Result<ChannelEnd> Port::give_up() {
 void Port::schedule() { alert()(); }
 
 std::function<void()> Port::alert() {
-  return [address = ResourceAddress<Port>(realm_, *this)] {
-    address.post([](Port& port) { port.deliver(); });
-  };
+  auto& roster = realm_.state<std::shared_ptr<Roster>>();
+  if (!roster) roster = std::make_shared<Roster>(realm_);
+  return [roster, port = id()] { roster->add(port); };
 }
 
 bool Port::has_news() const {

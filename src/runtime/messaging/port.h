@@ -25,6 +25,7 @@ class Port final : public Resource {
   std::string_view kind() const override { return "MessagePort"; }
 
  private:
+  class Roster;
   std::function<void()> alert();
   void schedule();
   void watch_channel();

@@ -107,6 +107,8 @@ class Worker::Thread {
       return kTerminated;
     }
     Realm realm(image_, *std::move(loop), std::move(plan_.launch), constraints());
+    const auto stack_top = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+    realm.isolate()->SetStackLimit(stack_top - to_bytes(plan_.limits.stack));
     realm.state<Variables>() = std::move(plan_.variables);
     realm.state<Greeting>().message = std::move(plan_.greeting);
     realm.state<HeapLimit>().on_exhausted(realm.isolate(), [&] {
@@ -131,8 +133,6 @@ class Worker::Thread {
     constraints.set_max_young_generation_size_in_bytes(to_bytes(limits.young_generation));
     constraints.set_max_old_generation_size_in_bytes(to_bytes(limits.old_generation));
     constraints.set_code_range_size_in_bytes(to_bytes(limits.code_range));
-    const auto top = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
-    constraints.set_stack_limit(reinterpret_cast<uint32_t*>(top - to_bytes(limits.stack)));
     return constraints;
   }
 
