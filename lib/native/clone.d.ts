@@ -20,13 +20,9 @@ export interface Hooks {
   receive(packed: Packed[]): object[];
 }
 
-export const enum Mark {
-  Uncloneable,
-  Untransferable,
-}
-
 export function setHooks(codecKey: symbol, hooks: Hooks): void;
 export function clone(value: unknown, transfers?: Transfers): unknown;
-/** A mark is not inherited. */
-export function mark(object: object, mark: Mark): void;
-export function hasMark(object: object, mark: Mark): boolean;
+// These are not inherited.
+export function forbidCloning(object: object): void;
+export function forbidTransfer(object: object): void;
+export function isTransferForbidden(object: object): boolean;

@@ -1,7 +1,7 @@
 // Where a Buffer's memory comes from. Small ones are cut from a shared pool.
 
 import * as native from '../../native/buffer';
-import { Mark, mark } from '../../native/clone';
+import { forbidTransfer } from '../../native/clone';
 import { optionEnabled } from '../options';
 import { onStart } from '../startup';
 import { encode } from './codec';
@@ -56,7 +56,7 @@ function reserve(size: number): boolean {
   if (size <= poolEnd - poolUsed) return true;
   if (!pooling) return false;
   pool = newMemory(settings.poolSize >>> 0);
-  mark(pool, Mark.Untransferable);
+  forbidTransfer(pool);
   poolBytes = new Uint8Array(pool);
   poolUsed = 0;
   poolEnd = pool.byteLength;

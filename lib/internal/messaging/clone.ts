@@ -1,7 +1,7 @@
 // The part of structured cloning that knows lib's classes. Importing it sets cloning up.
 
 import * as native from '../../native/clone';
-import { Mark, type Packed, type Transfers } from '../../native/clone';
+import type { Packed, Transfers } from '../../native/clone';
 import { lazy } from '../lazy';
 import { isRealEnvironment } from '../process/environment';
 import { onStart } from '../startup';
@@ -67,7 +67,7 @@ export function toTransfers(list: readonly unknown[]): Transfers | undefined {
   const seen = new Set<object>();
   for (const item of list) {
     if (!isObject(item)) throw dataCloneError('Found invalid value in transferList.');
-    if (native.hasMark(item, Mark.Untransferable)) throw dataCloneError('Cannot transfer object of unsupported type.');
+    if (native.isTransferForbidden(item)) throw dataCloneError('Cannot transfer object of unsupported type.');
     if (isArrayBuffer(item)) transfers.buffers.push(item);
     else {
       checkTransferable(item);
@@ -80,15 +80,15 @@ export function toTransfers(list: readonly unknown[]): Transfers | undefined {
 }
 
 export function markAsUncloneable(value: unknown): void {
-  if (isObject(value)) native.mark(value, Mark.Uncloneable);
+  if (isObject(value)) native.forbidCloning(value);
 }
 
 export function markAsUntransferable(value: unknown): void {
-  if (isObject(value)) native.mark(value, Mark.Untransferable);
+  if (isObject(value)) native.forbidTransfer(value);
 }
 
 export function isMarkedAsUntransferable(value: unknown): boolean {
-  return isObject(value) && native.hasMark(value, Mark.Untransferable);
+  return isObject(value) && native.isTransferForbidden(value);
 }
 
 onStart(() =>

@@ -3,6 +3,8 @@
 import * as polyfill from 'web-streams-polyfill';
 import type { Parcel } from '../../native/clone';
 import { newPair } from '../../native/port';
+import { setImmediate } from '../loop/immediates';
+import { thread } from '../process/thread';
 import { dataCloneError } from './clone';
 import { Endpoint } from './endpoint';
 
@@ -10,22 +12,33 @@ type Signal = { kind: 'chunk'; value: unknown } | { kind: 'error'; value: unknow
 
 const gone = () => dataCloneError('The other side of the transferred stream has gone');
 
+// A worker stays for a stream that waits. The main thread stays for its workers anyway, and a stream
+// that waits for the main thread itself must not keep the process running.
+function setWaiting(endpoint: Endpoint, waiting: boolean): void {
+  endpoint.setReferenced(waiting && !thread.isMain);
+}
+
+function send(endpoint: Endpoint, signal: Signal): void {
+  endpoint.post(signal);
+  // The other side may be here too. The loop polls between these two, which delivers it.
+  if (thread.isMain) setImmediate(() => setImmediate(() => {}));
+}
+
 function sendError(endpoint: Endpoint, value: unknown): void {
   try {
-    endpoint.post({ kind: 'error', value });
+    send(endpoint, { kind: 'error', value });
   } catch (refusal) {
-    endpoint.post({ kind: 'error', value: refusal });
+    send(endpoint, { kind: 'error', value: refusal });
   }
   endpoint.close();
 }
 
-/** It keeps the process running only while it waits for a chunk that was asked for. */
 export function readableAt(end: Parcel): polyfill.ReadableStream {
   let controller: polyfill.ReadableStreamDefaultController<unknown>;
   let isDone = false;
   const onSignal = (signal: Signal) => {
     if (isDone) return;
-    endpoint.setReferenced(false);
+    setWaiting(endpoint, false);
     isDone = signal.kind !== 'chunk';
     if (signal.kind === 'chunk') controller.enqueue(signal.value);
     else if (signal.kind === 'error') controller.error(signal.value);
@@ -37,8 +50,8 @@ export function readableAt(end: Parcel): polyfill.ReadableStream {
       controller = given;
     },
     pull() {
-      endpoint.setReferenced(true);
-      endpoint.post({ kind: 'pull' });
+      setWaiting(endpoint, true);
+      send(endpoint, { kind: 'pull' });
     },
     cancel(reason) {
       isDone = true;
@@ -62,17 +75,19 @@ export function writableAt(end: Parcel): polyfill.WritableStream {
       controller = given;
     },
     async write(value) {
+      setWaiting(endpoint, true);
       await demand.promise;
+      setWaiting(endpoint, false);
       demand = Promise.withResolvers();
       try {
-        endpoint.post({ kind: 'chunk', value });
+        send(endpoint, { kind: 'chunk', value });
       } catch (error) {
         sendError(endpoint, error);
         throw error;
       }
     },
     close() {
-      endpoint.post({ kind: 'close' });
+      send(endpoint, { kind: 'close' });
       endpoint.close();
     },
     abort: (reason) => sendError(endpoint, reason),

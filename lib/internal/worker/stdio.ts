@@ -12,6 +12,15 @@ type Chunk = string | Uint8Array;
 // How far a writer may get ahead of its reader. Below this, a write needs no answer.
 const WINDOW = 64 * 1024;
 
+const toBytes = (chunk: Chunk, encoding: BufferEncoding) => (typeof chunk === 'string' ? Buffer.from(chunk, encoding) : chunk);
+
+function toMessage(chunk: Chunk, encoding: BufferEncoding): Chunk {
+  if (typeof chunk === 'string' && encoding === 'utf8') return chunk;
+  const bytes = toBytes(chunk, encoding);
+  // Cloning a view copies its whole buffer, which may be the pool.
+  return bytes.length === bytes.buffer.byteLength ? bytes : new Uint8Array(bytes);
+}
+
 /** One side of the link. It is referenced while a stream waits for the other side. */
 export class StdioLink {
   readonly #readers: (Readable | undefined)[] = [];
@@ -30,14 +39,10 @@ export class StdioLink {
   writable(stream: StreamNumber): Writable {
     return new Writable({
       decodeStrings: false,
-      write: (chunk: Chunk, encoding: BufferEncoding, done: Done) => {
-        const isText = typeof chunk === 'string' && encoding === 'utf8';
-        // A copy, or the whole of a pooled buffer would go with it.
-        this.#send(
-          stream,
-          isText ? chunk : new Uint8Array(typeof chunk === 'string' ? Buffer.from(chunk, encoding) : chunk),
-          done,
-        );
+      write: (chunk: Chunk, encoding: BufferEncoding, done: Done) => this.#send(stream, toMessage(chunk, encoding), done),
+      writev: (pieces: { chunk: Chunk; encoding: BufferEncoding }[], done: Done) => {
+        const all = Buffer.concat(pieces.map(({ chunk, encoding }) => toBytes(chunk, encoding)));
+        this.#send(stream, toMessage(all, 'utf8'), done);
       },
       final: (done: Done) => {
         this.#post({ kind: 'data', stream, chunk: null });

@@ -14,10 +14,11 @@ constexpr auto engine::kFields<runtime::CloneHooks> = std::tuple{
 namespace bindings {
 namespace {
 
-using runtime::Mark, runtime::Realm;
+using runtime::Realm;
 
 void set_hooks(Realm& realm, v8::Local<v8::Symbol> codec_key, runtime::CloneHooks hooks) {
   hooks.codec_key.Reset(realm.isolate(), codec_key);
+  hooks.plain_prototype.Reset(realm.isolate(), v8::Object::New(realm.isolate())->GetPrototypeV2());
   realm.state<runtime::CloneHooks>() = std::move(hooks);
 }
 
@@ -26,23 +27,34 @@ Result<engine::Value> clone(Realm& realm, engine::Value value,
   return GYRE_TRY(runtime::Message::write(realm, value, transfers)).read(realm);
 }
 
-void mark(v8::Isolate* isolate, v8::Local<v8::Object> object, Mark mark) {
-  std::ignore =
-      object->SetPrivate(isolate->GetCurrentContext(), mark_key(isolate, mark), v8::True(isolate));
-  // This stops the buffer's own transfer() too.
-  if (mark == Mark::kUntransferable && object->IsArrayBuffer())
-    object.As<v8::ArrayBuffer>()->SetDetachKey(v8::True(isolate));
+void forbid_cloning(Realm& realm, v8::Local<v8::Object> object) {
+  v8::Isolate* isolate = realm.isolate();
+  auto& key = realm.state<runtime::CloneHooks>().uncloneable_key;
+  if (key.IsEmpty()) key.Reset(isolate, v8::Private::New(isolate));
+  std::ignore = object->SetPrivate(realm.context(), key.Get(isolate), v8::True(isolate));
 }
 
-bool has_mark(v8::Isolate* isolate, v8::Local<v8::Object> object, Mark mark) {
-  return object->HasPrivate(isolate->GetCurrentContext(), mark_key(isolate, mark)).FromMaybe(false);
+v8::Local<v8::Private> untransferable_key(v8::Isolate* isolate) {
+  return v8::Private::ForApi(isolate, engine::new_name(isolate, "gyre#untransferable"));
+}
+
+void forbid_transfer(v8::Isolate* isolate, v8::Local<v8::Object> object) {
+  const auto yes = v8::True(isolate);
+  std::ignore = object->SetPrivate(isolate->GetCurrentContext(), untransferable_key(isolate), yes);
+  // This stops the buffer's own transfer() too.
+  if (object->IsArrayBuffer()) object.As<v8::ArrayBuffer>()->SetDetachKey(yes);
+}
+
+bool is_transfer_forbidden(v8::Isolate* isolate, v8::Local<v8::Object> object) {
+  return object->HasPrivate(isolate->GetCurrentContext(), untransferable_key(isolate)).FromMaybe(false);
 }
 
 constexpr engine::Export kExports[] = {
     engine::function<set_hooks>("setHooks"),
     engine::function<clone>("clone"),
-    engine::function<mark>("mark"),
-    engine::function<has_mark>("hasMark"),
+    engine::function<forbid_cloning>("forbidCloning"),
+    engine::function<forbid_transfer>("forbidTransfer"),
+    engine::function<is_transfer_forbidden>("isTransferForbidden"),
 };
 const engine::Binding kBinding("clone", kExports);
 

@@ -40,22 +40,12 @@ uint32_t append(auto& items, auto item) {
 
 }  // namespace
 
-v8::Local<v8::Private> mark_key(v8::Isolate* isolate, Mark mark) {
-  const char* name = mark == Mark::kUncloneable ? "gyre#uncloneable" : "gyre#untransferable";
-  return v8::Private::ForApi(isolate, engine::new_name(isolate, name));
-}
-
 class Message::Writer final : public engine::WriteHost {
  public:
   Writer(Realm& realm, Message& message, const Transfers& transfers)
       : realm_(realm), message_(message), transfers_(transfers) {}
 
   Result<Encoded> write(Value value) {
-    // V8 opens handle scopes of its own, so these cannot be made on first use.
-    if (value->IsObject()) {
-      uncloneable_ = mark_key(realm_.isolate(), Mark::kUncloneable);
-      codec_key_ = realm_.state<CloneHooks>().codec_key.Get(realm_.isolate());
-    }
     for (uint32_t i = 0; i < transfers_.buffers.size(); i++)
       serializer_.TransferArrayBuffer(i, transfers_.buffers[i]);
     serializer_.WriteHeader();
@@ -69,7 +59,9 @@ class Message::Writer final : public engine::WriteHost {
 
   v8::Maybe<bool> is_host_object(v8::Local<v8::Object> object) override {
     if (object->IsApiWrapper() || is_uncloneable(object)) return v8::Just(true);
-    return codec_key_.IsEmpty() ? v8::Just(false) : object->Has(realm_.context(), codec_key_);
+    if (hooks_.codec_key.IsEmpty() || hooks_.plain_prototype == object->GetPrototypeV2())
+      return v8::Just(false);
+    return object->Has(realm_.context(), hooks_.codec_key.Get(realm_.isolate()));
   }
 
   v8::Maybe<bool> write_host_object(v8::Local<v8::Object> object) override {
@@ -87,7 +79,8 @@ class Message::Writer final : public engine::WriteHost {
   }
 
   bool is_uncloneable(v8::Local<v8::Object> object) const {
-    return object->HasPrivate(realm_.context(), uncloneable_).FromMaybe(false);
+    const auto key = hooks_.uncloneable_key.Get(realm_.isolate());
+    return !key.IsEmpty() && object->HasPrivate(realm_.context(), key).FromMaybe(false);
   }
 
   Result<void> write_object(v8::Local<v8::Object> object) {
@@ -105,7 +98,7 @@ class Message::Writer final : public engine::WriteHost {
       serializer_.WriteUint32(kNative);
       serializer_.WriteUint32(append(message_.native_values_, *std::move(native)));
     } else {
-      const Value packed = GYRE_TRY(call(realm_, realm_.state<CloneHooks>().pack, object));
+      const Value packed = GYRE_TRY(call(realm_, hooks_.pack, object));
       serializer_.WriteUint32(kPacked);
       GYRE_TRY(checked(serializer_.WriteValue(realm_.context(), packed)));
     }
@@ -115,8 +108,7 @@ class Message::Writer final : public engine::WriteHost {
   Realm& realm_;
   Message& message_;
   const Transfers& transfers_;
-  v8::Local<v8::Private> uncloneable_;
-  v8::Local<v8::Symbol> codec_key_;
+  const CloneHooks& hooks_ = realm_.state<CloneHooks>();
   std::unique_ptr<v8::ValueSerializer::Delegate> delegate_ = engine::delegate_to(*this);
   v8::ValueSerializer serializer_{realm_.isolate(), delegate_.get()};
 };

@@ -20,6 +20,9 @@ struct CloneHooks {
   Callback send;
   Callback receive;
   v8::Global<v8::Symbol> codec_key;
+  // These two spare most objects their look-ups.
+  v8::Global<v8::Value> plain_prototype;
+  v8::Global<v8::Private> uncloneable_key;  // Empty until something is marked.
 };
 
 // Something with a single owner, such as a descriptor, on its way to another thread. A message
@@ -47,9 +50,6 @@ struct Transfers {
   std::vector<v8::Local<v8::ArrayBuffer>> buffers;
   std::vector<v8::Local<v8::Object>> objects;
 };
-
-enum class Mark { kUncloneable, kUntransferable, kLast = kUntransferable };
-v8::Local<v8::Private> mark_key(v8::Isolate* isolate, Mark mark);
 
 // A value that belongs to no isolate. One with no transfers may be read by many threads at once.
 class Message {
