@@ -70,8 +70,9 @@ Result<void> Parser::read_variable(std::string_view name, std::string_view value
 }
 
 Result<void> Parser::read_worker_flags(Words words) {
-  launch.exec_arguments.assign(words.begin(), words.end());
+  const Words all = words;
   GYRE_TRY(read_flags(words, Source::kWorker));
+  launch.exec_arguments.assign(all.begin(), words.begin());
   return {};
 }
 

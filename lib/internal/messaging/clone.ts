@@ -1,7 +1,7 @@
 // The part of structured cloning that knows lib's classes. Importing it sets cloning up.
 
-import * as native from '../../native/clone';
 import type { Packed, Transfers } from '../../native/clone';
+import * as native from '../../native/clone';
 import { lazy } from '../lazy';
 import { isRealEnvironment } from '../process/environment';
 import { onStart } from '../startup';

@@ -1,5 +1,5 @@
-import { refuseCloning } from '../messaging/codecs';
 import { ERR_INVALID_THIS, ERR_MISSING_ARGS } from '../errors/common';
+import { refuseCloning } from '../messaging/codecs';
 import { checkFunction } from '../validate';
 import { exposeInterface, type InspectOptions, inspectInner, kInspect } from '../web-interface';
 import { ERR_ARG_NOT_ITERABLE, ERR_INVALID_TUPLE } from './errors';

@@ -1,6 +1,6 @@
-import { refuseCloning } from '../messaging/codecs';
 import * as native from '../../native/url';
 import { ERR_MISSING_ARGS } from '../errors/common';
+import { refuseCloning } from '../messaging/codecs';
 import { exposeInterface, type InspectOptions, inspectInner, kInspect } from '../web-interface';
 import { ERR_INVALID_URL } from './errors';
 import { bindParams, fieldsOf, serializeFields, URLSearchParams } from './search-params';

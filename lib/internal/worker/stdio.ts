@@ -12,7 +12,8 @@ type Chunk = string | Uint8Array;
 // How far a writer may get ahead of its reader. Below this, a write needs no answer.
 const WINDOW = 64 * 1024;
 
-const toBytes = (chunk: Chunk, encoding: BufferEncoding) => (typeof chunk === 'string' ? Buffer.from(chunk, encoding) : chunk);
+const toBytes = (chunk: Chunk, encoding: BufferEncoding) =>
+  typeof chunk === 'string' ? Buffer.from(chunk, encoding) : chunk;
 
 function toMessage(chunk: Chunk, encoding: BufferEncoding): Chunk {
   if (typeof chunk === 'string' && encoding === 'utf8') return chunk;
@@ -39,7 +40,8 @@ export class StdioLink {
   writable(stream: StreamNumber): Writable {
     return new Writable({
       decodeStrings: false,
-      write: (chunk: Chunk, encoding: BufferEncoding, done: Done) => this.#send(stream, toMessage(chunk, encoding), done),
+      write: (chunk: Chunk, encoding: BufferEncoding, done: Done) =>
+        this.#send(stream, toMessage(chunk, encoding), done),
       writev: (pieces: { chunk: Chunk; encoding: BufferEncoding }[], done: Done) => {
         const all = Buffer.concat(pieces.map(({ chunk, encoding }) => toBytes(chunk, encoding)));
         this.#send(stream, toMessage(all, 'utf8'), done);

@@ -1,5 +1,7 @@
 #include "bindings/net/stream_handle.h"
 
+#include "runtime/threads/descriptors.h"
+
 namespace gyre::bindings {
 
 void Protocol::on_data(Bytes bytes) {
@@ -18,7 +20,8 @@ void Protocol::on_drain(int status) {
 
 void Protocol::on_descriptor(Fd descriptor) {
   if (!handle_.listener_ || handle_.realm_.stopping()) return;
-  handle_.realm_.enter(handle_.listener_, StreamEvent::kDescriptor, descriptor.release());
+  handle_.realm_.enter(handle_.listener_, StreamEvent::kDescriptor,
+                       runtime::OpenedFd{std::move(descriptor)});
 }
 
 void Protocol::on_connect(int status) {

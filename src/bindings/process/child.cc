@@ -2,6 +2,7 @@
 
 #include "io/process/run.h"
 #include "runtime/realm.h"
+#include "runtime/threads/descriptors.h"
 
 namespace gyre {
 
@@ -41,14 +42,14 @@ class ChildHandle final : public runtime::Resource {
 auto spawn(runtime::Realm& realm, const io::Command& command, runtime::Callback on_end) {
   io::Pipes pipes;
   std::expected<io::Child, int> child = io::Child::start(command, pipes);
-  std::vector<int> descriptors;
-  for (Fd& pipe : pipes) descriptors.push_back(pipe.release());
-  if (!child) return std::tuple(child.error(), 0, descriptors);
+  std::vector<runtime::OpenedFd> descriptors;
+  for (Fd& pipe : pipes) descriptors.push_back({std::move(pipe)});
+  if (!child) return std::tuple(child.error(), 0, std::move(descriptors));
 
   const pid_t pid = child->pid();
   auto handle = std::make_unique<ChildHandle>(realm, *std::move(child), std::move(on_end));
-  if (const int status = handle->start()) return std::tuple(status, 0, descriptors);
-  return std::tuple(realm.resources().add(std::move(handle)), pid, descriptors);
+  if (const int status = handle->start()) return std::tuple(status, 0, std::move(descriptors));
+  return std::tuple(realm.resources().add(std::move(handle)), pid, std::move(descriptors));
 }
 
 auto run(const io::Command& command, std::optional<Bytes> input, uint64_t timeout_ms,

@@ -46,7 +46,8 @@ void forbid_transfer(v8::Isolate* isolate, v8::Local<v8::Object> object) {
 }
 
 bool is_transfer_forbidden(v8::Isolate* isolate, v8::Local<v8::Object> object) {
-  return object->HasPrivate(isolate->GetCurrentContext(), untransferable_key(isolate)).FromMaybe(false);
+  return object->HasPrivate(isolate->GetCurrentContext(), untransferable_key(isolate))
+      .FromMaybe(false);
 }
 
 constexpr engine::Export kExports[] = {

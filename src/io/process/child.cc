@@ -1,6 +1,7 @@
 #include "io/process/child.h"
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <sched.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
@@ -80,6 +81,20 @@ Ending Child::wait() const {
 
 ChildWatch::ChildWatch(Poller& poller, Child child, std::move_only_function<void(Ending)> on_end)
     : Watcher(poller), child_(std::move(child)), on_end_(std::move(on_end)) {}
+
+ChildWatch::~ChildWatch() {
+  if (watched() == 0) return;
+  watch(child_.fd(), 0);
+  const auto reap = [](void* pid) -> void* {
+    while (waitpid(static_cast<pid_t>(reinterpret_cast<intptr_t>(pid)), nullptr, 0) < 0 &&
+           errno == EINTR)
+      continue;
+    return nullptr;
+  };
+  pthread_t thread{};
+  if (pthread_create(&thread, nullptr, reap, reinterpret_cast<void*>(intptr_t{child_.pid()})) == 0)
+    pthread_detach(thread);
+}
 
 int ChildWatch::start() {
   const int status = watch(child_.fd(), EPOLLIN);

@@ -65,7 +65,8 @@ class ChildWatch final : private Watcher {
  public:
   // `on_end` may destroy this.
   ChildWatch(Poller& poller, Child child, std::move_only_function<void(Ending)> on_end);
-  ~ChildWatch() override { watch(child_.fd(), 0); }
+  // A child that is still running goes on, and leaves no zombie.
+  ~ChildWatch() override;
 
   // Returns 0, or a negative errno after ending the child.
   int start();

@@ -33,7 +33,9 @@ ScriptDescriptors::Identity ScriptDescriptors::identify(int fd) {
 void ScriptDescriptors::opened(v8::Isolate* isolate, int fd) {
   Realm& realm = *Realm::from(isolate);
   auto& self = realm.state<ScriptDescriptors>();
-  if (self.warn_ && !self.open_.insert_or_assign(fd, identify(fd)).second)
+  if (!self.warn_ || fd < 0) return;
+  const Identity identity = identify(fd);
+  if (std::exchange(self.open_[fd], identity) == identity)
     warn(realm, self.warn_, fd, " opened in unmanaged mode twice");
 }
 

@@ -94,6 +94,13 @@ test('streams are transferred in both directions', async () => {
   await assert.rejects(Array.fromAsync(structuredClone(failing, { transfer: [failing] })), RangeError);
 });
 
+test('a FileHandle that a stream is using stays', async () => {
+  const handle = await fs.promises.open(__filename);
+  const stream = handle.createReadStream();
+  assert.throws(() => structuredClone(handle, { transfer: [handle] }), refused);
+  await once(stream.destroy(), 'close');
+});
+
 test('a FileHandle moves, and one that is never received is closed', async () => {
   const handle = await fs.promises.open(__filename);
   const moved = structuredClone(handle, { transfer: [handle] });

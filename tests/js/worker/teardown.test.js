@@ -59,7 +59,8 @@ const ENDLESS = {
     new (require('node:dns').Resolver)();
     require('node:perf_hooks').monitorEventLoopDelay().enable();
     const server = http.createServer((_, response) => response.end('x'.repeat(99_999)));
-    const ask = () => http.get({ host: '127.0.0.1', port: server.address().port }, (reply) => reply.resume().on('end', ask));
+    const ask = () =>
+      http.get({ host: '127.0.0.1', port: server.address().port }, (reply) => reply.resume().on('end', ask));
     server.listen(0, '127.0.0.1', () => [ask(), ask()]);
   },
   'children and workers': ({ Worker }) => {
@@ -109,13 +110,20 @@ for (const [name, fill] of Object.entries({
   },
 })) {
   test(`a worker that fills its heap with ${name} ends with an error`, async () => {
-    const { errors, status } = await outcomeOf(startWorker(fill, { resourceLimits: { maxOldGenerationSizeMb: 16, maxYoungGenerationSizeMb: 4 } }));
+    const { errors, status } = await outcomeOf(
+      startWorker(fill, { resourceLimits: { maxOldGenerationSizeMb: 16, maxYoungGenerationSizeMb: 4 } }),
+    );
     assert.deepEqual([errors.map((error) => error.code), status], [['ERR_WORKER_OUT_OF_MEMORY'], 1]);
   });
 }
 
 test('limits too small to work with never end the process', async () => {
-  const resourceLimits = { maxOldGenerationSizeMb: 0.001, maxYoungGenerationSizeMb: 0.001, codeRangeSizeMb: 0.001, stackSizeMb: 0.001 };
+  const resourceLimits = {
+    maxOldGenerationSizeMb: 0.001,
+    maxYoungGenerationSizeMb: 0.001,
+    codeRangeSizeMb: 0.001,
+    stackSizeMb: 0.001,
+  };
   const { errors } = await outcomeOf(startWorker('function recur() { recur() }', { resourceLimits }));
   assert.equal(errors[0].message, 'Maximum call stack size exceeded');
 });

@@ -15,7 +15,7 @@ test('a worker knows its data, name, arguments and flags', async () => {
       parentPort.postMessage({ workerData, threadName, threadId, isMainThread, colour, argv: argv.slice(2), execArgv });
       process.exit(4);
     },
-    { workerData: new Set([1]), name: 'one', argv: [5], execArgv: ['--no-warnings'] },
+    { workerData: new Set([1]), name: 'one', argv: [5], execArgv: ['--no-warnings', '--'] },
   );
   const { threadId } = worker;
   const facts = { workerData: new Set([1]), threadName: 'one', threadId, isMainThread: false, colour: 'red' };
@@ -115,7 +115,9 @@ test('only a web-style worker has the globals of one', async () => {
   assert.equal(await nextMessage(plain), 'undefined'.repeat(3));
 
   const { Worker: WebWorker } = require('gyre:worker');
-  const web = new WebWorker(`data:text/javascript,postMessage(${probe}); onmessage = (e) => { throw new URIError(e.data) }`);
+  const web = new WebWorker(
+    `data:text/javascript,postMessage(${probe}); onmessage = (e) => { throw new URIError(e.data) }`,
+  );
   assert.equal((await nextMessage(web)).data, 'objectfunctionobject');
   web.postMessage('bad');
   const event = await new Promise((resolve) => {

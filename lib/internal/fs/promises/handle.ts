@@ -25,6 +25,11 @@ const forgotten = lazy(
     }),
 );
 
+const streams = new WeakMap<FileHandle, Set<object>>();
+
+/** The file streams that are open on a handle, which cannot be transferred from under them. */
+export const streamsOf = (handle: FileHandle): Set<object> => streams.getOrInsertComputed(handle, () => new Set());
+
 const closeDescriptor = promiseForm(descriptors.close);
 
 /** The methods that are an operation on the descriptor, with the system call that their errors name. */
@@ -58,7 +63,9 @@ export class FileHandle extends EventEmitter {
   static {
     defineCodec('internal/fs/promises/handle', FileHandle, {
       refuseTransfer: (handle) =>
-        handle.#running > 0 || handle.#fd === CLOSED ? 'Cannot transfer FileHandle while in use' : undefined,
+        handle.#running > 0 || handle.#fd === CLOSED || handle.#hasWebStream || streamsOf(handle).size > 0
+          ? 'Cannot transfer FileHandle while in use'
+          : undefined,
       pack(handle) {
         const parcel = packDescriptor(handle.#fd);
         handle.#fd = CLOSED;

@@ -98,7 +98,12 @@ export class StreamFile {
       stream.fd = toFd(fd.fd);
       const close = () => stream.close();
       fd.on('close', close);
-      nextTick(() => stream.once('close', () => fd.off('close', close)));
+      const users = handles().streamsOf(fd).add(stream);
+      const detach = () => {
+        fd.off('close', close);
+        users.delete(stream);
+      };
+      nextTick(() => stream.once('close', detach));
     } else {
       throw ERR_INVALID_ARG_TYPE('options.fd', ['number', 'FileHandle'], fd);
     }
