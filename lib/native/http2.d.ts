@@ -52,7 +52,8 @@ export type Fields = string;
 export function create(options: Record<string, number | boolean>, listener: SessionListener): ResourceId;
 export function attach(id: ResourceId, stream: ResourceId): void;
 export function feed(id: ResourceId, bytes: Uint8Array): void;
-export function setBlocked(id: ResourceId, blocked: boolean): void;
+/** Says that the bytes of the last Output event have left. */
+export function unblock(id: ResourceId): void;
 /** Whether the caller must arrange a flush() for what it has queued. */
 export function needsFlush(id: ResourceId): boolean;
 export function flush(id: ResourceId): void;

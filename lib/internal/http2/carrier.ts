@@ -39,11 +39,6 @@ function onData(this: Socket, chunk: Uint8Array | string): void {
     native.feed(link, typeof chunk === 'string' ? Buffer.from(chunk, this.readableEncoding ?? undefined) : chunk);
 }
 
-function onDrain(this: Socket): void {
-  const link = this[kConnection]?.link;
-  if (link) native.setBlocked(link, false);
-}
-
 export function bind(socket: Socket, connection: Connection): void {
   socket[kConnection] = connection;
   socket.on('error', onError).on('close', onGone);
@@ -56,13 +51,16 @@ export function startCarrying(socket: Socket, link: number): void {
   // Whatever the socket has read already comes first.
   const stream = socket.readableLength === 0 ? nativeStreamOf(socket) : 0;
   if (stream !== 0) native.attach(link, stream);
-  else socket.on('data', onData).on('drain', onDrain).resume();
-  socket.on('end', onGone);
+  else socket.on('data', onData).resume();
+  socket.on('end', () => nextTick(() => onGone.call(socket)));
 }
 
-export function carry(socket: Socket, link: number, bytes: ArrayBuffer): void {
+export function carry(socket: Socket, bytes: ArrayBuffer): void {
   if (socket.writable === false) return;
-  if (!socket.write(new FastBuffer(bytes)) && socket[kConnection]) native.setBlocked(link, true);
+  socket.write(new FastBuffer(bytes), () => {
+    const link = socket[kConnection]?.link;
+    if (link) native.unblock(link);
+  });
 }
 
 /** Sends the last frames, if it was ever connected, and closes the socket. */

@@ -120,7 +120,8 @@ export abstract class Connection {
   remove(exchange: Exchange): void {
     if (exchange.id === 0) this.waiting.delete(exchange);
     else this.exchanges.delete(exchange.id);
-    if (this.closed) this.endIfIdle();
+    // Not at once: frames that came with this stream's last are still to be handled.
+    if (this.closed && !this.destroyed) setImmediate(() => this.endIfIdle());
   }
 
   /** Takes the result of a native call that queued a frame. */
@@ -259,7 +260,7 @@ export abstract class Connection {
         this.destroy(detail > 0 ? ERR_HTTP2_TOO_MANY_INVALID_FRAMES() : libraryError(detail));
         break;
       case SessionEvent.Output:
-        carry(this.socket as Socket, this.link, payload as ArrayBuffer);
+        carry(this.socket as Socket, payload as ArrayBuffer);
         break;
       case SessionEvent.WriteFailed:
         // The peer has hung up, and its last frames, which may say why, are still to be read.

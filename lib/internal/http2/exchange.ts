@@ -251,6 +251,8 @@ export class Exchange {
       this.aborted = true;
       stream.emit('aborted');
       stream.end();
+      // A destroyed Writable ignores end().
+      stream._writableState.ending = true;
     }
     const { close } = this.connection.channels;
     if (close.hasSubscribers) close.publish({ stream });

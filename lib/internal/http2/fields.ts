@@ -84,12 +84,15 @@ export class HeaderBlock {
   encode(allowedPseudo: readonly string[], strict: boolean): Fields {
     const { headers, raw } = this;
     const encoder = new Encoder(allowedPseudo, strict, headers[sensitiveHeaders]);
-    for (const name in headers)
-      if (!raw || name[0] === ':' || !hasName(raw, name)) encoder.add(name, headers[name], !!raw);
-    if (raw) {
-      for (let i = 0; i < raw.length; i += 2) if (`${raw[i]}`[0] !== ':') encoder.add(`${raw[i]}`, raw[i + 1], false);
+    const listed = raw && new Set<string>();
+    for (let i = 0; raw && i < raw.length; i += 2) {
+      const name = `${raw[i]}`;
+      if (name[0] === ':') continue;
+      listed?.add(name);
+      encoder.add(name, raw[i + 1]);
     }
-    return encoder.pseudo + encoder.regular + encoder.last;
+    for (const name in headers) if (!listed?.has(name)) encoder.add(name, headers[name]);
+    return encoder.pseudo + encoder.regular;
   }
 
   has(key: string): boolean {
@@ -98,10 +101,6 @@ export class HeaderBlock {
       if (name.length === key.length && name.toLowerCase() === key && this.headers[name] != null) return true;
     return false;
   }
-}
-
-function hasName(raw: unknown[], name: string): boolean {
-  return raw.some((item, index) => index % 2 === 0 && `${item}` === name);
 }
 
 function groupRaw(raw: RawHeaders): Headers {
@@ -118,7 +117,6 @@ function groupRaw(raw: RawHeaders): Headers {
 class Encoder {
   pseudo = '';
   regular = '';
-  last = '';
   private readonly block = ++blockCount;
   private readonly sensitive: string[] | undefined;
 
@@ -131,10 +129,10 @@ class Encoder {
     this.sensitive = sensitive?.map((name) => name.toLowerCase());
   }
 
-  add(text: string, value: unknown, atEnd: boolean): void {
+  add(text: string, value: unknown): void {
     if (value === undefined || text === '') return;
     if (Array.isArray(value)) {
-      for (const item of value) this.add(text, String(item), atEnd);
+      for (const item of value) this.add(text, String(item));
       return;
     }
     const name = nameOf(text);
@@ -148,7 +146,6 @@ class Encoder {
     if (typeof value !== 'number' && UNSENDABLE.test(content)) return;
     const lines = `${this.sensitive?.includes(key) ? '\r' : ''}${key}\n${content}\n`;
     if (name.isPseudo) this.pseudo += lines;
-    else if (atEnd) this.last += lines;
     else this.regular += lines;
   }
 }

@@ -7,7 +7,7 @@ import { defineInterface, kInspect, kInternal, type PerformanceEntry, selectEntr
 import { SOURCES } from './sources';
 import { keptEntries } from './timeline';
 
-const ENTRY_TYPES = Object.freeze(['dns', 'function', 'gc', 'http', 'mark', 'measure', 'net', 'resource']);
+const ENTRY_TYPES = Object.freeze(['dns', 'function', 'gc', 'http', 'http2', 'mark', 'measure', 'net', 'resource']);
 
 type Receiver = (entry: PerformanceEntry) => void;
 const receivers = new Map(ENTRY_TYPES.map((type) => [type, new Set<Receiver>()]));

@@ -108,7 +108,7 @@ constexpr engine::Export kExports[] = {
     engine::function<create>("create"),
     engine::function<&Http2Link::attach>("attach"),
     engine::function<&Http2Link::feed>("feed"),
-    engine::function<&Http2Link::set_blocked>("setBlocked"),
+    engine::function<&Http2Link::unblock>("unblock"),
     engine::function<&Http2Link::needs_flush>("needsFlush"),
     engine::function<&Http2Link::flush>("flush"),
     engine::function<&Http2Link::take_output>("takeOutput"),

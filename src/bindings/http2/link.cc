@@ -28,7 +28,7 @@ class Http2Link::Tap final : public Protocol {
   void on_drain(int status) override {
     const Lifetime::Watch self(lifetime_);
     Protocol::on_drain(status);
-    if (!self.ended() && status == 0) link_.set_blocked(false);
+    if (!self.ended() && status == 0) link_.unblock();
   }
 
  private:
@@ -56,9 +56,9 @@ void Http2Link::feed(Bytes bytes) {
   run();
 }
 
-void Http2Link::set_blocked(bool blocked) {
-  blocked_ = blocked;
-  if (!blocked) run();
+void Http2Link::unblock() {
+  blocked_ = false;
+  run();
 }
 
 void Http2Link::flush() {
@@ -79,7 +79,14 @@ void Http2Link::run() {
     return !session_.events().empty() || (!blocked_ && session_.wants_to_send());
   };
   for (int writes = 0; writes < kWritesInTurn && has_work(); writes++) {
-    if (!dispatch() || !send()) return;
+    if (!dispatch()) return;
+    const bool was_blocked = blocked_;
+    if (!send()) return;
+    // Writes are not reported as done before they are. unblock() goes on from here.
+    if (blocked_ && !was_blocked) {
+      running_ = false;
+      return;
+    }
   }
   running_ = false;
   if (has_work()) realm_.enter(listener_, EventType::kFlushWanted);
@@ -107,12 +114,14 @@ bool Http2Link::dispatch() {
 bool Http2Link::send() {
   if (blocked_ || !session_.wants_to_send()) return true;
   ByteBuffer out;
-  out.reserve(std::min(session_.unsent(0), kWriteSize) + 512);
+  // With room for the frame that crosses the limit.
+  out.reserve(std::min(session_.unsent(0), kWriteSize + kWriteSize / 4) + 512);
   session_.produce(out, kWriteSize);
   if (out.empty()) return true;
 
   const Lifetime::Watch self(lifetime_);
   if (!attached_) {
+    blocked_ = true;
     realm_.enter(listener_, EventType::kOutput, 0, 0, 0, std::move(out));
     return !self.ended();
   }

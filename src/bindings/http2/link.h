@@ -17,8 +17,8 @@ class Http2Link final : public runtime::Resource {
 
   void attach(StreamHandle& handle);
   void feed(Bytes bytes);
-  // While the connection takes no more, frames stay in the session, where the limits count them.
-  void set_blocked(bool blocked);
+  // Until the last write has left, frames stay in the session, where the limits count them.
+  void unblock();
   // Whether the caller must see to it that flush() is called. Not so while events are being
   // handled: all that they queue leaves in one write after the last.
   bool needs_flush() { return !running_ && !std::exchange(flush_promised_, true); }

@@ -70,7 +70,7 @@ struct Callbacks {
   }
 
   static int count_invalid(Session& self) {
-    if (++self.invalid_frames_ <= self.options_.max_invalid_frames) return 0;
+    if (self.invalid_frames_++ <= self.options_.max_invalid_frames) return 0;
     self.fail(kTooManyInvalidFrames);
     return NGHTTP2_ERR_CALLBACK_FAILURE;
   }
@@ -92,7 +92,8 @@ struct Callbacks {
     Session& self = session_of(user);
     Session::Block& block = self.block_;
     block.size += name_size + value_size + kFieldOverhead;
-    if (++block.count > self.options_.max_header_pairs || block.size > self.options_.max_memory ||
+    if (++block.count > self.options_.max_header_pairs ||
+        self.header_bytes_ + block.size > self.options_.max_memory ||
         block.size >
             nghttp2_session_get_local_settings(raw, NGHTTP2_SETTINGS_MAX_HEADER_LIST_SIZE)) {
       return refuse(self, subject_of(*frame));
@@ -113,6 +114,8 @@ struct Callbacks {
     if (!stream) return;
     if (!std::exchange(stream->announced, true)) self.rejected_streams_ = 0;
     Session::Block& block = self.block_;
+    stream->header_bytes += block.fields.size();
+    self.header_bytes_ += block.fields.size();
     block.fields.append(block.sensitive_names.bytes());
     self.events_.emplace_back(
         id == frame.hd.stream_id ? EventType::kHeaders : EventType::kPushPromise, id,
@@ -173,6 +176,7 @@ struct Callbacks {
     const auto node = self.streams_.extract(id);
     if (!node) return 0;
     self.unsent_ -= node.mapped().unsent.bytes.size();
+    self.closed_header_bytes_ += node.mapped().header_bytes;
     if (node.mapped().announced) self.events_.emplace_back(EventType::kClosed, id, code);
     return 0;
   }

@@ -50,6 +50,7 @@ Session::Session(const Options& options) : options_(options) {
 
 void Session::receive(Bytes bytes) {
   if (failed_) return;
+  header_bytes_ -= std::exchange(closed_header_bytes_, 0);
   traffic_.bytes_received += bytes.size();
   const nghttp2_ssize result = nghttp2_session_mem_recv2(raw(), bytes.data(), bytes.size());
   if (result < 0) fail(static_cast<int>(result));
@@ -194,7 +195,7 @@ Session::Stream* Session::find(StreamId id) {
 }
 
 bool Session::has_room() const {
-  return unsent_ + streams_.size() * kStreamCost <= options_.max_memory;
+  return unsent_ + header_bytes_ + streams_.size() * kStreamCost <= options_.max_memory;
 }
 
 std::span<const nghttp2_nv> Session::split(std::string_view fields) {

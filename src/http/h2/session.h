@@ -83,6 +83,7 @@ class Session {
 
   struct Stream {
     SharedBytes unsent;
+    size_t header_bytes = 0;
     bool announced = false;  // The user knows of it.
     bool ending = false;
     bool wants_trailers = false;
@@ -112,6 +113,10 @@ class Session {
   Traffic traffic_;
   ByteBuffer* out_ = nullptr;  // During produce().
   size_t unsent_ = 0;
+  // Of received headers, which a few compressed bytes can make large. Those of a closed stream
+  // count until the next receive(), since they may still be in the queue of events.
+  size_t header_bytes_ = 0;
+  size_t closed_header_bytes_ = 0;
   uint64_t invalid_frames_ = 0;
   uint64_t rejected_streams_ = 0;
   uint32_t own_goaways_ = 0;  // Queued by goaway(); any other is nghttp2 giving up on the peer.

@@ -1,0 +1,65 @@
+const assert = require('node:assert/strict');
+const { once } = require('node:events');
+const http2 = require('node:http2');
+const net = require('node:net');
+const { test } = require('node:test');
+const { ask, listen, pair } = require('../support/http2');
+
+const [DATA, HEADERS, RST_STREAM, SETTINGS, PING, CONTINUATION] = [0, 1, 3, 4, 6, 9];
+const END_HEADERS = 4;
+// GET http://a/ from HPACK's static table.
+const REQUEST = [0x82, 0x86, 0x84, 0x01, 1, 0x61];
+
+function frame(type, flags, stream, payload = []) {
+  const head = Buffer.alloc(9);
+  head.writeUIntBE(payload.length, 0, 3);
+  head.set([type, flags], 3);
+  head.writeUInt32BE(stream, 5);
+  return Buffer.concat([head, Buffer.from(payload)]);
+}
+
+const times = (count, make) => Array.from({ length: count }, (_, index) => make(2 * index + 1)).flat();
+
+const FLOODS = {
+  resets: times(3000, (id) => [frame(HEADERS, END_HEADERS, id, REQUEST), frame(RST_STREAM, 0, id, [0, 0, 0, 8])]),
+  continuations: [frame(HEADERS, 0, 1, REQUEST), ...times(100, () => frame(CONTINUATION, 0, 1))],
+  'empty DATA frames': [frame(HEADERS, END_HEADERS, 1, REQUEST), ...times(1100, () => frame(DATA, 0, 1))],
+  pings: times(3000, () => frame(PING, 0, 0, Buffer.alloc(8))),
+  // One 4 KB field goes into the table, and every request then names it 100 times in 100 bytes.
+  'headers that inflate': [
+    frame(HEADERS, END_HEADERS, 1, [...REQUEST, 0x40, 1, 0x78, 0x7f, 0x81, 0x1e, ...Buffer.alloc(3968, 'v')]),
+    ...times(300, (id) => frame(HEADERS, END_HEADERS, id + 2, [...REQUEST, ...Buffer.alloc(100, 0xbe)])),
+  ],
+};
+
+for (const [name, frames] of Object.entries(FLOODS)) {
+  test(`by default, a flood of ${name} ends that session and no other`, async (t) => {
+    const server = http2.createServer((request, response) => request.url === '/ok' && response.end('ok'));
+    const origin = await listen(t, server);
+    const socket = net.connect(server.address().port, '127.0.0.1').on('error', () => {});
+    socket
+      .resume()
+      .write(Buffer.concat([Buffer.from('PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n'), frame(SETTINGS, 0, 0), ...frames]));
+    const [error] = await once(server, 'sessionError');
+    assert.match(error.code, /^ERR_HTTP2_(ERROR|TOO_MANY_INVALID_FRAMES)$/);
+    const client = http2.connect(origin);
+    assert.equal((await ask(client, { ':path': '/ok' })).text, 'ok');
+    client.close();
+  });
+}
+
+test('a request with too many fields is refused, and the session goes on', async (t) => {
+  const { client } = await pair(t, (stream) => stream.end('ok'));
+  await assert.rejects(ask(client, { x: Array(200).fill('1') }), { message: /NGHTTP2_ENHANCE_YOUR_CALM/ });
+  assert.equal((await ask(client)).text, 'ok');
+});
+
+test('memory is given back as streams close', async (t) => {
+  const { client } = await pair(t, (stream) => stream.end(Buffer.alloc(40_000)), { maxSessionMemory: 1 });
+  for (let i = 0; i < 60; i++) assert.equal((await ask(client, { x: 'v'.repeat(30_000) })).bytes.length, 40_000);
+});
+
+test('a bad limit is refused when the server is made', () => {
+  assert.throws(() => http2.createServer({ maxSessionMemory: -1 }), { code: 'ERR_OUT_OF_RANGE' });
+  assert.throws(() => http2.createServer({ maxSettings: '1' }), { code: 'ERR_INVALID_ARG_TYPE' });
+});
