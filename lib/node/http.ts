@@ -1,4 +1,3 @@
-import { ERR_NOT_IMPLEMENTED } from '../internal/errors/common';
 import { Agent, defaults } from '../internal/http/client/agent';
 import { ClientRequest } from '../internal/http/client/request';
 import { METHODS } from '../internal/http/connection';
@@ -31,9 +30,8 @@ const http = {
   setMaxIdleHTTPParsers(max: number): void {
     checkInteger(max, 'max', 1);
   },
-  setGlobalProxyFromEnv(): never {
-    throw ERR_NOT_IMPLEMENTED('http.setGlobalProxyFromEnv()');
-  },
+  setGlobalProxyFromEnv: (env?: object): (() => void) =>
+    require('../internal/http/client/global-proxy').setGlobalProxyFromEnv(env),
   get maxHeaderSize(): number {
     return defaultMaxHeaderSize();
   },

@@ -1,5 +1,6 @@
-import { ERR_INVALID_ARG_TYPE, ERR_NOT_IMPLEMENTED } from '../internal/errors/common';
+import { ERR_INVALID_ARG_TYPE } from '../internal/errors/common';
 import { defineLazy } from '../internal/lazy';
+import { missing } from '../internal/missing';
 import { debuglog } from '../internal/util/debuglog';
 import { deprecate } from '../internal/util/deprecate';
 import { format, formatWithOptions, inspect } from '../internal/util/inspect';
@@ -39,12 +40,6 @@ function extend(target: object, source: unknown): object {
   return Object.assign(target, Object.fromEntries(Object.entries(source)));
 }
 
-function missing(name: string): () => never {
-  return () => {
-    throw ERR_NOT_IMPLEMENTED(`util.${name}()`);
-  };
-}
-
 const util = {
   debug: debuglog,
   debuglog,
@@ -65,11 +60,9 @@ const util = {
     'The `util.isArray` API is deprecated. Please use `Array.isArray()` instead.',
     'DEP0044',
   ),
-  debounce: missing('debounce'),
-  throttle: missing('throttle'),
+  ...missing('util', 'debounce', 'throttle', 'setTraceSigInt'),
   transferableAbortController: () => require('../internal/messaging/abort').transferableAbortController(),
   transferableAbortSignal: (signal: unknown) => require('../internal/messaging/abort').transferableAbortSignal(signal),
-  setTraceSigInt: missing('setTraceSigInt'),
 };
 
 const LAZY_EXPORTS = {

@@ -1,3 +1,19 @@
 // fetch and the WebSocket client, from undici.
 
+import type { ProxyEnv } from 'node:http';
+import { EnvHttpProxyAgent, getGlobalDispatcher, setGlobalDispatcher } from 'undici';
+import { usesEnvironmentProxy } from '../internal/http/client/agent';
+
 export { CloseEvent, ErrorEvent, FormData, fetch, Headers, Request, Response, WebSocket } from 'undici';
+
+/** Returns a function that undoes it. */
+export function useProxy(env: ProxyEnv): () => void {
+  const previous = getGlobalDispatcher();
+  const [httpProxy, httpsProxy, noProxy] = ['HTTP_PROXY', 'HTTPS_PROXY', 'NO_PROXY'].map(
+    (name) => env[name.toLowerCase()] || env[name] || '',
+  );
+  setGlobalDispatcher(new EnvHttpProxyAgent({ httpProxy, httpsProxy, noProxy }));
+  return () => setGlobalDispatcher(previous);
+}
+
+if (usesEnvironmentProxy()) useProxy(process.env);

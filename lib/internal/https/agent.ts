@@ -2,7 +2,12 @@
 
 import type { AgentOptions } from 'node:https';
 import { callableClass } from '../callable';
-import { DEFAULT_AGENT_OPTIONS, Agent as HttpAgent, type ConnectOptions as HttpOptions } from '../http/client/agent';
+import {
+  DEFAULT_AGENT_OPTIONS,
+  globalAgentHolder,
+  Agent as HttpAgent,
+  type ConnectOptions as HttpOptions,
+} from '../http/client/agent';
 import type { Transport } from '../http/wire';
 import { lazy } from '../lazy';
 import type { ConnectOptions } from '../tls/connect';
@@ -71,4 +76,4 @@ export const Agent = callableClass(function Agent(this: Members, given?: AgentOp
   return undefined;
 }, Members);
 
-export const defaults = { globalAgent: new Agent(DEFAULT_AGENT_OPTIONS) };
+export const defaults = globalAgentHolder(new Agent(DEFAULT_AGENT_OPTIONS));

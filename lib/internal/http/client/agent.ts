@@ -1,22 +1,25 @@
 // A pool of sockets for each origin. Packages subclass it, and read `sockets`, `freeSockets` and `requests`.
 
-import type { AgentOptions, ClientRequestArgs } from 'node:http';
+import type { AgentOptions, ClientRequestArgs, ProxyEnv } from 'node:http';
 import { callableClass } from '../../callable';
-import { ERR_NOT_IMPLEMENTED } from '../../errors/common';
 import { EventEmitter } from '../../events/emitter';
 import { connect } from '../../net/connect';
 import { isIP } from '../../net/ip';
+import { optionEnabled } from '../../options';
+import { onStart } from '../../startup';
 import { checkNumber, checkOneOf, checkString } from '../../validate';
 import type { Transport } from '../wire';
+import type { HttpProxy } from './proxy';
 import type { ClientRequest } from './request';
 
 export type ConnectOptions = Omit<ClientRequestArgs, 'agent' | '_defaultAgent'> & {
   servername?: string;
   _agentKey?: string;
 };
-type OnSocket = (error: Error | null | undefined, socket?: Transport) => void;
+export type OnSocket = (error: Error | null | undefined, socket?: Transport) => void;
 type ByOrigin<T> = Record<string, T[] | undefined>;
 
+export const kProxy = Symbol('proxy');
 const queuedOptions = new WeakMap<ClientRequest, ConnectOptions>();
 
 /** `create` may return the socket, or pass it to its callback, or both. */
@@ -126,6 +129,26 @@ function onFree(this: Members, socket: Transport, options: ConnectOptions): void
   socket.once('error', dropIdleSocket).on('data', dropIdleSocket);
 }
 
+function proxyFrom(env: ProxyEnv, protocol: string): HttpProxy | undefined {
+  return (require('./proxy') as typeof import('./proxy')).HttpProxy.from(env, protocol);
+}
+
+function connector(agent: Members, target: ConnectOptions): Parameters<typeof openSocket>[0] {
+  const proxy = agent[kProxy];
+  if (!proxy?.serves(target)) return agent.createConnection.bind(agent);
+  if (agent.protocol !== 'https:') return (options) => proxy.connect(options);
+  return (options, done) =>
+    proxy.tunnel(options, (error, socket) => {
+      if (error) return done(error);
+      try {
+        done(null, agent.createConnection({ ...options, socket }) ?? undefined);
+      } catch (refusal) {
+        socket?.destroy();
+        done(refusal as Error);
+      }
+    });
+}
+
 function track(agent: Members, socket: Transport, options: ConnectOptions, origin: string): void {
   add(agent.sockets, origin, socket);
   agent.totalSocketCount++;
@@ -142,6 +165,7 @@ function track(agent: Members, socket: Transport, options: ConnectOptions, origi
 
 class Members extends EventEmitter {
   declare static defaultMaxSockets: number;
+  declare [kProxy]: HttpProxy | undefined;
   declare options: AgentOptions & { path?: string | null };
   declare defaultPort: number;
   declare protocol: string;
@@ -196,7 +220,7 @@ class Members extends EventEmitter {
     Object.assign(options, { _agentKey: origin, encoding: null });
     if (this.keepAlive) Object.assign(options, { keepAlive: true, keepAliveInitialDelay: this.keepAliveMsecs });
     if (request.timeout) options.timeout = request.timeout;
-    openSocket(this.createConnection.bind(this), options, (error, socket) => {
+    openSocket(connector(this, options), options, (error, socket) => {
       if (!error && socket) track(this, socket, options, origin);
       onSocket(error, socket);
     });
@@ -251,12 +275,13 @@ export const Agent = callableClass(function Agent(this: Members, given?: AgentOp
     { ...given, noDelay: given?.noDelay ?? true, path: null },
     null,
   );
-  if (options.proxyEnv) throw ERR_NOT_IMPLEMENTED("The agent's proxyEnv option");
+
   const { maxTotalSockets = Number.POSITIVE_INFINITY, agentKeepAliveTimeoutBuffer: buffer = -1 } = options;
   checkNumber(maxTotalSockets, 'maxTotalSockets', 1);
   this.options = options;
   this.defaultPort = options.defaultPort || 80;
   this.protocol = options.protocol || 'http:';
+  this[kProxy] = options.proxyEnv && proxyFrom(options.proxyEnv, this.protocol);
   this.requests = Object.create(null);
   this.sockets = Object.create(null);
   this.freeSockets = Object.create(null);
@@ -276,4 +301,17 @@ export const Agent = callableClass(function Agent(this: Members, given?: AgentOp
 Agent.defaultMaxSockets = Number.POSITIVE_INFINITY;
 
 export const DEFAULT_AGENT_OPTIONS = { keepAlive: true, scheduling: 'lifo', timeout: 5000 } as const;
-export const defaults = { globalAgent: new Agent(DEFAULT_AGENT_OPTIONS) };
+
+export function usesEnvironmentProxy(): boolean {
+  return optionEnabled('--use-env-proxy', process.env.NODE_USE_ENV_PROXY === '1');
+}
+
+/** Holds a module's `globalAgent`, which follows the environment's proxy if that was asked for. */
+export function globalAgentHolder<A extends Agent>(globalAgent: A): { globalAgent: A } {
+  onStart(() => {
+    if (usesEnvironmentProxy()) globalAgent[kProxy] = proxyFrom(process.env, globalAgent.protocol);
+  });
+  return { globalAgent };
+}
+
+export const defaults = globalAgentHolder(new Agent(DEFAULT_AGENT_OPTIONS));

@@ -25,7 +25,8 @@ import { outgoingRare } from '../output';
 import { copyParserSettings, type ParserSettings } from '../settings';
 import { kRare } from '../symbols';
 import type { Transport } from '../wire';
-import { type Agent, type ConnectOptions, defaults, openSocket } from './agent';
+import { type Agent, type ConnectOptions, defaults, kProxy, openSocket } from './agent';
+import { authority } from './authority';
 import { ClientExchange, closeRequest, failRequest, watchTimeout } from './exchange';
 
 const url = lazy<typeof import('../../../web/url')>(() => require('../../../web/url'));
@@ -58,7 +59,8 @@ export function readRequestArguments(args: unknown[]): [Options, Listener | unde
 
 function chooseAgent(options: Options, byDefault: Agent): Agent | undefined {
   const { agent } = options;
-  if (agent === false) return new (byDefault.constructor as new () => Agent)();
+  if (agent === false)
+    return Object.assign(new (byDefault.constructor as new () => Agent)(), { [kProxy]: byDefault[kProxy] });
   if (agent === null || agent === undefined)
     return typeof options.createConnection === 'function' ? undefined : byDefault;
   if (typeof agent.addRequest === 'function') return agent;
@@ -75,12 +77,6 @@ function checkedMethod(method: unknown): string {
   if (typeof method !== 'string') throw ERR_INVALID_ARG_TYPE('options.method', 'string', method);
   if (!isToken(method)) throw ERR_INVALID_HTTP_TOKEN('Method', method);
   return method.toUpperCase();
-}
-
-function hostHeader(host: string, port: number | string, defaultPort: number | string | undefined): string {
-  const isBareIPv6 = host.indexOf(':') !== host.lastIndexOf(':') && !host.startsWith('[');
-  const name = isBareIPv6 ? `[${host}]` : host;
-  return Number(port) === defaultPort ? name : `${name}:${port}`;
 }
 
 class Members extends OutgoingMessage {
@@ -221,10 +217,21 @@ function setGivenHeaders(
   }
   for (const [name, value] of Object.entries(headers ?? {})) request.setHeader(name, value as FieldValue);
   if (setHost && !request.getHeader('host'))
-    request.setHeader('Host', hostHeader(request.host, options.port as number, defaultPort));
+    request.setHeader('Host', authority(request.host, options.port as number, defaultPort));
   if (auth && !request.getHeader('authorization'))
     request.setHeader('Authorization', `Basic ${Buffer.from(auth).toString('base64')}`);
   if (request.getHeader('expect')) storeRequestHead(request, undefined);
+}
+
+function addressToProxy(request: Members, options: ConnectOptions, defaultPort: number | string | undefined): void {
+  const proxy = request.agent?.[kProxy];
+  if (!proxy?.serves(options)) return;
+  if (request.path.startsWith('/'))
+    request.path = `http://${authority(request.host, options.port as number, defaultPort)}${request.path}`;
+  const { headers } = options;
+  const pairs = Object.entries(proxy.headers);
+  if (Array.isArray(headers)) options.headers = [...headers, ...(Array.isArray(headers[0]) ? pairs : pairs.flat())];
+  else options.headers = { ...(headers as object), ...proxy.headers };
 }
 
 function connectWithoutAgent(request: Members, options: ConnectOptions & Options): void {
@@ -277,6 +284,7 @@ export const ClientRequest = callableClass(function ClientRequest(this: Members,
   }
   if (signal) addAbortSignal(signal, this as never);
   if (onResponse) this.once('response', onResponse);
+  if (this.protocol === 'http:') addressToProxy(this, options as ConnectOptions, defaultPort);
   setGivenHeaders(this, options as ConnectOptions, defaultPort);
 
   if (agent) agent.addRequest(this, options as ConnectOptions);

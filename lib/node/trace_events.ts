@@ -1,0 +1,3 @@
+import { missing } from '../internal/missing';
+
+export default missing('trace_events', 'createTracing', 'getEnabledCategories');
