@@ -70,6 +70,7 @@ constexpr Option kOptions[] = {
 
   {"--max-http-header-size", "bytes", "limit the head of an HTTP message (16384)"},
   {"--insecure-http-parser", "", "accept malformed HTTP headers"},
+  {"--use-env-proxy", "", "send requests through HTTP_PROXY and HTTPS_PROXY"},
   {"--dns-result-order", "order", "verbatim, ipv4first or ipv6first"},
   {"--no-network-family-autoselection", "", "connect to a name's first address only", 0,
    "--enable-network-family-autoselection"},

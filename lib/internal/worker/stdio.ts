@@ -42,8 +42,10 @@ export class StdioLink {
       decodeStrings: false,
       write: (chunk: Chunk, encoding: BufferEncoding, done: Done) =>
         this.#send(stream, toMessage(chunk, encoding), done),
-      writev: (pieces: { chunk: Chunk; encoding: BufferEncoding }[], done: Done) => {
-        const all = Buffer.concat(pieces.map(({ chunk, encoding }) => toBytes(chunk, encoding)));
+      writev: (pieces, done: Done) => {
+        const all = Buffer.concat(
+          pieces.map(({ chunk, encoding }) => toBytes(chunk as Chunk, encoding as BufferEncoding)),
+        );
         this.#send(stream, toMessage(all, 'utf8'), done);
       },
       final: (done: Done) => {
