@@ -8,6 +8,23 @@
 #include "io/error.h"
 
 namespace gyre::serve {
+namespace {
+
+// Seats change meanwhile, so each is asked about once.
+const Seat* best_of(std::span<const Seat> seats, auto is_eligible, auto cost_of) {
+  const Seat* best = nullptr;
+  decltype(cost_of(seats.front())) least{};
+  for (const Seat& seat : seats) {
+    if (!is_eligible(seat)) continue;
+    const auto cost = cost_of(seat);
+    if (best && cost >= least) continue;
+    best = &seat;
+    least = cost;
+  }
+  return best;
+}
+
+}  // namespace
 
 void Slot::count_request(Millis latency) {
   size_t bucket = 0;
@@ -44,12 +61,24 @@ const Seat* Board::occupant(int slot) const {
 }
 
 const Seat* Board::with_room(int port, const Seat* except) const {
-  const Seat* best = nullptr;
-  for (const Seat& seat : seats()) {
-    if (!seat.takes(port) || seat.stuck || (except && seat.slot == except->slot)) continue;
-    if (!best || load(seat) < load(*best)) best = &seat;
-  }
-  return best;
+  const auto has_room = [&](const Seat& seat) {
+    return seat.takes(port) && !seat.behind && !(except && seat.slot == except->slot);
+  };
+  return best_of(seats(), has_room, [&](const Seat& seat) { return load(seat); });
+}
+
+double Board::expected_wait(const Seat& seat, double request_ms) const {
+  return static_cast<double>(seat.in_callback) +
+         (seat.backlog + slots()[seat.slot].queued) * request_ms;
+}
+
+const Seat* Board::soonest(int port, const Seat& from) const {
+  const auto is_other = [&](const Seat& seat) {
+    return seat.takes(port) && seat.slot != from.slot;
+  };
+  return best_of(seats(), is_other, [&](const Seat& seat) {
+    return std::pair(expected_wait(seat, from.request_ms), load(seat));
+  });
 }
 
 }  // namespace gyre::serve

@@ -55,8 +55,11 @@ struct alignas(64) Seat {
   std::atomic<uint64_t> heap_bytes;
   // Its sentinel writes the rest.
   std::atomic<bool> resting;  // It is waiting for events.
-  std::atomic<bool> stuck;    // In one callback.
-  std::atomic<bool> stalled;  // For long enough that the watchdog would speak.
+  std::atomic<bool> behind;   // A new request would have to wait.
+  std::atomic<Millis> in_callback;
+  std::atomic<int> backlog;        // Requests that wait for it, as far as is known.
+  std::atomic<double> request_ms;  // Its busy time for each request, of late.
+  std::atomic<bool> stalled;       // For long enough that the watchdog would speak.
   std::atomic<double> utilisation;
   std::atomic<Millis> delay;  // The longest of late.
 };
@@ -76,8 +79,13 @@ class Board {
   const Seat* occupant(int slot) const;
 
   int load(const Seat& seat) const { return seat.connections + slots()[seat.slot].queued; }
-  // The least loaded process that listens on `port` and is not stuck, or null.
+  // The least loaded process that listens on `port` and is not behind, or null.
   const Seat* with_room(int port, const Seat* except = nullptr) const;
+  // How long a request that is passed to `seat` is likely to wait. A callback that has run for some
+  // time is taken to need as much again.
+  double expected_wait(const Seat& seat, double request_ms) const;
+  // The process, in another slot than `from`, for which that is least, or null.
+  const Seat* soonest(int port, const Seat& from) const;
 
  private:
   // Room for loops that are still draining after earlier reloads.

@@ -12,12 +12,16 @@ import type { Server } from '../net/server';
 import { signals } from '../os/constants';
 import { processEvents } from '../process/emitter';
 import { exit } from '../process/lifecycle';
-import { ports } from './ports';
+import { ports, sessions } from './ports';
 
 const STEP = 20;
 // Closing a connection loses a request that is on its way, so only one that has been quiet is closed. Time is
 // counted in steps, between which the loop has looked for events.
 const QUIET_STEPS = 12;
+// A TLS connection is not yet an HTTP one while it shakes hands.
+const HANDSHAKE_STEPS = 50;
+// By then, a connection that another loop was passing to this one has arrived.
+const LEAST_STEPS = 3;
 
 const connectionsOf = (server: Server): Set<ServerConnection> | undefined =>
   (server as HttpServer)[kState]?.connections;
@@ -62,16 +66,16 @@ export function leave(hasSuccessor: boolean, beforeHandlers: () => void): void {
     if (++steps > (hasSuccessor ? QUIET_STEPS : 0)) {
       for (const server of servers) connectionsOf(server)?.forEach(windDown);
     }
-    if (steps < 3 || handlersRan) return;
+    for (const session of sessions) session.close();
+    if (steps < LEAST_STEPS || handlersRan) return;
 
     const hasHandlers = processEvents.listenerCount('SIGTERM') > 0;
     const isLate = now() >= handlersDue;
-    const isBusy = (server: Server) => {
-      const http = connectionsOf(server);
-      // Only the application knows when another protocol's connections are done.
-      return http ? http.size > 0 && !(isLate && hasHandlers) : server._connections > 0 && !(isLate || hasHandlers);
-    };
-    if (servers.values().some(isBusy)) return;
+    const hasRequests = sessions.size > 0 || servers.values().some((server) => connectionsOf(server)?.size);
+    if (hasRequests && !(isLate && hasHandlers)) return;
+    // Only the application knows when the connections of another protocol are done.
+    const deserveTime = (server: Server) => steps < HANDSHAKE_STEPS || !(hasHandlers || connectionsOf(server));
+    if (!isLate && servers.values().some((server) => server._connections > 0 && deserveTime(server))) return;
     if (!hasHandlers) exit();
     handlersRan = true;
     timer.unref();

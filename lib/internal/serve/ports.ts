@@ -1,5 +1,6 @@
 // Gives every server that listens a native port, and under a supervisor, the socket that all loops share.
 
+import type { Http2Session } from 'node:http2';
 import { close, type ResourceId } from '../../native/resource';
 import * as native from '../../native/serve';
 import { Server as HttpServer } from '../http/server/server';
@@ -12,11 +13,19 @@ const WRITABLE_BY_ALL = 0o222;
 
 /** The servers that are listening. */
 export const ports = new Map<Server, ResourceId>();
+/** Those of their HTTP/2 sessions that are open. */
+export const sessions = new Set<Http2Session>();
 /** An address and an ordinal for each shared port that is open. */
 const names = new Set<string>();
 
+function noteSession(session: Http2Session): void {
+  sessions.add(session);
+  session.once('close', () => sessions.delete(session));
+}
+
 function open(server: Server, port: ResourceId): void {
   ports.set(server, port);
+  server.off('session', noteSession).on('session', noteSession);
   server[kKeep] = (stream) => ports.get(server) !== port || native.keep(port, stream);
   native.open(port, server instanceof HttpServer, (stream) => server[kAdmit](stream));
 }

@@ -1,5 +1,6 @@
 #include "io/net/acceptor.h"
 
+#include "io/heartbeat.h"
 #include "io/net/socket.h"
 
 namespace gyre::io {
@@ -36,7 +37,6 @@ bool concerns_one_connection(int error) {
 
 Acceptor::Acceptor(Loop& loop, Fd fd, OnAccept on_accept)
     : Watcher(loop.poller()),
-      loop_(loop),
       fd_(std::move(fd)),
       on_accept_(std::move(on_accept)),
       retry_(loop, [this] { set_accepting(accepting_); }) {}
@@ -60,9 +60,9 @@ void Acceptor::set_accepting(bool accepting) {
 }
 
 void Acceptor::on_ready(uint32_t) {
-  // A lone connection costs one call. Only a queue that outlasts a turn is read until it is empty.
-  const uint64_t turn = loop_.statistics().turns;
-  const int most = std::exchange(last_turn_, turn) + 1 == turn ? kBurst : 1;
+  // A lone connection costs one call. Only a queue that outlasts a round is read until it is empty.
+  const uint64_t round = heartbeat.rounds();
+  const int most = round - std::exchange(last_round_, round) <= 1 ? kBurst : 1;
   const Lifetime::Watch self(lifetime_);
   for (int taken = 0; taken < most && !self.ended() && accepting_; taken++) {
     Fd connection(accept4(fd(), nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC));

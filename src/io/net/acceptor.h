@@ -32,11 +32,10 @@ class Acceptor final : private Watcher {
   void on_ready(uint32_t events) override;
   void back_off();
 
-  Loop& loop_;
   Fd fd_;
   OnAccept on_accept_;
   std::string file_;
-  uint64_t last_turn_ = 0;
+  uint64_t last_round_ = 0;
   bool accepting_ = true;
   Timer retry_;
   Lifetime lifetime_;

@@ -12,7 +12,7 @@ namespace gyre::serve {
 namespace {
 
 constexpr int kTick = 4;
-// A loop that has not looked for events for this long is behind.
+// A loop is behind if it has not looked for events for this long, or has this much work waiting.
 constexpr Millis kBehind = 8;
 constexpr Millis kPeriod = 250;
 // A program that has not listened by now may not be a server.
@@ -51,22 +51,23 @@ void Sentinel::tick(Millis time, Millis elapsed) {
   const Millis in_callback = callback_.update(heartbeat_.beats(), resting, time);
   const Millis delay = round_.update(heartbeat_.rounds(), resting, time);
   seat_.resting = resting;
-  seat_.stuck = in_callback >= kBehind;
+  seat_.in_callback = in_callback;
+  seat_.behind = delay >= kBehind || seat_.backlog * seat_.request_ms >= kBehind;
 
   follow_phase(time);
   measure(time, elapsed, delay);
   const bool takeover = settings.loops > 1 && !settings.sticky;
   std::vector<Station::Idle> waiting;
-  if (delay >= kBehind && (takeover || settings.shed > 0)) {
+  if (seat_.behind && (takeover || settings.shed > 0)) {
     station_.park_arrivals();
     waiting = station_.waiting(time);
     if (takeover) relieve(waiting);
   }
-  if (settings.shed > 0) {
-    // Work that has begun comes before new requests, or those admitted would be late as well.
-    if (delay > 0) heartbeat_.ask_for_break();
-    shed(waiting, time);
-  }
+  seat_.backlog = static_cast<int>(waiting.size());
+  if (settings.shed > 0) shed(waiting, time);
+  // Work that has begun comes before new requests, or those that are admitted would be late as
+  // well.
+  if (delay > 0 && (settings.shed > 0 || settings.loops > 0)) heartbeat_.ask_for_break();
   watchdog_.observe(callback_.count, in_callback);
 }
 
@@ -94,6 +95,10 @@ void Sentinel::measure(Millis time, Millis elapsed, Millis delay) {
   if (time - period_.began < kPeriod) return;
 
   station_.slot().busy_ms += period_.busy;
+  const uint64_t started = started_;
+  if (const uint64_t requests = started - std::exchange(period_.started, started)) {
+    seat_.request_ms = static_cast<double>(period_.busy) / static_cast<double>(requests);
+  }
   seat_.utilisation = static_cast<double>(std::exchange(period_.busy, 0)) /
                       static_cast<double>(time - std::exchange(period_.began, time));
   const size_t place = ++period_.number % period_.delays.size();
@@ -102,19 +107,26 @@ void Sentinel::measure(Millis time, Millis elapsed, Millis delay) {
   if (!station_.settings().sticky) rebalance();
 }
 
-// Removes from `waiting` those that it hands over.
+// Hands over the latest requests, and removes them from `waiting`, for as long as they would start
+// sooner elsewhere. It must be clearly sooner, or busy loops would pass their queues back and
+// forth.
 void Sentinel::relieve(std::vector<Station::Idle>& waiting) {
-  // A loop that is only busy shares its queue with one that has nothing to do.
-  size_t quota = seat_.stuck ? waiting.size() : (waiting.size() + 1) / 2;
-  std::erase_if(waiting, [&](const Station::Idle& connection) {
-    const int port = connection.ticket->port().id;
-    const Seat* other = quota > 0 && port >= 0 ? station_.board().with_room(port, &seat_) : nullptr;
-    if (!other || !(seat_.stuck || other->resting)) return false;
-    if (!station_.hand_over(connection, other->slot)) return false;
+  constexpr double kClearly = 0.75;
+  const Board& board = station_.board();
+  for (size_t ahead = waiting.size(); ahead-- > 0;) {
+    const int port = waiting[ahead].ticket->port().id;
+    const Seat* other = port >= 0 ? board.soonest(port, seat_) : nullptr;
+    if (!other) continue;
+    // One long callback inflates its own loop's figure.
+    const double request_ms = std::min<double>(seat_.request_ms, other->request_ms);
+    const double here =
+        static_cast<double>(seat_.in_callback) + static_cast<double>(ahead) * request_ms;
+    const double there =
+        board.expected_wait(*other, request_ms) + (other->resting ? 0 : request_ms);
+    if (there >= here * kClearly || !station_.hand_over(waiting[ahead], other->slot)) continue;
     station_.slot().takeovers++;
-    quota--;
-    return true;
-  });
+    waiting.erase(waiting.begin() + static_cast<ptrdiff_t>(ahead));
+  }
 }
 
 void Sentinel::shed(const std::vector<Station::Idle>& waiting, Millis time) {
@@ -138,7 +150,8 @@ void Sentinel::shed(const std::vector<Station::Idle>& waiting, Millis time) {
 void Sentinel::rebalance() {
   constexpr double kBusy = 0.6;
   constexpr double kMargin = 0.3;
-  if (station_.settings().loops < 2 || seat_.stuck || seat_.utilisation < kBusy) return;
+  if (station_.settings().loops < 2 || seat_.in_callback >= kBehind || seat_.utilisation < kBusy)
+    return;
   int quota = (seat_.connections + 2) / 4;
   for (const Station::Idle& connection : station_.idle()) {
     const int port = connection.ticket->port().id;

@@ -62,6 +62,7 @@ class Sentinel {
   struct Period {
     Millis began = now();
     Millis busy = 0;
+    uint64_t started = 0;  // The count when it began.
     uint64_t number = 0;
     std::array<Millis, 4> delays{};  // The longest of this period and of those before it.
   } period_;

@@ -71,7 +71,7 @@ bool Station::deal(const Port& port, int fd) {
   } else if (const Seat* other = board_.with_room(port.id, &seat_)) {
     // Passing a connection costs as much as a small request, so near enough is good enough.
     const int load = board_.load(*other);
-    if (seat_.stuck || board_.load(seat_) > load + load / 8) slot = other->slot;
+    if (seat_.behind || board_.load(seat_) > load + load / 8) slot = other->slot;
   }
   return slot != seat_.slot && enqueue(port.entrances[slot].get(), board_.slots()[slot], fd);
 }

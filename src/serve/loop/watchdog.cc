@@ -35,7 +35,6 @@ void Watchdog::observe(uint64_t beat, Millis duration) {
   const bool may_kill = settings.watchdog_kill > 0 && station_.seat().phase != Phase::kStarting;
   if (!may_kill || duration < settings.watchdog_kill || !current_->reported) return;
   log(std::format("{} has been blocked for {} ms: replacing it", subject(), duration));
-  current_->stall.ended = true;
   hooks_.publish(current_->stall);
   station_.evacuate();
   kill(getpid(), SIGKILL);

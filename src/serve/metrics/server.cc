@@ -128,6 +128,10 @@ void MetricsServer::record(const Stall& stall) {
   stalls_.push_front(stall);
 }
 
+void MetricsServer::end_stalls(int pid) {
+  for (Stall& stall : stalls_) stall.ended |= stall.pid == pid;
+}
+
 std::string MetricsServer::respond(std::string_view method, std::string_view target) const {
   constexpr std::string_view kOk = "200 OK";
   const std::string_view path = target.substr(0, target.find('?'));

@@ -16,6 +16,8 @@ class MetricsServer {
 
   // Adds a stall, or brings it up to date.
   void record(const Stall& stall);
+  // For a process that has ended.
+  void end_stalls(int pid);
 
  private:
   class Client;

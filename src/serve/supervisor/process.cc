@@ -1,6 +1,5 @@
 #include "serve/supervisor/process.h"
 
-#include <csignal>
 #include <format>
 
 #include "io/error.h"
@@ -86,6 +85,6 @@ void LoopProcess::dismiss(Phase how, Millis deadline) {
   deadline_ = deadline_.value_or(deadline);
 }
 
-void LoopProcess::kill() { child_->child().kill(SIGKILL); }
+void LoopProcess::kill(int signal) { child_->child().kill(signal); }
 
 }  // namespace gyre::serve

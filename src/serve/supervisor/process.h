@@ -1,5 +1,7 @@
 #pragma once
 
+#include <csignal>
+
 #include "io/process/child.h"
 #include "serve/board.h"
 #include "serve/protocol.h"
@@ -39,7 +41,7 @@ class LoopProcess {
   // Tells it to leave, and sets the time at which it is killed.
   void dismiss(Phase how, Millis deadline);
   std::optional<Millis> deadline() const { return deadline_; }
-  void kill();
+  void kill(int signal = SIGKILL);
 
   const Millis started = now();
   int generation = 0;

@@ -25,6 +25,8 @@ constexpr Millis kLongestBackOff = 10'000;
 // A loop that lasted this long is restarted at once.
 constexpr Millis kStable = 10'000;
 constexpr Millis kReloadDeadline = 60'000;
+// New code must still be running this long after it listens, before the old is let go.
+constexpr Millis kProbation = 500;
 // How long new code that listens has, to open the rest of the ports that the old code did.
 constexpr Millis kOtherPortsWait = 5000;
 
@@ -50,6 +52,7 @@ class Supervisor final : LoopProcess::Listener {
     int generation = 0;
     Millis began = now();
     int started = 0;  // The first loop goes alone, so that an error is printed once.
+    std::optional<Millis> ready_since;
   };
   struct Restart {
     std::optional<Millis> due;
@@ -97,8 +100,11 @@ Result<int> Supervisor::run() {
     if (!stopping_) return stop();
     for (const auto& process : processes_) process->kill();
   });
-  for (const int status :
-       {terminate.start(SIGTERM), hang_up.start(SIGHUP), interrupt.start(SIGINT)}) {
+  io::SignalListener user(loop_, [this] {
+    for (const auto& process : processes_) process->kill(SIGUSR2);
+  });
+  for (const int status : {terminate.start(SIGTERM), hang_up.start(SIGHUP), interrupt.start(SIGINT),
+                           user.start(SIGUSR2)}) {
     if (status < 0) return io::system_error(status, "uv_signal_start");
   }
   while (true) {
@@ -157,7 +163,9 @@ void Supervisor::advance_trial() {
       const Result<void> started = start(trial_->started++, trial_->generation);
       if (!started) return abandon_trial(started.error().message, 1);
     }
-  } else {
+  } else if (!trial_->ready_since) {
+    trial_->ready_since = now();
+  } else if (current_ == 0 || now() - *trial_->ready_since >= kProbation) {
     const int previous = std::exchange(current_, trial_->generation);
     trial_.reset();
     if (previous == 0) return;
@@ -228,6 +236,7 @@ void Supervisor::on_end(LoopProcess& process, io::Ending ending) {
   const int slot = process.slot();
   const Millis lifetime = now() - process.started;
   if (overdue) log(process.name() + " was still busy at the --drain deadline, and was killed");
+  if (metrics_) metrics_->end_stalls(process.pid());
   processes_.remove_if([&](const auto& each) { return each.get() == &process; });
 
   // Once some loop has listened, or the program has lasted, a failure is a crash like any other.
