@@ -26,6 +26,8 @@ export function sharedPort(
 export function ownPort(fd: number): ResourceId;
 /** A new descriptor for the socket, or a negative errno. */
 export function duplicateListener(port: ResourceId): number;
+/** Of a shared port: random bytes that are the same in every loop. */
+export function secret(port: ResourceId): ArrayBuffer;
 /** Once the socket listens. `onConnection` gets the streams that do not come from the server's own listener. */
 export function open(port: ResourceId, isPlainHttp: boolean, onConnection: (stream: ResourceId) => void): void;
 /** For a stream that the server's listener accepted. If false, another loop has it: close it here. */

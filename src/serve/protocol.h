@@ -48,9 +48,13 @@ struct PortRequest {
   int ordinal = 0;
 };
 
+// Random, and the same in every loop, so that each can resume the TLS sessions of the others.
+using PortSecret = std::array<uint8_t, 48>;
+
 // Comes with the socket, the exit of the loop's queue, and the entrance of every loop's.
 struct PortGrant {
   int port = 0;  // Its number among the supervisor's, or a negative errno.
+  PortSecret secret{};
 };
 
 struct PortRelease {

@@ -72,7 +72,7 @@ export interface Lease {
   /** Holds the descriptor if another process accepts from it, and passes connections to `server[kAdmit]`. */
   dealt: DescriptorHandle | undefined;
   /** 48 random bytes, the same in every process that shares the socket. TLS makes them its ticket keys. */
-  secret: Uint8Array;
+  secret: Uint8Array | undefined;
   /** To be called when the descriptor has been closed. */
   release(): void;
 }

@@ -34,6 +34,7 @@ function leaseOf(server: Server, port: ResourceId, name = ''): Lease {
   let isHeld = true;
   return {
     dealt: undefined,
+    secret: name === '' ? undefined : new Uint8Array(native.secret(port)),
     release() {
       if (!isHeld) return;
       isHeld = false;

@@ -16,6 +16,7 @@ class PortHandle final : public runtime::Resource {
 
   // A new descriptor for the socket, or a negative errno.
   int duplicate_listener() const;
+  Bytes secret() const { return port_->secret; }
   // Once the socket listens. `on_connection` gets the id of each stream that it brings in.
   void open(bool http, runtime::Callback on_connection);
   // For a connection that the server has accepted. If false, another loop has it: close it here.

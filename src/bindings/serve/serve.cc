@@ -65,6 +65,7 @@ constexpr engine::Export kExports[] = {
     engine::function<shared_port>("sharedPort"),
     engine::function<own_port>("ownPort"),
     engine::function<&PortHandle::duplicate_listener>("duplicateListener"),
+    engine::function<&PortHandle::secret>("secret"),
     engine::function<&PortHandle::open>("open"),
     engine::function<&PortHandle::keep>("keep"),
     engine::function<&PortHandle::stop_accepting>("stopAccepting"),

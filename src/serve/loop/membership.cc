@@ -60,6 +60,7 @@ std::expected<std::shared_ptr<Port>, int> Membership::request_port(const PortReq
     release_port(*port);
     return std::unexpected(-EMFILE);
   }
+  port->secret = grant.secret;
   port->listener = std::move(descriptors[0]);
   port->queue = std::move(descriptors[1]);
   port->entrances.assign(std::move_iterator(descriptors.begin() + 2),

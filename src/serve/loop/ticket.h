@@ -8,14 +8,15 @@
 
 #include "base/fd.h"
 #include "io/mailbox.h"
-#include "serve/settings.h"
+#include "serve/protocol.h"
 
 namespace gyre::serve {
 
 // A socket that this process listens on.
 struct Port {
-  int id = -1;                // The supervisor's number for it, if it is shared.
-  bool http = false;          // Plain HTTP/1, so a 503 means something.
+  int id = -1;        // The supervisor's number for it, if it is shared.
+  bool http = false;  // Plain HTTP/1, so a 503 means something.
+  PortSecret secret{};
   std::vector<Fd> entrances;  // Of each loop's queue.
   // Station::mutex_ guards these two against being closed.
   Fd listener;

@@ -48,6 +48,7 @@ int SharedPorts::obtain(const PortRequest& request) {
     if (place == entries_.end()) return -EMFILE;
     auto entry = std::make_unique<Entry>();
     entry->request = request;
+    if (getentropy(entry->secret.data(), entry->secret.size()) < 0) return -errno;
     if (const int status = bind(*entry)) return status;
     while (entry->queues.size() < board_.slots().size()) {
       auto ends = open_channel();

@@ -16,6 +16,7 @@ class SharedPorts {
   // Binds, unless another loop has. Returns the port's number or a negative errno.
   int obtain(const PortRequest& request);
   // What goes with a PortGrant.
+  const PortSecret& secret(int port) const { return entries_[port]->secret; }
   std::vector<int> descriptors(int port, int slot) const;
   // Closes those whose bits are not set.
   void keep_only(uint64_t wanted);
@@ -37,6 +38,7 @@ class SharedPorts {
     void stop_listening();
 
     PortRequest request;
+    PortSecret secret{};
     Fd listener;
     std::string file;
     std::vector<Queue> queues;

@@ -214,7 +214,7 @@ void Supervisor::on_message(LoopProcess& process, const Message& message) {
     const int port = ports_.obtain(*request);
     if (port < 0) return process.grant({port}, {});
     process.ports |= uint64_t{1} << port;
-    process.grant({port}, ports_.descriptors(port, process.slot()));
+    process.grant({port, ports_.secret(port)}, ports_.descriptors(port, process.slot()));
     if (stopping_) ports_.stop_listening();
   } else if (const auto* release = std::get_if<PortRelease>(&message)) {
     process.ports &= ~(uint64_t{1} << release->port);

@@ -34,7 +34,10 @@ for (const flags of [[], ['--loops=1']]) {
     }
     const { stdout, status } = runGyre([`--status=${app.metricsPort}`]);
     assert.equal(status, 0);
-    assert.match(stdout, new RegExp(`^LOOP .*\n0 +${blocker.pid} +stalled .* MB +3 +3 [sS]*so far in GET /block\n`));
+    assert.match(
+      stdout,
+      new RegExp(`^LOOP .*\n0 +${blocker.pid} +stalled .* MB +3 +3 [\\s\\S]*so far in GET /block\n`),
+    );
 
     app.write('go');
     await blocking;

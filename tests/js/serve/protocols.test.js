@@ -36,6 +36,20 @@ test('a TLS connection is neither moved nor shed, and a drain waits for its requ
   assert.deepEqual(await app.ended, [0, null]);
 });
 
+test("loops resume each other's TLS sessions", async (t) => {
+  const { key, cert, ca } = issue();
+  const app = await App.start(t, ['--loops=2'], { PROTOCOL: 'https', KEY: key, CERT: cert });
+  const agent = new https.Agent({ keepAlive: true, ca, servername: 'localhost' });
+  t.after(() => agent.destroy());
+  const visit = async () => {
+    const [response] = await once(https.get({ ...app.target, agent }), 'response');
+    return { resumed: response.socket.isSessionReused(), ...(await json(response)) };
+  };
+  const first = await visit();
+  const others = (await Promise.all(Array.from({ length: 6 }, visit))).filter(({ pid }) => pid !== first.pid);
+  assert.deepEqual(new Set(others.map(({ resumed }) => resumed)), new Set([true]));
+});
+
 test('a drain tells an HTTP/2 session to go away, and finishes its streams', async (t) => {
   const app = await App.start(t, ['--loops=2'], { PROTOCOL: 'http2' });
   const session = http2.connect(`http://127.0.0.1:${app.target.port}`);

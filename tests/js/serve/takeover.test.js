@@ -84,7 +84,10 @@ test('a connection stays where it is in the middle of a request, or with one pip
   await until(async () => (await app.loops()).some(({ delay }) => delay > 0.1));
   app.write('go');
   assert.match(await text(partial), new RegExp(`"number":1,"pid":${waiting.pid},.*"size":4`));
-  assert.match(await text(blocker), new RegExp(`"number":2,"pid":${blocked.pid}[sS]*"number":3,"pid":${blocked.pid}`));
+  assert.match(
+    await text(blocker),
+    new RegExp(`"number":2,"pid":${blocked.pid}[\\s\\S]*"number":3,"pid":${blocked.pid}`),
+  );
   app.child.kill('SIGKILL');
 });
 
