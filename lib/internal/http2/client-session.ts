@@ -47,9 +47,13 @@ class ClientConnection extends Connection {
       this.waiting.set(exchange, () => this.submit(exchange, fields, end));
       return;
     }
-    const id = this.closed ? 0 : native.request(this.link, fields, end);
-    if (id <= 0) {
-      stream.destroy(id === 0 ? ERR_HTTP2_GOAWAY_SESSION() : libraryError(id));
+    if (this.destroyed || this.closed) {
+      stream.destroy(this.destroyed ? ERR_HTTP2_INVALID_SESSION() : ERR_HTTP2_GOAWAY_SESSION());
+      return;
+    }
+    const id = native.request(this.link, fields, end);
+    if (id < 0) {
+      stream.destroy(libraryError(id));
       return;
     }
     exchange.open(id);
@@ -129,8 +133,6 @@ export class ClientHttp2Session extends Http2Session {
 
   request(given?: Headers | RawHeaders, options?: RequestOptions): ClientHttp2Stream {
     const connection = this[kConnection];
-    if (connection.destroyed) throw ERR_HTTP2_INVALID_SESSION();
-    if (connection.closed) throw ERR_HTTP2_GOAWAY_SESSION();
     const block = new HeaderBlock(given);
     const { headers } = block;
     checkOptional(options, 'options');

@@ -4,6 +4,7 @@ const http2 = require('node:http2');
 const net = require('node:net');
 const { test } = require('node:test');
 const { ask, listen, pair } = require('../support/http2');
+const { seededRandom } = require('../support/random');
 
 const [DATA, HEADERS, RST_STREAM, SETTINGS, PING, CONTINUATION] = [0, 1, 3, 4, 6, 9];
 const END_HEADERS = 4;
@@ -17,6 +18,8 @@ function frame(type, flags, stream, payload = []) {
   head.writeUInt32BE(stream, 5);
   return Buffer.concat([head, Buffer.from(payload)]);
 }
+
+const PREFACE = Buffer.concat([Buffer.from('PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n'), frame(SETTINGS, 0, 0)]);
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(2 * index + 1)).flat();
 
@@ -37,9 +40,7 @@ for (const [name, frames] of Object.entries(FLOODS)) {
     const server = http2.createServer((request, response) => request.url === '/ok' && response.end('ok'));
     const origin = await listen(t, server);
     const socket = net.connect(server.address().port, '127.0.0.1').on('error', () => {});
-    socket
-      .resume()
-      .write(Buffer.concat([Buffer.from('PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n'), frame(SETTINGS, 0, 0), ...frames]));
+    socket.resume().write(Buffer.concat([PREFACE, ...frames]));
     const [error] = await once(server, 'sessionError');
     assert.match(error.code, /^ERR_HTTP2_(ERROR|TOO_MANY_INVALID_FRAMES)$/);
     const client = http2.connect(origin);
@@ -62,4 +63,23 @@ test('memory is given back as streams close', async (t) => {
 test('a bad limit is refused when the server is made', () => {
   assert.throws(() => http2.createServer({ maxSessionMemory: -1 }), { code: 'ERR_OUT_OF_RANGE' });
   assert.throws(() => http2.createServer({ maxSettings: '1' }), { code: 'ERR_INVALID_ARG_TYPE' });
+});
+
+test('frames drawn at random never stop the server', async (t) => {
+  const server = http2.createServer((request, response) => request.pipe(response));
+  const origin = await listen(t, server);
+  const below = seededRandom(7);
+  const randomFrame = () => {
+    const type = below(11);
+    const payload = type === HEADERS ? REQUEST : Array.from({ length: [0, 4, 5, 6, 8][below(5)] }, () => below(3));
+    return frame(type, [0, 1, 4, 5][below(4)], [0, 1, 1, 3, 5][below(5)], payload);
+  };
+  for (let round = 0; round < 150; round++) {
+    const socket = net.connect(server.address().port, '127.0.0.1').on('error', () => {});
+    socket.resume().end(Buffer.concat([PREFACE, frame(HEADERS, END_HEADERS, 1, REQUEST), ...times(6, randomFrame)]));
+    await new Promise((resolve) => socket.on('close', resolve));
+  }
+  const client = http2.connect(origin);
+  assert.equal((await ask(client, { ':method': 'POST' }, 'alive')).text, 'alive');
+  client.close();
 });

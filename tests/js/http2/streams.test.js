@@ -127,3 +127,9 @@ test('a handler may destroy the session with more requests in the same packet', 
   );
   assert.equal(onStream.mock.callCount(), 1);
 });
+
+test('a request on a session that has ended fails on its stream', async (t) => {
+  const { client } = await pair(t, () => {});
+  client.destroy();
+  await assert.rejects(ask(client), { code: 'ERR_HTTP2_INVALID_SESSION' });
+});
