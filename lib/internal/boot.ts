@@ -24,6 +24,8 @@ const onRejection = trackRejections(() => require('./process/rejections'));
 for (const id of ['buffer', 'console', 'events', 'fs', 'http', 'net', 'path', 'stream', 'url', 'util']) loadPublic(id);
 for (const id of ['async_hooks', 'crypto', 'diagnostics_channel', 'querystring', 'tty', 'zlib']) loadPublic(id);
 require('./process/stdio-streams');
+// Each worker restores the snapshot too, and starts a seventh sooner with these in it.
+for (const id of ['./worker/start', './worker/worker', '../web/messaging']) require(id);
 require('./modules/esm/require');
 require('./modules/esm/import');
 

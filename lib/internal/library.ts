@@ -12,6 +12,7 @@ const processObject: NodeJS.Process = Object.create(function process() {}.protot
 const RUN_AT_START = [
   ...['boot', 'main', 'options', 'startup', 'lazy', 'modules/', 'path/', 'loop/'],
   ...['process/lifecycle', 'process/stdio', 'process/object', 'process/environment', 'process/warnings'],
+  ...['worker/start', 'messaging/endpoint', 'messaging/port', 'messaging/clone'],
   ...['console/output', 'console/console', 'util/format', 'net/server', 'net/listen-options', 'net/bind'],
 ];
 
