@@ -45,6 +45,7 @@ void PortHandle::open(bool http, runtime::Callback on_connection) {
   if (port_->queue && queue_.start(port_->queue.get()) < 0) return;
   host_.add_port(id());
   host_.station().open_port(port_);
+  host_.sentinel().note_listening();
 }
 
 bool PortHandle::keep(StreamHandle& accepted) {

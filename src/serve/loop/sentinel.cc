@@ -74,11 +74,10 @@ void Sentinel::tick(Millis time, Millis elapsed) {
 void Sentinel::follow_phase(Millis time) {
   Phase phase = seat_.phase;
   if (phase == Phase::kStarting) {
+    if (time - born_ >= kSettledWithoutPorts) note_listening();
     // It has started once the callback that listened has returned without throwing.
-    if (!listening_round_ && (seat_.listening || time - born_ >= kSettledWithoutPorts)) {
-      listening_round_ = heartbeat_.rounds();
-    }
-    if (listening_round_ && (heartbeat_.waiting() || heartbeat_.rounds() != *listening_round_)) {
+    const uint64_t round = last_starting_round_;
+    if (round != kNever && (heartbeat_.waiting() || heartbeat_.rounds() > round)) {
       seat_.phase.compare_exchange_strong(phase, Phase::kServing);
     }
   } else if (phase != Phase::kServing) {

@@ -24,11 +24,17 @@ class Sentinel {
 
   // From the loop. The time is that of the last tick, which spares the loop from reading a clock.
   Millis time() const { return time_.load(std::memory_order_relaxed); }
+  void note_listening() {
+    uint64_t unset = kNever;
+    last_starting_round_.compare_exchange_strong(unset, heartbeat_.rounds());
+  }
   void count_start() {
     started_.store(started_.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
   }
 
  private:
+  static constexpr uint64_t kNever = UINT64_MAX;
+
   // Says for how long a count has stood still.
   struct Stillness {
     Millis update(uint64_t new_count, bool resting, Millis time);
@@ -57,7 +63,6 @@ class Sentinel {
   Stillness callback_;
   Stillness round_;
   const Millis born_ = now();
-  std::optional<uint64_t> listening_round_;
   bool told_to_leave_ = false;
   struct Period {
     Millis began = now();
@@ -69,6 +74,7 @@ class Sentinel {
 
   std::atomic<Millis> time_ = now();
   std::atomic<uint64_t> started_ = 0;
+  std::atomic<uint64_t> last_starting_round_ = kNever;
   std::jthread thread_;  // Last: it uses all the rest.
 };
 

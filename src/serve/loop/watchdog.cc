@@ -41,11 +41,12 @@ void Watchdog::observe(uint64_t beat, Millis duration) {
 }
 
 void Watchdog::begin(uint64_t beat, Millis duration) {
+  const bool starting = station_.seat().phase == Phase::kStarting;
   current_ = {.beat = beat, .asked = duration};
   current_->stall = {.pid = getpid(),
                      .slot = station_.seat().slot,
                      .began = wall_clock() - duration,
-                     .request = {station_.describe_requests(beat)}};
+                     .request = {starting ? "while starting" : station_.describe_requests(beat)}};
   station_.slot().stalls++;
   station_.seat().stalled = true;
   hooks_.request_stack();

@@ -34,6 +34,7 @@ class LoopProcess {
   int slot() const { return seat_.slot; }
   int pid() const { return seat_.pid; }
   Phase phase() const { return seat_.phase; }
+  bool listens() const { return phase() == Phase::kServing && ports != 0; }
   // "loop 0 (pid 123)"
   std::string name() const;
 

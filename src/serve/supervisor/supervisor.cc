@@ -122,7 +122,7 @@ void Supervisor::advance() {
     if (current_ != 0) log("reloading");
   }
   for (const auto& process : processes_) {
-    has_listened_ |= process->phase() == Phase::kServing && process->ports != 0;
+    has_listened_ |= process->listens();
     // It was sent SIGTERM itself.
     if (process->phase() == Phase::kDraining)
       process->dismiss(Phase::kDraining, time + settings_.drain);
@@ -233,6 +233,7 @@ void Supervisor::on_end(LoopProcess& process, io::Ending ending) {
   const bool is_wanted = !stopping_ && (on_trial || process.generation == current_);
   // Otherwise the program has simply finished.
   const bool cut_short = failed || process.ports != 0 || process.phase() == Phase::kDraining;
+  has_listened_ |= process.listens();
   const int slot = process.slot();
   const Millis lifetime = now() - process.started;
   if (overdue) log(process.name() + " was still busy at the --drain deadline, and was killed");

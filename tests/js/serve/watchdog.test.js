@@ -46,3 +46,13 @@ test('--watchdog-kill replaces a loop that never returns, and its idle connectio
   await blocking;
   await app.logged(/at blockUntil[\s\S]*replacing it/);
 });
+
+test('--watchdog-kill also replaces a loop that blocks on the first request that it finds', async (t) => {
+  const app = await App.start(t, ['--watchdog-kill=200']);
+  for (const count of [1, 2, 3]) {
+    app.get('/block?until=never').catch(() => {});
+    await app.said('blocked', count);
+  }
+  assert.equal((await app.get('/')).status, 200);
+  assert.equal(await app.total('restarts'), 3);
+});
