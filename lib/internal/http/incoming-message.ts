@@ -200,10 +200,10 @@ function makeState(message: Members): ReadableState | undefined {
   message[kState] = state;
   // No reading ahead, so that the first _read() means that a script wants the body.
   state.readingMore = true;
-  if (message.complete) state.ended = true;
-  if (message.complete && message._dumped) {
-    Object.assign(state, { endEmitted: true, destroyed: true, closed: true, closeEmitted: true });
-  }
+  // A script that makes a message itself may call it complete and push the body later.
+  if (wire === undefined || !message.complete) return state;
+  state.ended = true;
+  if (message._dumped) Object.assign(state, { endEmitted: true, destroyed: true, closed: true, closeEmitted: true });
   return state;
 }
 

@@ -19,6 +19,7 @@ import { fieldLines, forEachGiven, type GivenHeaders } from './head';
 import { HeaderMethods } from './header-methods';
 import { isFieldText, validateHeaderName } from './outgoing-fields';
 import {
+  addEndCallback,
   attachWire,
   Flag,
   outgoingRare,
@@ -298,7 +299,7 @@ function end(
     if (chunk !== '') refuseWrite(message, ERR_STREAM_WRITE_AFTER_END(), callback);
     else if (typeof callback !== 'function') return;
     else if (message.writableFinished) callback(ERR_STREAM_ALREADY_FINISHED('end'));
-    else message.on('finish', callback);
+    else addEndCallback(message, callback);
     return;
   }
   checkChunk(chunk);
@@ -308,7 +309,7 @@ function end(
     message._implicitHeader();
   }
   sendBody(message, data, true, undefined);
-  if (typeof callback === 'function') message.once('finish', callback);
+  if (typeof callback === 'function') addEndCallback(message, callback);
   if (message[kRare] !== undefined) while (message.writableCorked > 0) message.uncork();
   // A script may have corked the socket itself.
   const socket = message[kWire]?.madeSocket;

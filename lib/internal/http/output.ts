@@ -25,6 +25,7 @@ export class Rare {
   highWaterMark: number | undefined;
   uniqueHeaders: Set<string> | undefined;
   error: Error | undefined;
+  endCallbacks: WriteCallback[] | undefined;
 }
 
 export function outgoingRare(message: OutgoingMessage): Rare {
@@ -73,11 +74,22 @@ export function whenDrained(message: OutgoingMessage): void {
   message[kWire]?.whenSent(emitDrain, message);
 }
 
-function emitFinish(message: OutgoingMessage): void {
-  if (message[kWire]?.madeSocket?._hadError) return;
-  message[kFlags] |= Flag.Sent;
-  message[kOwner]?.onSent(message);
-  message.emit('finish');
+/** Unlike 'finish', the callback of end() also hears of a failure. */
+export function addEndCallback(message: OutgoingMessage, callback: WriteCallback): void {
+  const rare = outgoingRare(message);
+  rare.endCallbacks ??= [];
+  rare.endCallbacks.push(callback);
+}
+
+function emitFinish(message: OutgoingMessage, error?: Error | null): void {
+  const isSent = !error && !message[kWire]?.madeSocket?._hadError;
+  if (isSent) {
+    message[kFlags] |= Flag.Sent;
+    message[kOwner]?.onSent(message);
+  }
+  const callbacks = message[kRare]?.endCallbacks;
+  if (callbacks !== undefined) for (const callback of callbacks.splice(0)) callback.call(message, error ?? null);
+  if (isSent) message.emit('finish');
 }
 
 /** Emits 'finish' likewise. */

@@ -6,11 +6,13 @@ import type { Socket as AnySocket } from 'node:net';
 import { send } from '../../native/http';
 import type { ResourceId } from '../../native/resource';
 import { errnoError, errorNumber } from '../errors/system';
+import { type AsyncContext, currentContext, enterContext } from '../loop/context';
 import { nextTick } from '../loop/ticks';
 import { Socket } from '../net/socket';
 import { StreamHandle } from '../net/stream-handle';
 import { kOnDrain, kTouch } from '../net/symbols';
 import { getDefaultHighWaterMark } from '../stream/defaults';
+import { ERR_STREAM_DESTROYED } from '../stream/errors';
 
 /** Anything that passes for a socket: a Writable is enough to send to. */
 export type Transport = AnySocket & {
@@ -21,7 +23,7 @@ export type Transport = AnySocket & {
   [kOnDrain]?: (() => void) | undefined;
 };
 
-type Waiter = { position: number; notify: (error?: Error | null) => void };
+type Waiter = { position: number; context: AsyncContext; notify: (error?: Error | null) => void };
 
 const plainWrite: unknown = Socket.prototype.write;
 
@@ -73,19 +75,22 @@ export class Wire {
     }
   }
 
-  /** Calls back, never at once, when all that was sent so far has left. Nothing comes of a dead socket. */
+  /** Calls back, never at once, when all that was sent so far has left or is lost. Nothing comes of a closed socket. */
   whenSent<Target>(notify: (target: Target, error?: Error | null) => void, target: Target): void {
     if (this.confirmed === this.issued) {
       nextTick(notify, target);
       return;
     }
     this.waiters ??= [];
-    this.waiters.push({ position: this.issued, notify: (error) => notify(target, error) });
+    this.waiters.push({ position: this.issued, context: currentContext(), notify: (error) => notify(target, error) });
   }
 
-  /** Tells those who wait on the native queue that it will never be sent. */
+  /** Tells those who still wait that their bytes will never be sent. */
   protected abandonWrites(): void {
-    if (this.blocked) this.confirm(this.issued, this.socket.errored ?? errnoError(errorNumber('ECANCELED'), 'write'));
+    if (this.waiters !== undefined) {
+      const cause = this.blocked ? errnoError(errorNumber('ECANCELED'), 'write') : ERR_STREAM_DESTROYED('write');
+      this.confirm(this.issued, this.socket.errored ?? cause);
+    }
     this.blocked = false;
   }
 
@@ -142,11 +147,18 @@ export class Wire {
   }
 
   private confirm(position: number, error?: Error | null): void {
-    this.confirmed = Math.max(this.confirmed, position);
-    const { waiters, confirmed } = this;
+    const settled = Math.max(this.confirmed, position);
+    // Lost bytes stay unsent, so that their message never counts as finished.
+    if (!error) this.confirmed = settled;
+    const { waiters } = this;
     if (waiters === undefined) return;
-    const firstUnsent = waiters.findIndex((waiter) => waiter.position > confirmed);
+    const firstUnsent = waiters.findIndex((waiter) => waiter.position > settled);
     if (firstUnsent < 0) this.waiters = undefined;
-    for (const { notify } of firstUnsent < 0 ? waiters : waiters.splice(0, firstUnsent)) notify(error);
+    const outer = currentContext();
+    for (const { context, notify } of firstUnsent < 0 ? waiters : waiters.splice(0, firstUnsent)) {
+      enterContext(context);
+      notify(error);
+    }
+    enterContext(outer);
   }
 }

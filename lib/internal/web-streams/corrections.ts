@@ -33,7 +33,16 @@ function addCode(owner: object, names: (string | symbol)[], code: string, when: 
   }
 }
 
+// The library keeps its state in enumerable properties that form cycles, where the standard has hidden slots.
+function hideStateFromJson(): void {
+  for (const [name, Class] of Object.entries(polyfill)) {
+    if (name.includes('Stream'))
+      Object.defineProperty(Class.prototype, 'toJSON', { value: () => ({}), writable: true, configurable: true });
+  }
+}
+
 export function correctLibrary(): void {
+  hideStateFromJson();
   const wrongState = /locked|state|closed/;
   for (const [Class, ...names] of [
     [polyfill.ReadableStream, 'getReader', 'values', 'tee', 'pipeThrough', Symbol.asyncIterator],

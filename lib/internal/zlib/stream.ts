@@ -71,8 +71,9 @@ function feed(stream: Members, input: Uint8Array, flush: number, quick: boolean,
       return callback();
     }
     if (error) {
+      // No write or flush is called back, as in Node: packages take a flush's callback to mean success.
       stream.destroy(error);
-      return callback(error);
+      return;
     }
     const [output, consumed, more] = progress;
     stream.bytesWritten += consumed;

@@ -83,3 +83,10 @@ test('closing a decompression stream fails if its input was cut short', async ()
   await assert.rejects(ReadableStream.from([zlib.gzipSync('abc').subarray(0, 12)]).pipeTo(writable), TypeError);
   await reading;
 });
+
+test('streams and what locks them have no state to show in JSON', () => {
+  const transform = new TransformStream();
+  const { readable, writable } = transform;
+  const all = [transform, readable, writable, readable.getReader(), writable.getWriter()];
+  assert.equal(JSON.stringify(all), '[{},{},{},{},{}]');
+});

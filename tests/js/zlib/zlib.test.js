@@ -114,3 +114,13 @@ test('a stream can be destroyed while the thread pool has it', async () => {
   await written;
   assert.equal(gzip.readableLength, 0);
 });
+
+test('corrupt input is reported once, and a flush behind it is not called back', async () => {
+  const inflate = zlib.createInflateRaw();
+  const heard = [];
+  inflate.on('error', (error) => heard.push(error.code));
+  inflate.write(Buffer.from([0xff, 0xff, 0xff]));
+  inflate.flush(() => heard.push('flushed'));
+  await new Promise((resolve) => inflate.on('close', resolve));
+  assert.deepEqual(heard, ['Z_DATA_ERROR']);
+});
