@@ -38,6 +38,7 @@ lint: build/build.ninja $(PACKAGES)
 	clang-format --dry-run --Werror $(CXX_FILES)
 	biome ci --colors=off --error-on-warnings
 	tsc --noEmit
+	@ninja -C build build.ninja
 	tools/tidy $(filter %.cc,$(CXX_FILES))
 
 format: $(ENV)/.installed $(PACKAGES)

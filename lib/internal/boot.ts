@@ -7,7 +7,7 @@ import { installGlobals } from './globals';
 import { loadPublic } from './library';
 import { runImmediates } from './loop/immediates';
 import { trackRejections } from './loop/rejections';
-import { runTicks } from './loop/ticks';
+import { runEvent, runTicks } from './loop/ticks';
 import { runTimers } from './loop/timers';
 import { runMain } from './main';
 import { optionValue } from './options';
@@ -21,10 +21,10 @@ installGlobals();
 const onRejection = trackRejections(() => require('./process/rejections'));
 
 // What nearly every server loads. Restoring these costs any program about 2 ms, and loading them 17.
+// Add little: each worker restores the whole snapshot, which is most of what starting one costs.
 for (const id of ['buffer', 'console', 'events', 'fs', 'http', 'net', 'path', 'stream', 'url', 'util']) loadPublic(id);
-for (const id of ['async_hooks', 'crypto', 'diagnostics_channel', 'querystring', 'tty', 'zlib']) loadPublic(id);
 require('./process/stdio-streams');
-// Each worker restores the snapshot too, and starts a seventh sooner with these in it.
+// A worker starts a seventh sooner with these.
 for (const id of ['./worker/start', './worker/worker', '../web/messaging']) require(id);
 require('./modules/esm/require');
 require('./modules/esm/import');
@@ -35,7 +35,7 @@ require('./modules/esm/import');
 const OPENSSL_FLAGS = ['--openssl-config', '--openssl-legacy-provider', '--secure-heap'];
 
 export function start(): void {
-  native.setHooks({ runTicks, runTimers, runImmediates, onUncaught, onRejection, onIdle, onFinish });
+  native.setHooks({ runEvent, runTicks, runTimers, runImmediates, onUncaught, onRejection, onIdle, onFinish });
   startProcess();
   runStartTasks();
   if (isWorker()) {

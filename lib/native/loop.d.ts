@@ -1,4 +1,6 @@
 export interface Hooks {
+  /** Calls `this`, and then does what runTicks() does. */
+  runEvent(this: (...args: unknown[]) => unknown, ...args: unknown[]): void;
   /** Runs ticks, microtasks and unhandled rejections until none is left. */
   runTicks(): void;
   /** Runs the timers that are due at `time`. */

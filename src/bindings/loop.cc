@@ -8,6 +8,7 @@ namespace gyre {
 
 template <>
 constexpr auto engine::kFields<runtime::Hooks> = std::tuple{
+    field("runEvent", &runtime::Hooks::run_event),
     field("runTicks", &runtime::Hooks::run_ticks),
     field("runTimers", &runtime::Hooks::run_timers),
     field("runImmediates", &runtime::Hooks::run_immediates),

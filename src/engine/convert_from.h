@@ -138,7 +138,7 @@ struct FromJs<std::variant<T...>> {
     std::optional<std::variant<T...>> result;
     const auto keep = [&]<class One>(std::optional<One> one) {
       if (one) result.emplace(std::in_place_type<One>, *std::move(one));
-      return one.has_value();
+      return result.has_value();
     };
     (keep(from_js<T>(isolate, value)) || ...);
     return result;
@@ -221,8 +221,9 @@ struct FromJs<T> {
     T record{};
     const auto read = [&]<class Member>(std::string_view name, Member& member) {
       auto converted = property_from_js<Member>(isolate, value, new_name(isolate, name));
-      if (converted) member = *std::move(converted);
-      return converted.has_value();
+      if (!converted) return false;
+      member = *std::move(converted);
+      return true;
     };
     const auto read_all = [&](auto... fields) {
       return (read(fields.first, record.*fields.second) && ...);

@@ -72,18 +72,26 @@ void Realm::call(const Callback& callback, std::span<engine::Value> arguments) {
   if (depth_ == 0) io::heartbeat.beat();
   const auto outer_context = isolate()->GetContinuationPreservedEmbedderDataV2();
   isolate()->SetContinuationPreservedEmbedderDataV2(callback.async_context(isolate()));
-  invoke(callback, arguments);
+  // Most events leave ticks behind, and one call into JavaScript costs less than two.
+  const bool drains = depth_ == 0 && hooks_.run_event;
+  const bool returned = drains ? invoke(hooks_.run_event, callback.function(isolate()), arguments)
+                               : invoke(callback, v8::Undefined(isolate()), arguments);
   isolate()->SetContinuationPreservedEmbedderDataV2(outer_context);
-  settle();
+  if (drains && returned) {
+    loop_->flush_streams();
+  } else {
+    settle();
+  }
 }
 
-bool Realm::invoke(const Callback& callback, std::span<engine::Value> arguments) {
+bool Realm::invoke(const Callback& callback, engine::Value receiver,
+                   std::span<engine::Value> arguments) {
   v8::TryCatch caught(isolate());
   depth_++;
-  const bool returned = !callback.function(isolate())
-                             ->Call(isolate(), context(), v8::Undefined(isolate()),
-                                    arguments.size(), arguments.data())
-                             .IsEmpty();
+  const bool returned =
+      !callback.function(isolate())
+           ->Call(isolate(), context(), receiver, arguments.size(), arguments.data())
+           .IsEmpty();
   if (!returned && caught.CanContinue()) report_uncaught(caught.Exception(), caught.Message());
   depth_--;
   return returned;
@@ -99,7 +107,7 @@ void Realm::settle() {
   // After a tick that throws, the rest are still waiting.
   while (schedule_.ticks_pending != 0 && !stopping()) {
     const v8::HandleScope scope(isolate());
-    invoke(hooks_.run_ticks, {});
+    invoke(hooks_.run_ticks, v8::Undefined(isolate()), {});
     isolate()->SetContinuationPreservedEmbedderDataV2(v8::Undefined(isolate()));
   }
   loop_->flush_streams();

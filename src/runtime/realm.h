@@ -26,6 +26,7 @@ struct Schedule {
 
 // The functions of lib/ that drive a realm; lib/native/loop.d.ts describes them.
 struct Hooks {
+  Callback run_event;
   Callback run_ticks;
   Callback run_timers;
   Callback run_immediates;
@@ -91,7 +92,7 @@ class Realm {
   static size_t next_state_index();
 
   void call(const Callback& callback, std::span<engine::Value> arguments);
-  bool invoke(const Callback& callback, std::span<engine::Value> arguments);
+  bool invoke(const Callback& callback, engine::Value receiver, std::span<engine::Value> arguments);
   void report_uncaught(engine::Value exception, v8::Local<v8::Message> message);
   void on_promise_rejection(const v8::PromiseRejectMessage& message);
   void turn();

@@ -59,3 +59,8 @@ export function runTicks(): void {
   }
   schedule[Slot.TicksPending] = 0;
 }
+
+export function runEvent(this: AnyFunction, ...args: unknown[]): void {
+  this(...args);
+  runTicks();
+}

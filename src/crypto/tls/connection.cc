@@ -169,7 +169,7 @@ Outcome<void> Connection::open(Context& context, const ConnectionOptions& option
   SSL_set_app_data(get(), this);
   asks_about_hello_ = options.asks_about_hello;
   reports_sessions_ = options.reports_sessions;
-  const Bytes protocols = options.protocols.value_or({});
+  const Bytes protocols = options.protocols ? *options.protocols : Bytes();
 
   if (options.server) {
     SSL_set_accept_state(get());

@@ -126,7 +126,7 @@ modules::CacheStore* CompileCache::store() {
 std::optional<std::string> CompileCache::look_up(v8::Isolate* isolate, std::string_view format,
                                                  v8::Local<v8::String> text, Origin& origin) {
   if (text->Length() < kShortest || !store()) return std::nullopt;
-  const std::string key = std::visit(
+  std::string key = std::visit(
       [&]<class Char>(std::basic_string_view<Char> chars) {
         const std::array<uint32_t, 2> facts{Compiler::CachedDataVersionTag(), sizeof(Char)};
         return modules::cache_key(
