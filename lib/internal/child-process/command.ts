@@ -84,9 +84,13 @@ export function killSignalOf({ killSignal }: Options): number {
   return signalNumber(killSignal ?? 'SIGTERM');
 }
 
+/** Only for the functions that collect output: packages pass spawn() a `maxBuffer` of their own. */
+export function checkMaxBuffer(options: Options): void {
+  if (options.maxBuffer != null) checkNumber(options.maxBuffer, 'options.maxBuffer', 0);
+}
+
 export function checkLimits(options: Options): void {
   if (options.timeout != null) checkInteger(options.timeout, 'timeout', 0);
-  if (options.maxBuffer != null) checkNumber(options.maxBuffer, 'options.maxBuffer', 0);
   killSignalOf(options);
 }
 

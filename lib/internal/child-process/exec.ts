@@ -5,7 +5,7 @@ import { errorName } from '../errors/system';
 import { setTimeout } from '../loop/timers';
 import { type AnyFunction, checkFunction } from '../validate';
 import type { ChildProcess } from './child';
-import { checkLimits, type Options, ownOptions } from './command';
+import { checkLimits, checkMaxBuffer, type Options, ownOptions } from './command';
 import { ERR_CHILD_PROCESS_STDIO_MAXBUFFER } from './errors';
 import { MAX_BUFFER, parseExecArguments, shellOptions } from './exec-arguments';
 import { spawn } from './spawn';
@@ -35,6 +35,7 @@ export function execFile(file: unknown, ...rest: unknown[]): ChildProcess {
   const { args, options: given, callback } = parseExecArguments(rest);
   const options = ownOptions({ encoding: 'utf8', maxBuffer: MAX_BUFFER }, given);
   checkLimits(options);
+  checkMaxBuffer(options);
   const child = spawn(file, args, ownOptions(options, { timeout: 0, stdio: 'pipe', detached: false }));
 
   let failure: Error | undefined;

@@ -4,7 +4,7 @@ import * as native from '../../native/child';
 import { Buffer, FastBuffer } from '../buffer/buffer';
 import { ERR_INVALID_ARG_TYPE } from '../errors/common';
 import { signalName } from '../process/signals';
-import { killSignalOf, type Options, ownOptions, toRequest } from './command';
+import { checkMaxBuffer, killSignalOf, type Options, ownOptions, toRequest } from './command';
 import { ERR_IPC_SYNC_FORK, spawnError } from './errors';
 import { MAX_BUFFER, parseExecArguments, shellOptions } from './exec-arguments';
 import { planStdio, toCommand } from './stdio';
@@ -35,6 +35,7 @@ export function spawnSync(file: unknown, args?: unknown, options?: unknown): Out
   const encoding = request.encoding && request.encoding !== 'buffer' ? (request.encoding as BufferEncoding) : undefined;
   const input = inputOf(request, encoding);
   if (input) slots[0] = native.Slot.Pipe;
+  checkMaxBuffer(request);
   const maxBuffer = 'maxBuffer' in request ? (request.maxBuffer ?? 0) : MAX_BUFFER;
 
   const [errno, pid, status, signal, collected] = native.run(

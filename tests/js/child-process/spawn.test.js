@@ -98,3 +98,9 @@ test('bad arguments are refused', () => {
   assert.throws(() => spawn('a', { stdio: ['ipc', 'ipc'] }), { code: 'ERR_IPC_ONE_PIPE' });
   assert.throws(() => spawn('true', { stdio: [0, 1, 9999] }), { code: 'EBADF' });
 });
+
+test('only the functions that collect output look at maxBuffer', async () => {
+  const options = { maxBuffer: [1, 2] };
+  assert.equal(await text(spawn('echo', ['a'], options).stdout), 'a\n');
+  for (const run of [spawnSync, execFile]) assert.throws(() => run('true', options), { code: 'ERR_INVALID_ARG_TYPE' });
+});
