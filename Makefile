@@ -9,7 +9,7 @@ export CCACHE_BASEDIR := $(CURDIR)
 
 CXX_FILES = $(shell find src tests bench -name '*.cc' -o -name '*.h')
 
-.PHONY: build run test test-unit test-tsan test-js test-browser lint format bench bench-library bench-startup soak clean
+.PHONY: build run test test-unit test-tsan test-js test-browser lint format bench bench-library bench-startup bench-load soak clean
 
 build: build/build.ninja $(PACKAGES)
 	@ninja -C build $(NINJA_FLAGS) gyre
@@ -55,6 +55,9 @@ bench-library: build
 
 bench-startup: build
 	build/gyre bench/startup.js --peers="$(PEERS)" $(BENCH)
+
+bench-load: build
+	build/gyre bench/load.js --peers="$(PEERS)" $(BENCH)
 
 soak: build
 	build/gyre bench/soak.js

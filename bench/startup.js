@@ -24,10 +24,11 @@ const WORKLOADS = {
   express: { title: 'Express until it listens' },
   'express-first': { title: 'Express until it listens, with empty caches', program: 'express', cold: true },
   fastify: { title: 'Fastify until it listens' },
+  worker: { title: 'A worker thread, until its first message', timesItself: true },
 };
 const TIME_TO_FILL_CACHES_MS = 1000;
 
-/** Returns milliseconds. The program is killed `lingerMs` later, so none gains from ending cleanly. */
+/** Returns milliseconds, and what the program printed. The program is killed `lingerMs` later, so none gains from ending cleanly. */
 async function timeStart([program, ...args], caches, lingerMs = 0) {
   const env = { ...ENVIRONMENT, XDG_CACHE_HOME: caches };
   const began = performance.now();
@@ -39,12 +40,12 @@ async function timeStart([program, ...args], caches, lingerMs = 0) {
   child.kill('SIGKILL');
   await closed;
   assert.match(String(output), /^\d+\n$/, `${program} did not start`);
-  return elapsed;
+  return { elapsed, printed: Number(output) };
 }
 
 /** Returns each runtime's figures, in rising order. Rounds are interleaved, so that noise falls on all alike. */
 async function measure(name, scratch) {
-  const { program = name, cold } = WORKLOADS[name];
+  const { program = name, cold, timesItself } = WORKLOADS[name];
   const entrants = Object.entries(runtimes).map(([runtime, command]) => ({
     runtime,
     command: [...command, path.join(__dirname, 'programs', `${program}.js`)],
@@ -53,7 +54,10 @@ async function measure(name, scratch) {
   for (const { command } of entrants) await timeStart(command, scratch, TIME_TO_FILL_CACHES_MS);
   for (let round = 1; round <= Number(options.rounds); round++) {
     const caches = cold ? fs.mkdtempSync(path.join(scratch, 'empty-')) : scratch;
-    for (const { command, figures } of entrants) figures.push(await timeStart(command, caches));
+    for (const { command, figures } of entrants) {
+      const { elapsed, printed } = await timeStart(command, caches);
+      figures.push(timesItself ? printed / 1000 : elapsed);
+    }
     console.error(
       `${name}, round ${round}: ${entrants.map((e) => `${e.runtime} ${e.figures.at(-1).toFixed(1)}`).join(', ')}`,
     );

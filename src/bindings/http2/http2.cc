@@ -42,7 +42,7 @@ std::unique_ptr<Http2Link> create(runtime::Realm& realm, const Options& options,
 // Makes a method of Session callable with the link's id.
 template <auto kMethod, class... Argument>
 auto on_session(Http2Link& link, Argument... arguments) {
-  return (link.session().*kMethod)(arguments...);
+  return (link.session().*kMethod)(std::move(arguments)...);
 }
 
 // The same, for one that takes a stream and its fields.
