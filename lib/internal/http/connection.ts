@@ -139,8 +139,8 @@ export abstract class Connection extends Wire {
     if (message === this.receiving) this.setPaused(Pause.Body, false);
   }
 
-  /** Fills in what requests and responses have in common. */
-  protected describe(message: IncomingMessage, flags: number, fields: string, settings: Settings): void {
+  /** Fills in what requests and responses have in common. Returns false if it had to leave fields out. */
+  protected describe(message: IncomingMessage, flags: number, fields: string, settings: Settings): boolean {
     const version = flags & HeadFlag.Version;
     message.httpVersionMajor = version >> 4;
     message.httpVersionMinor = version & 0xf;
@@ -148,6 +148,7 @@ export abstract class Connection extends Wire {
     const limit = settings.maxHeadersCount ?? DEFAULT_MAX_HEADERS;
     message[kFields] = limit > 0 ? firstFields(fields, limit) : fields;
     if (settings.joinDuplicateHeaders) message.joinDuplicateHeaders = true;
+    return message[kFields].length === fields.length;
   }
 
   protected endMessage(message: IncomingMessage): void {

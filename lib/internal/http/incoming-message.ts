@@ -172,7 +172,7 @@ class Members extends Readable {
   /** Throws the rest of the body away. */
   _dump(): void {
     if (this._dumped) return;
-    if (this[kState] !== undefined || !this.complete || this._eventsCount > 0) this.removeAllListeners('data').resume();
+    if (!isUntouched(this)) this.removeAllListeners('data').resume();
     this._dumped = true;
   }
 
@@ -205,6 +205,11 @@ function makeState(message: Members): ReadableState | undefined {
   state.ended = true;
   if (message._dumped) Object.assign(state, { endEmitted: true, destroyed: true, closed: true, closeEmitted: true });
   return state;
+}
+
+/** It has no body left to read, and no script has listened to it or asked for its state. */
+export function isUntouched(message: IncomingMessage): boolean {
+  return message[kState] === undefined && message.complete && message._eventsCount === 0;
 }
 
 export function completeMessage(message: IncomingMessage): void {

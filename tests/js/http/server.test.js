@@ -219,3 +219,18 @@ test('messages are made with the prototypes that the only handler keeps and sets
   await fetchFrom(server);
   assert.deepEqual(seen, [false, true, false]);
 });
+
+test('a request with more than maxHeadersCount fields gets 431, and is not served without them', async (t) => {
+  const server = Object.assign(await serve(t, echoUrl), { maxHeadersCount: 3 });
+  assert.match(await exchange(server, get('/fits', `A: 1\r\n${CLOSE}`)), /\/fits$/);
+  assert.match(await exchange(server, get('/', `A: 1\r\nB: 2\r\nC: 3\r\n`) + get('/behind')), /^HTTP\/1.1 431 [^/]*$/);
+});
+
+test("a 'finish' listener is in time for the request's 'end' and 'close'", async (t) => {
+  const seen = Promise.withResolvers();
+  const server = await serve(t, (request, response) => {
+    response.end().on('finish', () => seen.resolve(Promise.all([once(request, 'end'), once(request, 'close')])));
+  });
+  await fetchFrom(server);
+  assert.deepEqual(await seen.promise, [[], []]);
+});

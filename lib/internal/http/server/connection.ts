@@ -17,7 +17,7 @@ import { serving } from '../../serve/state';
 import { onServerRequestStart, onServerResponseFinish } from '../channels';
 import { Connection, METHODS, Pause } from '../connection';
 import { connectionReset, ERR_HTTP_REQUEST_TIMEOUT, ERR_HTTP_SOCKET_ENCODING } from '../errors';
-import { abortSignalOf, IncomingMessage } from '../incoming-message';
+import { abortSignalOf, IncomingMessage, isUntouched } from '../incoming-message';
 import type { OutgoingMessage, Owner } from '../outgoing-message';
 import { attachWire, outgoingRare } from '../output';
 import { STATUS_CODES } from '../status-codes';
@@ -40,6 +40,12 @@ const STATUS_OF_ERROR: Record<string, number | undefined> = {
 // What `req.socket` is for a script that first asks after the connection has ended.
 function closedSocket(): Transport {
   return new Socket().destroy() as unknown as Transport;
+}
+
+// A request that nobody has looked at is dumped only now, in case a 'finish' listener wants its events.
+function closeExchange(response: ServerResponse): void {
+  if (!response.req._consuming) response.req._dump();
+  emitClose(response);
 }
 
 function refuseEncoding(): never {
@@ -124,7 +130,17 @@ export class ServerConnection extends Connection implements Owner {
     // A script's own class expects a socket.
     const request = new Request(state.classes.Request === IncomingMessage ? this : this.socket);
     request[kWire] = this;
-    this.describe(request, flags, fields, server);
+    if (!this.describe(request, flags, fields, server)) {
+      // A handler must not see a request without the fields that framed it.
+      this.stopReader();
+      this.onError(
+        Object.assign(new Error('Parse Error: Header overflow'), {
+          code: 'HPE_HEADER_OVERFLOW',
+          reason: 'Header overflow',
+        }),
+      );
+      return;
+    }
     request.method = METHODS[flags >> HeadFlag.CodeShift];
     request.url = target;
     request.upgrade = (flags & HeadFlag.Upgrade) !== 0;
@@ -196,11 +212,11 @@ export class ServerConnection extends Connection implements Owner {
     if (onServerResponseFinish.hasSubscribers) {
       onServerResponseFinish.publish({ request, response, socket: this.socket, server: this.server });
     }
-    if (!request._consuming) request._dump();
+    if (!request._consuming && !isUntouched(request)) request._dump();
     response[kWire] = undefined;
     this.current = undefined;
     if (this.madeSocket !== undefined) this.madeSocket._httpMessage = null;
-    nextTick(emitClose, response);
+    nextTick(closeExchange, response);
 
     const next = response._last ? undefined : this.waiting?.shift();
     if (serving.active && this.reader !== 0) responseSent(this.reader, !(next || response._last || this.draining));
