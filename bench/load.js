@@ -109,21 +109,24 @@ const scenarios = {
   // Closed-loop, with wrk, as bench/run.js does it. The supervisor's and the sentinel's time counts.
   async overhead() {
     const flags = ['--loops=1', '--shed', '--watchdog', '--watchdog-kill=10000', '--metrics=0'];
-    const entrants = [];
-    try {
-      for (const [title, command] of [gyre(), gyre(...flags)]) {
-        entrants.push({ title, server: await Server.start([...command, program('hello')]), figures: [] });
-        entrants.at(-1).server.load({}, 1);
+    const entrants = [gyre(), gyre(...flags)].map(([title, command]) => ({ title, command, figures: [] }));
+    for (let round = 0; round <= SECONDS * 1.4; round++) {
+      // Two processes of one program differ by a few percent, so each round has new ones.
+      for (const { command, figures } of round % 2 === 0 ? entrants : entrants.toReversed()) {
+        const server = await Server.start([...command, program('hello')]);
+        try {
+          server.load({}, 1);
+          figures.push(server.load({}, 2).cpuPerRequest);
+        } finally {
+          await server.stop();
+        }
       }
-      for (let round = 0; round < SECONDS * 0.7; round++) {
-        for (const { server, figures } of entrants) figures.push(server.load({}, 2).cpuPerRequest);
-      }
-    } finally {
-      await Promise.all(entrants.map(({ server }) => server.stop()));
     }
-    const plain = median(entrants[0].figures);
-    const describe = (cost) => `${cost.toFixed(2)} µs of CPU a request, ${percent(cost, plain)}`;
-    return { 'Hello world': entrants.map(({ title, figures }) => [title, describe(median(figures))]) };
+    const describe = (figures) => {
+      const ratio = median(figures.map((cost, round) => cost / entrants[0].figures[round]));
+      return `${median(figures).toFixed(2)} µs of CPU a request, ${percent(ratio, 1)}`;
+    };
+    return { 'Hello world': entrants.map(({ title, figures }) => [title, describe(figures)]) };
   },
 };
 
