@@ -14,7 +14,7 @@ const { values: options, positionals } = parseArgs({
   options: {
     peers: { type: 'string', default: '' },
     rounds: { type: 'string', default: '5' },
-    seconds: { type: 'string', default: '3' },
+    seconds: { type: 'string', default: '2' },
   },
 });
 

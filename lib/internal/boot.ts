@@ -26,8 +26,6 @@ for (const id of ['buffer', 'console', 'events', 'fs', 'http', 'net', 'path', 's
 require('./process/stdio-streams');
 // A worker starts a seventh sooner with these.
 for (const id of ['./worker/start', './worker/worker', '../web/messaging']) require(id);
-require('./modules/esm/require');
-require('./modules/esm/import');
 
 // Or a script would find the library's last match in RegExp.input.
 /^/.test('');

@@ -12,7 +12,8 @@ const processObject: NodeJS.Process = Object.create(function process() {}.protot
 const RUN_AT_START = [
   ...['boot', 'main', 'options', 'startup', 'lazy', 'modules/', 'path/', 'loop/'],
   ...['process/lifecycle', 'process/stdio', 'process/object', 'process/environment', 'process/warnings'],
-  ...['worker/start', 'messaging/endpoint', 'messaging/port', 'messaging/clone'],
+  ...['worker/start', 'worker/stdio', 'worker/direct', 'messaging/endpoint', 'messaging/port', 'messaging/clone'],
+  ...['events/target', 'events/node-target', 'events/registry'],
   ...['console/output', 'console/console', 'util/format', 'net/server', 'net/listen-options', 'net/bind'],
 ];
 
