@@ -25,6 +25,8 @@ export const FastBuffer = class FastBuffer extends Uint8Array {
 
 export const MAX_LENGTH = Number.MAX_SAFE_INTEGER;
 const DEFAULT_POOL_SIZE = 64 * 1024;
+const SMALLEST_POOL = 4 * 1024;
+const BUFFERS_A_POOL = 64;
 
 // Scripts set `Buffer.poolSize`, so Buffer takes this object's place.
 let settings = { poolSize: DEFAULT_POOL_SIZE };
@@ -55,7 +57,9 @@ function reserve(size: number): boolean {
   if (size >= settings.poolSize >>> 1) return false;
   if (size <= poolEnd - poolUsed) return true;
   if (!pooling) return false;
-  pool = newMemory(settings.poolSize >>> 0);
+  // A pool that lasts through two young collections is freed only by a full one, and a server may go
+  // minutes between those. So small buffers get a small pool, which they soon use up.
+  pool = newMemory(Math.min(settings.poolSize >>> 0, Math.max(SMALLEST_POOL, size * BUFFERS_A_POOL)));
   forbidTransfer(pool);
   poolBytes = new Uint8Array(pool);
   poolUsed = 0;

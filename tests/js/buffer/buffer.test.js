@@ -122,3 +122,9 @@ test('copy() of a whole source stops at the end of the target, and may overlap i
   assert.equal(Buffer.from('xyz').copy(bytes, 4), 2);
   assert.equal(`${bytes}`, 'ababxy');
 });
+
+test('small buffers come from a small pool, which dies young', () => {
+  const pools = Array.from({ length: 10_000 }, () => Buffer.allocUnsafe(16).buffer);
+  assert.equal(pools.at(-1).byteLength, 4096);
+  assert.equal(Buffer.allocUnsafe(30_000).buffer.byteLength, Buffer.poolSize);
+});
