@@ -20,9 +20,9 @@ defineProcess();
 installGlobals();
 const onRejection = trackRejections(() => require('./process/rejections'));
 
-// What nearly every server loads. Restoring these costs any program about 2 ms, and loading them 17.
-// Add little: each worker restores the whole snapshot, which is most of what starting one costs.
-for (const id of ['buffer', 'console', 'events', 'fs', 'http', 'net', 'path', 'stream', 'url', 'util']) loadPublic(id);
+// What nearly every program loads, and would load several times as slowly as it is restored.
+// Add little: each worker restores the whole snapshot. node:http alone would slow its start by 8%.
+for (const id of ['buffer', 'console', 'events', 'fs', 'net', 'path', 'stream', 'url', 'util']) loadPublic(id);
 require('./process/stdio-streams');
 // A worker starts a seventh sooner with these.
 for (const id of ['./worker/start', './worker/worker', '../web/messaging']) require(id);
