@@ -86,5 +86,10 @@ test('a loop that is sent SIGTERM itself drains, and is replaced', async (t) => 
   await until(async () => (await app.loops())[0].state === 'draining');
   app.write('go');
   assert.equal((await slow).pid, pid);
-  assert.notEqual((await app.get('/')).pid, pid);
+  // Until it has closed the connection, the old loop still answers on it.
+  await until(async () => {
+    const answer = await app.get('/');
+    assert.equal(answer.status, 200);
+    return answer.pid !== pid;
+  });
 });
