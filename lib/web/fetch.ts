@@ -8,9 +8,10 @@ export { CloseEvent, ErrorEvent, FormData, fetch, Headers, Request, Response, We
 
 /** Returns a function that undoes it. */
 export function useProxy(env: ProxyEnv): () => void {
+  const { proxySetting }: typeof import('../internal/http/client/proxy') = require('../internal/http/client/proxy');
   const previous = getGlobalDispatcher();
   const [httpProxy, httpsProxy, noProxy] = ['HTTP_PROXY', 'HTTPS_PROXY', 'NO_PROXY'].map(
-    (name) => env[name.toLowerCase()] || env[name] || '',
+    (name) => proxySetting(env, name) || '',
   );
   setGlobalDispatcher(new EnvHttpProxyAgent({ httpProxy, httpsProxy, noProxy }));
   return () => setGlobalDispatcher(previous);

@@ -1,4 +1,4 @@
-import { currentContext, enterContext } from '../loop/context';
+import { withoutContext } from '../loop/context';
 import { setTimeout } from '../loop/timers';
 
 let current: { value: string; line: string } | undefined;
@@ -9,10 +9,9 @@ export function currentDate(): { value: string; line: string } {
     const now = new Date();
     const value = now.toUTCString();
     current = { value, line: `Date: ${value}\r\n` };
-    const context = currentContext();
-    enterContext(undefined);
-    setTimeout(forget, 1000 - now.getMilliseconds()).unref();
-    enterContext(context);
+    withoutContext(() => {
+      setTimeout(forget, 1000 - now.getMilliseconds()).unref();
+    });
   }
   return current;
 }

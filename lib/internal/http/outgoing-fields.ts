@@ -98,6 +98,11 @@ export function fieldKey(name: string): string {
   return names.get(name)?.key ?? name.toLowerCase();
 }
 
+/** The `uniqueHeaders` option, as the keys of the fields whose values share one line. */
+export function uniqueKeys(names: unknown): Set<string> | undefined {
+  return Array.isArray(names) ? new Set(names.map((name) => `${name}`.toLowerCase())) : undefined;
+}
+
 export interface Field {
   name: FieldName;
   value: FieldValue;

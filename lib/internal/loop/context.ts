@@ -9,3 +9,11 @@ export type AsyncContext = unknown;
 const extras = engineExtras();
 export const currentContext: () => AsyncContext = extras.getContinuationPreservedEmbedderData;
 export const enterContext: (context: AsyncContext) => void = extras.setContinuationPreservedEmbedderData;
+
+/** For making what outlives its caller, and so must not keep the caller's context. */
+export function withoutContext(task: () => void): void {
+  const context = currentContext();
+  enterContext(undefined);
+  task();
+  enterContext(context);
+}

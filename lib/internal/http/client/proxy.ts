@@ -24,7 +24,7 @@ const ERR_PROXY_TUNNEL = defineError(
   (target: string, why: string) => `Failed to establish tunnel to ${target}: ${why}`,
 );
 
-function setting(env: ProxyEnv, name: string): string | undefined {
+export function proxySetting(env: ProxyEnv, name: string): string | undefined {
   return env[name.toLowerCase()] || env[name];
 }
 
@@ -55,13 +55,13 @@ export class HttpProxy {
 
   static from(env: ProxyEnv, protocol: string): HttpProxy | undefined {
     const name = protocol === 'https:' ? 'HTTPS_PROXY' : 'HTTP_PROXY';
-    const text = setting(env, name);
+    const text = proxySetting(env, name);
     if (!text) return undefined;
     const url = /[\r\n]/.test(text) ? null : URL.parse(text);
     if (url?.protocol !== 'http:' && url?.protocol !== 'https:') throw ERR_PROXY_INVALID_CONFIG(name);
     return new HttpProxy(
       url,
-      (setting(env, 'NO_PROXY') ?? '')
+      (proxySetting(env, 'NO_PROXY') ?? '')
         .toLowerCase()
         .split(',')
         .map((entry) => entry.trim()),

@@ -19,7 +19,7 @@ import {
 } from '../errors';
 import { type GivenHeaders, storeHead } from '../head';
 import type { IncomingMessage } from '../incoming-message';
-import { type FieldValue, isToken } from '../outgoing-fields';
+import { type FieldValue, isToken, uniqueKeys } from '../outgoing-fields';
 import { OutgoingMessage, withSocket } from '../outgoing-message';
 import { outgoingRare } from '../output';
 import { copyParserSettings, type ParserSettings } from '../settings';
@@ -279,9 +279,8 @@ export const ClientRequest = callableClass(function ClientRequest(this: Members,
   this.useChunkedEncodingByDefault = !BODILESS_BY_DEFAULT.has(this.method);
   // An agent with a limit reuses sockets for its queue even if it keeps none idle.
   this.shouldKeepAlive = agent !== undefined && (agent.keepAlive || Number.isFinite(agent.maxSockets));
-  if (Array.isArray(options.uniqueHeaders)) {
-    outgoingRare(this).uniqueHeaders = new Set(options.uniqueHeaders.map((name) => `${name}`.toLowerCase()));
-  }
+  const uniqueHeaders = uniqueKeys(options.uniqueHeaders);
+  if (uniqueHeaders) outgoingRare(this).uniqueHeaders = uniqueHeaders;
   if (signal) addAbortSignal(signal, this as never);
   if (onResponse) this.once('response', onResponse);
   if (this.protocol === 'http:') addressToProxy(this, options as ConnectOptions, defaultPort);

@@ -8,7 +8,7 @@ import { close, type ResourceId } from '../../../native/resource';
 import { responseSent, track } from '../../../native/serve';
 import { listen, StreamEvent } from '../../../native/stream';
 import { errnoError } from '../../errors/system';
-import { currentContext, enterContext } from '../../loop/context';
+import { withoutContext } from '../../loop/context';
 import { nextTick } from '../../loop/ticks';
 import { MAX_DELAY, setTimeout, type Timeout } from '../../loop/timers';
 import { Socket } from '../../net/socket';
@@ -87,15 +87,14 @@ export class ServerConnection extends Connection implements Owner {
   override get socket(): Transport {
     if (this.madeSocket === undefined) {
       // The socket serves later requests too, so it must not keep this one's async context.
-      const context = currentContext();
-      enterContext(undefined);
-      const stream = this.bareStream;
-      this.bareStream = 0;
-      this.madeSocket = stream === 0 ? closedSocket() : (this.server[kAdopt](stream) as unknown as Transport);
-      if (stream !== 0) this.useSocket(this.madeSocket);
-      enterContext(context);
+      withoutContext(() => {
+        const stream = this.bareStream;
+        this.bareStream = 0;
+        this.madeSocket = stream === 0 ? closedSocket() : (this.server[kAdopt](stream) as unknown as Transport);
+        if (stream !== 0) this.useSocket(this.madeSocket);
+      });
     }
-    return this.madeSocket;
+    return this.madeSocket as Transport;
   }
 
   override get highWaterMark(): number {
@@ -253,10 +252,9 @@ export class ServerConnection extends Connection implements Owner {
       return;
     }
     this.idleTimer?.close();
-    const context = currentContext();
-    enterContext(undefined);
-    this.idleTimer = setTimeout(() => this.onIdleTimer(), delay).unref();
-    enterContext(context);
+    withoutContext(() => {
+      this.idleTimer = setTimeout(() => this.onIdleTimer(), delay).unref();
+    });
   }
 
   private onIdleTimer(): void {

@@ -12,6 +12,7 @@ import { Server as NetServer } from '../../net/server';
 import { kAccept } from '../../net/symbols';
 import { checkBoolean, checkFunction, checkInteger, checkObject } from '../../validate';
 import { IncomingMessage } from '../incoming-message';
+import { uniqueKeys } from '../outgoing-fields';
 import type { OutgoingOptions } from '../outgoing-message';
 import { copyParserSettings, type ParserSettings } from '../settings';
 import { kState } from '../symbols';
@@ -112,9 +113,7 @@ export function initHttpServer(target: NetServer, options: ServerOptions): void 
       highWaterMark !== undefined || rejectNonStandardBodyWrites
         ? { highWaterMark, rejectNonStandardBodyWrites }
         : undefined,
-    uniqueHeaders: Array.isArray(uniqueHeaders)
-      ? new Set(uniqueHeaders.map((name) => `${name}`.toLowerCase()))
-      : undefined,
+    uniqueHeaders: uniqueKeys(uniqueHeaders),
     optimizeEmptyRequests: flag(options, 'optimizeEmptyRequests', false),
     deadlineTimer: undefined,
   };
