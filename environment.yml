@@ -22,5 +22,6 @@ dependencies:
   - mold=2.40.4
   - ccache=4.14
   - clang-tools=22.1.0
-  - clang-22=22.1.0 # For the compiler headers that clang-tidy needs.
+  - clang-22=22.1.0 # Builds the fuzzers, and has the compiler headers that clang-tidy needs.
+  - compiler-rt=22.1.0 # libFuzzer.
   - gtest=1.18.0

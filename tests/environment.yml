@@ -4,5 +4,6 @@ channels:
   - nodefaults
 dependencies:
   - curl=8.23.0
+  - nginx=1.31.1
   - postgresql=18.6
   - redis-server=8.8.0
