@@ -73,3 +73,4 @@ target_link_options(concurrency-tests PRIVATE -fsanitize=thread)
 target_link_libraries(concurrency-tests io lib::gtest)
 
 add_executable(bare-responder EXCLUDE_FROM_ALL bench/bare_responder.cc)
+add_executable(lockstep EXCLUDE_FROM_ALL bench/lockstep.cc)

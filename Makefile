@@ -45,9 +45,9 @@ format: $(ENV)/.installed $(PACKAGES)
 	clang-format -i $(CXX_FILES)
 	biome check --write
 
-# PEERS is a folder that holds node, bun or deno. Both need wrk on PATH, and two idle cores.
+# PEERS is a folder that holds node, bun or deno. BENCH picks sections or workloads. These need two idle cores.
 bench: build
-	@ninja -C build $(NINJA_FLAGS) bare-responder
+	@ninja -C build $(NINJA_FLAGS) bare-responder lockstep
 	build/gyre bench/run.js --peers="$(PEERS)" $(BENCH)
 
 bench-library: build

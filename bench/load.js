@@ -1,14 +1,12 @@
 // How servers behave when a handler blocks or the load is too high. All traffic stays on loopback.
 // Usage: gyre bench/load.js [--peers FOLDER] [--seconds N] [stall] [overload] [scale] [overhead]
 
-const { once } = require('node:events');
-const net = require('node:net');
-const os = require('node:os');
 const path = require('node:path');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { parseArgs } = require('node:util');
 const { offer, poisson } = require('./arrivals.js');
-const { peerCommands, Server } = require('./server.js');
+const { ALL_CORES, freePort, peerCommands, Server } = require('./server.js');
+const { median } = require('./table.js');
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
@@ -18,19 +16,9 @@ const SECONDS = Number(options.seconds);
 if (!(SECONDS >= 4 && SECONDS <= 120)) throw new Error('--seconds must be from 4 to 120');
 
 const PEERS = Object.entries(peerCommands(options.peers));
-const ALL_CORES = `0-${os.cpus().length - 1}`;
 const program = (name) => path.join(__dirname, 'programs', `${name}.js`);
 const gyre = (...flags) => [['gyre', ...flags].join(' '), [process.execPath, ...flags]];
 const percent = (part, whole) => `${((100 * part) / whole).toFixed(1)}%`;
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-
-async function freePort() {
-  const server = net.createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
 
 /** Returns a row for each entrant, which is a name, a command, and more variables if it needs them. */
 async function compare(entrants, name, plan, summarise) {

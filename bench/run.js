@@ -1,78 +1,89 @@
-// Measures the server's CPU time a request, for gyre and its peers. docs/performance.md has the method.
-// Usage: gyre bench/run.js [--peers FOLDER] [--rounds N] [--seconds N] [WORKLOAD...]
+// Measures gyre and its peers, and writes the tables and plots. docs/performance.md has the method.
+// Usage: gyre bench/run.js [--peers FOLDER] [--rounds N] [--seconds N] [SECTION or WORKLOAD...]
+//
+// A section goes into docs/ only if it ran whole, with every peer and tool, and for the usual time. Any other goes
+// into build/bench/.
 
+const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
 const { parseArgs } = require('node:util');
-const { CLIENT_CORE, peerCommands, Server } = require('./server.js');
-const { cell, median, row } = require('./table.js');
-const workloads = require('./workloads.js');
+const { Entrants, PEERS } = require('./entrants.js');
+const { publish } = require('./report/document.js');
+const { requestSection } = require('./sections/requests.js');
+
+const DOCS = path.join(__dirname, '..', 'docs');
+const DRAFTS = path.join(path.dirname(process.execPath), 'bench');
+const SECONDS_A_ROUND = 0.6;
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: {
-    peers: { type: 'string', default: '' },
-    rounds: { type: 'string', default: '5' },
-    seconds: { type: 'string', default: '2' },
-  },
+  options: { peers: { type: 'string', default: '' }, rounds: { type: 'string' }, seconds: { type: 'string' } },
 });
 
-const BARE = path.join(path.dirname(process.execPath), 'bare-responder');
-const PEER_COMMANDS = peerCommands(options.peers);
-const peers = Object.keys(PEER_COMMANDS);
-
-function commandsFor(name) {
-  const program = path.join(__dirname, 'programs', `${name}.js`);
-  const commands = { gyre: [process.execPath, program] };
-  for (const peer of peers) commands[peer] = [...PEER_COMMANDS[peer], program];
-  if (workloads[name].hasFloor) commands.bare = [BARE];
-  return commands;
+/** A script of its own, which prints Markdown. `accepted` is the one of our options that it shares. */
+function scriptSection(name, accepted) {
+  const flags = ['peers', accepted].filter((key) => key in options).map((key) => `--${key}=${options[key]}`);
+  const command = [path.join(__dirname, `${name}.js`), ...flags];
+  const output = { encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] };
+  return { run: () => ({ markdown: execFileSync(process.execPath, command, output) }) };
 }
 
-/** Returns each runtime's figures, in rising order. Rounds are interleaved, so that noise falls on all alike. */
-async function measure(name, scratch) {
-  const workload = workloads[name];
-  const running = [];
-  const start = async (...args) => running[running.push(await Server.start(...args)) - 1];
-  try {
-    const env = { BENCH_FILE: path.join(scratch, 'file') };
-    if (workload.file) fs.writeFileSync(env.BENCH_FILE, workload.file);
-    if (workload.hasUpstream) env.BENCH_UPSTREAM = (await start([BARE], {}, CLIENT_CORE)).port;
+const sections = {
+  serving: requestSection('serving'),
+  protocols: requestSection('protocols'),
+  variety: requestSection('variety'),
+  connections: require('./sections/connections.js'),
+  loops: require('./sections/loops.js'),
+  startup: scriptSection('startup', 'rounds'),
+  library: scriptSection('library', 'rounds'),
+  load: { ...scriptSection('load', 'seconds'), isOptional: true },
+};
 
-    const entrants = [];
-    for (const [runtime, command] of Object.entries(commandsFor(name))) {
-      const server = await start(command, env);
-      await server.check(workload);
-      server.load(workload, 2); // Warms the compiler up.
-      entrants.push({ runtime, server, figures: [] });
-    }
-    for (let round = 1; round <= Number(options.rounds); round++) {
-      for (const { server, figures } of entrants) figures.push(server.load(workload, options.seconds).cpuPerRequest);
-      console.error(
-        `${name}, round ${round}: ${entrants.map((e) => `${e.runtime} ${e.figures.at(-1).toFixed(1)}`).join(', ')}`,
-      );
-    }
-    return Object.fromEntries(entrants.map(({ runtime, figures }) => [runtime, figures.sort((a, b) => a - b)]));
-  } finally {
-    await Promise.all(running.map((server) => server.stop()));
-  }
+function positiveOption(name) {
+  if (name in options && !(options[name] > 0)) throw new Error(`--${name} must be a positive number`);
+  return options[name] && Number(options[name]);
+}
+
+/** The sections to run, each with the rows picked from it. */
+function plan() {
+  const known = Object.entries(sections).flatMap(([name, { rows = [] }]) => [name, ...rows]);
+  const unknown = positionals.find((name) => !known.includes(name));
+  if (unknown) throw new Error(`No section or workload "${unknown}". There are: ${known.join(', ')}`);
+  return Object.entries(sections).flatMap(([name, { rows = [], isOptional }]) => {
+    const isNamed = positionals.length > 0 ? positionals.includes(name) : !isOptional;
+    const picked = rows.filter((row) => isNamed || positionals.includes(row));
+    return isNamed || picked.length > 0 ? { name, picked, isWhole: picked.length === rows.length } : [];
+  });
 }
 
 async function main() {
-  const columns = ['gyre', ...peers, 'bare'];
-  const heading = ['CPU µs a request: median (range)', ...columns, ...(peers.length > 0 ? ['best peer / gyre'] : [])];
-  const table = [row(heading), row(heading.map(() => '---'))];
   using scratch = fs.mkdtempDisposableSync(path.join(os.tmpdir(), 'gyre-bench-'));
-  for (const name of positionals.length > 0 ? positionals : Object.keys(workloads)) {
-    if (!workloads[name]) throw new Error(`No workload "${name}". There are: ${Object.keys(workloads).join(', ')}`);
-    const results = await measure(name, scratch.path);
-    const cells = [workloads[name].title, ...columns.map((runtime) => cell(results[runtime]))];
-    if (peers.length > 0)
-      cells.push((Math.min(...peers.map((peer) => median(results[peer]))) / median(results.gyre)).toFixed(2));
-    table.push(row(cells));
+  const entrants = new Entrants(options.peers, scratch.path);
+  const [rounds, seconds] = ['rounds', 'seconds'].map(positiveOption);
+  const summary = [];
+  for (const { name, picked, isWhole } of plan()) {
+    const { uses = [], run } = sections[name];
+    const missing = [...new Set([...PEERS, ...uses])].filter((each) => !entrants.has(each));
+    const skipped = missing.length > 0 ? ` (skipped, as not found: ${missing.join(', ')})` : '';
+    console.error(`\n== ${name}${skipped}`);
+    const began = performance.now();
+    let outcome;
+    try {
+      const result = await run({ entrants, rounds, seconds: seconds ?? SECONDS_A_ROUND }, picked);
+      console.log(`\n${result.markdown}\n`);
+      const isPublishable = isWhole && missing.length === 0 && !rounds && !seconds;
+      outcome = `written to ${path.relative('.', publish(isPublishable ? DOCS : DRAFTS, name, result))}`;
+    } catch (error) {
+      console.error(error);
+      outcome = 'FAILED';
+      process.exitCode = 1;
+    }
+    summary.push(`${name}: ${Math.round((performance.now() - began) / 1000)} s, ${outcome}${skipped}`);
+    console.error(summary.at(-1));
   }
-  console.log(table.join('\n'));
+  if (summary.length > 1) console.error(`\n${summary.join('\n')}`);
 }
 
 main();

@@ -1,15 +1,17 @@
-// A server under measurement, and wrk's load on it. All traffic stays on loopback.
+// A server under measurement. All traffic stays on loopback.
 
 const assert = require('node:assert/strict');
 const { execFileSync, spawn } = require('node:child_process');
 const { once } = require('node:events');
 const fs = require('node:fs');
-const http = require('node:http');
+const net = require('node:net');
+const os = require('node:os');
 const path = require('node:path');
-const { text } = require('node:stream/consumers');
+const { setTimeout: sleep } = require('node:timers/promises');
+const { clientFor } = require('./clients.js');
 
 const SERVER_CORE = '0';
-const CLIENT_CORE = '1';
+const ALL_CORES = `0-${os.cpus().length - 1}`;
 const MICROSECONDS_A_TICK = 1e6 / Number(execFileSync('getconf', ['CLK_TCK']));
 
 const ENVIRONMENT = {
@@ -37,30 +39,51 @@ function readProcess(pid) {
   }
 }
 
+async function freePort() {
+  const server = net.createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  return port;
+}
+
+function accepts(port) {
+  return new Promise((resolve) => {
+    const socket = net.connect(port, '127.0.0.1', () => resolve(socket.destroy()));
+    socket.on('error', () => resolve(false));
+  });
+}
+
 class Server {
-  static async start(command, env, core = SERVER_CORE) {
-    const server = new Server();
-    server.child = spawn('taskset', ['-c', core, ...command], {
+  constructor(command, env, core) {
+    this.child = spawn('taskset', ['-c', core, ...command], {
       env: { ...ENVIRONMENT, ...env },
       stdio: ['ignore', 'pipe', 'inherit'],
     });
-    server.exited = once(server.child, 'exit');
+    this.exited = once(this.child, 'exit');
+  }
+
+  /** For a program that prints its port. */
+  static async start(command, env, core = SERVER_CORE) {
+    const server = new Server(command, env, core);
     const [first] = await Promise.race([once(server.child.stdout, 'data'), server.exited]);
     assert(Buffer.isBuffer(first), `${command.join(' ')} did not start`);
     server.port = Number.parseInt(first, 10);
     return server;
   }
 
-  url(workload) {
-    return `http://127.0.0.1:${this.port}${workload.path ?? '/'}`;
+  /** For one that was told its port, and prints nothing. */
+  static async startOn(port, command) {
+    const server = new Server(command, {}, SERVER_CORE);
+    while (!(await accepts(port))) {
+      assert(!(await Promise.race([sleep(20), server.exited])), `${command.join(' ')} did not start`);
+    }
+    server.port = port;
+    return server;
   }
 
   async check(workload) {
-    const { body, headers, expected } = workload;
-    const request = http.request(this.url(workload), { method: body ? 'POST' : 'GET', headers, agent: false });
-    const [response] = await once(request.end(body), 'response');
-    assert.equal(response.statusCode, 200);
-    assert.equal(await text(response), expected);
+    await clientFor(workload).check?.(this.port, workload);
   }
 
   /** The process and its children: loops, or cluster workers. */
@@ -77,32 +100,22 @@ class Server {
     return this.processes().reduce((sum, { ticks }) => sum + ticks, 0) * MICROSECONDS_A_TICK;
   }
 
-  residentMegabytes() {
-    return Number(/VmRSS:\s+(\d+)/.exec(fs.readFileSync(`/proc/${this.child.pid}/status`, 'utf8'))[1]) / 1024;
+  residentMegabytes(field = 'VmRSS') {
+    const status = fs.readFileSync(`/proc/${this.child.pid}/status`, 'utf8');
+    return Number(new RegExp(`${field}:\\s+(\\d+)`).exec(status)[1]) / 1024;
+  }
+
+  peakMegabytes() {
+    return this.residentMegabytes('VmHWM');
   }
 
   /** Throws if any request fails. */
   load(workload, seconds, connections = 100) {
-    const options = Object.entries(workload.headers ?? {}).flatMap(([name, value]) => ['-H', `${name}: ${value}`]);
-    if (workload.body) options.push('-s', path.join(__dirname, 'post.lua'));
-    const command = [
-      'wrk',
-      '-t1',
-      `-c${connections}`,
-      `-d${seconds}s`,
-      '--timeout',
-      '10s',
-      ...options,
-      this.url(workload),
-    ];
     const before = this.cpuTime();
-    const report = execFileSync('taskset', ['-c', CLIENT_CORE, ...command], {
-      encoding: 'utf8',
-      env: { ...process.env, BENCH_BODY: workload.body },
-    });
-    assert.doesNotMatch(report, /Socket errors|Non-2xx/);
-    const requests = Number(/(\d+) requests in/.exec(report)[1]);
-    return { requests, cpuPerRequest: (this.cpuTime() - before) / requests };
+    const result = clientFor(workload).load(this.port, workload, Number(seconds), connections);
+    const { requests, failed } = result;
+    assert(failed === 0 && requests > 0, `${requests} requests were answered, and ${failed} failed`);
+    return { ...result, perSecond: requests / result.seconds, cpuPerRequest: (this.cpuTime() - before) / requests };
   }
 
   async stop() {
@@ -112,6 +125,10 @@ class Server {
     this.child.kill('SIGKILL');
     await this.exited;
   }
+
+  [Symbol.asyncDispose]() {
+    return this.stop();
+  }
 }
 
-module.exports = { CLIENT_CORE, ENVIRONMENT, peerCommands, Server };
+module.exports = { ALL_CORES, ENVIRONMENT, freePort, peerCommands, Server };
