@@ -15,6 +15,7 @@ add_custom_command(
 
 # NAME=ENTRY: lib/ imports each of these by NAME.
 set(bundled_packages
+  amaro=./node_modules/amaro/dist/index.js
   cjs-module-lexer=./node_modules/cjs-module-lexer/lexer.js
   undici=./node_modules/undici/index-fetch.js
   web-streams-polyfill=./node_modules/web-streams-polyfill/dist/ponyfill.js)

@@ -43,6 +43,9 @@ function runStandardInput(): void {
 /** Applies the flags that every thread heeds before it runs a script. */
 export function prepareRealm(): void {
   restrictProto(() => Object.prototype);
+  if (!optionEnabled('--experimental-websocket', true)) Reflect.deleteProperty(globalThis, 'WebSocket');
+  if (!optionEnabled('--experimental-global-navigator', true))
+    for (const name of ['navigator', 'Navigator']) Reflect.deleteProperty(globalThis, name);
   if (optionEnabled('--enable-source-maps')) process.setSourceMapsEnabled(true);
   if (optionEnabled('--experimental-shadow-realm')) require('./vm/shadow-realm').enableShadowRealms();
   if (optionValue('--heapsnapshot-signal') || optionValue('--heapsnapshot-near-heap-limit'))

@@ -9,6 +9,10 @@ export function compileModule(
   fillMeta: (meta: Record<string, unknown>) => void,
 ): Compiled<ModuleHandle>;
 
+/** What was saved for a source, such as the JavaScript of a TypeScript file. */
+export function findText(source: string): string | undefined;
+export function saveText(source: string, text: string): void;
+
 /** Returns one of module.constants.compileCacheStatus, or throws why the folder cannot be used. */
 export function enable(directory: string | undefined): number;
 export function folder(): string | undefined;

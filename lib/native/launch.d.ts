@@ -1,4 +1,6 @@
 export function program(): string;
+/** The executable, or the link named "node" by which it was started. */
+export function execPath(): string;
 /** gyre's own flags, as they were written. */
 export function execArguments(): string[];
 /** The script and its arguments. */

@@ -2,7 +2,6 @@ import type { ResourceId } from './resource';
 
 export function pid(): number;
 export function parentPid(): number;
-export function executablePath(): string;
 export function workingDirectory(): string;
 export function changeDirectory(path: string): void;
 export function fileModeMask(): number;

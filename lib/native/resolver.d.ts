@@ -26,10 +26,10 @@ export function resolveUrl(specifier: string, parentUrl: string, conditions: Str
 /** For import: checks that a file URL names a file, and gives the URL by which the module is known. */
 export function locate(url: string, parentUrl: string, keepLinks: boolean): string;
 
-/** "ambiguous" is JavaScript that no package.json gives a type. */
+/** "ambiguous" is JavaScript, and "typescript" TypeScript, that no package.json gives a type. */
 export function formatOf(
   path: string,
-): 'module' | 'commonjs' | 'json' | 'wasm' | 'addon' | 'typescript' | 'ambiguous' | undefined;
+): `${'module' | 'commonjs'}${'' | '-typescript'}` | 'json' | 'wasm' | 'addon' | 'typescript' | 'ambiguous' | undefined;
 /** The package.json that governs a file or folder. */
 export function scopeFile(path: string): string | undefined;
 /** The package.json of the package that a bare specifier names. */
@@ -42,6 +42,8 @@ export function kindOf(path: string): number;
 /** As UTF-8 with no byte order mark. With no path, reads standard input. */
 export function readSource(path?: string): string;
 export function readBytes(path: string): ArrayBuffer;
+/** Tells --watch of a file that is about to be read, by its path or URL. Any other name is ignored. */
+export function reportLoad(name: string): void;
 
 export function nodeModulesFolders(folder: string): string[];
 export function pathToUrl(path: string): string;

@@ -1,4 +1,3 @@
-import { ERR_NOT_IMPLEMENTED } from '../internal/errors/common';
 import { builtinModules, isBuiltin } from '../internal/modules/builtins';
 import { Module } from '../internal/modules/commonjs/loader';
 import { createRequire } from '../internal/modules/commonjs/require';
@@ -35,8 +34,9 @@ export default Object.assign(Module, {
       require('../internal/modules/esm/builtin') as typeof import('../internal/modules/esm/builtin')
     ).syncBuiltinESMExports();
   },
-
-  stripTypeScriptTypes() {
-    throw ERR_NOT_IMPLEMENTED('module.stripTypeScriptTypes()');
+  stripTypeScriptTypes(code: unknown, options: unknown = undefined): string {
+    return (
+      require('../internal/modules/typescript') as typeof import('../internal/modules/typescript')
+    ).stripTypeScriptTypes(code, options);
   },
 });

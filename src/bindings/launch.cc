@@ -1,5 +1,6 @@
 // The command line that the realm was started with.
 
+#include "cli/node_link.h"
 #include "cli/options.h"
 #include "runtime/realm.h"
 
@@ -9,6 +10,7 @@ namespace {
 using Strings = std::vector<std::string>;
 
 std::string program(runtime::Realm& realm) { return realm.launch().program; }
+Result<std::string> exec_path(runtime::Realm& realm) { return cli::own_path(program(realm)); }
 Strings exec_arguments(runtime::Realm& realm) { return realm.launch().exec_arguments; }
 Strings script_arguments(runtime::Realm& realm) { return realm.launch().arguments; }
 
@@ -19,6 +21,7 @@ Strings option_values(runtime::Realm& realm, std::string_view name) {
 
 constexpr engine::Export kExports[] = {
     engine::function<program>("program"),
+    engine::function<exec_path>("execPath"),
     engine::function<exec_arguments>("execArguments"),
     engine::function<script_arguments>("scriptArguments"),
     engine::function<option_values>("optionValues"),

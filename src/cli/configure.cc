@@ -9,6 +9,7 @@
 
 #include "cli/parser.h"
 #include "modules/files.h"
+#include "modules/load_report.h"
 #include "text/env_file.h"
 
 namespace gyre::cli {
@@ -19,6 +20,7 @@ Result<void> load_env_files(runtime::Launch launch) {
   std::map<std::string, std::string> variables;
   for (const std::string_view flag : {"--env-file", "--env-file-if-exists"}) {
     for (const std::string& path : launch.options[std::string(flag)]) {
+      modules::report_load(path);
       if (const Result<ByteBuffer> file = modules::read_file(path)) {
         for (auto& [name, value] : text::parse_env_file(file->text())) {
           variables[name] = std::move(value);

@@ -131,6 +131,10 @@ Result<const Option*> Parser::read_flag(Words& words, Source source, std::string
     if (key != "--print" || negated || !(has_value || value_follows)) return option;
     key = "--eval";
   }
+  if (key == "--run" && !has_value && !value_follows) {
+    launch.options[key].emplace_back();  // It lists the scripts.
+    return option;
+  }
   if (has_value ? equals + 1 == word.size() : !value_follows) {
     return refuse(written + " requires an argument");
   }
@@ -155,6 +159,11 @@ Result<void> Parser::check() const {
       {"--check", "--eval"},
       {"--test", "--check"},
       {"--test", "--eval"},
+      {"--watch", "--check"},
+      {"--watch", "--eval"},
+      {"--watch", "--interactive"},
+      {"--watch", "--test-force-exit"},
+      {"--watch-path", "--test"},
       {"--tls-min-v1.3", "--tls-max-v1.2"},
       {"--use-openssl-ca", "--use-bundled-ca"},
       {"--use-openssl-ca", "--use-system-ca"}};
@@ -165,7 +174,7 @@ Result<void> Parser::check() const {
   }
 
   const std::pair<std::string, std::vector<std::string_view>> choices[] = {
-      {"--input-type", {"commonjs", "module"}},
+      {"--input-type", {"commonjs", "module", "commonjs-typescript", "module-typescript"}},
       {"--unhandled-rejections", {"throw", "strict", "warn", "warn-with-error-code", "none"}},
       {"--dns-result-order", {"verbatim", "ipv4first", "ipv6first"}},
       {"--disable-proto", {"delete", "throw"}},

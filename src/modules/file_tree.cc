@@ -6,6 +6,7 @@
 
 #include "base/c_pointer.h"
 #include "modules/files.h"
+#include "modules/load_report.h"
 #include "modules/paths.h"
 
 namespace gyre::modules {
@@ -44,6 +45,7 @@ Result<const Package*> FileTree::package_in(const std::string& folder, std::stri
   if (const auto known = packages_.find(folder); known != packages_.end()) return &known->second;
   if (folder.contains('\0')) return nullptr;
   const std::string file = join_path(folder, "package.json");
+  if (is_watched() && look_up(file).kind == Entry::Kind::kFile) report_load(file);
   const Result<ByteBuffer> json = read_file(file);
   if (!json) {
     // Running out of descriptors says nothing of whether the file is there.

@@ -1,3 +1,4 @@
+#include "modules/load_report.h"
 #include "modules/paths.h"
 #include "modules/resolver.h"
 
@@ -9,6 +10,15 @@ using Kind = FileTree::Entry::Kind;
 bool can_only_be_folder(std::string_view request) {
   const std::string_view last = name_of(request);
   return last.empty() || last == "." || last == "..";
+}
+
+// So that --watch restarts when one of them is made.
+void report_guesses(const std::string& path, Resolver::Strings extensions) {
+  report_load(path);
+  for (const std::string& extension : extensions) {
+    report_load(path + extension);
+    report_load(join_path(path, "index" + extension));
+  }
 }
 
 }  // namespace
@@ -41,6 +51,7 @@ Resolver::Found Resolver::find_file(std::string_view request, Strings folders,
     if (!file && entry.kind == Kind::kFolder)
       file = GYRE_TRY(file_in_folder(path, rules.extensions));
     if (file) return canonical(*file, rules.keep_links);
+    if (!is_bare && is_watched()) report_guesses(path, rules.extensions);
   }
   return std::nullopt;
 }

@@ -63,16 +63,23 @@ std::string Resolver::canonical(const File& file, bool keep_links) {
 
 Result<std::optional<std::string_view>> Resolver::format_of(const std::string& path) {
   constexpr std::pair<std::string_view, std::string_view> kByExtension[] = {
-      {".mjs", "module"}, {".cjs", "commonjs"},  {".json", "json"},      {".wasm", "wasm"},
-      {".node", "addon"}, {".ts", "typescript"}, {".mts", "typescript"}, {".cts", "typescript"}};
+      {".mjs", "module"},
+      {".cjs", "commonjs"},
+      {".json", "json"},
+      {".wasm", "wasm"},
+      {".node", "addon"},
+      {".mts", "module-typescript"},
+      {".cts", "commonjs-typescript"}};
   const std::string_view extension = extension_of(path);
   for (const auto& [known, format] : kByExtension) {
     if (extension == known) return format;
   }
-  if (extension != ".js" && !extension.empty()) return std::nullopt;
+  const bool typed = extension == ".ts";
+  if (!typed && extension != ".js" && !extension.empty()) return std::nullopt;
   const Package* scope = GYRE_TRY(tree_.scope_of(parent_of(path)));
-  if (!scope || scope->type == Package::Type::kNone) return "ambiguous";
-  return scope->type == Package::Type::kModule ? "module" : "commonjs";
+  if (!scope || scope->type == Package::Type::kNone) return typed ? "typescript" : "ambiguous";
+  if (scope->type == Package::Type::kModule) return typed ? "module-typescript" : "module";
+  return typed ? "commonjs-typescript" : "commonjs";
 }
 
 Resolver::Found Resolver::scope_file(const std::string& path) {

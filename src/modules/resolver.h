@@ -39,8 +39,9 @@ class Resolver {
   Result<std::string> locate(const std::string& url, const std::string& parent_url,
                              bool keep_links);
 
-  // "module", "commonjs", "json", "wasm", "addon" or "typescript"; "ambiguous" for JavaScript that
-  // no package.json gives a type; nothing for an unknown extension.
+  // "module" or "commonjs", either of them with "-typescript", "json", "wasm" or "addon".
+  // "ambiguous" or "typescript" if no package.json gives the file a type; nothing for an unknown
+  // extension.
   Result<std::optional<std::string_view>> format_of(const std::string& path);
   // The package.json that governs a file or folder, and that of a package named by a specifier.
   Found scope_file(const std::string& path);

@@ -1,17 +1,18 @@
 // --check: compiles a program, and does not run it.
 
 import { compile } from '../../native/es-module';
-import { formatOf, readSource } from '../../native/resolver';
+import { readSource } from '../../native/resolver';
 import { optionValue } from '../options';
 import { Module } from './commonjs/module';
 import { compileAs } from './commonjs/run';
-import { resolving } from './resolving';
+import { fileFormat } from './resolving';
+import { withoutTypes } from './syntax';
 
 /** With no path, checks standard input. */
 export function checkSyntax(path: string | undefined): void {
   const filename = path && Module._resolveFilename(path);
-  const format = filename ? resolving(() => formatOf(filename)) : optionValue('--input-type');
-  const source = readSource(filename);
   const name = filename ?? '[stdin]';
+  const given = filename ? fileFormat(filename) : optionValue('--input-type');
+  const { source, format } = withoutTypes({ source: readSource(filename), format: given }, name);
   if (!compileAs(format, source, name, true)) compile(source, { name }, () => {});
 }

@@ -2,7 +2,6 @@
 
 import { stalledAwaits } from '../../native/es-module';
 import { sourceExcerpt } from '../../native/loop';
-import { formatOf } from '../../native/resolver';
 import { lazy } from '../lazy';
 import { optionEnabled, optionValues } from '../options';
 import { resolve } from '../path/posix';
@@ -13,7 +12,7 @@ import { esmLoader } from './dynamic-import';
 import type { ModuleRecord } from './esm/record';
 import { hookThread } from './hooks';
 import { isHookThread, registerFromFlags } from './register';
-import { resolving, urlOf, workingFolderUrl } from './resolving';
+import { fileFormat, urlOf, workingFolderUrl } from './resolving';
 
 const graph = lazy<typeof import('./esm/graph')>(() => require('./esm/graph'));
 const records = lazy<typeof import('./esm/record')>(() => require('./esm/record'));
@@ -95,8 +94,8 @@ export function runEntryPoint(entry: string | { href: string } = process.argv[1]
     return;
   }
   // An unknown extension is treated as ".js" would be.
-  const format = found && resolving(() => formatOf(found) ?? formatOf(`${found}.js`));
-  if (found && (format === 'module' || format === 'wasm')) importUrl(urlOf(found));
+  const format = found && (fileFormat(found) ?? fileFormat(`${found}.js`));
+  if (found && (format === 'module' || format === 'module-typescript' || format === 'wasm')) importUrl(urlOf(found));
   else Module._load(path, null, true);
 }
 

@@ -56,6 +56,19 @@ export const ERR_SOURCE_PHASE_NOT_DEFINED = defineError(
   (url: string) => `Source phase import object is not defined for module '${url}'`,
 );
 
+export const ERR_INVALID_TYPESCRIPT_SYNTAX = defineError('ERR_INVALID_TYPESCRIPT_SYNTAX', SyntaxError, asGiven);
+export const ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX = defineError('ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX', SyntaxError, asGiven);
+export const ERR_UNSUPPORTED_NODE_MODULES_TYPE_STRIPPING = defineError(
+  'ERR_UNSUPPORTED_NODE_MODULES_TYPE_STRIPPING',
+  Error,
+  (name: string) => `Stripping types is currently unsupported for files under node_modules, for "${name}"`,
+);
+export const ERR_WEBASSEMBLY_NOT_SUPPORTED = defineError(
+  'ERR_WEBASSEMBLY_NOT_SUPPORTED',
+  Error,
+  (feature: string) => `WebAssembly is not supported in this environment, but is required for ${feature}`,
+);
+
 export const ERR_REQUIRE_ESM = defineError('ERR_REQUIRE_ESM', Error, asGiven);
 export const ERR_REQUIRE_CYCLE_MODULE = defineError(
   'ERR_REQUIRE_CYCLE_MODULE',

@@ -11,7 +11,7 @@ import { runEsEntry } from './entry';
 import { ERR_EVAL_ESM_CANNOT_PRINT } from './errors';
 import { workingFolder, workingFolderUrl } from './resolving';
 import { settings } from './settings';
-import { isMeantAsModule } from './syntax';
+import { type Code, compilesAsModule, isMeantAsModule, withoutTypes } from './syntax';
 
 /** Lets one-liners say `fs` for `require('fs')`. */
 export function exposeBuiltins(): void {
@@ -23,16 +23,38 @@ export function exposeBuiltins(): void {
   }
 }
 
-/** Returns undefined for an ES module. */
-export function compileInput(source: string, name: string): ScriptHandle | undefined {
-  const type = optionValue('--input-type');
-  if (type === 'module') return undefined;
+interface Input {
+  source: string;
+  /** Missing for an ES module. */
+  script?: ScriptHandle;
+}
+
+function compileInput({ source, format }: Code, name: string): Input {
+  if (format === 'module') return { source };
   try {
-    return compileScript(source, { name }).value;
+    return { source, script: compileScript(source, { name }).value };
   } catch (error) {
-    if (type === undefined && settings().detectModule && isMeantAsModule(source, error)) return undefined;
+    if (!format && settings().detectModule && isMeantAsModule(source, error)) return { source };
     throw error;
   }
+}
+
+/** With no --input-type, what is valid JavaScript is JavaScript: `f<T>(x)` compares. */
+function readInput(source: string, name: string): Input {
+  const format = optionValue('--input-type');
+  if (!settings().stripTypes) return compileInput({ source, format: format?.replace('-typescript', '') }, name);
+  if (format) return compileInput(withoutTypes({ source, format }, name), name);
+  try {
+    const input = compileInput({ source, format }, name);
+    if (input.script || compilesAsModule(source)) return input;
+  } catch {}
+  let code: Code = { source, format };
+  try {
+    code = withoutTypes({ source, format: 'typescript' }, name);
+  } catch {
+    // It is neither, so V8's error is the one to show.
+  }
+  return compileInput(code, name);
 }
 
 // At the end, so that a promise shows how it settled.
@@ -44,8 +66,8 @@ function printAtEnd(result: unknown): void {
   process.on('beforeExit', print).on('exit', print);
 }
 
-export function runEvalSource(source: string, name = '[eval]', print = false): void {
-  const script = compileInput(source, name);
+export function runEvalSource(text: string, name = '[eval]', print = false): void {
+  const { source, script } = readInput(text, name);
   if (!script) {
     if (print) throw ERR_EVAL_ESM_CANNOT_PRINT();
     runEsEntry(`${workingFolderUrl()}[eval1]`, source);

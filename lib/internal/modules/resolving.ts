@@ -2,6 +2,7 @@ import * as native from '../../native/resolver';
 import { type CodedError, defineError } from '../errors/define';
 import { onStart } from '../startup';
 import { bareBuiltins } from './builtins';
+import { settings } from './settings';
 
 onStart(() => native.setBuiltins(bareBuiltins));
 
@@ -20,6 +21,12 @@ export function resolving<T>(call: () => T): T {
       if (!quiet) process.emitWarning(warning[1], 'DeprecationWarning', warning[0]);
     }
   }
+}
+
+/** By a file's extension and its package's type. */
+export function fileFormat(path: string): ReturnType<typeof native.formatOf> {
+  const format = resolving(() => native.formatOf(path));
+  return format?.endsWith('typescript') && !settings().stripTypes ? undefined : format;
 }
 
 /** For a search that the program did not ask for. */

@@ -16,5 +16,6 @@ export const settings = lazy(() => ({
   keepLinks: optionEnabled('--preserve-symlinks') || process.env.NODE_PRESERVE_SYMLINKS === '1',
   keepMainLink: optionEnabled('--preserve-symlinks-main') || process.env.NODE_PRESERVE_SYMLINKS_MAIN === '1',
   requireModule: optionEnabled('--require-module', true),
+  stripTypes: optionEnabled('--strip-types', true),
   detectModule: optionEnabled('--experimental-detect-module', true),
 }));

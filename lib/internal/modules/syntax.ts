@@ -3,8 +3,11 @@
 import * as cache from '../../native/compile-cache';
 import { compile } from '../../native/es-module';
 import { pathToUrl, scopeFile } from '../../native/resolver';
+import { lazy } from '../lazy';
 import type { AnyFunction } from '../validate';
 import { withSourceMap } from './source-maps/registry';
+
+const typescript = lazy<typeof import('./typescript')>(() => require('./typescript'));
 
 // How V8 refuses what only a module may contain.
 const MODULE_ONLY = new Set([
@@ -12,6 +15,18 @@ const MODULE_ONLY = new Set([
   "Unexpected token 'export'",
   "Cannot use 'import.meta' outside a module",
 ]);
+
+export interface Code {
+  source: string;
+  format: string | null | undefined;
+}
+
+/** TypeScript becomes JavaScript of the same format, or of none if only its syntax can tell. The rest stays. */
+export function withoutTypes(code: Code, name: string): Code {
+  const { source, format } = code;
+  if (!format?.endsWith('typescript')) return code;
+  return { source: typescript().stripTypes(source, name), format: /^(\w+)-/.exec(format)?.[1] };
+}
 
 export function compileCommonJs(source: string, filename: string): AnyFunction {
   return withSourceMap(cache.compileCommonJs(source, { name: filename }), filename, source);
@@ -21,16 +36,19 @@ export function isAboutModuleSyntax(error: unknown): boolean {
   return error instanceof SyntaxError && MODULE_ONLY.has(error.message);
 }
 
-/** Whether `source`, which failed to compile as a script with `error`, is meant as a module. */
-export function isMeantAsModule(source: string, error: unknown): boolean {
-  if (isAboutModuleSyntax(error)) return true;
-  // It may use top-level await, or declare a name such as `require`.
+export function compilesAsModule(source: string): boolean {
   try {
     compile(source, { name: '' }, () => {});
     return true;
   } catch {
     return false;
   }
+}
+
+/** Whether `source`, which failed to compile as a script with `error`, is meant as a module. */
+export function isMeantAsModule(source: string, error: unknown): boolean {
+  // It may use top-level await, or declare a name such as `require`.
+  return isAboutModuleSyntax(error) || compilesAsModule(source);
 }
 
 /** Returns undefined for an ES module. */

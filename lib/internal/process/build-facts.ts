@@ -20,6 +20,7 @@ export const buildFacts = {
       asan: 0,
       node_shared: false,
       node_shared_openssl: true,
+      node_use_amaro: true,
       node_use_openssl: true,
       v8_enable_i18n_support: 1,
       v8_enable_inspector: 0,
@@ -38,6 +39,6 @@ export const buildFacts = {
     cached_builtins: true,
     require_module: true,
     quic: false,
-    typescript: false,
+    typescript: 'strip',
   },
 };

@@ -1,7 +1,9 @@
 // Changing the state of the whole process.
 
 import * as native from '../../native/process';
+import { reportLoad } from '../../native/resolver';
 import { ERR_INVALID_ARG_VALUE } from '../errors/common';
+import { resolve } from '../path/posix';
 import { checkArray, checkObject, checkString, checkUint32 } from '../validate';
 import { settleStdio } from './stdio';
 import { checkMainThread, thread } from './thread';
@@ -61,6 +63,7 @@ export function execve(execPath: unknown, args: unknown = [], env: unknown = pro
 
 export function loadEnvFile(path: unknown = undefined): void {
   const { parse }: typeof import('../../native/env-file') = require('../../native/env-file');
+  if (path === undefined || typeof path === 'string') reportLoad(resolve(path ?? '.env'));
   const text = require('node:fs').default.readFileSync(path ?? '.env', 'utf8');
   for (const [name, value] of new Map(parse(text))) if (!Object.hasOwn(process.env, name)) process.env[name] = value;
 }

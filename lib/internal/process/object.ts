@@ -10,7 +10,7 @@ import { loadPublic } from '../library';
 import { Slot, schedule } from '../loop/schedule';
 import { nextTick, runTicks } from '../loop/ticks';
 import { isBuiltin } from '../modules/builtins';
-import { optionValue, optionValues } from '../options';
+import { optionEnabled, optionValue, optionValues } from '../options';
 import { checkBoolean, checkString } from '../validate';
 import { buildFacts } from './build-facts';
 import { abort, chdir, cwd, execve, loadEnvFile, umask } from './control';
@@ -141,11 +141,12 @@ export function defineProcess(): void {
 
 export function startProcess(): void {
   startEnvironment();
-  process.execPath = native.executablePath();
+  process.execPath = launch.execPath();
   process.argv = [process.execPath, ...launch.scriptArguments()];
   process.execArgv = launch.execArguments();
   defineConstants({ pid: native.pid(), argv0: launch.program(), _preload_modules: optionValues('--require') });
   const code = optionValue('--eval');
   if (code !== undefined) defineConstants({ _eval: code });
+  if (!optionEnabled('--strip-types', true)) Object.assign(process.features, { typescript: false });
   startWarnings();
 }

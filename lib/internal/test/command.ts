@@ -4,16 +4,20 @@ import { scriptArguments } from '../../native/launch';
 import path from '../../node/path';
 import { ERR_INVALID_ARG_VALUE } from '../errors/common';
 import { preloadModules } from '../modules/commonjs/loader';
-import { optionValue, optionValues } from '../options';
+import { optionEnabled, optionValue, optionValues } from '../options';
 import { debuglog } from '../util/debuglog';
 import { checkInteger } from '../validate';
+import type { ProcessOptions } from './file-process';
 import { findTestFiles, type Shard, takeShard } from './files';
+import { setUpGlobally } from './global-setup';
 import { defaultHarness } from './harness';
 import { importFile, importFromCwd } from './import';
 import { type Settings, settingsFromFlags } from './options';
 import { reportersFromFlags } from './output';
 import { defaultConcurrency, FilePool, inheritedFlags, settingsAsFlags } from './pool';
 import { Report } from './report';
+import type { WatchPlan } from './watch';
+import { isRunnerChild } from './wire';
 
 function shardFromFlag(): Shard | undefined {
   const flag = optionValue('--test-shard');
@@ -23,28 +27,47 @@ function shardFromFlag(): Shard | undefined {
   throw ERR_INVALID_ARG_VALUE('--test-shard', flag, 'must be in the form of <index>/<total>');
 }
 
+function childOptions(settings: Settings, signal: AbortSignal): ProcessOptions {
+  const execArgv = [...inheritedFlags(), ...settingsAsFlags(settings)];
+  return { cwd: process.cwd(), env: process.env, execArgv, argv: [], timeout: settings.timeout, signal };
+}
+
+function onInterrupt(listener: () => void): void {
+  process.once('SIGINT', listener).once('SIGTERM', listener);
+}
+
+const setUp = () => setUpGlobally(isRunnerChild() ? undefined : optionValue('--test-global-setup'));
+
 async function runInChildren(files: string[], concurrency: number, settings: Settings): Promise<void> {
   const report = new Report(reportersFromFlags());
+  const tearDown = await setUp();
   const interruption = new AbortController();
-  const pool = new FilePool(report, {
-    cwd: process.cwd(),
-    env: process.env,
-    execArgv: [...inheritedFlags(), ...settingsAsFlags(settings)],
-    argv: [],
-    timeout: settings.timeout,
-    signal: interruption.signal,
-  });
-  const interrupt = () => {
+  const options = childOptions(settings, interruption.signal);
+  const pool = new FilePool(report, () => options);
+  onInterrupt(async () => {
     report.write({ type: 'test:interrupted', data: { tests: [...pool.running].map(({ data }) => data) } });
     interruption.abort('The test run was interrupted');
+    await tearDown();
     report.end();
     process.exit(1);
-  };
-  process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
+  });
   await pool.run(files, concurrency);
+  if (interruption.signal.aborted) return;
   if (!report.success) process.exitCode = 1;
-  await report.end();
+  // The report is whole even if tearing down fails.
+  await tearDown().finally(() => report.end());
   if (settings.forceExit) process.exit();
+}
+
+async function runOnChanges(plan: WatchPlan, settings: Settings): Promise<void> {
+  const sink = reportersFromFlags();
+  const tearDown = await setUp();
+  const interruption = new AbortController();
+  onInterrupt(() => interruption.abort('The test run was interrupted'));
+  const { TestWatch } = require('./watch') as typeof import('./watch');
+  await new TestWatch(plan, childOptions(settings, interruption.signal), sink).run();
+  await tearDown();
+  process.exit();
 }
 
 export async function runTestCommand(): Promise<void> {
@@ -65,12 +88,17 @@ export async function runTestCommand(): Promise<void> {
     process.stderr.write(`Could not find '${missing.join(', ')}'\n`);
     process.exit(1);
   }
+  if (optionEnabled('--watch')) {
+    const findFiles = () => takeShard(findTestFiles(patterns, process.cwd()), shardFromFlag());
+    return runOnChanges({ findFiles, concurrency, isolated: isolation === 'process' }, settings);
+  }
   const files = takeShard(found, shardFromFlag());
   if (isolation === 'process') return runInChildren(files, concurrency, settings);
   process.env.NODE_TEST_WORKER_ID = '1';
   preloadModules(optionValues('--require'));
   for (const specifier of optionValues('--import')) await importFromCwd(specifier);
-  return defaultHarness().load(
+  const tearDown = await setUp();
+  return Object.assign(defaultHarness(), { tearDown }).load(
     files.map((file) => path.resolve(file)),
     importFile,
   );

@@ -8,12 +8,15 @@ export interface Shard {
   total: number;
 }
 
-const DEFAULT_PATTERNS = ['test', 'test/**/*', 'test-*', '*[._-]test'].map((name) => `**/${name}.{js,cjs,mjs}`);
+function defaultPatterns(): string[] {
+  const extensions = process.features.typescript ? 'js,cjs,mjs,ts,cts,mts' : 'js,cjs,mjs';
+  return ['test', 'test/**/*', 'test-*', '*[._-]test'].map((name) => `**/${name}.{${extensions}}`);
+}
 
 export function findTestFiles(patterns: readonly string[], cwd: string): string[] {
   const isFile = (name: string) => fs.statSync(path.resolve(cwd, name), { throwIfNoEntry: false })?.isFile();
   const exclude = (name: unknown) => path.basename(`${name}`) === 'node_modules';
-  const found = (patterns.length > 0 ? patterns : DEFAULT_PATTERNS).flatMap((pattern) =>
+  const found = (patterns.length > 0 ? patterns : defaultPatterns()).flatMap((pattern) =>
     // A file's own name may contain the syntax of a glob.
     isFile(pattern) ? [pattern] : (fs.globSync(pattern, { cwd, exclude }) as string[]),
   );

@@ -4,10 +4,11 @@
 import path from '../../node/path';
 import { setImmediate } from '../loop/immediates';
 import { queueMicrotask } from '../loop/ticks';
-import { optionEnabled } from '../options';
+import { optionEnabled, optionValue } from '../options';
 import { inspect } from '../util/inspect';
 import { Attempt, currentAttempt } from './attempt';
 import { isError, testFailure } from './errors';
+import { setUpGlobally, type TearDown } from './global-setup';
 import { type Settings, settingsFromFlags } from './options';
 import { reportersFromFlags } from './output';
 import { Report, type Sink } from './report';
@@ -21,7 +22,12 @@ let active: Harness | undefined;
 
 /** The harness of this process, which is made when the first test or hook is declared. */
 export function defaultHarness(): Harness {
-  return active ?? new Harness(isRunnerChild() ? parentSink() : reportersFromFlags(), settingsFromFlags());
+  if (active) return active;
+  if (isRunnerChild()) return new Harness(parentSink(), settingsFromFlags());
+  const harness = new Harness(reportersFromFlags(), settingsFromFlags());
+  const setupFile = optionValue('--test-global-setup');
+  if (setupFile && !optionEnabled('--test')) harness.waitFor(setUpGlobally(setupFile));
+  return harness;
 }
 
 /** Where a test or hook that is declared now belongs. */
@@ -35,6 +41,8 @@ export class Harness {
   /** Among many files, a forgotten `only` must not silently leave tests out. */
   readonly honoursOnly: boolean;
   entryFile: string | undefined = process.argv[1];
+  /** Runs after the last hook. */
+  tearDown: TearDown | undefined;
   /** While files are being loaded, their tests wait. */
   #loading = optionEnabled('--test');
   #loaded = false;
@@ -79,6 +87,14 @@ export class Harness {
     this.root.startChildren();
   }
 
+  /** Holds the tests back until a global set-up has finished. */
+  async waitFor(setUp: Promise<TearDown>): Promise<void> {
+    this.#loading = true;
+    this.tearDown = await setUp;
+    this.#loading = false;
+    this.root.startChildren();
+  }
+
   startSoon(): void {
     if (this.#ended) throw new Error('A test was declared after the test run had ended');
     if (!this.#loading) queueMicrotask(() => this.root.startChildren());
@@ -95,7 +111,7 @@ export class Harness {
 
   /** Clean-up cannot wait for an empty loop, since it may be what closes the last server. */
   onIdle(): void {
-    if (this.#loading || (this.root.children.length === 0 && !this.embedded)) return;
+    if (this.#loading || (this.root.children.length === 0 && !this.embedded && !this.#loaded)) return;
     // A file that is still running may have awaited its last test, so it gets a turn to declare another.
     const defer: (task: () => void) => unknown = this.#loaded ? queueMicrotask : setImmediate;
     defer(async () => {
@@ -107,7 +123,9 @@ export class Harness {
   }
 
   #runAfterHooks(): Promise<void> {
-    this.#cleanUp = Promise.resolve(this.#cleanUp).then(() => this.root.runAfterHooks());
+    this.#cleanUp = Promise.resolve(this.#cleanUp)
+      .then(() => this.root.runAfterHooks())
+      .then(this.tearDown);
     return this.#cleanUp;
   }
 

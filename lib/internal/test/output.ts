@@ -29,7 +29,7 @@ function open(name: string): Destination {
 
 /** It needs no turn of the loop, so the report is whole even when a test calls process.exit(). */
 function builtInSink(format: Format, { write, colors }: Destination): Sink {
-  const formatter = format(colors);
+  let formatter = format(colors);
   let pending = '';
   const flush = () => {
     if (pending) write(pending);
@@ -39,6 +39,10 @@ function builtInSink(format: Format, { write, colors }: Destination): Sink {
     write(event) {
       if (!pending) nextTick(flush);
       pending += formatter.format(event);
+      if (event.type !== 'test:watch:drained') return;
+      // Each round of watch mode is a whole report.
+      pending += formatter.end();
+      formatter = format(colors);
     },
     end() {
       pending += formatter.end();

@@ -10,7 +10,7 @@ export class FilePool {
 
   constructor(
     readonly report: Report,
-    readonly options: ProcessOptions,
+    readonly optionsFor: (file: string) => ProcessOptions,
   ) {}
 
   async run(files: string[], concurrency: number): Promise<void> {
@@ -25,7 +25,7 @@ export class FilePool {
     };
     const processes = files.map(
       (file, index) =>
-        new FileProcess(file, this.options, (event) => {
+        new FileProcess(file, this.optionsFor(file), (event) => {
           outputs[index].held.push(event);
           flush();
         }),
@@ -60,7 +60,7 @@ export function settingsAsFlags({ only, namePatterns, skipPatterns, timeout, for
 /** The flags of this process that a test file's should share: all but those that say what to run. */
 export function inheritedFlags(): string[] {
   const withValue =
-    /^(-e|-p|-pe|--eval|--print|--input-type|--(experimental-)?test-isolation|--test-(reporter.*|concurrency|shard|timeout|.*-pattern))(=|$)/;
+    /^(-e|-p|-pe|--eval|--print|--input-type|--(experimental-)?test-isolation|--test-(reporter.*|concurrency|global-setup|shard|timeout|.*-pattern))(=|$)/;
   const { execArgv } = process;
   const isValue = (index: number) => withValue.test(execArgv[index - 1]) && !execArgv[index - 1].includes('=');
   return execArgv.filter((flag, index) => flag !== '--test' && !withValue.test(flag) && !isValue(index));

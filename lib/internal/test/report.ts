@@ -38,6 +38,7 @@ export type TestEvent =
   | { type: 'test:log'; data: TestData & { message: string; data: unknown } }
   | { type: 'test:stdout' | 'test:stderr'; data: { file: string; message: string } }
   | { type: 'test:interrupted'; data: { tests: TestData[] } }
+  | { type: 'test:watch:drained' | 'test:watch:restarted'; data?: undefined }
   | { type: 'test:summary'; data: { success: boolean; counts: Counts; duration_ms: number; file?: string } };
 
 export interface Sink {

@@ -5,11 +5,13 @@ import { ERR_INVALID_ARG_VALUE, ERR_NOT_IMPLEMENTED } from '../errors/common';
 import { Readable } from '../stream/readable';
 import * as check from '../validate';
 import { findTestFiles, type Shard, takeShard } from './files';
+import { setUpGlobally } from './global-setup';
 import { Harness } from './harness';
 import { importFile } from './import';
 import { checkLimits, type Limits, parseConcurrency, parsePatterns, type Settings } from './options';
 import { defaultConcurrency, FilePool, inheritedFlags, settingsAsFlags } from './pool';
 import { Report, type Sink } from './report';
+import { TestWatch } from './watch';
 import { isRunnerChild } from './wire';
 
 interface RunOptions extends Limits {
@@ -20,6 +22,7 @@ interface RunOptions extends Limits {
   execArgv?: string[];
   files?: string[];
   forceExit?: boolean;
+  globalSetupPath?: string;
   globPatterns?: string[];
   isolation?: string;
   only?: boolean;
@@ -27,9 +30,10 @@ interface RunOptions extends Limits {
   shard?: Shard;
   testNamePatterns?: unknown;
   testSkipPatterns?: unknown;
+  watch?: boolean;
 }
 
-const UNSUPPORTED = ['coverage', 'watch', 'randomize', 'rerunFailuresFilePath', 'globalSetupPath', 'testTagFilters'];
+const UNSUPPORTED = ['coverage', 'randomize', 'rerunFailuresFilePath', 'testTagFilters'];
 
 class TestsStream extends Readable {
   constructor() {
@@ -47,10 +51,12 @@ function checkOptions(options: RunOptions): void {
     execArgv: check.checkStringArray,
     files: check.checkStringArray,
     forceExit: check.checkBoolean,
+    globalSetupPath: check.checkString,
     globPatterns: check.checkStringArray,
     only: check.checkBoolean,
     setup: check.checkFunction,
     shard: check.checkObject,
+    watch: check.checkBoolean,
   } as Record<string, (value: unknown, name: string) => void>;
   for (const [name, value] of Object.entries(options)) {
     if (value !== undefined && value !== null) checks[name]?.(value, `options.${name}`);
@@ -64,6 +70,10 @@ function checkOptions(options: RunOptions): void {
       globPatterns,
       "is not supported when specifying 'options.files'",
     );
+  for (const name of ['forceExit', 'shard'] as const) {
+    if (options.watch && options[name])
+      throw ERR_INVALID_ARG_VALUE(`options.${name}`, options[name], 'is not supported with watch mode');
+  }
   if (!shard) return;
   check.checkInteger(shard.total, 'options.shard.total', 1);
   check.checkInteger(shard.index, 'options.shard.index', 1, shard.total);
@@ -80,9 +90,12 @@ export function run(options: RunOptions = {}): Readable {
     timeout: options.timeout ?? Infinity,
     forceExit: options.forceExit ?? false,
   };
-  const files = takeShard(options.files ?? findTestFiles(options.globPatterns ?? [], cwd), options.shard)
-    // A test file that ran itself would never stop.
-    .filter((file) => !isRunnerChild() || path.resolve(cwd, file) !== process.argv[1]);
+  const findFiles = () =>
+    takeShard(options.files ?? findTestFiles(options.globPatterns ?? [], cwd), options.shard)
+      // A test file that ran itself would never stop.
+      .filter((file) => !isRunnerChild() || path.resolve(cwd, file) !== process.argv[1]);
+
+  const files = findFiles();
 
   const stream = new TestsStream();
   const sink: Sink = {
@@ -94,20 +107,26 @@ export function run(options: RunOptions = {}): Readable {
   };
   async function start(): Promise<void> {
     await options.setup?.(stream);
-    if (options.isolation === 'none') {
+    const { globalSetupPath, watch } = options;
+    const tearDown = await setUpGlobally(globalSetupPath && path.resolve(cwd, globalSetupPath));
+    const isolated = options.isolation !== 'none';
+    if (!isolated && !watch) {
       const paths = files.map((file) => path.resolve(cwd, file));
-      return new Harness(sink, settings, true).load(paths, importFile);
+      return Object.assign(new Harness(sink, settings, true), { tearDown }).load(paths, importFile);
     }
-    const report = new Report(sink);
-    await new FilePool(report, {
+    const processOptions = {
       cwd,
       env: options.env ?? process.env,
       execArgv: [...inheritedFlags(), ...settingsAsFlags(settings), ...(options.execArgv ?? [])],
       argv: options.argv ?? [],
       timeout: settings.timeout,
       signal: options.signal ?? new AbortController().signal,
-    }).run(files, concurrency);
-    await report.end();
+    };
+    const report = new Report(sink);
+    if (watch) await new TestWatch({ findFiles, concurrency, isolated }, processOptions, sink).run();
+    else await new FilePool(report, () => processOptions).run(files, concurrency);
+    await tearDown();
+    await (watch ? sink : report).end();
   }
   start().catch((error) => stream.destroy(error));
   return stream;

@@ -16,6 +16,15 @@ auto compile_module(Realm& realm, v8::Local<v8::String> text, const Origin& orig
   return realm.state<CompileCache>().compile_module(realm, text, origin, fill_meta);
 }
 
+std::optional<std::string> find_text(Realm& realm, std::string_view source) {
+  const std::optional<ByteBuffer> found = realm.state<CompileCache>().find_text(source);
+  return found.transform([](const ByteBuffer& bytes) { return std::string(bytes.text()); });
+}
+
+void save_text(Realm& realm, std::string_view source, std::string_view text) {
+  realm.state<CompileCache>().save_text(source, text);
+}
+
 Result<int> enable(Realm& realm, const std::optional<Path>& directory) {
   const auto named = directory.transform([](const Path& path) { return path.bytes; });
   return static_cast<int>(GYRE_TRY(realm.state<CompileCache>().enable(named)));
@@ -27,6 +36,8 @@ void flush(Realm& realm) { realm.state<CompileCache>().flush(realm.isolate()); }
 constexpr engine::Export kExports[] = {
     engine::function<compile_commonjs>("compileCommonJs"),
     engine::function<compile_module>("compileModule"),
+    engine::function<find_text>("findText"),
+    engine::function<save_text>("saveText"),
     engine::function<enable>("enable"),
     engine::function<folder>("folder"),
     engine::function<flush>("flush"),

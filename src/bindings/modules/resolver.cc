@@ -6,6 +6,7 @@
 
 #include "engine/encoding.h"
 #include "modules/files.h"
+#include "modules/load_report.h"
 #include "modules/paths.h"
 #include "modules/url.h"
 #include "runtime/realm.h"
@@ -71,6 +72,13 @@ Result<v8::Local<v8::String>> read_source(v8::Isolate* isolate, const std::optio
 
 Result<ByteBuffer> read_bytes(const Path& path) { return modules::read_file(path.bytes); }
 
+void report_load(const std::string& name) {
+  if (!modules::is_watched()) return;
+  const std::string path =
+      name.starts_with("file:") ? modules::url_to_path(name).value_or("") : name;
+  if (path.starts_with('/')) modules::report_load(path);
+}
+
 constexpr engine::Export kExports[] = {
     engine::function<set_builtins>("setBuiltins"),
     engine::function<find_file>("findFile"),
@@ -84,6 +92,7 @@ constexpr engine::Export kExports[] = {
     engine::function<kind_of>("kindOf"),
     engine::function<read_source>("readSource"),
     engine::function<read_bytes>("readBytes"),
+    engine::function<report_load>("reportLoad"),
     engine::function<modules::node_modules_folders>("nodeModulesFolders"),
     engine::function<modules::path_to_url>("pathToUrl"),
     engine::function<modules::url_to_path>("urlToPath"),

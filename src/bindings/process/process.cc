@@ -106,7 +106,6 @@ auto heap_usage(v8::Isolate* isolate) {
 constexpr engine::Export kExports[] = {
     engine::function<pid>("pid"),
     engine::function<parent_pid>("parentPid"),
-    engine::function<io::executable_path>("executablePath"),
     engine::function<io::working_directory>("workingDirectory"),
     engine::function<io::change_directory>("changeDirectory"),
     engine::function<io::file_mode_mask>("fileModeMask"),

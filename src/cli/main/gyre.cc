@@ -3,9 +3,13 @@
 #include "bindings/serve/host.h"
 #include "cli/configure.h"
 #include "cli/inherited.h"
+#include "cli/node_link.h"
 #include "cli/options.h"
+#include "cli/run_script.h"
 #include "cli/serving.h"
+#include "cli/watch/restarter.h"
 #include "engine/platform.h"
+#include "modules/load_report.h"
 #include "runtime/realm.h"
 #include "runtime/version.h"
 #include "serve/metrics/status.h"
@@ -33,6 +37,19 @@ int print_status(const std::string& program, std::string_view endpoint) {
   if (!address) return complain(program, address.error(), kBadUsage);
   const Result<std::string> table = serve::fetch_status(*address);
   return table ? print(*table) : complain(program, table.error(), kFailed);
+}
+
+int print_version(const std::string& program) {
+  const auto version = cli::runs_as_node(program) ? runtime::kNodeApiVersion : runtime::version();
+  return print("v" + std::string(version) + "\n");
+}
+
+int watch(const runtime::Launch& launch, std::span<const std::string> words,
+          std::span<char* const> environment) {
+  const Result<cli::WatchSettings> settings = cli::watch_settings(launch, words, environment);
+  if (!settings) return complain(launch.program, settings.error(), kBadUsage);
+  const Result<int> status = cli::run_with_restarts(*settings);
+  return status ? *status : complain(launch.program, status.error(), kFailed);
 }
 
 int supervise(const std::string& program, std::span<const std::string> words,
@@ -69,15 +86,16 @@ int run_application(const std::string& program, runtime::Launch launch, serve::S
 }
 
 int run(const std::string& program, std::span<const std::string> words) {
-  // As it is before env files are read, so that each loop reads them afresh.
+  // As it is before env files are read, so that each loop or restart reads them afresh.
   std::vector<char*> environment;
   for (char** variable = environ; *variable; variable++) environment.push_back(*variable);
 
+  modules::connect_to_watcher();
   Result<runtime::Launch> launch = cli::configure(words);
   if (!launch) return complain(program, launch.error(), kBadUsage);
   launch->program = program;
   const auto& options = launch->options;
-  if (options.contains("--version")) return print("v" + std::string(runtime::version()) + "\n");
+  if (options.contains("--version")) return print_version(program);
   if (options.contains("--help")) return print(cli::help_text());
   if (const auto title = options.find("--title"); title != options.end()) {
     uv_set_process_title(title->second.back().c_str());
@@ -85,8 +103,13 @@ int run(const std::string& program, std::span<const std::string> words) {
   if (const auto endpoint = options.find("--status"); endpoint != options.end()) {
     return print_status(program, endpoint->second.back());
   }
+  if (const auto script = options.find("--run"); script != options.end()) {
+    const Result<void> ran = cli::run_script(script->second.back(), launch->arguments, environment);
+    return complain(program, ran.error(), kFailed);
+  }
   const Result<serve::Settings> settings = cli::serving_settings(*launch);
   if (!settings) return complain(program, settings.error(), kBadUsage);
+  if (cli::wants_restarts(*launch)) return watch(*launch, words, environment);
   if (settings->loops > 0 && !serve::Membership::is_supervised()) {
     return supervise(program, words, environment, *settings);
   }

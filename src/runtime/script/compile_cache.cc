@@ -44,6 +44,10 @@ std::string default_folder() {
   return home.starts_with('/') ? modules::join_path(home, ".cache/gyre/compile-cache") : "";
 }
 
+std::string text_key(std::string_view source) {
+  return modules::cache_key({as_bytes("text"), as_bytes(source)});
+}
+
 }  // namespace
 
 // A task of V8's kind neither keeps the program running nor shows in async_hooks.
@@ -90,6 +94,16 @@ Result<Compiled<module::Module>> CompileCache::compile_module(Realm& realm,
     save_later(realm, {.key = *key, .module = {realm.isolate(), script}}, text->Length());
   }
   return compiled;
+}
+
+std::optional<ByteBuffer> CompileCache::find_text(std::string_view source) {
+  return store() ? store_->find(text_key(source)) : std::nullopt;
+}
+
+void CompileCache::save_text(std::string_view source, std::string_view text) {
+  if (!store() || !store_->writable()) return;
+  store_->save(text_key(source), ByteBuffer(as_bytes(text)));
+  store_->flush();
 }
 
 Result<CompileCache::Status> CompileCache::enable(const std::optional<std::string>& directory) {

@@ -23,6 +23,11 @@ class CompileCache {
   Result<Compiled<module::Module>> compile_module(Realm& realm, v8::Local<v8::String> text,
                                                   Origin origin, v8::Local<v8::Function> fill_meta);
 
+  // Text that was made from a source, such as the JavaScript of a TypeScript file.
+  std::optional<ByteBuffer> find_text(std::string_view source);
+  // Blocks, so that the shortest program leaves it behind: it is costly to make again.
+  void save_text(std::string_view source, std::string_view text);
+
   // Moves the cache into `directory`, unless a place has been chosen before.
   Result<Status> enable(const std::optional<std::string>& directory);
   // Nothing if the cache is off, or its folder cannot be used.

@@ -37,7 +37,9 @@ test('a mistake gets one line', () => {
     [['--env-file=/no/file'], {}, 9, '/no/file: not found'],
     [['--input-type=cobol'], {}, 9, 'invalid value for --input-type'],
     [['--max-http-header-size=big'], {}, 9, 'invalid value for --max-http-header-size'],
-    [['--watch'], {}, 9, '--watch is not implemented in gyre'],
+    [['--inspect'], {}, 9, '--inspect is not implemented in gyre'],
+    [['--watch'], {}, 9, '--watch requires specifying a file'],
+    [['--watch-path=/no/file', 'a'], {}, 9, '/no/file: not found'],
     [[], { NODE_OPTIONS: '-e 1' }, 9, '-e is not allowed in NODE_OPTIONS'],
     [['/no/file'], {}, 1, "Error: Cannot find module '/no/file' (MODULE_NOT_FOUND)"],
   ]) {

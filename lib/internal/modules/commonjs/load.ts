@@ -1,10 +1,12 @@
 // From a file name to a module in the cache.
 
+import { reportLoad } from '../../../native/resolver';
 import { basename, dirname } from '../../path/posix';
 import { isProxy } from '../../util/types';
 import { hasBuiltinScheme, isBuiltin, loadBuiltin } from '../builtins';
 import { ERR_REQUIRE_CYCLE_MODULE } from '../errors';
 import { loadHooks, resolveHooks } from '../hooks';
+import { substitutes } from '../substitutes';
 import { adopt, Module, type Parent, parentOf } from './module';
 import { moduleUrl, type Resolution, resolveWithHooks } from './resolve';
 import { evaluatingEsModules, prepared, readWithHooks, runPrepared } from './run';
@@ -48,7 +50,7 @@ function reuse(module: Module, parent: Parent): unknown {
 export const loading = new Set<Module>();
 
 export function load(request: string, parent?: Parent, isMain = false): unknown {
-  const hooked = resolveHooks.active || loadHooks.active;
+  const hooked = resolveHooks.active || loadHooks.active || substitutes.size > 0;
   if (!hooked && hasBuiltinScheme(request)) return loadBuiltin(request);
   const known = parent && !hooked ? knownFilenames.getOrInsertComputed(parent.path, () => new Map()) : undefined;
   const lastTime = known?.get(request);
@@ -56,6 +58,8 @@ export function load(request: string, parent?: Parent, isMain = false): unknown 
   if (cached) return reuse(cached, parent);
 
   const resolution = resolveWithHooks(request, parent, isMain);
+  const substitute = hooked && substitutes.get(moduleUrl(resolution.filename));
+  if (substitute) return substitute.forRequire();
   known?.set(request, resolution.filename);
   return loadResolved(resolution, parent, isMain);
 }
@@ -69,6 +73,7 @@ export function loadResolved({ filename, url, format }: Resolution, parent: Pare
     return loadBuiltin(filename);
   }
 
+  reportLoad(filename);
   const module = new Module(filename, parent);
   if (isMain) {
     module.id = '.';

@@ -9,17 +9,23 @@ import { basename, dirname, extname, resolve } from '../../path/posix';
 import type { AnyFunction } from '../../validate';
 import { ERR_REQUIRE_ESM } from '../errors';
 import { loadHooks, sourceText } from '../hooks';
-import { pathOrUrl, resolving } from '../resolving';
+import { fileFormat, pathOrUrl } from '../resolving';
 import { settings } from '../settings';
-import { compileCommonJs, isAboutModuleSyntax, isMeantAsModule, parseJson, warnOfMissingType } from '../syntax';
+import {
+  type Code,
+  compileCommonJs,
+  isAboutModuleSyntax,
+  isMeantAsModule,
+  parseJson,
+  warnOfMissingType,
+  withoutTypes,
+} from '../syntax';
 import { Module, parentOf } from './module';
 import { makeRequire } from './require';
 
 const esm = lazy<typeof import('../esm/require')>(() => require('../esm/require'));
 
-export interface Prepared {
-  source: string;
-  format: string | null | undefined;
+export interface Prepared extends Code {
   /** The source, compiled. */
   body?: AnyFunction;
 }
@@ -33,7 +39,7 @@ const wrap = (source: string) => Module.wrapper[0] + source + Module.wrapper[1];
 Object.assign(Module, { wrap, wrapper: [...WRAPPER] });
 
 function formatOf(filename: string): string | undefined {
-  const format = resolving(() => resolver.formatOf(resolve(filename)));
+  const format = fileFormat(resolve(filename));
   // A file with no extension may be CommonJS even in a package of ES modules.
   if (format === 'ambiguous' || format === 'wasm' || (format === 'module' && !extname(filename))) return undefined;
   return format;
@@ -89,7 +95,6 @@ function compileBody(source: string, filename: string): AnyFunction {
 
 /** Returns undefined for an ES module. */
 export function compileAs(format: string | null | undefined, source: string, filename: string, isMain: boolean) {
-  if (format?.endsWith('typescript')) throw ERR_NOT_IMPLEMENTED(`Running the TypeScript file ${filename}`);
   if (format === 'module') return undefined;
   try {
     return compileBody(source, filename);
@@ -109,7 +114,9 @@ export function compileAs(format: string | null | undefined, source: string, fil
   }
 }
 
-function refuseEsModule(source: string, filename: string, parent: string | undefined): Error {
+function checkRequireIsAllowed(module: Module, source: string, filename: string): void {
+  if (settings().requireModule) return;
+  const parent = parentOf(module)?.filename;
   const name = basename(filename);
   const instead = 'dynamic import() which is available in all CommonJS modules';
   const advice =
@@ -118,7 +125,7 @@ function refuseEsModule(source: string, filename: string, parent: string | undef
         `to "type": "commonjs" in ${resolver.scopeFile(filename)} to treat all .js files as CommonJS (using .mjs for ` +
         'all ES modules instead)'
       : `change the require of ${name}${parent ? ` in ${parent}` : ''} to a ${instead}`;
-  return ERR_REQUIRE_ESM(
+  throw ERR_REQUIRE_ESM(
     `require() of ES Module ${filename}${parent ? ` from ${parent}` : ''} not supported.\nInstead ${advice}.`,
   );
 }
@@ -132,7 +139,7 @@ function runEsModule(module: Module, source: string, filename: string): void {
     return;
   }
   const parent = parentOf(module)?.filename ?? undefined;
-  if (!settings().requireModule) throw refuseEsModule(source, filename, parent);
+  checkRequireIsAllowed(module, source, filename);
   evaluatingEsModules.add(module);
   try {
     module.exports = esm().requireEsModule(filename, source, parent);
@@ -141,7 +148,10 @@ function runEsModule(module: Module, source: string, filename: string): void {
   }
 }
 
-export function compile(this: Module, source: string, filename: string, format?: string | null): unknown {
+export function compile(this: Module, text: string, filename: string, given?: string | null): unknown {
+  // Before its types are stripped, which may fail for a reason of its own.
+  if (given === 'module-typescript' && this.id !== '.') checkRequireIsAllowed(this, text, filename);
+  const { source, format } = withoutTypes({ source: text, format: given }, filename);
   const body = compileAs(format, source, filename, this.id === '.');
   if (!body && format !== 'module' && this.id === '.') warnOfMissingType(filename);
   if (!body) return runEsModule(this, source, filename);

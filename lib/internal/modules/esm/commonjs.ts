@@ -1,14 +1,14 @@
 // CommonJS and JSON files as ES modules. They stay in require.cache, so that each runs once.
 
-import { formatOf, readSource } from '../../../native/resolver';
+import { readSource } from '../../../native/resolver';
 import { lazy } from '../../lazy';
 import type { AnyFunction } from '../../validate';
 import { loadResolved } from '../commonjs/load';
 import { Module, moduleAt } from '../commonjs/module';
 import { prepared } from '../commonjs/run';
 import { hookThread, loadHooks, resolveHooks } from '../hooks';
-import { pathOrUrl } from '../resolving';
-import { parseJson } from '../syntax';
+import { fileFormat, pathOrUrl } from '../resolving';
+import { parseJson, withoutTypes } from '../syntax';
 import { entryPoint, type ModuleRecord, syntheticRecord } from './record';
 
 const lexer = lazy<{ parse(source: string): { exports: string[]; reexports: string[] } }>(() =>
@@ -27,9 +27,10 @@ function findExportNames(filename: string, source: () => string, names: Set<stri
   for (const request of reexports) {
     try {
       const other = Module._resolveFilename(request, moduleAt(filename));
-      if (other.startsWith('/') && !seen.has(other) && !['json', 'addon'].includes(formatOf(other) ?? '')) {
-        findExportNames(other, () => readSource(other), names, seen);
-      }
+      if (!other.startsWith('/') || seen.has(other)) continue;
+      const format = fileFormat(other);
+      if (format === 'json' || format === 'addon') continue;
+      findExportNames(other, () => withoutTypes({ source: readSource(other), format }, other).source, names, seen);
     } catch {
       // Running the file will report it, if it matters.
     }

@@ -1,10 +1,12 @@
 // Loads a module and all that it imports. Nothing here waits, so require() and import share it.
 
 import * as native from '../../../native/es-module';
-import { ERR_NOT_IMPLEMENTED } from '../../errors/common';
+import { reportLoad } from '../../../native/resolver';
 import { ERR_SOURCE_PHASE_NOT_DEFINED, ERR_UNKNOWN_MODULE_FORMAT } from '../errors';
 import { hookThread, resolveHooks, sourceText } from '../hooks';
-import { compileUnlessModule } from '../syntax';
+import { pathOrUrl } from '../resolving';
+import { substitutes } from '../substitutes';
+import { compileUnlessModule, withoutTypes } from '../syntax';
 import { builtinRecord } from './builtin';
 import { commonJsRecord, jsonRecord } from './commonjs';
 import { explainLinkError } from './hints';
@@ -17,21 +19,20 @@ const records = new Map<string, ModuleRecord | { error: unknown }>();
 // By importer and specifier. The language requires the same answer each time, whatever happens to the files.
 const answers = new Map<string | undefined, Map<string, ModuleRecord>>();
 
-function makeRecord(url: string, { format, source, body }: Read): ModuleRecord {
-  if (format === 'builtin') return builtinRecord(url);
-  if (format === 'wasm') return (require('./wasm') as typeof import('./wasm')).wasmRecord(url, source ?? '');
-  const text = sourceText(source ?? '');
+function makeRecord(url: string, { format: given, source, detected }: Read): ModuleRecord {
+  if (given === 'builtin') return builtinRecord(url);
+  if (given === 'wasm') return (require('./wasm') as typeof import('./wasm')).wasmRecord(url, source ?? '');
+  const { source: text, format } =
+    detected ?? withoutTypes({ source: sourceText(source ?? ''), format: given }, pathOrUrl(url));
   switch (format ?? (compileUnlessModule(text, url) ? 'commonjs' : 'module')) {
     case 'module':
       return textRecord(url, text);
     case 'commonjs':
-      return commonJsRecord(url, text, body);
+      return commonJsRecord(url, text, detected?.body);
     case 'json':
       return jsonRecord(url, text);
     default:
-      throw format?.endsWith('typescript')
-        ? ERR_NOT_IMPLEMENTED(`Running the TypeScript file ${url}`)
-        : ERR_UNKNOWN_MODULE_FORMAT(format, url);
+      throw ERR_UNKNOWN_MODULE_FORMAT(format, url);
   }
 }
 
@@ -40,6 +41,7 @@ export function recordFor(url: string, type: string | undefined, read: () => Rea
   const key = type === undefined ? url : `${url} ${type}`;
   let known = records.get(key);
   if (!known) {
+    if (url.startsWith('file:')) reportLoad(url);
     const contents = read();
     try {
       known = makeRecord(url, contents);
@@ -59,12 +61,14 @@ export function findRecord(
 ): ModuleRecord {
   const known = answers.getOrInsertComputed(parentUrl, () => new Map());
   const key = `${JSON.stringify(attributes)}${specifier}`;
-  const hooked = resolveHooks.active || hookThread.resolve;
+  const hooked = resolveHooks.active || hookThread.resolve || substitutes.size > 0;
   let record = hooked ? undefined : known.get(key);
   if (!record) {
     const resolved = resolveImport(specifier, parentUrl, attributes);
     const final = resolved.importAttributes ?? attributes;
-    record = recordFor(resolved.url, final.type, () => readModule(resolved, final));
+    record =
+      substitutes.get(resolved.url)?.forImport(final) ??
+      recordFor(resolved.url, final.type, () => readModule(resolved, final));
     if (!hooked) known.set(key, record);
   }
   return record;

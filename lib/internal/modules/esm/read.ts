@@ -4,8 +4,8 @@ import type { Attributes } from '../../../native/es-module';
 import * as native from '../../../native/resolver';
 import { lazy } from '../../lazy';
 import { extname } from '../../path/posix';
-import type { AnyFunction } from '../../validate';
 import { hasBuiltinScheme } from '../builtins';
+import type { Prepared } from '../commonjs/run';
 import {
   ERR_IMPORT_ATTRIBUTE_MISSING,
   ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE,
@@ -15,15 +15,15 @@ import {
   ERR_UNSUPPORTED_ESM_URL_SCHEME,
 } from '../errors';
 import { hookThread, type LoadContext, type Loaded, loadHooks, type Resolved } from '../hooks';
-import { resolving } from '../resolving';
+import { fileFormat } from '../resolving';
 import { settings } from '../settings';
-import { compileUnlessModule, warnOfMissingType } from '../syntax';
+import { compileUnlessModule, warnOfMissingType, withoutTypes } from '../syntax';
 
 const buffer = lazy<typeof import('../../buffer/buffer')>(() => require('../../buffer/buffer'));
 
 export interface Read extends Loaded {
-  /** The function that telling CommonJS by its syntax has compiled. */
-  body?: AnyFunction;
+  /** What telling the format by its syntax has made of the source already. */
+  detected?: Prepared;
 }
 
 const FORMAT_OF_MEDIA_TYPE = new Map([
@@ -42,22 +42,29 @@ export function readDataUrl(url: string, hint: string | null | undefined): Read 
   return { format, source: Buffer.from(bytes, parameters.endsWith(';base64') ? 'base64' : 'latin1') };
 }
 
+function detectFormat(source: string, language: 'ambiguous' | 'typescript', path: string): Read {
+  const suffix = language === 'typescript' ? '-typescript' : '';
+  const undetected = { format: `commonjs${suffix}`, source };
+  if (!settings().detectModule) return undetected;
+  // A load hook may yet turn what is not JavaScript into JavaScript.
+  try {
+    const text = withoutTypes({ source, format: language }, path).source;
+    const body = compileUnlessModule(text, path);
+    if (!body) warnOfMissingType(path);
+    const format = body ? 'commonjs' : 'module';
+    return { format: format + suffix, source, detected: { format, source: text, body } };
+  } catch {
+    return undetected;
+  }
+}
+
 function readFile(path: string, hint: string | null | undefined): Read {
-  const format = hint ?? resolving(() => native.formatOf(path));
+  const format = hint ?? fileFormat(path);
   if (format === undefined || format === 'addon') throw ERR_UNKNOWN_FILE_EXTENSION(extname(path), path);
   if (format === 'wasm') return { format, source: buffer().Buffer.from(native.readBytes(path)) };
   const source = native.readSource(path);
   if (format !== 'commonjs' && !extname(path) && source.startsWith('\0asm')) return readFile(path, 'wasm');
-  if (format !== 'ambiguous') return { format, source };
-  if (!settings().detectModule) return { format: 'commonjs', source };
-  // A load hook may yet turn what is not JavaScript into JavaScript.
-  try {
-    const body = compileUnlessModule(source, path);
-    if (!body) warnOfMissingType(path);
-    return { format: body ? 'commonjs' : 'module', source, body };
-  } catch {
-    return { format: 'commonjs', source };
-  }
+  return format === 'ambiguous' || format === 'typescript' ? detectFormat(source, format, path) : { format, source };
 }
 
 function checkType(url: string, format: Read['format'], type: string | undefined): void {
@@ -91,7 +98,7 @@ function readLast(url: string, context: LoadContext): Read {
 export function readModule({ url, format }: Resolved, importAttributes: Attributes): Read {
   const context = { format, conditions: settings().importConditions, importAttributes };
   if (!loadHooks.active) return readLast(url, context);
-  // Hooks expect bytes, and may change the source of which `body` was made.
+  // Hooks expect bytes, and may change the source of which `detected` was made.
   const { format: final, source } = loadHooks.run(url, context, (wanted, changed) => {
     const { format, source } = readLast(wanted, changed);
     return { format, responseURL: wanted, source: typeof source === 'string' ? buffer().Buffer.from(source) : source };

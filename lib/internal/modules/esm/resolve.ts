@@ -39,6 +39,7 @@ export function resolveDefault(
     const error = thrown as CodedError;
     if (error.code === 'ERR_INVALID_FILE_URL_HOST') Object.assign(error, { input: specifier, module: parent });
     if (!NOT_A_FILE.includes(error.code)) throw error;
+    native.reportLoad(url);
     const meant = suggestion(specifier, parent);
     if (meant) error.message += `\nDid you mean to import "${meant}"?`;
     throw Object.defineProperty(error, 'url', { value: url, enumerable: true, writable: true, configurable: true });

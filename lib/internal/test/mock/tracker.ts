@@ -1,10 +1,13 @@
-import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_NOT_IMPLEMENTED } from '../../errors/common';
+import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../../errors/common';
 import { lazy } from '../../lazy';
 import { type AnyFunction, checkBoolean, checkFunction, checkInteger, checkObject } from '../../validate';
+import { callerOf } from '../declare';
 import { MockFunctionContext } from './function';
+import type { MockModuleContext } from './module';
 import { MockPropertyContext, replaceProperty } from './property';
 import type { MockTimers } from './timers';
 
+const modules = lazy<typeof import('./module')>(() => require('./module'));
 const timers = lazy<typeof import('./timers')>(() => require('./timers'));
 
 interface Options {
@@ -89,8 +92,11 @@ export class MockTracker {
     return new Proxy(object, { get: (target, key) => (key === 'mock' ? context : Reflect.get(target, key)) });
   }
 
-  module(): never {
-    throw ERR_NOT_IMPLEMENTED('Module mocking');
+  module(specifier: unknown, options: unknown = {}): MockModuleContext {
+    const { file = '[eval]' } = callerOf(MockTracker.prototype.module);
+    const context = new (modules().MockModuleContext)(specifier, options, file);
+    this.#mocks.push(context);
+    return context;
   }
 
   /** The newest first, so that a member which was mocked twice ends as it began. */

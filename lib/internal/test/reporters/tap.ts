@@ -77,7 +77,7 @@ export const tap: Format = () => {
   return {
     format(event) {
       const text = formatEvent(event);
-      const nesting = 'nesting' in event.data ? event.data.nesting : 0;
+      const nesting = event.data && 'nesting' in event.data ? event.data.nesting : 0;
       const output = text ? `${header}${indent(text, '    '.repeat(nesting))}\n` : header;
       header = '';
       return output;

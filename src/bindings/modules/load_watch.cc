@@ -1,0 +1,49 @@
+// Watches the files that child processes load, for the test runner.
+
+#include "cli/watch/file_set.h"
+#include "cli/watch/load_pipe.h"
+#include "runtime/realm.h"
+
+namespace gyre::bindings {
+namespace {
+
+using io::files::Notifier;
+
+class LoadWatch final : public runtime::Resource {
+ public:
+  LoadWatch(runtime::Realm& realm, std::shared_ptr<Notifier> notifier, runtime::Callback listener)
+      : listener_(std::move(listener)),
+        files_(realm.loop(), std::move(notifier),
+               [this, &realm](const std::string&) { realm.enter(listener_); }),
+        pipe_(realm.loop().poller(), [this](const modules::LoadReport& report) {
+          files_.add(report.path, report.stamp);
+        }) {}
+
+  cli::LoadPipe& pipe() { return pipe_; }
+
+ private:
+  runtime::Callback listener_;
+  cli::FileSet files_;
+  cli::LoadPipe pipe_;
+};
+
+Result<std::unique_ptr<LoadWatch>> watch_loads(runtime::Realm& realm, runtime::Callback listener) {
+  auto& notifier = realm.state<std::shared_ptr<Notifier>>();
+  if (!notifier) notifier = GYRE_TRY(Notifier::create(realm.loop().poller()));
+  auto watch = std::make_unique<LoadWatch>(realm, notifier, std::move(listener));
+  GYRE_TRY(watch->pipe().open());
+  return watch;
+}
+
+std::pair<std::string_view, std::string> variable(LoadWatch& watch) {
+  return {modules::kWatcherVariable, watch.pipe().address()};
+}
+
+constexpr engine::Export kExports[] = {
+    engine::function<watch_loads>("watchLoads"),
+    engine::function<variable>("variable"),
+};
+const engine::Binding kBinding("load-watch", kExports);
+
+}  // namespace
+}  // namespace gyre::bindings
