@@ -2,7 +2,7 @@ import type { ResourceId } from './resource';
 import type { WriteStatus } from './stream';
 
 export const enum ReaderEvent {
-  /** (HeadFlag bits, target or reason, packed fields) */
+  /** (HeadFlag bits, target or reason, packed fields, ArrayBuffer of the whole body if that came with it) */
   Head,
   /** (1 if it ends the message, ArrayBuffer) */
   Body,
@@ -35,7 +35,7 @@ export type ReaderListener = (
   number: number,
   first: string | ArrayBuffer,
   second: string,
-  packet: ArrayBuffer,
+  bytes: ArrayBuffer | undefined,
 ) => void;
 
 /** `bodiless` is for the responses to a HEAD or CONNECT. The listener runs in the async context of this call. */
@@ -68,6 +68,17 @@ export function send(
   data: string | Uint8Array,
   after: string,
   more: boolean,
+): WriteStatus;
+
+export function sendsFiles(stream: ResourceId): boolean;
+/** Like send(), with a slice of a file for data. */
+export function sendFile(
+  stream: ResourceId,
+  before: string,
+  fd: number,
+  position: number,
+  length: number,
+  after: string,
 ): WriteStatus;
 
 export function methods(): string[];

@@ -23,7 +23,9 @@ size_t common_prefix(std::string_view a, std::string_view b) {
 // The place in kMethods of the method that `line` starts with, followed by a space.
 std::optional<int> find_method(std::string_view line) {
   static constexpr int kGet = std::ranges::find(kMethods, "GET") - kMethods.begin();
+  static constexpr int kPost = std::ranges::find(kMethods, "POST") - kMethods.begin();
   if (line.starts_with("GET ")) return kGet;
+  if (line.starts_with("POST ")) return kPost;
   const size_t size = token_length(line);
   const auto* found = std::ranges::find(kMethods, line.substr(0, size));
   if (found == kMethods.end() || !line.substr(size).starts_with(' ')) return std::nullopt;
@@ -42,8 +44,7 @@ Check parse_version(std::string_view text, Head::Facts& facts) {
 }
 
 bool is_valid_target(std::string_view target, bool is_connect) {
-  const auto is_visible = [](char c) { return c > ' ' && c < 0x7f; };
-  if (target.empty() || !std::ranges::all_of(target, is_visible)) return false;
+  if (target.empty() || !is_visible(target)) return false;
   if (target[0] == '/' || target[0] == '*') return true;
   if (!is_connect) {
     const size_t scheme = std::ranges::find_if_not(target, is_letter) - target.begin();

@@ -9,8 +9,8 @@ constexpr size_t kMaxChunkLine = 16 * 1024;
 // What a line holds beside the parts that count towards the size of the head.
 constexpr size_t kStartLineOverhead = std::string_view("GET  HTTP/1.1").size();
 constexpr size_t kFieldOverhead = std::string_view(": ").size();
-// A connection keeps the memory of an ordinary head for its next one.
-constexpr size_t kMostKept = 2048;
+// The memory of an ordinary head is kept for the next one.
+constexpr size_t kMostKept = 16 * 1024;
 
 constexpr Fault kHeadTooLarge{"HPE_HEADER_OVERFLOW", "Header overflow"};
 constexpr Fault kBadChunkEnd{"HPE_STRICT", "Expected LF after chunk data"};
@@ -31,8 +31,18 @@ Parser::Parser(Options options) : options_(options) {
       std::min<size_t>(options.max_head_size, Head::kMaxFieldSize - kFieldOverhead);
 }
 
+std::unique_ptr<Parser::Message>& Parser::spare_message() {
+  thread_local std::unique_ptr<Message> spare;
+  return spare;
+}
+
+void Parser::rest() {
+  if (message_ && (state_ == State::kIdle || state_ == State::kClosed))
+    spare_message() = std::move(message_);
+}
+
 bool Parser::upgrade() const {
-  const Head::Facts& facts = head_.facts;
+  const Head::Facts& facts = message_->head.facts;
   const bool asked = facts.has_upgrade && facts.connection_upgrade;
   return options_.is_request ? asked || kMethods[facts.method] == "CONNECT"
                              : asked && facts.status == 101;
@@ -64,7 +74,7 @@ Parser::Event Parser::finish() {
   if (!in_message()) return Event::kNeedMore;
   if (state_ != State::kBodyUntilClose)
     return refuse({"HPE_INVALID_EOF_STATE", "Invalid EOF state"});
-  recycle(head_.fields);
+  recycle(message_->head.fields);
   end_message();
   return Event::kEnd;
 }
@@ -74,25 +84,27 @@ Parser::Event Parser::begin_message(Bytes& input) {
     input = input.subspan(1);
     return Event::kNeedMore;
   }
+  if (!message_) message_ = std::move(spare_message());
+  if (!message_) message_ = std::make_unique<Message>();
   if (state_ == State::kClosed)
     return refuse({"HPE_CLOSED_CONNECTION", "Data after `Connection: close`"});
   state_ = State::kStartLine;
-  head_size_ = 0;
-  head_.facts = {};
-  recycle(head_.fields);
-  recycle(head_.text);
+  message_->head_size = 0;
+  message_->head.facts = {};
+  recycle(message_->head.fields);
+  recycle(message_->head.text);
   return Event::kNeedMore;
 }
 
 Parser::Event Parser::take_body(Bytes& input) {
-  body_ = input;
+  message_->body = input;
   if (state_ != State::kBodyUntilClose) {
-    body_ = input.first(std::min<uint64_t>(input.size(), body_left_));
-    body_left_ -= body_.size();
-    if (body_left_ == 0 && state_ == State::kChunk) state_ = State::kChunkEnd;
-    if (body_left_ == 0 && state_ == State::kSizedBody) end_message();
+    message_->body = input.first(std::min<uint64_t>(input.size(), message_->body_left));
+    message_->body_left -= message_->body.size();
+    if (message_->body_left == 0 && state_ == State::kChunk) state_ = State::kChunkEnd;
+    if (message_->body_left == 0 && state_ == State::kSizedBody) end_message();
   }
-  input = input.subspan(body_.size());
+  input = input.subspan(message_->body.size());
   return Event::kBody;
 }
 
@@ -102,7 +114,7 @@ Parser::Event Parser::take_line(Bytes& input) {
   const bool whole = newline != std::string_view::npos;
   std::string_view line = as_text(input).substr(0, newline);
   const size_t size = line.size();
-  if (!whole || !partial_line_.empty()) line = partial_line_.append(line);
+  if (!whole || !message_->partial_line.empty()) line = message_->partial_line.append(line);
 
   const bool ends_in_cr = line.ends_with('\r');
   if (ends_in_cr) line.remove_suffix(1);
@@ -117,7 +129,7 @@ Parser::Event Parser::take_line(Bytes& input) {
     return refuse({"HPE_CR_EXPECTED", "Missing expected CR"});
   }
   const Event event = on_line(line);
-  if (!partial_line_.empty()) recycle(partial_line_);
+  if (!message_->partial_line.empty()) recycle(message_->partial_line);
   return event;
 }
 
@@ -136,24 +148,25 @@ Check Parser::check_line_start(std::string_view start, size_t& bad_offset) const
     if (bad_offset < start.size()) return options_.is_request ? kBadMethod : kBadProtocol;
   }
   const size_t overhead = state_ == State::kStartLine ? kStartLineOverhead : kFieldOverhead;
-  return head_size_ + counted(start.size(), overhead) < options_.max_head_size ? Check()
-                                                                               : kHeadTooLarge;
+  return message_->head_size + counted(start.size(), overhead) < options_.max_head_size
+             ? Check()
+             : kHeadTooLarge;
 }
 
 Parser::Event Parser::on_line(std::string_view line) {
   Check fault;
   switch (state_) {
     case State::kStartLine:
-      head_size_ += counted(line.size(), kStartLineOverhead);
-      fault =
-          options_.is_request ? parse_request_line(line, head_) : parse_status_line(line, head_);
+      message_->head_size += counted(line.size(), kStartLineOverhead);
+      fault = options_.is_request ? parse_request_line(line, message_->head)
+                                  : parse_status_line(line, message_->head);
       state_ = State::kFields;
       break;
     case State::kChunkLine:
-      fault = parse_chunk_line(line, body_left_);
-      state_ = body_left_ > 0 ? State::kChunk : State::kTrailers;
-      head_size_ = 0;
-      recycle(head_.fields);
+      fault = parse_chunk_line(line, message_->body_left);
+      state_ = message_->body_left > 0 ? State::kChunk : State::kTrailers;
+      message_->head_size = 0;
+      recycle(message_->head.fields);
       break;
     case State::kChunkEnd:
       state_ = State::kChunkLine;
@@ -164,18 +177,18 @@ Parser::Event Parser::on_line(std::string_view line) {
         end_message();
         return Event::kEnd;
       }
-      head_size_ += counted(line.size(), kFieldOverhead);
-      fault = parse_field_line(line, options_.strictness, options_.is_request, head_);
+      message_->head_size += counted(line.size(), kFieldOverhead);
+      fault = parse_field_line(line, options_.strictness, options_.is_request, message_->head);
   }
   return fault ? refuse(*fault) : Event::kNeedMore;
 }
 
 // RFC 9112, section 6.3.
 Parser::Event Parser::on_head_end() {
-  const Head::Facts& facts = head_.facts;
+  const Head::Facts& facts = message_->head.facts;
   const bool persistent = facts.major > 0 && facts.minor > 0;
   keep_alive_ = !facts.connection_close && (persistent || facts.connection_keep_alive);
-  body_left_ = facts.content_length.value_or(0);
+  message_->body_left = facts.content_length.value_or(0);
 
   if (!options_.is_request && facts.status / 100 == 1) {
     state_ = State::kIdle;  // The final response is still to come.
@@ -191,7 +204,7 @@ Parser::Event Parser::on_head_end() {
     state_ = State::kBodyUntilClose;
   } else {
     state_ = State::kSizedBody;
-    if (body_left_ == 0) end_message();
+    if (message_->body_left == 0) end_message();
   }
   return Event::kHead;
 }
@@ -202,7 +215,7 @@ void Parser::end_message() {
 }
 
 Parser::Event Parser::refuse(Fault fault) {
-  fault_ = fault;
+  message_->fault = fault;
   state_ = State::kFailed;
   return Event::kFault;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -37,12 +38,21 @@ class Parser {
   // The peer has closed. Returns kEnd if that ends a body, kFault if it cuts a message short.
   Event finish();
 
-  const Head& head() const { return head_; }
-  Bytes body() const { return body_; }  // Part of the input.
-  const Fault& fault() const { return fault_; }
+  // Between messages, lends the last one's memory to this thread's next message, on whichever
+  // connection. So an idle connection is small, and the memory stays in the processor's cache.
+  // head(), body() and upgrade() then have to wait for the next event.
+  void rest();
+
+  const Head& head() const { return message_->head; }
+  Bytes body() const { return message_->body; }  // Part of the input.
+  const Fault& fault() const { return message_->fault; }
 
   bool in_message() const { return state_ > State::kIdle; }
   bool in_head() const { return state_ == State::kStartLine || state_ == State::kFields; }
+  // Whether the next `size` bytes hold all that is left of a body of known length.
+  bool ends_within(size_t size) const {
+    return state_ == State::kSizedBody && message_->body_left <= size;
+  }
   // Of the latest head: whether another message may follow, and whether it asks to leave HTTP.
   bool keep_alive() const { return keep_alive_; }
   bool upgrade() const;
@@ -62,6 +72,17 @@ class Parser {
     kTrailers,
   };
 
+  struct Message {
+    uint64_t body_left = 0;
+    size_t head_size = 0;
+    std::string partial_line;
+    Head head;
+    Bytes body;
+    Fault fault;
+  };
+
+  static std::unique_ptr<Message>& spare_message();
+
   Event begin_message(Bytes& input);
   Event take_body(Bytes& input);
   Event take_line(Bytes& input);
@@ -74,12 +95,7 @@ class Parser {
   Options options_;
   State state_ = State::kIdle;
   bool keep_alive_ = false;
-  uint64_t body_left_ = 0;
-  size_t head_size_ = 0;
-  std::string partial_line_;
-  Head head_;
-  Bytes body_;
-  Fault fault_;
+  std::unique_ptr<Message> message_;
 };
 
 }  // namespace gyre::http

@@ -55,11 +55,11 @@ inline bool is_token_char(char c) {
 }
 
 // How many of the first characters make a token.
-inline size_t token_length(std::string_view text) {
-  return std::ranges::find_if_not(text, [](char c) { return is_token_char(c); }) - text.begin();
-}
+size_t token_length(std::string_view text);
 
 bool has_control(std::string_view text);
+// Whether all are printable ASCII other than space.
+bool is_visible(std::string_view text);
 
 constexpr std::string_view trim_blanks(std::string_view text) {
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);

@@ -1,6 +1,8 @@
 #include "io/fd_stream.h"
 
+#include <fcntl.h>
 #include <poll.h>
+#include <sys/sendfile.h>
 #include <sys/socket.h>
 #include <sys/uio.h>
 
@@ -95,13 +97,15 @@ ssize_t FdStream::send_chunks(std::span<const SharedBytes> chunks, bool& complet
     std::memcpy(CMSG_DATA(header), &descriptor, sizeof descriptor);
   }
 
+  // The kernel then keeps a short piece, such as a head, for the packet that the next call fills.
+  const int flags = kSendFlags | (queued() > size && size < room ? MSG_MORE : 0);
   ssize_t sent = 0;
   if (kind_ != Kind::kSocket) {
     sent = writev(fd(), vectors.data(), message.msg_iovlen);
   } else if (chunks.size() == 1 && !attaches) {
-    sent = send(fd(), vectors[0].iov_base, size, kSendFlags);
+    sent = send(fd(), vectors[0].iov_base, size, flags);
   } else {
-    sent = sendmsg(fd(), &message, kSendFlags);
+    sent = sendmsg(fd(), &message, flags);
   }
   if (sent > 0 && attaches) attachments_.pop_front();
   complete = static_cast<size_t>(sent) == size && size < room;
@@ -111,9 +115,26 @@ ssize_t FdStream::send_chunks(std::span<const SharedBytes> chunks, bool& complet
 ssize_t FdStream::transmit(std::span<const SharedBytes> chunks) {
   if (taken()) return -EPIPE;
   bool complete = false;
-  ssize_t sent = send_chunks(chunks, complete);
-  if (sent < 0 && errno != EAGAIN && errno != EINTR) return -errno;
-  sent = std::max<ssize_t>(sent, 0);
+  const ssize_t result = send_chunks(chunks, complete);
+  return count_sent(result, complete);
+}
+
+// sendfile() has no flag that stops it from blocking.
+bool FdStream::sends_files() const {
+  return kind_ == Kind::kSocket && attachments_.empty() && (fcntl(fd(), F_GETFL) & O_NONBLOCK);
+}
+
+ssize_t FdStream::transmit_file(files::Slice slice) {
+  if (taken()) return -EPIPE;
+  const ssize_t result = sendfile(fd(), slice.fd, &slice.position, slice.size);
+  if (result == 0) return -ENODATA;  // The file has shrunk.
+  return count_sent(result, std::cmp_equal(result, slice.size));
+}
+
+ssize_t FdStream::count_sent(ssize_t result, bool complete) {
+  if (result < 0 && errno != EAGAIN && errno != EINTR) return -errno;
+  const ssize_t sent = std::max<ssize_t>(result, 0);
+
   bytes_sent_ += sent;
   if (!complete) {
     awaits_room_ = true;

@@ -29,6 +29,7 @@ class FdStream final : public Stream, private Watcher {
   int set_reading(bool reading) override;
   void set_referenced(bool referenced) override;
   int fd() const override { return fd_.get(); }
+  bool sends_files() const override;
 
   // For a socket whose connect() has begun. Nothing may be written until on_connect().
   int await_connection();
@@ -52,10 +53,12 @@ class FdStream final : public Stream, private Watcher {
   };
 
   ssize_t transmit(std::span<const SharedBytes> chunks) override;
+  ssize_t transmit_file(files::Slice slice) override;
   int transmit_end() override;
   void on_queue_empty() override;
   void on_ready(uint32_t events) override;
   ssize_t send_chunks(std::span<const SharedBytes> chunks, bool& complete);
+  ssize_t count_sent(ssize_t result, bool complete);
   ssize_t receive(MutableBytes into, Fd& descriptor);
   void finish_connecting(bool failed);
   void read_once();

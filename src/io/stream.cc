@@ -6,6 +6,9 @@
 namespace gyre::io {
 namespace {
 
+// Less is cheaper to copy, and then leaves in one call with its framing.
+constexpr size_t kLeastSentFromFile = 16 * 1024;
+
 size_t total_size(std::span<const SharedBytes> chunks) {
   size_t size = 0;
   for (const SharedBytes& chunk : chunks) size += chunk.bytes.size();
@@ -41,6 +44,21 @@ int Stream::write(std::span<const SharedBytes> chunks) {
   return 0;
 }
 
+int Stream::write_file(Bytes before, files::Slice slice, Bytes after) {
+  if (write_status_ < 0) return write_status_;
+  if (slice.size < kLeastSentFromFile) {
+    ByteBuffer whole(before);
+    if (const int status = files::copy_slice(slice, whole)) return fail_writes(status);
+    whole.append(after);
+    return write(whole.bytes());
+  }
+  bytes_written_ += before.size() + slice.size + after.size();
+  queue_.push(SharedBytes{before});
+  if (const int status = queue_.push(slice)) return fail_writes(status);
+  queue_.push(SharedBytes{after});
+  return blocked_ ? 0 : flush();
+}
+
 void Stream::hold(std::span<const SharedBytes> chunks) {
   bytes_written_ += total_size(chunks);
   for (const SharedBytes& chunk : chunks) queue_.push(chunk);
@@ -52,14 +70,19 @@ int Stream::shutdown() {
   return blocked_ ? 0 : flush();
 }
 
+std::pair<size_t, ssize_t> Stream::transmit_front() {
+  if (const auto slice = queue_.front_file()) return {slice->size, transmit_file(*slice)};
+  std::array<SharedBytes, kMaxChunks> room;
+  const auto chunks = queue_.front(room);
+  return {total_size(chunks), transmit(chunks)};
+}
+
 int Stream::flush() {
   if (write_status_ < 0) return fail_writes(write_status_);
   blocked_ = true;
   while (!queue_.empty()) {
-    std::array<SharedBytes, kMaxChunks> room;
-    const auto chunks = queue_.front(room);
-    const size_t size = total_size(chunks);
-    const ssize_t sent = transmit(chunks);
+    const auto [size, sent] = transmit_front();
+
     if (sent < 0) return fail_writes(sent);
     queue_.pop(sent);
     if (static_cast<size_t>(sent) < size) return 0;

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <cerrno>
 #include <span>
 
 #include "base/bytes.h"
@@ -56,6 +57,11 @@ class Stream {
     const SharedBytes chunk{bytes};
     return write(std::span(&chunk, 1));
   }
+  // Whether write_file() may be called.
+  virtual bool sends_files() const { return false; }
+  // Like write(), for a slice of a file between two pieces of framing. The kernel takes the slice
+  // from its cache, when the peer has room for it.
+  int write_file(Bytes before, files::Slice slice, Bytes after);
   // Queues until the next write() or Loop::flush_streams(), so that small writes leave together.
   void hold(std::span<const SharedBytes> chunks);
   // Ends the writing side once the queue is empty.
@@ -73,6 +79,8 @@ class Stream {
   // Takes a prefix of `chunks` and returns its size, or a negative errno. After a short count, the
   // subclass calls on_writable() when it can take more.
   virtual ssize_t transmit(std::span<const SharedBytes> chunks) = 0;
+  // Likewise, for a subclass that sends_files().
+  virtual ssize_t transmit_file(files::Slice) { return -ENOTSUP; }
   // Ends the writing side. May return -EAGAIN, and then calls on_writable() to be asked again.
   virtual int transmit_end() = 0;
   // Whether bytes that transmit() took are still on their way.
@@ -95,6 +103,8 @@ class Stream {
  private:
   friend Loop;
   void flush_held();
+  // Returns how much of the queue's front it offered, and the result of that.
+  std::pair<size_t, ssize_t> transmit_front();
   int fail_writes(int status);
 
   Loop& loop_;

@@ -4,6 +4,8 @@
 #include <span>
 
 #include "base/bytes.h"
+#include "base/fd.h"
+#include "io/files/slice.h"
 
 namespace gyre::io {
 
@@ -14,17 +16,26 @@ class WriteQueue {
   bool empty() const { return size_ == 0; }
 
   void push(const SharedBytes& chunk);
-  // Fills `into` with the first pieces, borrowed, and returns the part that it filled.
+  // Takes a descriptor of its own for the slice, or with none to spare, a copy of the bytes.
+  // Returns 0 or a negative errno.
+  int push(files::Slice slice);
+  // Fills `into` with the first pieces up to a file's, borrowed, and returns the part that it
+  // filled.
   std::span<SharedBytes> front(std::span<SharedBytes> into) const;
+  // If the first piece is a file's.
+  std::optional<files::Slice> front_file() const;
   void pop(size_t count);
 
  private:
   struct Piece {
     SharedBytes shared;
     ByteBuffer copied;
+    Fd file;
+    files::Slice slice;
     size_t sent = 0;
 
-    Bytes unsent() const { return (shared.owner ? shared.bytes : copied.bytes()).subspan(sent); }
+    Bytes bytes() const { return shared.owner ? shared.bytes : copied.bytes(); }
+    size_t left() const { return (file ? slice.size : bytes().size()) - sent; }
   };
 
   std::list<Piece> pieces_;  // Allocates nothing while empty, which most are.

@@ -31,9 +31,9 @@ std::string transcript(const std::vector<std::string_view>& pieces, Parser::Opti
   Parser parser(options);
   std::string text;
   const auto note = [&](Parser::Event event) {
-    const Head& head = parser.head();
     if (event == Parser::Event::kFault) text.append("!").append(parser.fault().code);
     if (event == Parser::Event::kFault || event == Parser::Event::kNeedMore) return event;
+    const Head& head = parser.head();
     if (event == Parser::Event::kHead) {
       text += options.is_request ? std::string(kMethods[head.facts.method])
                                  : std::to_string(head.facts.status);
@@ -48,6 +48,7 @@ std::string transcript(const std::vector<std::string_view>& pieces, Parser::Opti
     for (Bytes input = as_bytes(piece); !input.empty();) {
       if (note(parser.next(input)) == Parser::Event::kFault) return text;
     }
+    parser.rest();
   }
   note(parser.finish());
   return text;

@@ -24,12 +24,19 @@ export const enum Pause {
 
 type Settings = ParserSettings & { maxHeadersCount?: number | null };
 
-interface SocketListeners {
-  data(chunk: Uint8Array): void;
-  end(): void;
-  error(error: Error): void;
-  close(): void;
-  newListener(name: string): void;
+/** The connection that a socket's events go to. Null while it waits for the next, with the listeners in place. */
+const kConnection = Symbol('connection');
+type Listened = Transport & { [kConnection]?: Connection | null | undefined };
+
+/** Whether the socket is between two exchanges. An error or data then ends it. */
+export function isParked(socket: Listened): boolean {
+  return socket[kConnection] === null;
+}
+
+/** An idle socket has no request to report to, and whatever it receives is the answer to none. */
+export function dropIdleSocket(this: Transport): void {
+  this.destroy();
+  this.emit('agentRemove');
 }
 
 export abstract class Connection extends Wire {
@@ -37,7 +44,6 @@ export abstract class Connection extends Wire {
   protected reader: ResourceId = 0;
   /** The message whose body is arriving. */
   protected receiving: IncomingMessage | undefined = undefined;
-  private listeners: SocketListeners | undefined = undefined;
   private attached = false;
   private pauses = 0;
 
@@ -45,6 +51,30 @@ export abstract class Connection extends Wire {
   protected abstract onError(error: Error, isParseError: boolean): void;
   protected abstract onSocketEnd(): void;
   protected abstract onSocketClose(): void;
+
+  private static readonly listeners = {
+    error(this: Listened, error: Error): void {
+      if (this[kConnection]) this[kConnection].onError(error, false);
+      else dropIdleSocket.call(this);
+    },
+    end(this: Listened): void {
+      this[kConnection]?.onSocketEnd();
+    },
+    close(this: Listened): void {
+      const connection = this[kConnection];
+      connection?.abandonWrites();
+      connection?.onSocketClose();
+    },
+
+    data(this: Listened, chunk: Uint8Array): void {
+      if (this[kConnection]) this[kConnection].feed(chunk);
+      else dropIdleSocket.call(this);
+    },
+    // A script that wants the raw bytes too gets them, and HTTP then reads them from the socket.
+    newListener(this: Listened, name: string): void {
+      if (name === 'data' || name === 'readable') this[kConnection]?.detach();
+    },
+  };
 
   protected startReader(isRequest: boolean, bodiless: boolean, settings: Settings): void {
     const maxHeadSize = Math.min(settings.maxHeaderSize || defaultMaxHeaderSize(), 2 ** 32 - 1);
@@ -58,50 +88,46 @@ export abstract class Connection extends Wire {
     if (this.bareStream !== 0) this.attach(this.bareStream);
   }
 
-  protected stopReader(): void {
+  private closeReader(): void {
     close(this.reader);
     this.reader = 0;
     this.attached = false;
-    if (this.listeners !== undefined) {
-      this.socket.removeListener('data', this.listeners.data);
-      this.socket.removeListener('newListener', this.listeners.newListener);
-    }
   }
 
-  protected listenTo(socket: Transport): void {
-    this.listeners = {
-      error: (error: Error) => this.onError(error, false),
-      end: () => this.onSocketEnd(),
-      close: () => {
-        this.abandonWrites();
-        this.onSocketClose();
-      },
-      data: (chunk: Uint8Array) => {
-        this.attachIfAlone(socket);
-        if (this.reader !== 0) native.feed(this.reader, chunk);
-      },
-      // A script that wants the raw bytes too gets them, and HTTP then reads them from the socket.
-      newListener: (name: string) => {
-        if (!this.attached || (name !== 'data' && name !== 'readable')) return;
-        this.attached = false;
-        native.detach(this.reader);
-        if (this.pauses !== 0) socket.pause();
-      },
-    };
-    const { error, end, close, data, newListener } = this.listeners;
-    socket.on('error', error).on('end', end).on('close', close);
-    if (this.reader === 0) return;
-    socket.on('data', data).on('newListener', newListener);
+  protected stopReader(): void {
+    this.closeReader();
+    const socket: Listened | undefined = this.madeSocket;
+    if (socket?.[kConnection] !== this) return;
+    const { data, newListener } = Connection.listeners;
+    socket.removeListener('data', data).removeListener('newListener', newListener);
+  }
+
+  protected listenTo(socket: Listened): void {
+    const hasListeners = isParked(socket);
+    socket[kConnection] = this;
+    if (!hasListeners) {
+      const { error, end, close, data, newListener } = Connection.listeners;
+      socket.on('error', error).on('end', end).on('close', close);
+      if (this.reader !== 0) socket.on('data', data).on('newListener', newListener);
+    }
     this.attachIfAlone(socket);
   }
 
   /** Leaves the socket to whoever has it next. */
   protected stopListening(): void {
     this.stopReader();
-    if (this.listeners === undefined) return;
-    const { error, end, close } = this.listeners;
-    this.socket.removeListener('error', error).removeListener('end', end).removeListener('close', close);
-    this.listeners = undefined;
+    const socket: Listened | undefined = this.madeSocket;
+    if (socket?.[kConnection] !== this) return;
+    socket[kConnection] = undefined;
+    const { error, end, close } = Connection.listeners;
+    socket.removeListener('error', error).removeListener('end', end).removeListener('close', close);
+  }
+
+  /** Leaves the socket to the next exchange, which is spared adding the listeners again. */
+  protected park(): void {
+    if (!this.attached) return this.stopListening();
+    this.closeReader();
+    (this.socket as Listened)[kConnection] = null;
   }
 
   /** Ends HTTP here, and returns the bytes that came after the head. */
@@ -117,6 +143,18 @@ export abstract class Connection extends Wire {
   private attach(stream: ResourceId): void {
     native.attach(this.reader, stream);
     this.attached = true;
+  }
+
+  private detach(): void {
+    if (!this.attached) return;
+    this.attached = false;
+    native.detach(this.reader);
+    if (this.pauses !== 0) this.socket.pause();
+  }
+
+  private feed(chunk: Uint8Array): void {
+    this.attachIfAlone(this.socket);
+    if (this.reader !== 0) native.feed(this.reader, chunk);
   }
 
   private attachIfAlone(socket: Transport): void {
@@ -162,27 +200,42 @@ export abstract class Connection extends Wire {
     number: number,
     first: string | ArrayBuffer,
     second: string,
-    packet: ArrayBuffer,
+    bytes: ArrayBuffer | undefined,
   ): void {
     this.madeSocket?.[kTouch]?.();
     if (event === ReaderEvent.Head) {
-      this.onHead(number, first as string, second);
+      try {
+        this.onHead(number, first as string, second);
+      } finally {
+        if (bytes !== undefined && this.reader !== 0) this.onBody(bytes, true);
+      }
+      return;
+    }
+    if (event === ReaderEvent.Body) {
+      this.onBody(first as ArrayBuffer, number === 1);
       return;
     }
     if (event === ReaderEvent.Fault) {
-      const details = { bytesParsed: number, code: first, reason: second, rawPacket: new FastBuffer(packet) };
+      const details = {
+        bytesParsed: number,
+        code: first,
+        reason: second,
+        rawPacket: new FastBuffer(bytes as ArrayBuffer),
+      };
       this.onError(Object.assign(new Error(`Parse Error: ${second}`), details), true);
       return;
     }
     const message = this.receiving;
     if (message === undefined) return;
-    if (event === ReaderEvent.End) {
-      if (first !== '') rareOf(message).packedTrailers = first as string;
-      this.endMessage(message);
-      return;
-    }
-    const wantsMore = message._dumped || message.push(new FastBuffer(first as ArrayBuffer));
-    if (number === 1) this.endMessage(message);
+    if (first !== '') rareOf(message).packedTrailers = first as string;
+    this.endMessage(message);
+  }
+
+  private onBody(bytes: ArrayBuffer, isLast: boolean): void {
+    const message = this.receiving;
+    if (message === undefined) return;
+    const wantsMore = message._dumped || message.push(new FastBuffer(bytes));
+    if (isLast) this.endMessage(message);
     else if (!wantsMore) this.setPaused(Pause.Body, true);
   }
 }

@@ -13,6 +13,7 @@ import {
   ERR_STREAM_NULL_VALUES,
   ERR_STREAM_WRITE_AFTER_END,
 } from '../stream/errors';
+import { type FileSlice, kWriteFile } from '../stream/file-sink';
 import { isUint8Array } from '../util/types';
 import { ERR_HTTP_BODY_NOT_ALLOWED, ERR_HTTP_CONTENT_LENGTH_MISMATCH, ERR_INVALID_CHAR } from './errors';
 import { fieldLines, forEachGiven, type GivenHeaders } from './head';
@@ -150,6 +151,19 @@ class Members extends HeaderMethods {
     return this;
   }
 
+  [kWriteFile](slice: FileSlice, done: () => void): boolean {
+    if (this.write !== plainWrite || this.finished || this.destroyed) return false;
+    // First, since it may run a script's hooks.
+    if (!this._header) this._implicitHeader();
+    const wire = this[kWire];
+    const isPlain = this.write === plainWrite && !this.finished && this._hasBody && !this.strictContentLength;
+    if (!isPlain || !wire?.sendsFiles) return false;
+    if (this.chunkedEncoding) wire.sendFile(takeHead(this) + chunkLine(slice.length), slice, '\r\n');
+    else wire.sendFile(takeHead(this), slice, '');
+    wire.whenSent(call, done);
+    return true;
+  }
+
   addTrailers(trailers: GivenHeaders): void {
     if (typeof trailers !== 'object' || trailers === null) throw ERR_INVALID_ARG_TYPE('headers', 'Object', trailers);
     forEachGiven(trailers, (name, value) => {
@@ -193,6 +207,12 @@ class Members extends HeaderMethods {
   }
 }
 
+const plainWrite = Members.prototype.write;
+
+function call(done: () => void): void {
+  done();
+}
+
 /** Calls `use` with the message's socket, now or when it gets one. */
 export function withSocket(message: OutgoingMessage, use: (socket: Transport) => void): void {
   const { socket } = message;
@@ -215,6 +235,10 @@ function encode(chunk: Chunk, encoding: BufferEncoding | null | undefined): Chun
 
 function sizeOf(data: Chunk): number {
   return typeof data === 'string' ? Buffer.byteLength(data) : data.length;
+}
+
+function chunkLine(size: number): string {
+  return `${size.toString(16)}\r\n`;
 }
 
 function takeHead(message: Members): string {
@@ -263,7 +287,7 @@ function sendBody(message: Members, given: Chunk, isLast: boolean, callback: Wri
   let after = '';
   if (message.chunkedEncoding && message._hasBody) {
     if (data.length > 0) {
-      before += `${sizeOf(data).toString(16)}\r\n`;
+      before += chunkLine(sizeOf(data));
       after = '\r\n';
     }
     if (isLast) after += `0\r\n${message[kRare]?.trailers ?? ''}\r\n`;

@@ -79,13 +79,14 @@ export class HTTPParser {
   remove(): void {}
 
   #deliver(): Error | undefined {
-    for (const [event, number, first, second] of pending.splice(0)) {
+    for (const [event, number, first, second, body] of pending.splice(0)) {
       if (event === ReaderEvent.Fault)
         return Object.assign(new Error('Parse Error'), { bytesParsed: number, code: first, reason: second });
       let isLast = true;
       if (event === ReaderEvent.Head) {
         this.#deliverHead(number, first as string, second);
-        isLast = !(number & HeadFlag.HasBody);
+        if (body !== undefined) this[HTTPParser.kOnBody]?.(new FastBuffer(body));
+        isLast = body !== undefined || !(number & HeadFlag.HasBody);
       } else if (event === ReaderEvent.Body) {
         this[HTTPParser.kOnBody]?.(new FastBuffer(first as ArrayBuffer));
         isLast = number === 1;

@@ -3,7 +3,7 @@
 // gets them through write().
 
 import type { Socket as AnySocket } from 'node:net';
-import { send } from '../../native/http';
+import { send, sendFile, sendsFiles } from '../../native/http';
 import type { ResourceId } from '../../native/resource';
 import { errnoError, errorNumber } from '../errors/system';
 import { type AsyncContext, currentContext, enterContext } from '../loop/context';
@@ -13,6 +13,7 @@ import { StreamHandle } from '../net/stream-handle';
 import { kOnDrain, kTouch } from '../net/symbols';
 import { getDefaultHighWaterMark } from '../stream/defaults';
 import { ERR_STREAM_DESTROYED } from '../stream/errors';
+import type { FileSlice } from '../stream/file-sink';
 
 /** Anything that passes for a socket: a Writable is enough to send to. */
 export type Transport = AnySocket & {
@@ -73,6 +74,16 @@ export class Wire {
     } else {
       this.afterSend(send(stream, before, data, after, false), this.issued);
     }
+  }
+
+  get sendsFiles(): boolean {
+    const stream = this.directStream();
+    return stream !== 0 && sendsFiles(stream);
+  }
+
+  sendFile(before: string, { fd, position, length }: FileSlice, after: string): void {
+    this.issued += before.length + length + after.length;
+    this.afterSend(sendFile(this.directStream(), before, fd, position, length, after), this.issued);
   }
 
   /** Calls back, never at once, when all that was sent so far has left or is lost. Nothing comes of a closed socket. */

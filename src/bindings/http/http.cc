@@ -33,6 +33,18 @@ double send(StreamHandle& handle, engine::Value before, engine::Value data, engi
   });
 }
 
+bool sends_files(StreamHandle& handle) { return handle.stream().sends_files(); }
+
+double send_file(StreamHandle& handle, v8::Local<v8::String> before, int fd, int64_t position,
+                 uint32_t size, v8::Local<v8::String> after) {
+  ByteBuffer framing;
+  engine::append_latin1(handle.realm().isolate(), before, framing);
+  const size_t split = framing.size();
+  engine::append_latin1(handle.realm().isolate(), after, framing);
+  return handle.report_write(handle.stream().write_file(
+      framing.bytes().first(split), {fd, position, size}, framing.bytes().subspan(split)));
+}
+
 std::vector<std::string_view> methods() { return {std::from_range, http::kMethods}; }
 std::vector<std::string_view> field_names() { return {std::from_range, http::known_field_names()}; }
 
@@ -47,6 +59,8 @@ constexpr engine::Export kExports[] = {
     engine::function<&MessageReader::message_age>("messageAge"),
     engine::function<&MessageReader::in_head>("inHead"),
     engine::function<send>("send"),
+    engine::function<sends_files>("sendsFiles"),
+    engine::function<send_file>("sendFile"),
     engine::function<methods>("methods"),
     engine::function<field_names>("fieldNames"),
 };

@@ -126,27 +126,38 @@ void MessageReader::run() {
     if (self.ended()) return;
   }
   running_ = false;
+  parser_.rest();
   if (input_.bytes.empty()) input_ = {};
+
   if (tracker_) report_if_quiet();
   if (!paused_) return;
   own_input();
   if (attached_) attached_->stream().set_reading(false);
 }
 
+void MessageReader::dispatch_head() {
+  const int flags = head_flags(parser_);
+  const engine::Latin1 text{parser_.head().text};
+  const engine::Latin1 fields{parser_.head().fields};
+  // After an upgrade, or with an Expect, the script decides what the bytes that follow are.
+  const bool has_whole_body = parser_.ends_within(input_.bytes.size()) && !parser_.upgrade() &&
+                              !parser_.head().facts.has_expect;
+  if (!has_whole_body) return realm_.enter(listener_, Event::kHead, flags, text, fields);
+  parser_.next(input_.bytes);
+  realm_.enter(listener_, Event::kHead, flags, text, fields, parser_.body());
+}
+
 void MessageReader::dispatch(http::Parser::Event event, Bytes packet) {
-  using engine::Latin1;
-  const http::Head& head = parser_.head();
   if (tracker_) report(event);
   switch (event) {
     case http::Parser::Event::kNeedMore:
       return;
     case http::Parser::Event::kHead:
-      return realm_.enter(listener_, Event::kHead, head_flags(parser_), Latin1{head.text},
-                          Latin1{head.fields});
+      return dispatch_head();
     case http::Parser::Event::kBody:
       return realm_.enter(listener_, Event::kBody, int{!parser_.in_message()}, parser_.body());
     case http::Parser::Event::kEnd:
-      return realm_.enter(listener_, Event::kEnd, 0, Latin1{head.fields});
+      return realm_.enter(listener_, Event::kEnd, 0, engine::Latin1{parser_.head().fields});
     case http::Parser::Event::kFault: {
       const size_t parsed = packet.size() - std::exchange(input_.bytes, {}).size();
       return realm_.enter(listener_, Event::kFault, parsed, parser_.fault().code,

@@ -8,8 +8,8 @@ namespace gyre::bindings {
 
 class Tracker;
 
-// Turns the bytes of one connection into calls to JavaScript: one for a message with no body. The
-// bytes come straight from a native stream while it is attached to one, and else from feed().
+// Turns the bytes of one connection into calls to JavaScript: one for a message that arrives whole.
+// The bytes come straight from a native stream while it is attached to one, and else from feed().
 class MessageReader final : public runtime::Resource {
  public:
   // What lib/native/http.d.ts calls ReaderEvent.
@@ -41,6 +41,7 @@ class MessageReader final : public runtime::Resource {
 
   void run();
   void dispatch(http::Parser::Event event, Bytes packet);
+  void dispatch_head();
   void report(http::Parser::Event event);
   void report_if_quiet();
   void own_input(Bytes more = {});

@@ -1,8 +1,9 @@
-import { readCached } from '../../../native/fs-cached';
+import { findCached, readCached, seek } from '../../../native/fs-cached';
 import { Buffer } from '../../buffer/buffer';
 import { callableClass } from '../../callable';
 import { ERR_OUT_OF_RANGE } from '../../errors/common';
 import { setImmediate } from '../../loop/immediates';
+import { type FileSink, kWriteFile } from '../../stream/file-sink';
 import { finished } from '../../stream/finished';
 import { fail } from '../../stream/lifecycle';
 import { Readable } from '../../stream/readable';
@@ -12,6 +13,8 @@ import { addFileMembers, type Counted, type Done, type FileStream, kFile, Stream
 
 const CHUNK_SIZE = 64 * 1024;
 const MOST_COPIED_AT_ONCE = 256 * 1024;
+const MOST_SENT_AT_ONCE = 1024 * 1024;
+const { emit, push } = Readable.prototype;
 const kSpare = Symbol('spare');
 
 export interface Members extends Omit<FileStream, keyof Readable | 'close'> {}
@@ -22,11 +25,14 @@ export class Members extends Readable {
   declare [kSpare]: Buffer | undefined;
 
   override _read(wanted: number): void {
-    const size = Math.min(wanted, this.end + 1 - (this.pos ?? this.bytesRead));
+    const left = this.end + 1 - (this.pos ?? this.bytesRead);
+    const size = Math.min(wanted, left);
     if (size <= 0) {
       this.push(null);
       return;
     }
+    if (sendToSink(this, left)) return;
+
     const spare = this[kSpare];
     const buffer = spare?.length === size ? spare : Buffer.allocUnsafeSlow(size);
     this[kSpare] = undefined;
@@ -51,9 +57,43 @@ export class Members extends Readable {
   }
 }
 
-function takeChunk(stream: Members, buffer: Buffer, count: number): Buffer {
+/** The one destination of a stream whose chunks no script would see. */
+function unwatchedSink(stream: Members): FileSink | undefined {
+  const state = stream._readableState;
+  const isOnlyPiped = state.pipes.length === 1 && typeof stream._events?.data === 'function';
+  const isPassedOn = state.flowing && state.length === 0 && state.decoder === null;
+  const isPatched = stream.push !== push || stream.emit !== emit || stream[kFile].fs.read !== originals.read;
+  return isOnlyPiped && isPassedOn && !isPatched ? (state.pipes[0] as FileSink) : undefined;
+}
+
+/** Does one _read() with sendfile, if it can. */
+function sendToSink(stream: Members, left: number): boolean {
+  const { fd } = stream;
+  const sink = unwatchedSink(stream);
+  if (sink?.[kWriteFile] === undefined || typeof fd !== 'number') return false;
+  const found = findCached(fd, stream.pos ?? -1, Math.min(left, MOST_SENT_AT_ONCE));
+  if (found === undefined) return false;
+  const [position, length, endsFile] = found;
+  const isLast = endsFile || length === left;
+  const goOn = () => stream.destroyed || stream.push(isLast ? null : undefined);
+  // Other connections get a turn between slices.
+  const done = isLast ? goOn : () => setImmediate(goOn);
+
+  if (!sink[kWriteFile]({ fd, position, length }, done)) return false;
+  if (stream.pos === undefined) seek(fd, position + length);
+  stream._readableState.dataEmitted = true;
+  advance(stream, length);
+  return true;
+}
+
+function advance(stream: Members, count: number): void {
   if (stream.pos !== undefined) stream.pos += count;
   stream.bytesRead += count;
+}
+
+function takeChunk(stream: Members, buffer: Buffer, count: number): Buffer {
+  advance(stream, count);
+
   if (count === buffer.length) return buffer;
   stream[kSpare] = buffer;
   const chunk = Buffer.allocUnsafeSlow(count);

@@ -8,6 +8,7 @@ import { isIP } from '../../net/ip';
 import { optionEnabled } from '../../options';
 import { onStart } from '../../startup';
 import { checkNumber, checkOneOf, checkString } from '../../validate';
+import { dropIdleSocket, isParked } from '../connection';
 import type { Transport } from '../wire';
 import type { HttpProxy } from './proxy';
 import type { ClientRequest } from './request';
@@ -83,12 +84,6 @@ function connectFor(agent: Members, request: ClientRequest, options: ConnectOpti
   });
 }
 
-// An idle socket has no request to report to, and whatever it receives is the answer to none.
-function dropIdleSocket(this: Transport): void {
-  this.destroy();
-  this.emit('agentRemove');
-}
-
 function takeIdleSocket(agent: Members, origin: string): Transport | undefined {
   const idle = agent.freeSockets[origin];
   if (idle === undefined) return undefined;
@@ -100,7 +95,7 @@ function takeIdleSocket(agent: Members, origin: string): Transport | undefined {
 }
 
 function onFree(this: Members, socket: Transport, options: ConnectOptions): void {
-  const origin = this.getName(options);
+  const origin = options?._agentKey ?? this.getName(options);
   if (!socket.writable) {
     socket.destroy();
     return;
@@ -126,7 +121,7 @@ function onFree(this: Members, socket: Transport, options: ConnectOptions): void
   socket._httpMessage = null;
   remove(this.sockets, origin, socket);
   add(this.freeSockets, origin, socket);
-  socket.once('error', dropIdleSocket).on('data', dropIdleSocket);
+  if (!isParked(socket)) socket.once('error', dropIdleSocket).on('data', dropIdleSocket);
 }
 
 function proxyFrom(env: ProxyEnv, protocol: string): HttpProxy | undefined {
@@ -256,7 +251,7 @@ class Members extends EventEmitter {
   }
 
   reuseSocket(socket: Transport, request: ClientRequest): void {
-    socket.removeListener('error', dropIdleSocket).removeListener('data', dropIdleSocket);
+    if (!isParked(socket)) socket.removeListener('error', dropIdleSocket).removeListener('data', dropIdleSocket);
     request.reusedSocket = true;
     socket.ref?.();
   }

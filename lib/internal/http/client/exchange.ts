@@ -11,6 +11,7 @@ import { type Owner, withSocket } from '../outgoing-message';
 import { attachWire } from '../output';
 import { kOwner } from '../symbols';
 import type { Transport } from '../wire';
+import { Agent } from './agent';
 import type { ClientRequest } from './request';
 
 export function failRequest(request: ClientRequest, error: Error): void {
@@ -32,8 +33,11 @@ export function watchTimeout(request: ClientRequest): void {
   withSocket(request, (socket) => socket.once('timeout', forward));
 }
 
+function forwardTimeout(this: Transport): void {
+  (this._httpMessage as ClientRequest | null)?.res?.emit('timeout');
+}
+
 export class ClientExchange extends Connection implements Owner {
-  private readonly forwardTimeout = () => this.request.res?.emit('timeout');
   private responseEnded = false;
 
   constructor(
@@ -82,7 +86,8 @@ export class ClientExchange extends Connection implements Owner {
     if (!(flags & HeadFlag.KeepAlive)) request.shouldKeepAlive = false;
     if (onClientResponseFinish.hasSubscribers) onClientResponseFinish.publish({ request, response });
     response.on('end', () => this.onResponseRead());
-    socket.on('timeout', this.forwardTimeout);
+
+    socket.on('timeout', forwardTimeout);
     if (flags & HeadFlag.HasBody) this.receiving = response;
     try {
       if (request.aborted || !request.emit('response', response)) response._dump();
@@ -148,11 +153,15 @@ export class ClientExchange extends Connection implements Owner {
     request.destroyed = true;
     if (request.timeoutCb) socket.setTimeout(0, request.timeoutCb);
     request.timeoutCb = null;
-    socket.removeListener('timeout', this.forwardTimeout);
+    socket.removeListener('timeout', forwardTimeout);
+
     // Later, so that the script's own 'end' listeners come before the socket's next request.
     nextTick(() => {
       if (socket.errored) return;
-      this.stopListening();
+      // Another kind of agent may put the socket to any use.
+      if (request.agent instanceof Agent) this.park();
+      else this.stopListening();
+
       if (request.res) request.res.socket = null;
       closeRequest(request);
       socket.emit('free');

@@ -10,7 +10,7 @@ import { listen, StreamEvent } from '../../../native/stream';
 import { errnoError } from '../../errors/system';
 import { withoutContext } from '../../loop/context';
 import { nextTick } from '../../loop/ticks';
-import { MAX_DELAY, setTimeout, type Timeout } from '../../loop/timers';
+
 import { Socket } from '../../net/socket';
 import { kAdopt, kRelease } from '../../net/symbols';
 import { serving } from '../../serve/state';
@@ -25,6 +25,7 @@ import { kOwner, kState, kWire } from '../symbols';
 import { nativeStreamOf, type Transport } from '../wire';
 import { classesFor, PLAIN_CLASSES } from './classes';
 import { dispatchRequest } from './dispatch';
+import type { Sweepable } from './idle';
 import { emitClose, type ServerResponse } from './response';
 import type { HttpServer } from './server';
 
@@ -52,11 +53,12 @@ function refuseEncoding(): never {
   throw ERR_HTTP_SOCKET_ENCODING();
 }
 
-export class ServerConnection extends Connection implements Owner {
+export class ServerConnection extends Connection implements Owner, Sweepable {
   /** The response that has the wire, and those behind it. */
   private current: ServerResponse | undefined = undefined;
   private waiting: ServerResponse[] | undefined = undefined;
-  private idleTimer: Timeout | undefined = undefined;
+  idleTimeLeft = 0;
+
   private readonly openedAt = now();
   /** The server is closing, so this ends with the responses that it owes. */
   private draining = false;
@@ -104,6 +106,7 @@ export class ServerConnection extends Connection implements Owner {
   private useSocket(socket: Transport): void {
     Object.assign(socket, { server: this.server, setEncoding: refuseEncoding, _httpMessage: this.current ?? null });
     if (this.server.timeout) socket.setTimeout?.(this.server.timeout);
+
     socket.on('timeout', () => this.onTimeout());
     this.listenTo(socket);
   }
@@ -246,21 +249,14 @@ export class ServerConnection extends Connection implements Owner {
       this.socketTimeoutSuspended = true;
     }
     // Longer than the client was told, so that it gives up first.
-    const delay = Math.min(keepAliveTimeout + (keepAliveTimeoutBuffer >= 0 ? keepAliveTimeoutBuffer : 1000), MAX_DELAY);
-    if (this.idleTimer?._idleTimeout === delay) {
-      this.idleTimer.refresh();
-      return;
-    }
-    this.idleTimer?.close();
-    withoutContext(() => {
-      this.idleTimer = setTimeout(() => this.onIdleTimer(), delay).unref();
-    });
+    const timeout = keepAliveTimeout + (keepAliveTimeoutBuffer >= 0 ? keepAliveTimeoutBuffer : 1000);
+    this.server[kState].idleSweeper.count(this, timeout);
   }
 
-  private onIdleTimer(): void {
+  onIdleTimeout(): void {
     if (!this.isIdle) {
       // A body may still be arriving for a request that has its response.
-      if (this.current === undefined) this.idleTimer?.refresh();
+      if (this.current === undefined) this.awaitNextRequest();
     } else if (this.madeSocket === undefined && this.server.listenerCount('timeout') === 0) {
       this.destroy();
     } else {
@@ -321,7 +317,6 @@ export class ServerConnection extends Connection implements Owner {
   }
 
   private forget(): void {
-    this.idleTimer?.close();
     this.server[kState].connections.delete(this);
   }
 

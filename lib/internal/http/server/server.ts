@@ -20,10 +20,12 @@ import type { Transport } from '../wire';
 import { type HandlerClasses, type MessageClasses, PLAIN_CLASSES } from './classes';
 import { ServerConnection } from './connection';
 import { failResponse } from './failure';
+import { IdleSweeper } from './idle';
 import { ServerResponse } from './response';
 
 interface State {
   connections: Set<ServerConnection>;
+  idleSweeper: IdleSweeper;
   /** From the server's options. */
   classes: MessageClasses;
   handlerClasses: HandlerClasses | undefined;
@@ -102,8 +104,10 @@ export function initHttpServer(target: NetServer, options: ServerOptions): void 
   const { rejectNonStandardBodyWrites } = server;
   const Request: unknown = options.IncomingMessage ?? IncomingMessage;
   const Response: unknown = options.ServerResponse ?? ServerResponse;
+  const connections = new Set<ServerConnection>();
   server[kState] = {
-    connections: new Set(),
+    connections,
+    idleSweeper: new IdleSweeper(connections),
     classes:
       Request === IncomingMessage && Response === ServerResponse
         ? PLAIN_CLASSES
