@@ -125,7 +125,10 @@ export abstract class Connection extends Wire {
 
   /** Leaves the socket to the next exchange, which is spared adding the listeners again. */
   protected park(): void {
-    if (!this.attached) return this.stopListening();
+    if (!this.attached) {
+      this.stopListening();
+      return;
+    }
     this.closeReader();
     (this.socket as Listened)[kConnection] = null;
   }
@@ -222,7 +225,10 @@ export abstract class Connection extends Wire {
         reason: second,
         rawPacket: new FastBuffer(bytes as ArrayBuffer),
       };
-      this.onError(Object.assign(new Error(`Parse Error: ${second}`), details), true);
+      this.onError(
+        Object.assign(new Error(first === 'HPE_INVALID_EOF_STATE' ? 'Parse Error' : `Parse Error: ${second}`), details),
+        true,
+      );
       return;
     }
     const message = this.receiving;
