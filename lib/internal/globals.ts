@@ -1,7 +1,7 @@
 // Every global that gyre adds. It adds none that Node lacks: packages take `self` or `postMessage` as
 // the sign of a browser.
 
-import { formatStack } from './errors/define';
+import { formatStack } from './errors/stack';
 import { defineLazy } from './lazy';
 import { clearImmediate, setImmediate } from './loop/immediates';
 import { queueMicrotask } from './loop/ticks';

@@ -33,11 +33,18 @@ function runFile(path: string): void {
   Module.runMain(path);
 }
 
-function runStandardInput(): void {
-  if ((require('../node/tty') as typeof import('../node/tty')).default.isatty(0) && scriptArguments().length === 0) {
-    refuse('there is no REPL yet: name a script, or see --help', 9);
-  }
-  runEvalSource(readSource(), '[stdin]', optionEnabled('--print'));
+function wantsRepl(): boolean {
+  if (optionEnabled('--interactive')) return true;
+  const isTerminal = () => (require('../node/tty') as typeof import('../node/tty')).default.isatty(0);
+  return optionValue('--eval') === undefined && scriptArguments().length === 0 && isTerminal();
+}
+
+function runText(code: string | undefined): void {
+  evaluation().exposeBuiltins();
+  const print = optionEnabled('--print');
+  if (wantsRepl()) require('./repl/command').runRepl();
+  else if (code === undefined) runEvalSource(readSource(), '[stdin]', print);
+  if (code !== undefined) runEvalSource(code, '[eval]', print);
 }
 
 /** Applies the flags that every thread heeds before it runs a script. */
@@ -50,6 +57,9 @@ export function prepareRealm(): void {
   if (optionEnabled('--experimental-shadow-realm')) require('./vm/shadow-realm').enableShadowRealms();
   if (optionValue('--heapsnapshot-signal') || optionValue('--heapsnapshot-near-heap-limit'))
     require('./v8/snapshot').applySnapshotFlags();
+  if (optionEnabled('--cpu-prof') || optionEnabled('--heap-prof')) require('./v8/profile-flags').applyProfileFlags();
+  const hops = optionValue('--async-stacks') ?? 'false';
+  if (hops !== 'false') require('./async/stacks').enableAsyncStacks(hops);
 }
 
 export function runMain(): void {
@@ -71,10 +81,6 @@ export function runMain(): void {
     else if (path) runFile(process.argv[1]);
     else if (code === undefined && isUrl)
       runEntryPoint({ href: /^\/|^[\w+.-]+:/.test(script) ? script : `./${script}` });
-    else {
-      evaluation().exposeBuiltins();
-      if (code === undefined) runStandardInput();
-      else runEvalSource(code, '[eval]', optionEnabled('--print'));
-    }
+    else runText(code);
   });
 }

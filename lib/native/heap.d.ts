@@ -41,6 +41,11 @@ export function startCpuProfile(sampling: CpuSampling): number;
 export function stopCpuProfile(id: number): string;
 export function startHeapProfile(sampling: HeapSampling): void;
 export function stopHeapProfile(): string;
+/** These profiles are written to `file` when the realm or the process ends. */
+export function recordCpuProfile(file: string, sampling: CpuSampling): void;
+export function recordHeapProfile(file: string, sampling: HeapSampling): void;
+/** If a signal that ends the process is waiting for those files, writes them and never returns. */
+export function endIfSignalled(): void;
 export function startGcLog(): ResourceId;
 /** Two notes for each collection: before and after. */
 export function takeGcLog(log: ResourceId): GcNote[];

@@ -13,6 +13,8 @@ export function sameBytes(first: ArrayBufferView | ArrayBufferLike, second: Arra
 export function callSites(
   count: number,
 ): [functionName: string, scriptId: number, scriptName: string, line: number, column: number][];
+/** The name of the script that a function is written in. */
+export function functionFile(fn: object): string | undefined;
 /** Where the top frame of the error's stack is. */
 export function sourceLine(error: object): [line: string, column: number] | undefined;
 export function displayWidth(text: string): number;

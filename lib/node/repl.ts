@@ -1,3 +1,14 @@
-import { missing } from '../internal/missing';
+import { bareBuiltins } from '../internal/modules/builtins';
+import { REPL_MODE_SLOPPY, REPL_MODE_STRICT, REPLServer, type ReplOptions, writer } from '../internal/repl/server';
+import { isValidSyntax, Recoverable } from '../internal/repl/syntax';
 
-export default missing('repl', 'start', 'REPLServer');
+export default {
+  start: (options?: string | ReplOptions) => new REPLServer(options),
+  writer,
+  REPLServer,
+  REPL_MODE_SLOPPY,
+  REPL_MODE_STRICT,
+  Recoverable,
+  isValidSyntax,
+  builtinModules: bareBuiltins.filter((name) => !name.startsWith('_')),
+};

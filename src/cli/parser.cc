@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
+#include <format>
 #include <iomanip>
 #include <sstream>
 
@@ -159,6 +160,7 @@ Result<void> Parser::check() const {
       {"--check", "--eval"},
       {"--test", "--check"},
       {"--test", "--eval"},
+      {"--test", "--interactive"},
       {"--watch", "--check"},
       {"--watch", "--eval"},
       {"--watch", "--interactive"},
@@ -186,9 +188,13 @@ Result<void> Parser::check() const {
     }
   }
   for (const auto& [name, values] : launch.options) {
+    for (const std::string profiler : {"--cpu-prof", "--heap-prof"}) {
+      if (name.starts_with(profiler + "-") && !enabled(profiler.c_str()))
+        return refuse(std::format("{} must be used with {}", name, profiler));
+    }
     const Option* option = find_option(name);
     const std::string_view unit = option->is_switch() ? "" : option->value;
-    const bool is_number = unit == "bytes" || unit == "ms" || unit == "count";
+    const bool is_number = unit == "bytes" || unit == "ms" || unit == "us" || unit == "count";
     if (is_number && values.back().find_first_not_of("0123456789") != std::string::npos) {
       return refuse("invalid value for " + name);
     }

@@ -7,6 +7,44 @@
 #include "engine/convert.h"
 
 namespace gyre::engine {
+namespace {
+
+// Raises Error.stackTraceLimit while an error is made. lib/internal/errors/stack.ts says why.
+class SpareFrames {
+ public:
+  explicit SpareFrames(v8::Isolate* isolate) : isolate_(isolate), ignored_(isolate) {
+    const v8::Local<v8::Context> context = isolate->GetCurrentContext();
+    Value found;
+    if (!context->Global()->Get(context, new_name(isolate, "Error")).ToLocal(&found) ||
+        !found->IsObject())
+      return;
+    const auto error_class = found.As<v8::Object>();
+    if (!error_class->Get(context, key_).ToLocal(&limit_) || !limit_->IsInt32()) return;
+    const double limit = limit_.As<v8::Int32>()->Value();
+    if (limit <= 0) return;
+    error_class_ = error_class;
+    set_limit(v8::Number::New(isolate, limit + kCount));
+  }
+  SpareFrames(const SpareFrames&) = delete;
+  ~SpareFrames() {
+    if (!error_class_.IsEmpty()) set_limit(limit_);
+  }
+
+ private:
+  static constexpr int kCount = 8;
+
+  void set_limit(Value limit) const {
+    std::ignore = error_class_->Set(isolate_->GetCurrentContext(), key_, limit);
+  }
+
+  v8::Isolate* isolate_;
+  v8::TryCatch ignored_;  // A script may have put accessors in the way.
+  v8::Local<v8::String> key_ = new_name(isolate_, "stackTraceLimit");
+  v8::Local<v8::Object> error_class_;
+  Value limit_;
+};
+
+}  // namespace
 
 v8::Local<v8::Value> to_exception(v8::Isolate* isolate, const Error& error) {
   const auto text = [&](std::string_view value) {
@@ -16,6 +54,7 @@ v8::Local<v8::Value> to_exception(v8::Isolate* isolate, const Error& error) {
   if (error.type == Error::Type::kTypeError) make = &v8::Exception::TypeError;
   if (error.type == Error::Type::kRangeError) make = &v8::Exception::RangeError;
   if (error.type == Error::Type::kSyntaxError) make = &v8::Exception::SyntaxError;
+  const SpareFrames spare(isolate);
   const auto exception = make(text(error.message), {}).As<v8::Object>();
 
   const auto define = [&](std::string_view name, v8::Local<v8::Value> value) {

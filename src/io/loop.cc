@@ -72,7 +72,9 @@ void Loop::poll(int timeout_ms) {
   const std::atomic_ref idle_ns(statistics_.idle_ns);
   const uint64_t unfinished = statistics_.idle_ns - began;
   idle_ns.store(unfinished, std::memory_order_relaxed);
+  if (on_wait) on_wait(true);
   statistics_.events += poller_.wait(timeout_ms);
+  if (on_wait) on_wait(false);
   statistics_.turns++;
   if (began != 0) idle_ns.store(unfinished + uv_hrtime(), std::memory_order_relaxed);
 

@@ -1,12 +1,16 @@
-// createHook(). It sees AsyncResources, promises, ticks, timers and immediates. Native requests and
-// handles have no async ids: giving them one would tax every program for the sake of a few.
+// createHook(). It sees AsyncResources, promises, ticks, timers, immediates and native requests.
+// What is scheduled while no hook is enabled has no async id: that would tax every program for the sake of a few.
 
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../errors/common';
 import { lazy } from '../lazy';
-import { setImmediate } from '../loop/immediates';
+import { afterImmediates, setImmediate } from '../loop/immediates';
+import { processEvents } from '../process/emitter';
+import { triggerUncaught } from '../process/uncaught';
+import type { AnyFunction } from '../validate';
 import { ERR_ASYNC_CALLBACK, isStackOverflow } from './errors';
 import { execution, newScope, type Observer, runInScope, type Scope } from './execution';
 import { promiseHooks } from './promise-hooks';
+import { observeRequests } from './requests';
 
 const EVENTS = ['init', 'before', 'after', 'destroy', 'promiseResolve'] as const;
 type HookEvent = (typeof EVENTS)[number];
@@ -18,6 +22,7 @@ let stopTrackingPromises: (() => void) | undefined;
 const scopes = new WeakMap<object, Scope>();
 const destroyed = new WeakSet<Scope>();
 const awaitingDestroy: Ended[] = [];
+const observeRequestsOnce = lazy(observeRequests);
 const outerScopes: Scope[] = [];
 
 type Ended = [id: number, isPromise: boolean];
@@ -54,19 +59,31 @@ function unobserved(task: () => void): void {
   execution.observer = observer;
 }
 
+function emitDestroyed(): void {
+  for (const [id, isPromise] of awaitingDestroy) emit('destroy', isPromise, id);
+  awaitingDestroy.length = 0;
+}
+
 function announceDestroyed(ended: Ended): void {
   if (awaitingDestroy.push(ended) > 1) return;
-  unobserved(() =>
-    setImmediate(() => {
-      for (const [id, isPromise] of awaitingDestroy) emit('destroy', isPromise, id);
-      awaitingDestroy.length = 0;
-    }),
-  );
+  // Whichever comes first, it is before any immediate that the script has yet to ask for.
+  unobserved(() => setImmediate(emitDestroyed));
+  afterImmediates(emitDestroyed);
 }
 
 function announceCreated(scope: Scope, type: string, destroyOnCollection: boolean, isPromise = false): void {
   if (destroyOnCollection && wantsDestroy()) collected().register(scope.resource, [scope.id, isPromise], scope);
   emit('init', isPromise, scope.id, type, scope.triggerId, scope.resource);
+}
+
+/** An 'uncaughtException' listener runs in the scope that threw, where it can find that scope's state. */
+function callReporting(this: unknown, callback: AnyFunction, args: unknown[]): unknown {
+  if (processEvents.listenerCount('uncaughtException') === 0) return Reflect.apply(callback, this, args);
+  try {
+    return Reflect.apply(callback, this, args);
+  } catch (error) {
+    return triggerUncaught(error);
+  }
 }
 
 const observer: Observer = {
@@ -85,7 +102,7 @@ const observer: Observer = {
     announceCreated(scope, type, false);
     return function (this: unknown, ...args) {
       try {
-        return runInScope(scope, callback, this, args);
+        return runInScope(scope, callReporting as AnyFunction, this, [callback, args]);
       } finally {
         if (once) observer.destroyed(scope);
       }
@@ -153,6 +170,7 @@ export class AsyncHook {
   }
 
   enable(): this {
+    observeRequestsOnce();
     setEnabled(new Map(enabled).set(this, this.#options));
     return this;
   }

@@ -1,4 +1,4 @@
-import { currentContext, enterContext } from '../loop/context';
+import { type AsyncContext, currentContext, enterContext } from '../loop/context';
 import { checkObject } from '../validate';
 import { AsyncResource } from './resource';
 
@@ -27,8 +27,16 @@ function without(storage: object): Link | undefined {
   return rest;
 }
 
+export function storeOf(storage: object): unknown {
+  return find(storage)?.store;
+}
+
+export function contextWith(storage: object, store: unknown): AsyncContext {
+  return { storage, store, next: without(storage) } satisfies Link;
+}
+
 function put(storage: object, store: unknown): void {
-  enterContext({ storage, store, next: without(storage) });
+  enterContext(contextWith(storage, store));
 }
 
 /** Gives a storage a value until it is disposed of. Changes to other storages outlast it. */

@@ -1,4 +1,4 @@
-import { type AsyncContext, currentContext, enterContext } from '../loop/context';
+import { type AsyncContext, captureContext, currentContext, enterContext } from '../loop/context';
 import { type AnyFunction, checkFunction, checkString } from '../validate';
 import { ERR_ASYNC_TYPE, ERR_INVALID_ASYNC_ID } from './errors';
 import { execution, newScope, runInScope, type Scope } from './execution';
@@ -10,7 +10,7 @@ export interface AsyncResourceOptions {
 
 export class AsyncResource {
   readonly #scope: Scope;
-  readonly #context: AsyncContext = currentContext();
+  readonly #context: AsyncContext = captureContext();
 
   constructor(type: string, options?: number | AsyncResourceOptions) {
     checkString(type, 'type');

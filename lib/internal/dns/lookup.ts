@@ -2,7 +2,7 @@
 
 import * as native from '../../native/dns';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../errors/common';
-import { currentContext, enterContext } from '../loop/context';
+import { captureContext, enterContext } from '../loop/context';
 import { nextTick } from '../loop/ticks';
 import { toPort } from '../net/address';
 import { isIP } from '../net/ip';
@@ -76,7 +76,7 @@ let vacancies: number | undefined;
 
 function onPool<T>(start: (finish: (error: Error | null, result: T) => void) => void, done: (result: T) => void): void {
   vacancies ??= Math.ceil((Math.max(Number(process.env.UV_THREADPOOL_SIZE), 0) || 4) / 2);
-  const context = currentContext();
+  const context = captureContext();
   const run = () =>
     start((_, result) => {
       if (waiting.size > 0) waiting.shift()?.();

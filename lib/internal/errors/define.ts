@@ -1,18 +1,20 @@
 // Errors with a `code`, which shows in their stack and toString(): "TypeError [ERR_X]: message".
 
+import { type ErrorClass, kShowsCode, newError } from './stack';
+
 export type CodedError = Error & { code: string };
-type ErrorClass = new (message?: string, options?: ErrorOptions) => Error;
 
 const codedPrototypes = new Map<ErrorClass, object>();
-const kShowsCode = Symbol('showsCode');
 
 function codedPrototype(Base: ErrorClass): object {
-  return codedPrototypes.getOrInsertComputed(Base, () =>
+  const prototype =
+    codedPrototypes.get(Base) ??
     Object.create(Base.prototype, {
-      [kShowsCode]: { value: true },
+      [kShowsCode]: { value: heading },
       toString: { value: heading, writable: true, configurable: true },
-    }),
-  );
+    });
+  codedPrototypes.set(Base, prototype);
+  return prototype;
 }
 
 function heading(this: CodedError): string {
@@ -25,18 +27,11 @@ export function defineError<Args extends unknown[] = []>(
   Base: ErrorClass,
   message: string | ((...args: Args) => string),
 ): (...args: Args) => CodedError {
-  return function make(...args) {
-    const error = new Base(typeof message === 'string' ? message : message(...args)) as CodedError;
-    Object.setPrototypeOf(error, codedPrototype(Base));
+  function make(...args: Args): CodedError {
+    const error = newError(Base, typeof message === 'string' ? message : message(...args), make) as CodedError;
     error.code = code;
-    Error.captureStackTrace(error, make);
     return error;
-  };
-}
-
-/** The default `Error.prepareStackTrace`. */
-export function formatStack(error: Error, frames: readonly unknown[]): string {
-  const first =
-    kShowsCode in error ? heading.call(error as unknown as CodedError) : Error.prototype.toString.call(error);
-  return frames.length === 0 ? first : `${first}\n    at ${frames.join('\n    at ')}`;
+  }
+  make.prototype = codedPrototype(Base);
+  return make;
 }

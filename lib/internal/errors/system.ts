@@ -2,6 +2,7 @@
 
 import { table } from '../../native/system-errors';
 import { lazy } from '../lazy';
+import { newError } from './stack';
 
 export type SystemError = Error & { errno: number; code: string; syscall: string; address?: string; port?: number };
 
@@ -23,7 +24,7 @@ export function errorNumber(name: string): number {
 /** "read ECONNRESET", followed by `detail`. */
 export function errnoError(errno: number, syscall: string, detail?: string): SystemError {
   const code = errorName(errno);
-  const error = new Error(detail ? `${syscall} ${code} ${detail}` : `${syscall} ${code}`);
-  Error.captureStackTrace(error, errnoError);
+  const error = newError(Error, detail ? `${syscall} ${code} ${detail}` : `${syscall} ${code}`, errnoError);
   return Object.assign(error, { errno, code, syscall });
 }
+errnoError.prototype = Error.prototype;

@@ -3,7 +3,7 @@
 import * as native from '../../native/http2';
 import { Buffer, FastBuffer } from '../buffer/buffer';
 import { errnoError, errorNumber } from '../errors/system';
-import { type AsyncContext, currentContext } from '../loop/context';
+import { type AsyncContext, captureContext } from '../loop/context';
 import { setImmediate } from '../loop/immediates';
 import { nextTick } from '../loop/ticks';
 import type { Connection } from './connection';
@@ -27,7 +27,7 @@ export const enum Trailers {
 export class Exchange {
   /** 0 until a client's request has been submitted. */
   id = 0;
-  readonly context: AsyncContext = currentContext();
+  readonly context: AsyncContext = captureContext();
   closed = false;
   aborted = false;
   rstCode: number = ErrorCode.None;

@@ -1,5 +1,5 @@
 // The async context: one opaque value that V8 carries across promises. Whatever else calls back later
-// captures it with currentContext() and restores it with enterContext(). It is undefined until
+// takes it with captureContext() and restores it with enterContext(). It is undefined until
 // AsyncLocalStorage is used.
 
 import { engineExtras } from '../../native/library';
@@ -9,6 +9,13 @@ export type AsyncContext = unknown;
 const extras = engineExtras();
 export const currentContext: () => AsyncContext = extras.getContinuationPreservedEmbedderData;
 export const enterContext: (context: AsyncContext) => void = extras.setContinuationPreservedEmbedderData;
+
+/** The context for a callback that is being scheduled. Only --async-stacks adds to the current one. */
+export let captureContext = currentContext;
+
+export function setContextCapture(capture: () => AsyncContext): void {
+  captureContext = capture;
+}
 
 /** For making what outlives its caller, and so must not keep the caller's context. */
 export function withoutContext(task: () => void): void {

@@ -2,7 +2,7 @@
 
 import { execution } from '../async/execution';
 import { type AnyFunction, checkFunction } from '../validate';
-import { type AsyncContext, currentContext, enterContext } from './context';
+import { type AsyncContext, captureContext, enterContext } from './context';
 import { Slot, schedule } from './schedule';
 import { runTicks } from './ticks';
 
@@ -16,7 +16,7 @@ export class Immediate {
   _argv: unknown[];
   _destroyed = false;
   #referenced = false;
-  readonly #context: AsyncContext = currentContext();
+  readonly #context: AsyncContext = captureContext();
 
   constructor(callback: AnyFunction, args: unknown[]) {
     this._onImmediate = callback;

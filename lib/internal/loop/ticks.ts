@@ -3,7 +3,7 @@
 import * as native from '../../native/loop';
 import { execution } from '../async/execution';
 import { type AnyFunction, checkFunction } from '../validate';
-import { type AsyncContext, currentContext, enterContext } from './context';
+import { type AsyncContext, captureContext, enterContext } from './context';
 import { Slot, schedule } from './schedule';
 
 interface Tick {
@@ -19,7 +19,7 @@ let afterDrain: (() => void) | undefined;
 
 export function nextTick<Args extends unknown[]>(callback: (...args: Args) => unknown, ...args: Args): void {
   checkFunction(callback, 'callback');
-  const tick: Tick = { callback, args, context: currentContext(), next: undefined };
+  const tick: Tick = { callback, args, context: captureContext(), next: undefined };
   if (execution.observer) tick.callback = execution.observer.scheduled('TickObject', tick, callback, true);
   if (last === undefined) first = tick;
   else last.next = tick;

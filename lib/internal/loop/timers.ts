@@ -3,7 +3,7 @@
 import * as native from '../../native/loop';
 import { execution } from '../async/execution';
 import { type AnyFunction, checkFunction } from '../validate';
-import { type AsyncContext, currentContext, enterContext } from './context';
+import { type AsyncContext, captureContext, enterContext } from './context';
 import { Slot, schedule } from './schedule';
 import { runTicks } from './ticks';
 import { dequeue, earliestDue, enqueue, Link, takeDue } from './timer-queue';
@@ -36,7 +36,7 @@ function checkedDelay(given: unknown): number {
 class Entry extends Link {
   referenced = true;
   number = 0;
-  readonly context: AsyncContext = currentContext();
+  readonly context: AsyncContext = captureContext();
 
   constructor(readonly timer: Timeout) {
     super();

@@ -14,11 +14,11 @@ import { settings } from './settings';
 import { type Code, compilesAsModule, isMeantAsModule, withoutTypes } from './syntax';
 
 /** Lets one-liners say `fs` for `require('fs')`. */
-export function exposeBuiltins(): void {
+export function exposeBuiltins(global: object = globalThis): void {
   for (const name of bareBuiltins) {
-    const wanted = /^[a-z]\w*$/.test(name) && (name === 'crypto' || !Object.hasOwn(globalThis, name));
-    if (wanted && Object.getOwnPropertyDescriptor(globalThis, name)?.configurable !== false) {
-      defineLazy(globalThis, name, () => loadBuiltin(name), false);
+    const wanted = /^[a-z]\w*$/.test(name) && (name === 'crypto' || !Object.hasOwn(global, name));
+    if (wanted && Object.getOwnPropertyDescriptor(global, name)?.configurable !== false) {
+      defineLazy(global, name, () => loadBuiltin(name), false);
     }
   }
 }

@@ -5,23 +5,13 @@ import { FastBuffer } from '../buffer/buffer';
 import { toPath } from '../fs/arguments';
 import { optionValue } from '../options';
 import { join } from '../path/posix';
-import { thread } from '../process/thread';
 import { Readable } from '../stream/readable';
 import { checkBoolean, checkObject, checkUint32 } from '../validate';
+import { namePrefix, nextName } from './file-names';
 
 const EXTENSION = '.heapsnapshot';
 
-let serial = 0;
-
-function namePrefix(): string {
-  const now = new Date();
-  const digits = (...numbers: number[]) => numbers.map((number) => `${number}`.padStart(2, '0')).join('');
-  const date = digits(now.getFullYear(), now.getMonth() + 1, now.getDate());
-  const time = digits(now.getHours(), now.getMinutes(), now.getSeconds());
-  return `Heap.${date}.${time}.${process.pid}.${thread.id}.`;
-}
-
-const nextName = () => `${namePrefix()}${`${++serial}`.padStart(3, '0')}${EXTENSION}`;
+const nextSnapshotName = () => nextName('Heap', EXTENSION);
 const inDiagnosticFolder = (name: string) => join(optionValue('--diagnostic-dir') ?? '.', name);
 
 export function snapshotOptions(options: unknown = {}): native.SnapshotOptions {
@@ -43,7 +33,10 @@ export function getHeapSnapshot(options?: unknown): Readable {
   return snapshotStream(native.snapshot(snapshotOptions(options)));
 }
 
-export function writeHeapSnapshot(filename: unknown = nextName(), options: unknown = undefined): string | Uint8Array {
+export function writeHeapSnapshot(
+  filename: unknown = nextSnapshotName(),
+  options: unknown = undefined,
+): string | Uint8Array {
   const path = toPath(filename);
   native.writeSnapshot(path, snapshotOptions(options));
   return path;
@@ -51,13 +44,13 @@ export function writeHeapSnapshot(filename: unknown = nextName(), options: unkno
 
 export function setHeapSnapshotNearHeapLimit(limit: unknown): void {
   checkUint32(limit, 'limit', 1);
-  native.snapshotNearLimit(limit, inDiagnosticFolder(`${namePrefix()}limit.`), EXTENSION);
+  native.snapshotNearLimit(limit, inDiagnosticFolder(`${namePrefix('Heap')}limit.`), EXTENSION);
 }
 
 /** For --heapsnapshot-signal and --heapsnapshot-near-heap-limit. */
 export function applySnapshotFlags(): void {
   const signal = optionValue('--heapsnapshot-signal');
-  if (signal) process.on(signal, () => writeHeapSnapshot(inDiagnosticFolder(nextName())));
+  if (signal) process.on(signal, () => writeHeapSnapshot(inDiagnosticFolder(nextSnapshotName())));
   const count = Number(optionValue('--heapsnapshot-near-heap-limit'));
   if (count > 0) setHeapSnapshotNearHeapLimit(count);
 }

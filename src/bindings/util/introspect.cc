@@ -71,7 +71,13 @@ std::optional<std::pair<String, int>> source_line(v8::Isolate* isolate, Object e
   return std::pair(line, message->GetStartColumn());
 }
 
+engine::Value function_file(v8::Local<v8::Function> function) {
+  const engine::Value name = function->GetScriptOrigin().ResourceName();
+  return name.IsEmpty() ? v8::Undefined(v8::Isolate::GetCurrent()).As<v8::Value>() : name;
+}
+
 constexpr engine::Export kExports[] = {
+    engine::function<function_file>("functionFile"),
     engine::function<proxy_parts>("proxyParts"),
     engine::function<promise_state>("promiseState"),
     engine::function<mark_handled>("markHandled"),

@@ -8,6 +8,8 @@
 #include <v8-script.h>
 #include <v8-statistics.h>
 
+#include "io/process/signals.h"
+#include "runtime/diagnostics/profile_files.h"
 #include "runtime/diagnostics/profiler.h"
 
 namespace gyre {
@@ -96,6 +98,18 @@ Result<std::string> stop_cpu_profile(Realm& realm, uint32_t id) {
   return realm.state<Profiler>().stop_cpu(realm.isolate(), id);
 }
 
+Result<void> record_cpu_profile(Realm& realm, const Path& file, runtime::CpuSampling sampling) {
+  return realm.state<runtime::ProfileFiles>().record_cpu(realm, file, sampling);
+}
+
+Result<void> record_heap_profile(Realm& realm, const Path& file, runtime::HeapSampling sampling) {
+  return realm.state<runtime::ProfileFiles>().record_heap(realm, file, sampling);
+}
+
+void end_if_signalled() {
+  if (io::ending_signal_pending()) runtime::ProfileFiles::finish_all();
+}
+
 // Notes the state of the heap on both sides of each collection.
 class GcLog final : public runtime::Resource {
  public:
@@ -141,6 +155,9 @@ constexpr engine::Export kExports[] = {
     engine::function<stop_cpu_profile>("stopCpuProfile"),
     engine::function<Profiler::start_heap>("startHeapProfile"),
     engine::function<Profiler::stop_heap>("stopHeapProfile"),
+    engine::function<record_cpu_profile>("recordCpuProfile"),
+    engine::function<record_heap_profile>("recordHeapProfile"),
+    engine::function<end_if_signalled>("endIfSignalled"),
     engine::function<start_gc_log>("startGcLog"),
     engine::function<&GcLog::take>("takeGcLog"),
 };

@@ -1,9 +1,13 @@
 #include "io/process/signals.h"
 
+#include <semaphore.h>
+
 #include <algorithm>
 #include <array>
 #include <atomic>
 #include <csignal>
+#include <mutex>
+#include <thread>
 
 #include "io/process/terminal.h"
 
@@ -12,11 +16,22 @@ namespace {
 
 constexpr std::array kEndingSignals{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 std::atomic<bool> guards_terminal = false;
+std::atomic<bool> delays_ending = false;
+std::atomic<int> pending_signal = 0;
+sem_t signalled;
 
 void restore_terminal_and_end(int number) {
   restore_terminal();
   std::signal(number, SIG_DFL);
   std::raise(number);
+}
+
+void on_ending_signal(int number) {
+  if (delays_ending && pending_signal.exchange(number) == 0) {
+    sem_post(&signalled);
+  } else {
+    restore_terminal_and_end(number);
+  }
 }
 
 }  // namespace
@@ -25,7 +40,7 @@ void restore_default_action(int number) {
   if (number == SIGPIPE || number == SIGXFSZ) {
     std::signal(number, SIG_IGN);  // The write fails instead.
   } else if (guards_terminal && std::ranges::contains(kEndingSignals, number)) {
-    std::signal(number, restore_terminal_and_end);
+    std::signal(number, on_ending_signal);
   }
 }
 
@@ -36,6 +51,25 @@ void restore_terminal_on_signals() {
     sigaction(number, nullptr, &current);
     if (current.sa_handler == SIG_DFL) restore_default_action(number);
   }
+}
+
+void before_ending_signals(void (*task)()) {
+  static std::once_flag once;
+  std::call_once(once, [task] {
+    sem_init(&signalled, 0, 0);
+    std::thread([task] {
+      while (sem_wait(&signalled) != 0) continue;
+      task();
+    }).detach();
+    delays_ending = true;
+    restore_terminal_on_signals();
+  });
+}
+
+bool ending_signal_pending() { return pending_signal != 0; }
+
+void end_if_signalled() {
+  if (ending_signal_pending()) restore_terminal_and_end(pending_signal);
 }
 
 SignalListener::SignalListener(Loop& loop, Task on_signal) : on_signal_(std::move(on_signal)) {

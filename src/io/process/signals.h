@@ -9,6 +9,11 @@ namespace gyre::io {
 void restore_default_action(int number);
 // From now on, the signals that end the process first put the terminal back as it was found.
 void restore_terminal_on_signals();
+// From now on, the first such signal only calls `task` on a thread of its own. The task must end
+// in end_if_signalled(). A second signal ends the process at once. Only the first call counts.
+void before_ending_signals(void (*task)());
+bool ending_signal_pending();
+void end_if_signalled();
 
 // Calls a task on the loop each time a signal arrives. It does not keep the loop alive. A signal
 // has at most one of these at a time.

@@ -1,44 +1,21 @@
 #include "runtime/diagnostics/profiler.h"
 
-#include <v8-json.h>
-
-#include <format>
-
-#include "runtime/diagnostics/output.h"
+#include "io/idle_time.h"
+#include "runtime/diagnostics/profile_json.h"
 
 namespace gyre::runtime {
-namespace {
-
-std::string quoted(v8::Isolate* isolate, v8::Local<v8::String> text) {
-  v8::Local<v8::String> json;
-  if (!v8::JSON::Stringify(isolate->GetCurrentContext(), text).ToLocal(&json)) return "\"\"";
-  return engine::to_utf8(isolate, json);
-}
-
-void append_node(v8::Isolate* isolate, const v8::AllocationProfile::Node& node, std::string& json) {
-  size_t size = 0;
-  for (const auto& allocation : node.allocations) size += allocation.size * allocation.count;
-  json += std::format(
-      R"({{"selfSize":{},"id":{},"callFrame":{{"scriptId":{},"lineNumber":{},"columnNumber":{},)"
-      R"("functionName":{},"url":{}}},"children":[)",
-      size, node.node_id, node.script_id, node.line_number - 1, node.column_number - 1,
-      quoted(isolate, node.name), quoted(isolate, node.script_name));
-  for (const auto* child : node.children) {
-    if (child != node.children.front()) json += ',';
-    append_node(isolate, *child, json);
-  }
-  json += "]}";
-}
-
-}  // namespace
 
 Profiler::~Profiler() {
   for (const uint32_t id : running_) cpu_->Stop(id);
   if (cpu_) cpu_->Dispose();
+  io::on_wait = nullptr;
 }
 
 Result<uint32_t> Profiler::start_cpu(v8::Isolate* isolate, CpuSampling sampling) {
   if (!cpu_) cpu_ = v8::CpuProfiler::New(isolate);
+  // A profile's interval is rounded up to a multiple of the profiler's.
+  if (running_.empty() && sampling.interval_us > 0) cpu_->SetSamplingInterval(sampling.interval_us);
+  io::on_wait = [](bool waiting) { v8::Isolate::GetCurrent()->SetIdle(waiting); };
   const v8::CpuProfilingResult started =
       cpu_->Start({v8::kLeafNodeLineNumbers, sampling.max_samples, sampling.interval_us});
   if (started.status == v8::CpuProfilingStatus::kErrorTooManyProfilers)
@@ -51,13 +28,8 @@ Result<std::string> Profiler::stop_cpu(v8::Isolate* isolate, uint32_t id) {
   if (running_.erase(id) == 0)
     return fail("ERR_CPU_PROFILE_NOT_STARTED", "CPU profile not started");
   const v8::HandleScope scope(isolate);
-  std::string json;
-  ProfileOutput output([&](std::string_view text) {
-    json += text;
-    return true;
-  });
   v8::CpuProfile* profile = cpu_->Stop(id);
-  profile->Serialize(&output);
+  std::string json = to_json(*profile);
   profile->Delete();
   return json;
 }
@@ -76,15 +48,7 @@ Result<std::string> Profiler::stop_heap(v8::Isolate* isolate) {
       isolate->GetHeapProfiler()->GetAllocationProfile());
   if (!profile) return fail("ERR_HEAP_PROFILE_NOT_STARTED", "Heap profile not started");
   isolate->GetHeapProfiler()->StopSamplingHeapProfiler();
-  std::string json = R"({"samples":[)";
-  for (const auto& sample : profile->GetSamples()) {
-    json +=
-        std::format(R"({}{{"size":{},"nodeId":{},"ordinal":{}}})", json.back() == '[' ? "" : ",",
-                    sample.size * sample.count, sample.node_id, sample.sample_id);
-  }
-  json += R"(],"head":)";
-  append_node(isolate, *profile->GetRootNode(), json);
-  return json + '}';
+  return to_json(isolate, *profile);
 }
 
 }  // namespace gyre::runtime

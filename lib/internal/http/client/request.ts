@@ -4,7 +4,7 @@ import { callableClass } from '../../callable';
 import { ERR_INVALID_ARG_TYPE } from '../../errors/common';
 import type { Listener } from '../../events/emitter';
 import { lazy } from '../../lazy';
-import { type AsyncContext, currentContext, enterContext } from '../../loop/context';
+import { type AsyncContext, captureContext, currentContext, enterContext } from '../../loop/context';
 import { nextTick } from '../../loop/ticks';
 import { connect } from '../../net/connect';
 import { checkedTimeout } from '../../net/timeout';
@@ -255,7 +255,7 @@ export const ClientRequest = callableClass(function ClientRequest(this: Members,
   OutgoingMessage.call(this, options as never);
   const defaultAgent = options._defaultAgent ?? defaults.globalAgent;
   const agent = chooseAgent(options, defaultAgent);
-  this[kContext] = currentContext();
+  this[kContext] = captureContext();
   this.agent = agent;
   this.path = options.path || '/';
   this.protocol = options.protocol || defaultAgent.protocol;

@@ -2,6 +2,7 @@
 
 import * as native from '../../../native/resolver';
 import { ERR_INVALID_ARG_VALUE } from '../../errors/common';
+import { plainError } from '../../errors/stack';
 import { optionEnabled } from '../../options';
 import { dirname, resolve } from '../../path/posix';
 import { checkStringArray } from '../../validate';
@@ -79,7 +80,7 @@ function notFound(request: string, parent: Parent): Error {
     requireStack.push(module.filename || module.id);
   }
   const trail = requireStack.length > 0 ? `\nRequire stack:\n- ${requireStack.join('\n- ')}` : '';
-  return Object.assign(new Error(`Cannot find module '${request}'${trail}`), {
+  return Object.assign(plainError(`Cannot find module '${request}'${trail}`), {
     code: 'MODULE_NOT_FOUND',
     requireStack,
   });

@@ -1,7 +1,7 @@
 // Reads source maps, and applies them to stack traces. A map that is missing or broken is no map.
 
 import { readSource, urlToPath } from '../../../native/resolver';
-import { formatStack } from '../../errors/define';
+import { stackExtras } from '../../errors/stack';
 import { lazy } from '../../lazy';
 import { URL } from '../../url/url';
 import { readDataUrl } from '../esm/read';
@@ -10,20 +10,16 @@ import { pathOrUrl } from '../resolving';
 import { findSourceMap } from './registry';
 import { type Payload, SourceMap } from './source-map';
 
-function mapFrame(frame: NodeJS.CallSite): string {
-  const [file, line, column] = [frame.getFileName(), frame.getLineNumber() ?? 0, frame.getColumnNumber() ?? 0];
+function originalPlace(file: string, line: number, column: number): string | undefined {
+  if (!process.sourceMapsEnabled) return undefined;
   const {
     originalSource,
     originalLine = 0,
     originalColumn = 0,
   } = findSourceMap(file)?.findEntry(line - 1, column - 1) ?? {};
-  if (!originalSource) return `${frame}`;
+  if (!originalSource) return undefined;
   const original = originalSource.startsWith('file:///') ? pathOrUrl(originalSource) : originalSource;
-  return `${frame}`.replace(`${file}:${line}:${column}`, () => `${original}:${originalLine + 1}:${originalColumn + 1}`);
-}
-
-function formatMappedStack(error: Error, frames: NodeJS.CallSite[]): string {
-  return formatStack(error, process.sourceMapsEnabled ? frames.map(mapFrame) : frames);
+  return `${original}:${originalLine + 1}:${originalColumn + 1}`;
 }
 
 function makeSourcesAbsolute(payload: Payload, base: string): void {
@@ -43,7 +39,7 @@ function unlessBroken<T>(make: () => T): T | undefined {
 
 /** Reads the map now, as it may be replaced on disk, and returns a function that parses it when it is needed. */
 export function loadSourceMap(reference: string, moduleUrl: string, source: string): () => SourceMap | undefined {
-  if (Error.prepareStackTrace === formatStack) Error.prepareStackTrace = formatMappedStack;
+  stackExtras.originalPlace = originalPlace;
   const inline = reference.startsWith('data:');
   const base = (!inline && URL.parse(reference, moduleUrl)?.href) || moduleUrl;
   const saved = inline ? undefined : unlessBroken(() => readSource(urlToPath(base)));
