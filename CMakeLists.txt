@@ -57,6 +57,9 @@ add_executable(gyre src/cli/main/gyre.cc image.o)
 target_link_libraries(gyre bindings cli)
 # The compile cache tells builds apart by this.
 target_link_options(gyre PRIVATE LINKER:--build-id)
+include(cmake/prebind.cmake)
+add_dependencies(gyre prebound-v8)
+set_target_properties(gyre PROPERTIES BUILD_RPATH "${GYRE_LIBRARIES}")
 
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS tests/unit/*.cc)
 add_executable(unit-tests EXCLUDE_FROM_ALL ${unit_tests})

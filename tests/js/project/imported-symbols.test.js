@@ -43,3 +43,15 @@ test("only V8, cppgc, simdutf and ada come from V8's library", () => {
     [],
   );
 });
+
+test("V8's library is loaded with its own functions already bound, and its data not", () => {
+  const library = libraries().find((each) => /\/libnode\.so[.\d]*$/.test(each));
+  const defined = lines('x86_64-conda-linux-gnu-nm', ['--dynamic', '--defined-only', library]);
+  const kinds = new Map(defined.map((line) => line.split(' ').slice(1).reverse()));
+  const byName = lines('x86_64-conda-linux-gnu-readelf', ['--relocs', '--wide', library]).flatMap(
+    (line) => line.match(/(?<=R_X86_64_(?:GLOB_DAT|64) +\w+ )[^@ ]+/) ?? [],
+  );
+  const lookedUp = new Set(byName.map((name) => kinds.get(name)));
+  assert.equal(lookedUp.has('T'), false);
+  assert.equal(lookedUp.has('B'), true);
+});
