@@ -2,7 +2,7 @@
 // the sign of a browser.
 
 import { formatStack } from './errors/stack';
-import { defineLazy } from './lazy';
+import { defineLazy, lazy } from './lazy';
 import { clearImmediate, setImmediate } from './loop/immediates';
 import { queueMicrotask } from './loop/ticks';
 import { clearInterval, clearTimeout, setInterval, setTimeout } from './loop/timers';
@@ -53,13 +53,16 @@ const LAZY_GLOBALS: Record<string, string[]> = {
 };
 const ENUMERABLE = new Set(['atob', 'btoa', 'crypto', 'navigator', 'performance']);
 
+const fetching = lazy(() => require('../web/fetch'));
+const cloning = lazy(() => require('../web/structured-clone'));
+
 // These two are functions from the start, so that looking at them loads nothing.
 function fetch(input: unknown, init: unknown = undefined): Promise<unknown> {
-  return require('../web/fetch').fetch(input, init);
+  return fetching().fetch(input, init);
 }
 
 function structuredClone(...args: unknown[]): unknown {
-  return require('../web/structured-clone').structuredClone(...args);
+  return cloning().structuredClone(...args);
 }
 
 export function installGlobals(): void {

@@ -20,7 +20,6 @@ export function sendSignal(pid: number, signal: number): number;
 
 /** Writes the monotonic clock's seconds and nanoseconds. */
 export function readClock(into: Uint32Array): void;
-export function clockNanoseconds(): bigint;
 export function uptime(): number;
 /** In microseconds. */
 export function cpuUsage(threadOnly: boolean): [user: number, system: number];

@@ -9,8 +9,12 @@ export const enum Milestone {
   LoopExit,
 }
 
-/** Milliseconds since timeOrigin(), on the monotonic clock. The other times here are on the same scale. */
-export function now(): number;
+/**
+ * Where readClock() leaves the monotonic clock: a double of milliseconds since timeOrigin(), which is the scale of
+ * the other times here, and then 64 bits of nanoseconds.
+ */
+export function shareReading(): ArrayBuffer;
+export function readClock(): void;
 /** When the process began, in milliseconds since 1970. */
 export function timeOrigin(): number;
 /** -1 if it has not been reached. */

@@ -1,7 +1,7 @@
 // These three return the href, or undefined if there is no such URL, and fill `offsets` with ada_url_components.
-export function parse(offsets: ArrayBuffer, input: string): string | undefined;
-export function resolve(offsets: ArrayBuffer, input: string, base: string): string | undefined;
-export function setPart(offsets: ArrayBuffer, href: string, part: number, value: string): string | undefined;
+export function parse(offsets: Int32Array, input: string): string | undefined;
+export function resolve(offsets: Int32Array, input: string, base: string): string | undefined;
+export function setPart(offsets: Int32Array, href: string, part: number, value: string): string | undefined;
 
 export function percentEncode(text: string, set: number): string;
 /** Malformed UTF-8 becomes U+FFFD. */

@@ -48,10 +48,8 @@ export class DOMException {
     const isObject = typeof options === 'object' && options !== null;
     const name = isObject ? ('name' in options ? options.name : 'Error') : options;
     // A true error, which Error.isError() knows, though the class does not extend Error.
-    const exception = new Error(undefined, isObject ? options : undefined);
+    const exception = Reflect.construct(Error, [undefined, isObject ? options : undefined], new.target);
     details.set(exception, { message: `${message}`, name: `${name}` });
-    Object.setPrototypeOf(exception, new.target.prototype);
-    Error.captureStackTrace(exception, new.target);
     // biome-ignore lint/correctness/noConstructorReturn: see above
     return exception as DOMException;
   }

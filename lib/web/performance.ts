@@ -1,5 +1,6 @@
 import { ERR_ILLEGAL_CONSTRUCTOR, ERR_MISSING_ARGS } from '../internal/errors/common';
 import { inspectValue } from '../internal/errors/describe';
+import { now } from '../internal/performance/clock';
 import { defineInterface, kInspect, kInternal, PerformanceEntry, selectEntries } from '../internal/performance/entry';
 import { eventLoopUtilization, nodeTiming } from '../internal/performance/node-timing';
 import { entriesByName, entriesByType } from '../internal/performance/observer';
@@ -7,7 +8,7 @@ import { recordFetch, setBufferSize, type TimingInfo } from '../internal/perform
 import { keptEntries, timeline } from '../internal/performance/timeline';
 import { timerify } from '../internal/performance/timerify';
 import { clearEntries, mark, measure } from '../internal/performance/user-timing';
-import { now, timeOrigin } from '../native/timing';
+import { timeOrigin } from '../native/timing';
 import { defineEventHandler, Event, EventTarget } from './event-target';
 
 export { PerformanceObserver, PerformanceObserverEntryList } from '../internal/performance/observer';

@@ -17,9 +17,8 @@ function transferListOf(options: unknown): unknown[] {
   return list;
 }
 
-export function structuredClone(...args: unknown[]): unknown {
-  if (args.length === 0) throw ERR_MISSING_ARGS('value');
-  const [value, options] = args;
+export function structuredClone(value: unknown, options: unknown = undefined): unknown {
+  if (arguments.length === 0) throw ERR_MISSING_ARGS('value');
   const transfers = toTransfers(transferListOf(options));
   return transfers || isObject(value) || typeof value === 'symbol' ? clone(value, transfers) : value;
 }

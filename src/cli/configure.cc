@@ -78,6 +78,11 @@ Result<v8::ResourceConstraints> heap_limits(const runtime::Launch& launch, int l
   memory /= std::max(loops, 1);
   v8::ResourceConstraints limits;
   limits.ConfigureDefaults(memory, 0);
+  // Each young collection walks the snapshot's roots, and from V8's 1 MB a server would collect
+  // several times before it listens. The size counts the 4 MB for new objects three times.
+  constexpr size_t kFirstYoungSize = 12 << 20;
+  limits.set_initial_young_generation_size_in_bytes(
+      std::min(kFirstYoungSize, limits.max_young_generation_size_in_bytes()));
 
   const auto share = launch.options.find("--max-old-space-size-percentage");
   if (share == launch.options.end()) return limits;

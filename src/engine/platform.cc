@@ -2,10 +2,12 @@
 
 #include <cppgc/platform.h>
 #include <libplatform/libplatform.h>
+#include <sys/random.h>
 #include <v8-initialization.h>
 
 #include <algorithm>
 #include <thread>
+#include <utility>
 
 namespace gyre::engine {
 namespace {
@@ -67,6 +69,10 @@ void initialize(std::span<const std::string> v8_flags) {
   v8::V8::SetFlagsFromString("--rehash-snapshot");
   v8::V8::SetFlagsFromString("--js-source-phase-imports");
   for (const std::string& flag : v8_flags) v8::V8::SetFlagsFromString(flag.c_str());
+  // V8 would open /dev/urandom and read a page of it for each seed.
+  v8::V8::SetEntropySource([](unsigned char* into, size_t size) {
+    return std::cmp_equal(::getrandom(into, size, 0), size);
+  });
   platform = new Platform;
   v8::V8::InitializePlatform(platform);
   cppgc::InitializeProcess(platform->GetPageAllocator());

@@ -2,6 +2,9 @@
 
 #include <v8-isolate.h>
 
+#include <algorithm>
+#include <cstdlib>
+
 namespace gyre::engine {
 namespace {
 
@@ -27,6 +30,12 @@ class WriteDelegate final : public v8::ValueSerializer::Delegate {
   v8::Maybe<uint32_t> GetWasmModuleTransferId(v8::Isolate*,
                                               v8::Local<v8::WasmModuleObject> module) override {
     return host_.wasm_module_id(module);
+  }
+  // V8 would start at 64 bytes, and double its way up.
+  void* ReallocateBufferMemory(void* old, size_t size, size_t* given) override {
+    constexpr size_t kSmallest = 256;
+    *given = std::max(size, kSmallest);
+    return std::realloc(old, *given);
   }
 
   WriteHost& host_;

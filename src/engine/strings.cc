@@ -1,5 +1,7 @@
 #include "engine/strings.h"
 
+#include "engine/encoding.h"
+
 namespace gyre::engine {
 namespace {
 
@@ -42,9 +44,14 @@ v8::Local<v8::String> new_name(v8::Isolate* isolate, std::string_view utf8) {
 }
 
 std::string to_utf8(v8::Isolate* isolate, v8::Local<v8::String> string) {
+  const StringChars held(isolate, string);
+  const text::Chars chars = held.get();
+  const auto* narrow = std::get_if<std::string_view>(&chars);
+  if (narrow && text::is_ascii(as_bytes(*narrow))) return std::string(*narrow);
   std::string utf8;
-  utf8.resize_and_overwrite(string->Utf8LengthV2(isolate), [&](char* data, size_t size) {
-    return string->WriteUtf8V2(isolate, data, size, kUtf8Flags);
+  const size_t size = text::byte_length(chars, text::Encoding::kUtf8);
+  utf8.resize_and_overwrite(size, [&](char* data, size_t) {
+    return text::to_bytes(chars, text::Encoding::kUtf8, {reinterpret_cast<uint8_t*>(data), size});
   });
   return utf8;
 }

@@ -19,6 +19,8 @@ const char* as_chars(Bytes bytes) { return reinterpret_cast<const char*>(bytes.d
 char* as_chars(MutableBytes bytes) { return reinterpret_cast<char*>(bytes.data()); }
 
 size_t utf8_length(string_view text) {
+  // Checking is several times faster than counting.
+  if (is_ascii(as_bytes(text))) return text.size();
   return simdutf::utf8_length_from_latin1(text.data(), text.size());
 }
 
@@ -130,6 +132,11 @@ Decoded make_chars(size_t bound, auto write) {
 }
 
 Decoded read_utf8(string_view utf8) {
+  // V8 keeps Latin-1 in a byte a character, and takes longer to narrow it than this takes to fail.
+  Decoded narrow = make_chars<char>(utf8.size(), [&](char* chars) {
+    return simdutf::convert_utf8_to_latin1(utf8.data(), utf8.size(), chars);
+  });
+  if (!narrow.storage.empty()) return narrow;
   return make_chars<char16_t>(utf8.size(), [&](char16_t* chars) -> size_t {
     if (const size_t count = simdutf::convert_utf8_to_utf16(utf8.data(), utf8.size(), chars))
       return count;

@@ -4,7 +4,6 @@ import type { Bytes } from '../../native/crypto-digest';
 import { allocateUnpooled } from '../buffer/allocate';
 import { Encoding } from '../buffer/encoding';
 import { ERR_INVALID_ARG_TYPE, ERR_OUT_OF_RANGE } from '../errors/common';
-import { lazy } from '../lazy';
 import { nextTick } from '../loop/ticks';
 import { type AnyFunction, checkBoolean, checkFunction, checkNumber, checkObject } from '../validate';
 import { converting, type Fields, isBytes, MAX_INT32 } from './data';
@@ -12,7 +11,7 @@ import { converting, type Fields, isBytes, MAX_INT32 } from './data';
 // OpenSSL takes as long to give 16 bytes as to give a few thousand, so small requests share a batch.
 const BATCH_SIZE = 4096;
 const MAX_FROM_BATCH = 64;
-const batch = lazy(() => new Uint8Array(BATCH_SIZE));
+const batch = new Uint8Array(BATCH_SIZE);
 let batchUsed = BATCH_SIZE;
 
 function fill(target: Uint8Array, count: number): void {
@@ -20,16 +19,15 @@ function fill(target: Uint8Array, count: number): void {
     native.fillRandomSync(target.subarray(0, count));
     return;
   }
-  const source = batch();
   if (batchUsed + count > BATCH_SIZE) {
-    native.fillRandomSync(source);
+    native.fillRandomSync(batch);
     batchUsed = 0;
   }
   const from = batchUsed;
   batchUsed += count;
   for (let i = 0; i < count; i++) {
-    target[i] = source[from + i];
-    source[from + i] = 0;
+    target[i] = batch[from + i];
+    batch[from + i] = 0;
   }
 }
 
@@ -89,7 +87,7 @@ export function randomBytes(size: unknown, callback?: unknown): Buffer | undefin
 }
 
 const INT_LIMIT = 2 ** 48;
-const scratch = lazy(() => new Uint8Array(16));
+const scratch = new Uint8Array(new ArrayBuffer(16));
 
 export function randomInt(first: unknown, second?: unknown, third?: unknown): number | undefined {
   const hasMin = second !== undefined && typeof second !== 'function';
@@ -105,22 +103,20 @@ export function randomInt(first: unknown, second?: unknown, third?: unknown): nu
 
   // Draws from the last, partial multiple of the range would favour low numbers.
   const unbiased = INT_LIMIT - (INT_LIMIT % range);
-  const bytes = scratch();
   let draw: number;
   do {
-    fill(bytes, 6);
+    fill(scratch, 6);
     draw = 0;
-    for (let i = 0; i < 6; i++) draw = draw * 256 + bytes[i];
+    for (let i = 0; i < 6; i++) draw = draw * 256 + scratch[i];
   } while (draw >= unbiased);
   const result = min + (draw % range);
   if (callback === undefined) return result;
   nextTick(callback as AnyFunction, undefined, result);
 }
 
-// Where each byte's two digits go, around the dashes.
-const UUID_PLACES = [0, 2, 4, 6, 9, 11, 14, 16, 19, 21, 24, 26, 28, 30, 32, 34];
-const HEX_DIGITS = '0123456789abcdef';
-const uuidText = lazy(() => new Uint8Array(new ArrayBuffer(36)).fill('-'.charCodeAt(0)));
+const HEX_DIGITS = Uint8Array.from('0123456789abcdef', (digit) => digit.charCodeAt(0));
+const DASH = 0x2d;
+const uuidText = new Uint8Array(new ArrayBuffer(36)).fill(DASH);
 
 function uuidBytes(options: unknown): Uint8Array {
   let uncached: unknown = false;
@@ -129,21 +125,20 @@ function uuidBytes(options: unknown): Uint8Array {
     ({ disableEntropyCache: uncached = false } = options as Fields);
     checkBoolean(uncached, 'options.disableEntropyCache');
   }
-  const bytes = scratch();
-  if (uncached) native.fillRandomSync(bytes);
-  else fill(bytes, 16);
-  return bytes;
+  if (uncached) native.fillRandomSync(scratch);
+  else fill(scratch, 16);
+  return scratch;
 }
 
 function formatUuid(bytes: Uint8Array, version: number): string {
   bytes[6] = (bytes[6] & 0x0f) | (version << 4);
   bytes[8] = (bytes[8] & 0x3f) | 0x80;
-  const text = uuidText();
-  for (let i = 0; i < 16; i++) {
-    text[UUID_PLACES[i]] = HEX_DIGITS.charCodeAt(bytes[i] >> 4);
-    text[UUID_PLACES[i] + 1] = HEX_DIGITS.charCodeAt(bytes[i] & 15);
+  for (let i = 0, at = 0; i < 16; i++, at += 2) {
+    if (i === 4 || i === 6 || i === 8 || i === 10) at++;
+    uuidText[at] = HEX_DIGITS[bytes[i] >> 4];
+    uuidText[at + 1] = HEX_DIGITS[bytes[i] & 15];
   }
-  return decode(text, 0, 36, Encoding.Latin1);
+  return decode(uuidText, 0, 36, Encoding.Latin1);
 }
 
 export function randomUUID(options?: unknown): string {

@@ -1,5 +1,5 @@
-import { now } from '../../native/timing';
 import { ERR_INVALID_THIS, ERR_MISSING_ARGS } from '../errors/common';
+import { now } from '../performance/clock';
 import { checkObject } from '../validate';
 import { exposeInterface, type InspectOptions, kInspect } from '../web-interface';
 import { defineConstants, showFields } from './idl';

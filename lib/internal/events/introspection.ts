@@ -20,7 +20,9 @@ function registryOf(target: unknown, name: string): Registry {
 
 export function getEventListeners(emitter: unknown, name: EventName): unknown[] {
   if (hasMethod(emitter, 'listeners')) return emitter.listeners(name);
-  return Array.from(registryOf(emitter, 'emitter').of(name as string), ({ listener }) => listener);
+  return registryOf(emitter, 'emitter')
+    .of(name as string)
+    .map(({ listener }) => listener);
 }
 
 export function listenerCount(emitter: unknown, name: EventName): number {

@@ -41,7 +41,7 @@ export class EventTarget {
   ): void {
     const registry = registryOf(this);
     if (arguments.length < 2) throw ERR_MISSING_ARGS('type', 'listener');
-    const traits = traitsOf(options);
+    const traits = options === undefined ? NO_TRAITS : traitsOf(options);
     const signal = typeof options === 'boolean' ? undefined : options?.signal;
     checkAbortSignal(signal, 'options.signal');
     if (!isListener(listener)) {
@@ -81,6 +81,8 @@ export class EventTarget {
   }
 }
 exposeInterface(EventTarget, 'EventTarget');
+
+const NO_TRAITS = traitsOf(undefined);
 
 function traitsOf(options: ListenerOptions | boolean | null | undefined): ListenerTraits {
   const given = typeof options === 'boolean' ? { capture: options } : options;
@@ -128,8 +130,9 @@ export function dispatch(target: EventTarget, type: string, value: unknown, make
   const { lastSerial } = registry;
   let event: Event | undefined;
   let state: EventState | undefined;
-  for (const registration of registry.of(type)) {
+  for (let registration = registry.first(type); registration !== undefined; registration = registration.next) {
     if (registration.serial > lastSerial) break;
+    if (registration.isRemoved) continue;
     if (event === undefined && !registration.isNodeStyle) {
       event = makeEvent();
       state = findEventState(event) as EventState;

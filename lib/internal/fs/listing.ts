@@ -10,8 +10,12 @@ import { type Form, type Outcome, perform, shaped } from './forms';
 const DIGIT_ZERO = 0x30;
 
 /** Bytes come as one character each. */
+function textOf(listing: TextOrBytes): string {
+  return typeof listing === 'string' ? listing : new FastBuffer(listing).toString('latin1');
+}
+
 function mapEntries<T>(listing: TextOrBytes, convert: (text: string, start: number, end: number) => T): T[] {
-  const text = typeof listing === 'string' ? listing : new FastBuffer(listing).toString('latin1');
+  const text = textOf(listing);
   const entries: T[] = [];
   for (let start = 0, end = 0; start < text.length; start = end + 1) {
     end = text.indexOf('\0', start);
@@ -25,7 +29,9 @@ function toName(listing: TextOrBytes, part: string, encoding: Options['encoding'
 }
 
 function toNames(listing: TextOrBytes, encoding: Options['encoding']): (string | Buffer)[] {
-  return mapEntries(listing, (text, start, end) => toName(listing, text.slice(start, end), encoding));
+  const names = textOf(listing).split('\0');
+  names.pop();
+  return typeof listing === 'string' ? names : names.map((name) => toName(listing, name, encoding));
 }
 
 export function toDirents(listing: TextOrBytes, root: Path, encoding: Options['encoding']): Dirent[] {

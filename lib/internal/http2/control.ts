@@ -1,10 +1,9 @@
 // The frames that a peer acknowledges: SETTINGS and PING.
 
 import * as native from '../../native/http2';
-import { now } from '../../native/timing';
 import { AsyncResource } from '../async/resource';
-
 import { nextTick } from '../loop/ticks';
+import { now } from '../performance/clock';
 import type { Connection } from './connection';
 import { ERR_HTTP2_MAX_PENDING_SETTINGS_ACK, ERR_HTTP2_PING_CANCEL, libraryError, PROTOCOL_VIOLATION } from './errors';
 import { applySettings, initialSettings, type Settings } from './settings';

@@ -1,7 +1,7 @@
 // PerformanceObserver's 'http2' entries. These are made only while one is observing.
 
 import { traffic } from '../../native/http2';
-import { now } from '../../native/timing';
+import { now } from '../performance/clock';
 import { onTiming } from './channels';
 
 export class SessionTiming {

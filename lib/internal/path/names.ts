@@ -17,12 +17,11 @@ const glob = lazy<typeof import('../glob/pattern')>(() => require('../glob/patte
 
 const SLASH = 0x2f;
 
-/** Of the name between `start` and `end`. */
-function extensionOf(path: string, start: number, end: number): string {
-  let dot = end - 1;
-  while (dot > start && path.charCodeAt(dot) !== DOT) dot--;
-  const isParent = end - start === 2 && path.charCodeAt(start) === DOT;
-  return dot <= start || isParent ? '' : path.slice(dot, end);
+/** endsWith() is a call out of optimised code, which costs more than this loop. */
+function hasAt(path: string, start: number, part: string): boolean {
+  let same = 0;
+  while (same < part.length && path.charCodeAt(start + same) === part.charCodeAt(same)) same++;
+  return same === part.length;
 }
 
 export function nameFunctions({ separator, rootLength, driveLength }: Syntax) {
@@ -41,6 +40,19 @@ export function nameFunctions({ separator, rootLength, driveLength }: Syntax) {
     return start;
   }
 
+  /** Of the name that ends at `end`. */
+  function extensionOf(path: string, floor: number, end: number): string {
+    for (let at = end - 1; at > floor; at--) {
+      const code = path.charCodeAt(at);
+      if (isSeparator(code)) break;
+      if (code !== DOT) continue;
+      const before = path.charCodeAt(at - 1);
+      const isParent = before === DOT && at === end - 1 && nameStart(path, floor, at) === at - 1;
+      return isParent || isSeparator(before) ? '' : path.slice(at, end);
+    }
+    return '';
+  }
+
   return {
     dirname(path: string): string {
       checkString(path, 'path');
@@ -55,19 +67,18 @@ export function nameFunctions({ separator, rootLength, driveLength }: Syntax) {
     basename(path: string, suffix?: string): string {
       if (suffix !== undefined) checkString(suffix, 'suffix');
       checkString(path, 'path');
-      if (suffix === path) return '';
+      if (suffix?.length === path.length && suffix === path) return '';
       const floor = driveLength(path);
       const end = lastNameEnd(path, floor);
       const start = nameStart(path, floor, end);
-      const hasSuffix = suffix !== undefined && suffix.length < end - start && path.endsWith(suffix, end);
+      const hasSuffix = suffix !== undefined && suffix.length < end - start && hasAt(path, end - suffix.length, suffix);
       return path.slice(start, hasSuffix ? end - suffix.length : end);
     },
 
     extname(path: string): string {
       checkString(path, 'path');
       const floor = driveLength(path);
-      const end = lastNameEnd(path, floor);
-      return extensionOf(path, nameStart(path, floor, end), end);
+      return extensionOf(path, floor, lastNameEnd(path, floor));
     },
 
     format(parts: FormatInputPathObject): string {

@@ -2,6 +2,7 @@
 
 import * as native from '../../native/timing';
 import { Milestone } from '../../native/timing';
+import { now } from './clock';
 import { kInternal, PerformanceEntry } from './entry';
 
 export const MILESTONES = new Map([
@@ -21,7 +22,7 @@ class PerformanceNodeTiming extends PerformanceEntry {
     define('name', () => 'node');
     define('entryType', () => 'node');
     define('startTime', () => 0);
-    define('duration', native.now);
+    define('duration', now);
     for (const [name, milestone] of MILESTONES) define(name, () => native.milestone(milestone));
     define('idleTime', native.idleTime);
   }
@@ -55,5 +56,5 @@ export function eventLoopUtilization(first?: Utilization, second?: Utilization):
   if (loopStart < 0) return utilization(0, 0);
   if (first && second) return utilization(first.idle - second.idle, first.active - second.active);
   const idle = native.idleTime();
-  return utilization(idle - (first?.idle ?? 0), native.now() - loopStart - idle - (first?.active ?? 0));
+  return utilization(idle - (first?.idle ?? 0), now() - loopStart - idle - (first?.active ?? 0));
 }

@@ -4,8 +4,9 @@
 import type { ClientRequest, IncomingMessage, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import { close } from '../../native/resource';
-import { now, watchGc } from '../../native/timing';
+import { watchGc } from '../../native/timing';
 import { channel, type Subscriber } from '../diagnostics/channel';
+import { now } from './clock';
 import { kInternal, type PerformanceEntry, PerformanceNodeEntry } from './entry';
 
 /** Starts reporting, and returns the function that stops it. */

@@ -1,6 +1,6 @@
-import { now } from '../../native/timing';
 import { ERR_INVALID_ARG_TYPE } from '../errors/common';
 import { type AnyFunction, checkFunction, checkObject } from '../validate';
+import { now } from './clock';
 import { kInternal, PerformanceNodeEntry } from './entry';
 import { RecordableHistogram } from './histogram';
 import { isObserved, notifyObservers } from './observer';

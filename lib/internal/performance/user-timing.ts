@@ -1,10 +1,11 @@
 // Marks and measures: https://w3c.github.io/user-timing/
 
-import { milestone, now } from '../../native/timing';
+import { milestone } from '../../native/timing';
 import { DOMException } from '../../web/dom-exception';
 import { ERR_INVALID_ARG_VALUE, ERR_MISSING_ARGS } from '../errors/common';
 import { defineError } from '../errors/define';
 import { checkNumber, checkObject, checkString } from '../validate';
+import { now } from './clock';
 import { defineInterface, kInternal, PerformanceNodeEntry } from './entry';
 import { MILESTONES } from './node-timing';
 import { notifyObservers } from './observer';

@@ -2,6 +2,7 @@
 
 import * as native from '../../native/process';
 import { ERR_INVALID_ARG_RANGE, ERR_OUT_OF_RANGE } from '../errors/common';
+import { nowInNanoseconds } from '../performance/clock';
 import { checkArray, checkNumber, checkObject } from '../validate';
 
 const clock = new Uint32Array(new ArrayBuffer(8));
@@ -15,7 +16,7 @@ export function hrtime(since?: [number, number]): [number, number] {
   const nanoseconds = clock[1] - since[1];
   return nanoseconds < 0 ? [seconds - 1, nanoseconds + 1e9] : [seconds, nanoseconds];
 }
-hrtime.bigint = native.clockNanoseconds;
+hrtime.bigint = nowInNanoseconds;
 
 function earlier(previous: NodeJS.CpuUsage, field: keyof NodeJS.CpuUsage): number {
   const value = previous[field];

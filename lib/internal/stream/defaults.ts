@@ -17,10 +17,13 @@ export function setDefaultHighWaterMark(objectMode: boolean, value: number): voi
 
 /** `shared` is the option for both sides of a duplex, which wins over the side's `own`. */
 export function chooseHighWaterMark(shared: unknown, own: unknown, ownName: string, objectMode: boolean): number {
-  const value = shared ?? own;
-  if (value == null) return getDefaultHighWaterMark(objectMode);
+  if (shared != null) return checkedHighWaterMark(shared, 'highWaterMark');
+  return own != null ? checkedHighWaterMark(own, ownName) : getDefaultHighWaterMark(objectMode);
+}
+
+function checkedHighWaterMark(value: unknown, name: string): number {
   if (Number.isInteger(value) && (value as number) >= 0) return value as number;
-  throw ERR_INVALID_ARG_VALUE(`options.${shared == null ? ownName : 'highWaterMark'}`, value);
+  throw ERR_INVALID_ARG_VALUE(`options.${name}`, value);
 }
 
 export function checkEncoding(encoding: unknown): asserts encoding is BufferEncoding {

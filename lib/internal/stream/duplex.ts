@@ -49,24 +49,30 @@ function begin(stream: Members): void {
 }
 
 export function initDuplex(stream: Members, options: DuplexOptions | undefined): void {
-  const reading = new ReadableState(options, stream, true);
+  const reading = new ReadableState(undefined, stream, true);
   stream._readableState = reading;
-  const writing = new WritableState(options, stream, true);
+  const writing = new WritableState(undefined, stream, true);
   stream._writableState = writing;
-  stream.allowHalfOpen = options?.allowHalfOpen !== false;
-  if (options) {
-    if (options.readable === false) {
-      reading.readable = false;
-      reading.ended = reading.endEmitted = true;
-    }
-    if (options.writable === false) {
-      writing.writable = false;
-      writing.ending = writing.ended = writing.finished = true;
-    }
-    if (typeof options.read === 'function') stream._read = options.read;
-    adoptWriteHooks(stream, options);
-  }
+  stream.allowHalfOpen = true;
+  if (options) configure(stream, options);
   setUp(stream, options, begin);
+}
+
+function configure(stream: Members, options: DuplexOptions): void {
+  const { _readableState: reading, _writableState: writing } = stream;
+  reading.configure(options, true);
+  writing.configure(options, true);
+  if (options.allowHalfOpen === false) stream.allowHalfOpen = false;
+  if (options.readable === false) {
+    reading.readable = false;
+    reading.ended = reading.endEmitted = true;
+  }
+  if (options.writable === false) {
+    writing.writable = false;
+    writing.ending = writing.ended = writing.finished = true;
+  }
+  if (typeof options.read === 'function') stream._read = options.read;
+  adoptWriteHooks(stream, options);
 }
 
 export type Duplex = Members;

@@ -8,20 +8,27 @@ import type { Callback, StreamOptions } from './types';
 
 export class Lifecycle {
   /** False while _construct() runs, which holds back reads, writes and _destroy(). */
-  constructed = true;
-  destroyed = false;
-  closed = false;
-  closeEmitted = false;
-  errored: Error | null = null;
-  errorEmitted = false;
-  emitClose = true;
-  autoDestroy = true;
+  declare constructed: boolean;
+  declare destroyed: boolean;
+  declare closed: boolean;
+  declare closeEmitted: boolean;
+  declare errored: Error | null;
+  declare errorEmitted: boolean;
+  declare emitClose: boolean;
+  declare autoDestroy: boolean;
   /** The rest of a destroy() that came during _construct(). */
-  heldTeardown: ((constructError: unknown) => void) | undefined;
+  declare heldTeardown: ((constructError: unknown) => void) | undefined;
 
-  constructor(options: StreamOptions | null | undefined) {
-    if (options?.emitClose === false) this.emitClose = false;
-    if (options?.autoDestroy === false) this.autoDestroy = false;
+  constructor() {
+    this.constructed = this.emitClose = this.autoDestroy = true;
+    this.destroyed = this.closed = this.closeEmitted = this.errorEmitted = false;
+    this.errored = null;
+    this.heldTeardown = undefined;
+  }
+
+  configure(options: StreamOptions): void {
+    if (options.emitClose === false) this.emitClose = false;
+    if (options.autoDestroy === false) this.autoDestroy = false;
   }
 
   get isBroken(): boolean {
@@ -43,14 +50,14 @@ export class Lifecycle {
 }
 
 /** What ReadableState and WritableState have in common. */
-export interface SideState extends Omit<Lifecycle, 'isBroken' | 'record' | 'reopen' | 'heldTeardown'> {
+export interface SideState extends Omit<Lifecycle, 'configure' | 'isBroken' | 'record' | 'reopen' | 'heldTeardown'> {
   readonly lifecycle: Lifecycle;
   reopen(): void;
 }
 
 /** Packages look for the lifecycle's fields on `_readableState` and `_writableState`. */
 export function exposeLifecycle(statePrototype: SideState): void {
-  for (const name of Object.keys(new Lifecycle(undefined)) as (keyof Lifecycle)[]) {
+  for (const name of Object.keys(new Lifecycle()) as (keyof Lifecycle)[]) {
     if (name === 'heldTeardown') continue;
     Object.defineProperty(statePrototype, name, {
       configurable: true,
@@ -80,7 +87,7 @@ export function siblingLifecycle(stream: object | undefined, side: '_readableSta
 
 function lifecycleOf(stream: Managed): Lifecycle {
   // A subclass may call destroy() without having called the constructor.
-  return (stream._readableState ?? stream._writableState)?.lifecycle ?? new Lifecycle(undefined);
+  return (stream._readableState ?? stream._writableState)?.lifecycle ?? new Lifecycle();
 }
 
 /** Calls _construct() on the next tick, and `ready` if it succeeds. */

@@ -10,51 +10,76 @@ const decoding = lazy<typeof import('../buffer/string-decoder')>(() => require('
 
 const NO_PIPES: readonly Destination[] = Object.freeze([]);
 
+function takeUpTo(chunks: Queue<unknown>, size: number): Buffer | string {
+  const chunk = chunks.shift() as Buffer | string;
+  if (chunk.length <= size) return chunk;
+  chunks.unshift(chunk.slice(size));
+  return chunk.slice(0, size);
+}
+
 export interface ReadableState extends SideState {}
 
 /** A stream's `_readableState`. Packages read the fields, so their names are Node's. */
 export class ReadableState {
-  readonly lifecycle: Lifecycle;
-  objectMode = false;
-  highWaterMark = 0;
-  chunks = new Queue<unknown>();
+  // Only declared: a separate initialiser would leave V8 no room to inline the construction of a stream.
+  declare readonly lifecycle: Lifecycle;
+  declare objectMode: boolean;
+  declare highWaterMark: number;
+  declare chunks: Queue<unknown>;
   /** How much is queued: bytes, characters once decoded, or objects. */
-  length = 0;
+  declare length: number;
   /** Null until a consumer chooses between 'data' events and read(). */
-  flowing: boolean | null = null;
+  declare flowing: boolean | null;
   /** Whether the user's last word was pause(). */
-  paused = false;
+  declare paused: boolean;
   /** push(null) has been called. */
-  ended = false;
-  endEmitted = false;
+  declare ended: boolean;
+  declare endEmitted: boolean;
   /** _read() has been called and has not pushed yet. */
-  reading = false;
+  declare reading: boolean;
   /** Inside _read(), or before its first call: a push must not reach listeners yet. */
-  sync = true;
+  declare sync: boolean;
   /** The consumer came up short, and is owed a 'readable' event. */
-  needReadable = false;
-  emittedReadable = false;
-  readableListening = false;
-  resumeScheduled = false;
+  declare needReadable: boolean;
+  declare emittedReadable: boolean;
+  declare readableListening: boolean;
+  declare resumeScheduled: boolean;
   /** A tick that fills the queue is scheduled. */
-  readingMore = false;
-  dataEmitted = false;
+  declare readingMore: boolean;
+  declare dataEmitted: boolean;
   /** False on a duplex whose readable side is switched off. */
-  readable: boolean | undefined;
-  defaultEncoding: BufferEncoding = 'utf8';
-  encoding: BufferEncoding | null = null;
-  decoder: StringDecoder | null = null;
+  declare readable: boolean | undefined;
+  declare defaultEncoding: BufferEncoding;
+  declare encoding: BufferEncoding | null;
+  declare decoder: StringDecoder | null;
   /** Replaced, never edited. */
-  pipes = NO_PIPES;
+  declare pipes: readonly Destination[];
   /** The destinations that are full. It is a Set once there have been two pipes. */
-  awaitDrainWriters: Destination | Set<Destination> | null = null;
+  declare awaitDrainWriters: Destination | Set<Destination> | null;
 
   constructor(options?: DuplexOptions | null, stream?: object, isDuplex?: boolean) {
-    this.lifecycle = (isDuplex ? undefined : siblingLifecycle(stream, '_writableState')) ?? new Lifecycle(options);
-    if (options == null) {
-      this.highWaterMark = getDefaultHighWaterMark(false);
-      return;
-    }
+    const lifecycle = (!isDuplex && siblingLifecycle(stream, '_writableState')) || new Lifecycle();
+    const chunks = new Queue();
+    const highWaterMark = getDefaultHighWaterMark(false);
+    // With no call between them, these stores change the hidden class only once.
+    this.lifecycle = lifecycle;
+    this.highWaterMark = highWaterMark;
+    this.chunks = chunks;
+    this.length = 0;
+    this.sync = true;
+    this.objectMode = this.paused = this.ended = this.endEmitted = this.reading = this.dataEmitted = false;
+    this.needReadable = this.emittedReadable = this.readableListening = false;
+    this.resumeScheduled = this.readingMore = false;
+    this.readable = undefined;
+    this.defaultEncoding = 'utf8';
+    this.flowing = this.encoding = this.decoder = this.awaitDrainWriters = null;
+    this.pipes = NO_PIPES;
+    if (options) this.configure(options, isDuplex);
+  }
+
+  /** A stream calls this itself, since V8 would not inline a constructor that had been through it. */
+  configure(options: DuplexOptions, isDuplex?: boolean): void {
+    this.lifecycle.configure(options);
     this.objectMode = Boolean(options.objectMode || (isDuplex && options.readableObjectMode));
     const ownMark = isDuplex ? options.readableHighWaterMark : undefined;
     this.highWaterMark = chooseHighWaterMark(options.highWaterMark, ownMark, 'readableHighWaterMark', this.objectMode);
@@ -100,22 +125,15 @@ export class ReadableState {
   dequeue(size: number): unknown {
     this.length -= size;
     if (this.objectMode) return this.chunks.shift();
-    const first = this.#takeUpTo(size);
+    const first = takeUpTo(this.chunks, size);
     if (first.length === size) return first;
     const pieces = [first];
     for (let missing = size - first.length; missing > 0; ) {
-      const piece = this.#takeUpTo(missing);
+      const piece = takeUpTo(this.chunks, missing);
       pieces.push(piece);
       missing -= piece.length;
     }
     return this.decoder ? pieces.join('') : Buffer.concat(pieces as Buffer[], size);
-  }
-
-  #takeUpTo(size: number): Buffer | string {
-    const chunk = this.chunks.shift() as Buffer | string;
-    if (chunk.length <= size) return chunk;
-    this.chunks.unshift(chunk.slice(size));
-    return chunk.slice(0, size);
   }
 
   forgetFullDestinations(): void {

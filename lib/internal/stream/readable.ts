@@ -258,8 +258,11 @@ export function beginReading(stream: Members): void {
 export type Readable = Members;
 export const Readable = callableClass(function Readable(this: Members, options?: ReadableOptions): unknown {
   if (!(this instanceof Readable)) return Reflect.construct(Readable, [options]);
-  this._readableState = new ReadableState(options, this, false);
-  if (typeof options?.read === 'function') this._read = options.read;
+  this._readableState = new ReadableState(undefined, this);
+  if (options) {
+    this._readableState.configure(options);
+    if (typeof options.read === 'function') this._read = options.read;
+  }
   setUp(this, options, beginReading);
 }, Members);
 

@@ -13,44 +13,56 @@ export interface WritableState extends SideState {}
 
 /** A stream's `_writableState`. Packages read the fields, so their names are Node's. */
 export class WritableState {
-  readonly lifecycle: Lifecycle;
-  objectMode = false;
-  highWaterMark = 0;
-  decodeStrings = true;
-  defaultEncoding: BufferEncoding = 'utf8';
+  // Only declared, and set all at once, as ReadableState's are.
+  declare readonly lifecycle: Lifecycle;
+  declare objectMode: boolean;
+  declare highWaterMark: number;
+  declare decodeStrings: boolean;
+  declare defaultEncoding: BufferEncoding;
   /** How much has been accepted and not written yet, the write in progress included. */
-  length = 0;
+  declare length: number;
   /** The writes that wait their turn. Most streams never need it. */
-  backlog: Queue<BufferedWrite> | undefined;
-  corked = 0;
-  needDrain = false;
-  writing = false;
+  declare backlog: Queue<BufferedWrite> | undefined;
+  declare corked: number;
+  declare needDrain: boolean;
+  declare writing: boolean;
   /** Inside a call of _write(), _writev() or _final(). */
-  sync = true;
-  bufferProcessing = false;
+  declare sync: boolean;
+  declare bufferProcessing: boolean;
   /** The size and the callback of the write in progress. */
-  writelen = 0;
-  writecb: Callback | null = null;
+  declare writelen: number;
+  declare writecb: Callback | null;
   /** What _write() is given to call back. It is made for the first write. */
-  onwrite: Callback | undefined;
-  receipt: Receipt | undefined;
+  declare onwrite: Callback | undefined;
+  declare receipt: Receipt | undefined;
   /** How many callbacks must be called before 'finish'. */
-  pendingcb = 0;
-  ending = false;
-  ended = false;
-  finalCalled = false;
-  prefinished = false;
-  finished = false;
-  endCallbacks: Callback[] | undefined;
+  declare pendingcb: number;
+  declare ending: boolean;
+  declare ended: boolean;
+  declare finalCalled: boolean;
+  declare prefinished: boolean;
+  declare finished: boolean;
+  declare endCallbacks: Callback[] | undefined;
   /** False on a duplex whose writable side is switched off. */
-  writable: boolean | undefined;
+  declare writable: boolean | undefined;
 
   constructor(options?: DuplexOptions | null, stream?: object, isDuplex?: boolean) {
-    this.lifecycle = siblingLifecycle(stream, '_readableState') ?? new Lifecycle(options);
-    if (options == null) {
-      this.highWaterMark = getDefaultHighWaterMark(false);
-      return;
-    }
+    const lifecycle = siblingLifecycle(stream, '_readableState') ?? new Lifecycle();
+    const highWaterMark = getDefaultHighWaterMark(false);
+    this.lifecycle = lifecycle;
+    this.highWaterMark = highWaterMark;
+    this.defaultEncoding = 'utf8';
+    this.length = this.corked = this.writelen = this.pendingcb = 0;
+    this.sync = this.decodeStrings = true;
+    this.objectMode = this.needDrain = this.writing = this.bufferProcessing = false;
+    this.ending = this.ended = this.finalCalled = this.prefinished = this.finished = false;
+    this.writecb = null;
+    this.backlog = this.onwrite = this.receipt = this.endCallbacks = this.writable = undefined;
+    if (options) this.configure(options, isDuplex);
+  }
+
+  configure(options: DuplexOptions, isDuplex?: boolean): void {
+    this.lifecycle.configure(options);
     this.objectMode = Boolean(options.objectMode || (isDuplex && options.writableObjectMode));
     const ownMark = isDuplex ? options.writableHighWaterMark : undefined;
     this.highWaterMark = chooseHighWaterMark(options.highWaterMark, ownMark, 'writableHighWaterMark', this.objectMode);

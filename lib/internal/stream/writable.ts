@@ -186,8 +186,11 @@ export function beginWriting(stream: Members): void {
 export type Writable = Members;
 export const Writable = callableClass(function Writable(this: Members, options?: WritableOptions): unknown {
   if (!(this instanceof Writable)) return Reflect.construct(Writable, [options]);
-  this._writableState = new WritableState(options, this, false);
-  if (options) adoptWriteHooks(this, options);
+  this._writableState = new WritableState(undefined, this);
+  if (options) {
+    this._writableState.configure(options);
+    adoptWriteHooks(this, options);
+  }
   setUp(this, options, beginWriting);
 }, Members);
 

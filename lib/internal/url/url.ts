@@ -19,8 +19,7 @@ const enum Part {
 }
 
 // Each native call leaves the offsets of its URL here.
-const offsetMemory = new ArrayBuffer(32);
-const offsets = new Int32Array(offsetMemory);
+const offsets = new Int32Array(new ArrayBuffer(32));
 const ABSENT = -1;
 
 // As a base, tells the constructor that its input is what parseHref() has just returned.
@@ -54,17 +53,17 @@ function rootOf(base: string): string {
     return '';
   }
   if (lastRoot === undefined) {
-    const href = native.parse(offsetMemory, base) ?? '';
+    const href = native.parse(offsets, base) ?? '';
     lastRoot = /^https?:/.test(href) ? href.slice(0, offsets[5]) : '';
   }
   return lastRoot;
 }
 
 function parseHref(input: string, base?: string): string | undefined {
-  if (base === undefined) return native.parse(offsetMemory, input);
+  if (base === undefined) return native.parse(offsets, input);
   // The parser drops tabs and newlines, so one of those could hide a second slash.
   const root = /^\/(?![/\\\t\n\r])/.test(input) ? rootOf(base) : '';
-  return root === '' ? native.resolve(offsetMemory, input, base) : native.parse(offsetMemory, root + input);
+  return root === '' ? native.resolve(offsets, input, base) : native.parse(offsets, root + input);
 }
 
 function hrefOrThrow(input: string, base?: string): string {
@@ -128,7 +127,7 @@ export class URL {
   }
 
   static #set(url: URL, part: Part, value: string): void {
-    const changed = native.setPart(offsetMemory, url.#href, part, value);
+    const changed = native.setPart(offsets, url.#href, part, value);
     if (changed !== undefined) url.#adopt(changed);
   }
 

@@ -20,6 +20,24 @@ double on_timeline(uint64_t ns) { return ns == 0 ? -1 : to_ms(ns - kOriginNs); }
 
 double now() { return on_timeline(uv_hrtime()); }
 
+// A script takes the time from shared memory, since V8's API is slow to make a double or a BigInt.
+struct Reading {
+  double timeline_ms;
+  uint64_t monotonic_ns;
+};
+constinit thread_local Reading reading{};
+
+v8::Local<v8::ArrayBuffer> share_reading(v8::Isolate* isolate) {
+  return v8::ArrayBuffer::New(
+      isolate, v8::ArrayBuffer::NewBackingStore(&reading, sizeof reading,
+                                                v8::BackingStore::EmptyDeleter, nullptr));
+}
+
+void read_clock() {
+  const uint64_t ns = uv_hrtime();
+  reading = {on_timeline(ns), ns};
+}
+
 double time_origin() {
   return std::chrono::duration<double, std::milli>(kOriginDate.time_since_epoch()).count();
 }
@@ -74,11 +92,9 @@ std::unique_ptr<GcWatch> watch_gc(Realm& realm, runtime::Callback listener) {
 }
 
 constexpr engine::Export kExports[] = {
-    engine::function<now>("now"),
-    engine::function<time_origin>("timeOrigin"),
-    engine::function<milestone>("milestone"),
-    engine::function<idle_time>("idleTime"),
-    engine::function<loop_counts>("loopCounts"),
+    engine::function<share_reading>("shareReading"), engine::function<read_clock>("readClock"),
+    engine::function<time_origin>("timeOrigin"),     engine::function<milestone>("milestone"),
+    engine::function<idle_time>("idleTime"),         engine::function<loop_counts>("loopCounts"),
     engine::function<watch_gc>("watchGc"),
 };
 const engine::Binding kBinding("timing", kExports);

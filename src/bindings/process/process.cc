@@ -55,10 +55,6 @@ void read_clock(MutableBytes into) {
   if (into.size() == sizeof parts) std::memcpy(into.data(), parts.data(), sizeof parts);
 }
 
-v8::Local<v8::BigInt> clock_ns(v8::Isolate* isolate) {
-  return v8::BigInt::NewFromUnsigned(isolate, uv_hrtime());
-}
-
 const uint64_t kStartedNs = uv_hrtime();
 double uptime() { return static_cast<double>(uv_hrtime() - kStartedNs) / kNsPerSecond; }
 
@@ -117,7 +113,6 @@ constexpr engine::Export kExports[] = {
     engine::function<watch_signal>("watchSignal"),
     engine::function<send_signal>("sendSignal"),
     engine::function<read_clock>("readClock"),
-    engine::function<clock_ns>("clockNanoseconds"),
     engine::function<uptime>("uptime"),
     engine::function<cpu_usage>("cpuUsage"),
     engine::function<resource_usage>("resourceUsage"),

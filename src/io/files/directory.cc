@@ -9,6 +9,8 @@
 namespace gyre::io::files {
 namespace {
 
+constexpr size_t kUsualCount = 64;
+
 uv_dirent_type_t type_of(int directory, const dirent& entry) {
   unsigned type = entry.d_type;
   struct stat status{};
@@ -34,6 +36,16 @@ uv_dirent_type_t type_of(int directory, const dirent& entry) {
     default:
       return UV_DIRENT_UNKNOWN;
   }
+}
+
+// Gives null at the end, with errno 0, or on failure.
+const dirent* read_entry(DIR* stream) {
+  errno = 0;
+  while (const dirent* entry = readdir(stream)) {
+    const std::string_view name = entry->d_name;
+    if (name != "." && name != "..") return entry;
+  }
+  return nullptr;
 }
 
 void pack(const Path& prefix, const Entry& entry, bool typed, Listing& listing) {
@@ -83,10 +95,8 @@ Result<Directory> Directory::open_child(const std::string& name) const {
 }
 
 Result<std::optional<Entry>> Directory::next() {
-  errno = 0;
-  while (const dirent* entry = readdir(stream_.get())) {
-    const std::string_view name = entry->d_name;
-    if (name != "." && name != "..") return Entry{std::string(name), type_of(fd(), *entry)};
+  if (const dirent* entry = read_entry(stream_.get())) {
+    return Entry{entry->d_name, type_of(fd(), *entry)};
   }
   if (errno != 0) return system_error(errno, "scandir", path_.bytes);
   return std::nullopt;
@@ -94,9 +104,20 @@ Result<std::optional<Entry>> Directory::next() {
 
 Result<std::vector<Entry>> Directory::sorted_entries() {
   std::vector<Entry> entries;
-  while (std::optional<Entry> entry = GYRE_TRY(next())) entries.push_back(*std::move(entry));
-  std::ranges::sort(entries, {}, &Entry::name);
-  return entries;
+  entries.reserve(kUsualCount);
+  while (const dirent* entry = read_entry(stream_.get())) {
+    entries.emplace_back(entry->d_name, type_of(fd(), *entry));
+  }
+  if (errno != 0) return system_error(errno, "scandir", path_.bytes);
+
+  // Moving a string costs more than comparing two, so each moves only once.
+  std::vector<Entry*> order(entries.size());
+  std::ranges::transform(entries, order.begin(), [](Entry& entry) { return &entry; });
+  std::ranges::sort(order, {}, &Entry::name);
+  std::vector<Entry> sorted;
+  sorted.reserve(order.size());
+  for (Entry* entry : order) sorted.push_back(std::move(*entry));
+  return sorted;
 }
 
 Result<Listing> list_directory(const Path& path, bool recursive, bool typed) {
