@@ -75,5 +75,10 @@ target_compile_options(concurrency-tests PRIVATE -O1 -g1 -U_FORTIFY_SOURCE -fsan
 target_link_options(concurrency-tests PRIVATE -fsanitize=thread)
 target_link_libraries(concurrency-tests io lib::gtest)
 
+# Never built: this tells clang-tidy how to read them. tests/fuzz has a project of its own.
+file(GLOB fuzzers CONFIGURE_DEPENDS tests/fuzz/*.cc)
+add_library(fuzzers OBJECT EXCLUDE_FROM_ALL ${fuzzers})
+target_link_libraries(fuzzers modules serve)
+
 add_executable(bare-responder EXCLUDE_FROM_ALL bench/bare_responder.cc)
 add_executable(lockstep EXCLUDE_FROM_ALL bench/lockstep.cc)

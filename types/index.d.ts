@@ -4,6 +4,20 @@
 /// <reference types="node" />
 /// <reference path="./worker.d.ts" />
 
+declare module 'node:http' {
+  interface ServerOptions {
+    /** Milliseconds for which a client may take none of a response. 0 is no limit. The default is 300,000. */
+    sendTimeout?: number | undefined;
+  }
+}
+
+declare module 'node:http2' {
+  interface SessionOptions {
+    /** For a server: milliseconds for which a client may take none of a response, or leave a ping unanswered. */
+    sendTimeout?: number | undefined;
+  }
+}
+
 declare module 'node:net' {
   interface Server {
     /** The listening descriptor, or null while the server is not listening. The server still owns it. */

@@ -202,9 +202,10 @@ Check parse_field_line(std::string_view line, Strictness strictness, bool is_req
   facts.has_upgrade |= id == FieldId::kUpgrade && !value.empty();
   if (id == FieldId::kConnection || id == FieldId::kProxyConnection) note_connection(value, facts);
   if (id == FieldId::kContentLength) return note_content_length(value, strict, facts);
-  if (id == FieldId::kTransferEncoding)
-    return note_transfer_encoding(value, strict, is_request, facts);
-  return {};
+  if (id != FieldId::kTransferEncoding) return {};
+  // Some parsers take a tab after the last coding for part of its name.
+  if (strict && std::string_view(value.end(), line.end()).contains('\t')) return kBadCoding;
+  return note_transfer_encoding(value, strict, is_request, facts);
 }
 
 Check parse_chunk_line(std::string_view line, uint64_t& size) {

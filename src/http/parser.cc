@@ -174,6 +174,7 @@ Parser::Event Parser::on_line(std::string_view line) {
     default:
       if (line.empty() && state_ == State::kFields) return on_head_end();
       if (line.empty()) {
+        keep_alive_ &= !message_->head.facts.connection_close;  // A trailer may say so.
         end_message();
         return Event::kEnd;
       }

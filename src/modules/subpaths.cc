@@ -14,12 +14,13 @@ using Kind = Target::Kind;
 std::string quoted(std::string_view text) { return '"' + std::string(text) + '"'; }
 
 // The segments of a path that could lead out of a package, however they are spelled.
-bool has_forbidden_segment(std::string_view path) {
+bool has_forbidden_segment(std::string path) {
+  // The URL parser drops these before it reads any escape.
+  std::erase_if(path, [](char c) { return c == '\t' || c == '\n' || c == '\r'; });
+  while (!path.empty() && static_cast<uint8_t>(path.back()) <= ' ') path.pop_back();
   for (size_t start = 0; start <= path.size();) {
-    const size_t end = std::min(path.find_first_of("/\\", start), path.size());
+    const size_t end = std::min(path.find_first_of("/\\?#", start), path.size());
     std::string segment(text::percent_decode(path.substr(start, end - start), false).text());
-    // The URL parser drops these.
-    std::erase_if(segment, [](char c) { return c == '\t' || c == '\n' || c == '\r'; });
     for (char& c : segment) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
     if (segment == "." || segment == ".." || segment == "node_modules") return true;
     start = end + 1;

@@ -53,8 +53,8 @@ bool receive_bytes(int channel, MutableBytes message, std::vector<Fd>& descripto
                 .msg_iovlen = 1,
                 .msg_control = control.data(),
                 .msg_controllen = control.size()};
-  const ssize_t size =
-      uninterrupted([&] { return recvmsg(channel, &header, flags | MSG_CMSG_CLOEXEC); });
+  const ssize_t size = uninterrupted(
+      [&] { return recvmsg(channel, &header, flags | MSG_CMSG_CLOEXEC | MSG_TRUNC); });
   if (const cmsghdr* rights = size > 0 ? CMSG_FIRSTHDR(&header) : nullptr) {
     for (size_t offset = 0; CMSG_LEN(offset) < rights->cmsg_len; offset += sizeof(int)) {
       int number = -1;

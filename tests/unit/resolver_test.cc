@@ -98,8 +98,8 @@ TEST_F(ResolverTest, ExportsCannotLeaveTheirPackage) {
   write("node_modules/p/package.json", R"({"exports": {"./up": "./../x.js", "./*": "./lib/*"}})");
   write("node_modules/x.js");
   EXPECT_EQ(require("p/up"), "ERR_INVALID_PACKAGE_TARGET");
-  for (const char* request :
-       {"p/../../x.js", "p/%2e%2E/%2e./x.js", "p/.\t./.\t./x.js", "p/NODE_modules/x"}) {
+  for (const char* request : {"p/../../x.js", "p/%2e%2E/%2e./x.js", "p/.\t./.\t./x.js",
+                              "p/NODE_modules/x", "p/%2\te%\n2e/x.js", "p/.. ", "p/..?a"}) {
     EXPECT_EQ(import(request), "ERR_INVALID_MODULE_SPECIFIER") << request;
   }
 }

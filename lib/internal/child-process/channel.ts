@@ -12,7 +12,7 @@ import { EventEmitter } from '../events/emitter';
 import { lazy } from '../lazy';
 import { nextTick } from '../loop/ticks';
 import { checkObject } from '../validate';
-import { ERR_IPC_CHANNEL_CLOSED, ERR_IPC_DISCONNECTED } from './errors';
+import { ERR_IPC_CHANNEL_CLOSED, ERR_IPC_DISCONNECTED, ERR_IPC_INVALID_MESSAGE } from './errors';
 import { type Framing, makeFraming } from './framing';
 import type { HandleLabel, OutgoingHandle } from './handles';
 
@@ -155,7 +155,7 @@ export class Channel {
 
   #onEvent(event: StreamEvent, value: ArrayBuffer | number): void {
     if (event === StreamEvent.Data) {
-      for (const message of this.#framing.decode(new FastBuffer(value as ArrayBuffer))) this.#receive(message);
+      this.#onData(new FastBuffer(value as ArrayBuffer));
     } else if (event === StreamEvent.Descriptor) {
       this.#descriptors.push(value as number);
     } else if (event === StreamEvent.Drain) {
@@ -167,6 +167,21 @@ export class Channel {
       if (this.#owner.connected) this.#owner.disconnect?.();
       this.#close();
     }
+  }
+
+  #onData(bytes: Buffer): void {
+    const messages: unknown[] = [];
+    let failure: Error | undefined;
+    try {
+      this.#framing.decode(bytes, messages);
+    } catch (cause) {
+      failure = Object.assign(ERR_IPC_INVALID_MESSAGE(), { cause });
+    }
+    for (const message of messages) this.#receive(message);
+    if (failure === undefined) return;
+    nextTick(() => this.#owner.emit('error', failure));
+    // Where the next message starts is no longer known.
+    this.#close();
   }
 
   #receive(message: unknown): void {

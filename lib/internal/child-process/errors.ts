@@ -20,6 +20,11 @@ export const ERR_INVALID_SYNC_FORK_INPUT = defineError(
 );
 export const ERR_IPC_CHANNEL_CLOSED = defineError('ERR_IPC_CHANNEL_CLOSED', Error, 'Channel closed');
 export const ERR_IPC_DISCONNECTED = defineError('ERR_IPC_DISCONNECTED', Error, 'IPC channel is already disconnected');
+export const ERR_IPC_INVALID_MESSAGE = defineError(
+  'ERR_IPC_INVALID_MESSAGE',
+  Error,
+  'The IPC channel has received a malformed message',
+);
 export const ERR_IPC_ONE_PIPE = defineError('ERR_IPC_ONE_PIPE', Error, 'Child process can have only one IPC pipe');
 export const ERR_IPC_SYNC_FORK = defineError('ERR_IPC_SYNC_FORK', Error, 'IPC cannot be used with synchronous forks');
 

@@ -5,8 +5,8 @@ import { lazy } from '../lazy';
 
 export interface Framing {
   encode(message: unknown): string | Uint8Array;
-  /** Takes the next bytes, and returns the messages that they complete. */
-  decode(bytes: Buffer): unknown[];
+  /** Takes the next bytes, and adds the messages that they complete. Throws at one that is malformed. */
+  decode(bytes: Buffer, messages: unknown[]): void;
 }
 
 const NEWLINE = 10;
@@ -19,18 +19,18 @@ class JsonFraming implements Framing {
     return `${JSON.stringify(message)}\n`;
   }
 
-  decode(bytes: Buffer): unknown[] {
+  decode(bytes: Buffer, messages: unknown[]): void {
     const end = bytes.lastIndexOf(NEWLINE);
     if (end < 0) {
       this.#unfinished.push(bytes);
-      return [];
+      return;
     }
     const text =
       this.#unfinished.length === 0
         ? bytes.toString('utf8', 0, end)
         : Buffer.concat([...this.#unfinished, bytes.subarray(0, end)]).toString();
     this.#unfinished = end + 1 < bytes.length ? [bytes.subarray(end + 1)] : [];
-    return text.split('\n').map((line) => JSON.parse(line));
+    for (const line of text.split('\n')) messages.push(JSON.parse(line));
   }
 }
 
@@ -55,12 +55,11 @@ class AdvancedFraming implements Framing {
     return frame;
   }
 
-  decode(bytes: Buffer): unknown[] {
+  decode(bytes: Buffer, messages: unknown[]): void {
     this.#unfinished.push(bytes);
     this.#size += bytes.length;
-    if (this.#size < this.#needed) return [];
+    if (this.#size < this.#needed) return;
     let rest: Buffer = Buffer.concat(this.#unfinished);
-    const messages: unknown[] = [];
     for (;;) {
       this.#needed = LENGTH_SIZE + (rest.length < LENGTH_SIZE ? 0 : rest.readUInt32BE());
       if (rest.length < this.#needed) break;
@@ -69,7 +68,6 @@ class AdvancedFraming implements Framing {
     }
     this.#unfinished = [rest];
     this.#size = rest.length;
-    return messages;
   }
 }
 

@@ -23,6 +23,7 @@ export const ERR_HTTP_INVALID_STATUS_CODE = defineError(
   RangeError,
   (shown: string) => `Invalid status code: ${shown}`,
 );
+export const ERR_HTTP_SEND_TIMEOUT = defineError('ERR_HTTP_SEND_TIMEOUT', Error, 'The client has stopped reading');
 export const ERR_HTTP_TRAILER_INVALID = defineError(
   'ERR_HTTP_TRAILER_INVALID',
   Error,

@@ -52,7 +52,7 @@ export abstract class Connection {
   readonly limits: Limits;
   readonly strictFields: boolean;
   readonly channels: typeof clientChannels;
-  protected readonly exchanges = new Map<number, Exchange>();
+  readonly exchanges = new Map<number, Exchange>();
   /** Requests made before the connection, each with what submits it. */
   protected readonly waiting = new Map<Exchange, () => void>();
 
@@ -216,7 +216,8 @@ export abstract class Connection {
     // Anything else belongs to a stream that has been destroyed.
     if (!opens || id <= this.lastPeerStream) return;
     this.lastPeerStream = id;
-    if (this.closed) {
+    // The link admits a whole read's requests before the first of them has a response to count.
+    if (this.closed || (this.isServer && this.unsent(0) > this.limits.maxSessionMemory)) {
       native.reset(this.link, id, ErrorCode.RefusedStream);
       return;
     }

@@ -63,14 +63,21 @@ export class Control {
 
   ping(payload: ArrayBufferView | undefined, callback: PingCallback): boolean {
     const { connection } = this;
-    const awaited = new Awaited('HTTP2PING', callback);
     if (connection.connecting || connection.closed || this.pings.length >= connection.limits.maxOutstandingPings) {
+      const awaited = new Awaited('HTTP2PING', callback);
       nextTick(() => awaited.settle(ERR_HTTP2_PING_CANCEL()));
       return false;
     }
+    this.probe(callback, payload);
+    return true;
+  }
+
+  /** A ping that goes even if the session is closing, or a script has used up its own. */
+  probe(callback: PingCallback, payload?: ArrayBufferView): void {
+    const { connection } = this;
+    const awaited = new Awaited('HTTP2PING', callback);
     this.pings.push(awaited);
     connection.submitted(native.ping(connection.link, payload ?? Float64Array.of(awaited.sentAt)));
-    return true;
   }
 
   onPing(isAck: boolean, payload: Buffer): void {

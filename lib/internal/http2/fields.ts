@@ -2,6 +2,7 @@
 
 import type { Fields } from '../../native/http2';
 import { ERR_INVALID_ARG_VALUE } from '../errors/common';
+import { ERR_INVALID_CHAR } from '../http/errors';
 import { validateHeaderName } from '../http/outgoing-fields';
 import { checkArray } from '../validate';
 import { words } from './constants';
@@ -28,8 +29,15 @@ const SINGLE_VALUED = new Set(
   upgrade-insecure-requests user-agent x-content-type-options`),
 );
 const HTTP1_ONLY = new Set(words('connection upgrade http2-settings transfer-encoding keep-alive proxy-connection te'));
-// These would end the value early, here or in a proxy that passes it on, so such a field is not sent.
 const UNSENDABLE = /[\0\n\r\u0100-\uffff]/;
+const ENDS_VALUE = /[\0\n\r]/;
+
+/** Throws for what would end the value early in a proxy. Text that is not Latin-1 is left out, as in Node. */
+export function isSendable(name: string, value: string): boolean {
+  if (!UNSENDABLE.test(value)) return true;
+  if (ENDS_VALUE.test(value)) throw ERR_INVALID_CHAR('header content', name);
+  return false;
+}
 
 /** A checked name. The same few are sent over and over, so they are remembered. */
 class Name {
@@ -143,7 +151,7 @@ class Encoder {
     if (name.isPseudo && !this.allowedPseudo.includes(key)) throw ERR_HTTP2_INVALID_PSEUDOHEADER(key);
     if (name.isHttp1Only && !(key === 'te' && value === 'trailers')) throw ERR_HTTP2_INVALID_CONNECTION_HEADERS(key);
     const content = `${value}`;
-    if (typeof value !== 'number' && UNSENDABLE.test(content)) return;
+    if (typeof value !== 'number' && !isSendable(key, content)) return;
     const lines = `${this.sensitive?.includes(key) ? '\r' : ''}${key}\n${content}\n`;
     if (name.isPseudo) this.pseudo += lines;
     else this.regular += lines;

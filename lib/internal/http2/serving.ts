@@ -2,18 +2,25 @@
 
 import { captureRejectionSymbol, type Listener } from '../events/emitter';
 import { failResponse } from '../http/server/failure';
+import { sendTimeoutOf } from '../http/server/send-watch';
+import { MAX_DELAY } from '../loop/timers';
 import { Server as NetServer } from '../net/server';
 import { checkFunction, checkObject } from '../validate';
 import type { Socket } from './carrier';
 import { type CompatOptions, dispatchRequest } from './compat/dispatch';
 import type { Http2ServerResponse } from './compat/response';
 import type { Headers } from './fields';
-import { checkOptions, type SessionOptions } from './options';
+import { checkOptions, limitsOf, type SessionOptions } from './options';
 import { ServerHttp2Session } from './server-session';
 import type { ServerHttp2Stream } from './server-stream';
 import { getPackedSettings, type Settings } from './settings';
+import { watchForStalls } from './stall-watch';
+import { kConnection } from './symbols';
 
-export type ServerOptions = SessionOptions & CompatOptions;
+export type ServerOptions = SessionOptions & CompatOptions & { sendTimeout?: number };
+
+// Each open stream can hold a window of its request and a buffer of its response.
+const STREAMS_A_MEGABYTE = 100;
 
 export const kOptions = Symbol('options');
 const kSessions = Symbol('sessions');
@@ -22,6 +29,7 @@ export interface Serving extends NetServer {
   [kOptions]: ServerOptions;
   [kSessions]: Set<ServerHttp2Session>;
   timeout: number;
+  sendTimeout: number;
 }
 
 export function copyOptions<Options extends ServerOptions>(options: Options): Options {
@@ -29,11 +37,18 @@ export function copyOptions<Options extends ServerOptions>(options: Options): Op
   return { ...options, settings: { ...options.settings } };
 }
 
+function withStreamLimit(options: ServerOptions): ServerOptions {
+  const byMemory = (limitsOf(options, true).maxSessionMemory / 1e6) * STREAMS_A_MEGABYTE;
+  const { maxConcurrentStreams = Math.min(byMemory, 2 ** 32 - 1) } = options.settings ?? {};
+  return { ...options, settings: { ...options.settings, maxConcurrentStreams } };
+}
+
 export function initServing(target: NetServer, options: ServerOptions, onRequest: Listener | undefined): void {
   const server = target as Serving;
   server[kOptions] = options;
   server[kSessions] = new Set();
   server.timeout = 0;
+  server.sendTimeout = sendTimeoutOf(options);
   server.on('newListener', enableCompatibility);
   if (typeof onRequest === 'function') server.on('request', onRequest);
 }
@@ -49,7 +64,7 @@ function enableCompatibility(this: Serving, event: string): void {
 
 export function serveSession(target: NetServer, socket: Socket): ServerHttp2Session {
   const server = target as Serving;
-  const session = new ServerHttp2Session(server[kOptions], socket, server);
+  const session = new ServerHttp2Session(withStreamLimit(server[kOptions]), socket, server);
   server[kSessions].add(session);
   session.on('close', () => server[kSessions].delete(session));
   session.on('stream', (stream: unknown, headers: unknown, flags: unknown, raw: unknown) => {
@@ -61,6 +76,7 @@ export function serveSession(target: NetServer, socket: Socket): ServerHttp2Sess
       if (!server.emit('timeout', session)) session.destroy();
     });
   }
+  if (server.sendTimeout > 0) watchForStalls(session[kConnection], socket, Math.min(server.sendTimeout, MAX_DELAY));
   server.emit('session', session);
   return session;
 }

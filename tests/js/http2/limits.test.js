@@ -4,24 +4,19 @@ const http2 = require('node:http2');
 const net = require('node:net');
 const { test } = require('node:test');
 const { ask, listen, pair } = require('../support/http2');
+const {
+  CONTINUATION,
+  DATA,
+  END_HEADERS,
+  frame,
+  HEADERS,
+  PING,
+  PREFACE,
+  REQUEST,
+  RST_STREAM,
+  times,
+} = require('../support/http2-frames');
 const { seededRandom } = require('../support/random');
-
-const [DATA, HEADERS, RST_STREAM, SETTINGS, PING, CONTINUATION] = [0, 1, 3, 4, 6, 9];
-const END_HEADERS = 4;
-// GET http://a/ from HPACK's static table.
-const REQUEST = [0x82, 0x86, 0x84, 0x01, 1, 0x61];
-
-function frame(type, flags, stream, payload = []) {
-  const head = Buffer.alloc(9);
-  head.writeUIntBE(payload.length, 0, 3);
-  head.set([type, flags], 3);
-  head.writeUInt32BE(stream, 5);
-  return Buffer.concat([head, Buffer.from(payload)]);
-}
-
-const PREFACE = Buffer.concat([Buffer.from('PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n'), frame(SETTINGS, 0, 0)]);
-
-const times = (count, make) => Array.from({ length: count }, (_, index) => make(2 * index + 1)).flat();
 
 const FLOODS = {
   resets: times(3000, (id) => [frame(HEADERS, END_HEADERS, id, REQUEST), frame(RST_STREAM, 0, id, [0, 0, 0, 8])]),

@@ -16,7 +16,7 @@ import { kAdopt, kRelease } from '../../net/symbols';
 import { serving } from '../../serve/state';
 import { onServerRequestStart, onServerResponseFinish } from '../channels';
 import { Connection, METHODS, Pause } from '../connection';
-import { connectionReset, ERR_HTTP_REQUEST_TIMEOUT, ERR_HTTP_SOCKET_ENCODING } from '../errors';
+import { connectionReset, ERR_HTTP_REQUEST_TIMEOUT, ERR_HTTP_SEND_TIMEOUT, ERR_HTTP_SOCKET_ENCODING } from '../errors';
 import { abortSignalOf, IncomingMessage, isUntouched } from '../incoming-message';
 import type { OutgoingMessage, Owner } from '../outgoing-message';
 import { attachWire, outgoingRare } from '../output';
@@ -27,6 +27,7 @@ import { classesFor, PLAIN_CLASSES } from './classes';
 import { dispatchRequest } from './dispatch';
 import type { Sweepable } from './idle';
 import { emitClose, type ServerResponse } from './response';
+import { SendWatch } from './send-watch';
 import type { HttpServer } from './server';
 
 // Past this, pipelined requests wait in the kernel.
@@ -66,6 +67,10 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
   private closing = false;
   private socketTimeoutSuspended = false;
   private reported: Error | undefined = undefined;
+  private sendWatch: SendWatch | undefined = undefined;
+  /** A request was refused, so those behind it are not served. */
+  refused = false;
+  private declinedUpgrade: IncomingMessage | undefined = undefined;
   requestCount = 0;
 
   constructor(
@@ -120,7 +125,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
 
   protected override onHead(flags: number, target: string, fields: string): void {
     const { server, madeSocket } = this;
-    if (madeSocket?.destroyed) return;
+    if (madeSocket?.destroyed || this.refused) return;
     if (this.socketTimeoutSuspended) madeSocket?.setTimeout(server.timeout || 0);
     this.socketTimeoutSuspended = false;
 
@@ -170,7 +175,10 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     const { server } = this;
     const event = request.method === 'CONNECT' ? 'connect' : 'upgrade';
     request.upgrade = event === 'connect' || Boolean(server.shouldUpgradeCallback(request));
-    if (!request.upgrade) return false;
+    if (!request.upgrade) {
+      this.declinedUpgrade = request;
+      return false;
+    }
     const { socket } = this;
     const head = this.releaseForUpgrade();
     Reflect.deleteProperty(socket, 'setEncoding');
@@ -178,6 +186,16 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     this.endMessage(request);
     if (!server.emit(event, request, socket, head)) socket.destroy();
     return true;
+  }
+
+  protected override endMessage(request: IncomingMessage): void {
+    if (request === this.declinedUpgrade) {
+      this.declinedUpgrade = undefined;
+      // What was sent without waiting for the answer is meant for the other protocol, and a proxy let it by as such.
+      this.refused = this.reader !== 0 && native.takeUnread(this.reader).byteLength > 0;
+      if (this.refused) this.drain();
+    }
+    super.endMessage(request);
   }
 
   private enqueue(response: ServerResponse): void {
@@ -203,7 +221,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     const size = waiting.reduce((sum, response) => sum + response.outputSize, this.unsent);
     this.setPaused(
       Pause.Responses,
-      waiting.length >= MOST_WAITING_RESPONSES || (waiting.length > 0 && size >= this.highWaterMark),
+      waiting.length >= MOST_WAITING_RESPONSES || (waiting.length > 0 && (this.blocked || size >= this.highWaterMark)),
     );
   }
 
@@ -271,8 +289,23 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     if (!heard.includes(true)) socket.destroy();
   }
 
-  /** Refuses a request that has taken too long to arrive. */
   checkDeadlines(time: number): void {
+    this.checkSending(time);
+    this.checkReceiving(time);
+  }
+
+  private checkSending(time: number): void {
+    const { madeSocket: socket, server } = this;
+    if (socket === undefined || !(this.unsent > 0 || socket.writableEnded) || !(server.sendTimeout > 0)) {
+      this.sendWatch = undefined;
+      return;
+    }
+    this.sendWatch ??= new SendWatch();
+    if (this.sendWatch.stalledFor(socket, time) > server.sendTimeout) socket.destroy(ERR_HTTP_SEND_TIMEOUT());
+  }
+
+  /** Refuses a request that has taken too long to arrive. */
+  private checkReceiving(time: number): void {
     const { headersTimeout, requestTimeout } = this.server;
     if (this.reader === 0) return;
     const messageAge = native.messageAge(this.reader);

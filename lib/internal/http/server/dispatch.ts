@@ -25,6 +25,7 @@ export function dispatchRequest(
   if (limit > 0) response.maxRequestsOnConnectionReached = requestCount >= limit;
 
   if (!(flags & HeadFlag.HasHost) && server.requireHostHeader) {
+    connection.refused = true;
     response.writeHead(400, ['Connection', 'close']).end();
   } else if (limit > 0 && requestCount > limit) {
     server.emit('dropRequest', request, connection.socket);

@@ -22,6 +22,7 @@ import { ServerConnection } from './connection';
 import { failResponse } from './failure';
 import { IdleSweeper } from './idle';
 import { ServerResponse } from './response';
+import { sendTimeoutOf } from './send-watch';
 
 interface State {
   connections: Set<ServerConnection>;
@@ -40,6 +41,7 @@ export interface HttpServer extends NetServer, ParserSettings {
   timeout: number;
   requestTimeout: number;
   headersTimeout: number;
+  sendTimeout: number;
   keepAliveTimeout: number;
   keepAliveTimeoutBuffer: number;
   connectionsCheckingInterval: number;
@@ -85,6 +87,7 @@ export function initHttpServer(target: NetServer, options: ServerOptions): void 
   if (server.requestTimeout > 0 && server.headersTimeout > server.requestTimeout) {
     throw ERR_OUT_OF_RANGE('headersTimeout', '<= requestTimeout', server.headersTimeout);
   }
+  server.sendTimeout = sendTimeoutOf(options as object);
   // Longer than a load balancer's usual 60 s, so that it is never the server that closes first.
   server.keepAliveTimeout = duration(options, 'keepAliveTimeout', 65_000);
   server.keepAliveTimeoutBuffer = duration(options, 'keepAliveTimeoutBuffer', 1000);
@@ -132,7 +135,9 @@ export function serveConnection(this: NetServer, socket: unknown): void {
 /** What close() does before it stops listening. */
 export function drainHttpServer(target: NetServer): void {
   const server = target as HttpServer;
-  server[kState].deadlineTimer?.close();
+  // Deadlines hold until the last connection has gone, or a slow client could keep the server open.
+  const { deadlineTimer } = server[kState];
+  server.once('close', () => deadlineTimer?.close());
   httpMethods.closeIdleConnections.call(server);
   for (const connection of server[kState].connections) connection.drain();
 }

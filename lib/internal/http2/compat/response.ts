@@ -18,7 +18,7 @@ import {
   ERR_HTTP2_STATUS_INVALID,
 } from '../errors';
 import type { Done } from '../exchange';
-import { emptyHeaders, type Headers } from '../fields';
+import { emptyHeaders, type Headers, isSendable } from '../fields';
 import type { ServerHttp2Stream } from '../server-stream';
 import { streamSocket } from '../socket-proxy';
 import { kExchange, sensitiveHeaders } from '../symbols';
@@ -60,6 +60,7 @@ function store(fields: Headers, key: string, value: unknown): void {
   if (key[0] === ':') throw ERR_HTTP2_PSEUDOHEADER_NOT_ALLOWED();
   validateHeaderName(key);
   if (value == null) throw ERR_HTTP2_INVALID_HEADER_VALUE(value, key);
+  if (typeof value === 'string') isSendable(key, value);
   if (key !== 'connection') fields[key] = value;
   else
     warnOnce(

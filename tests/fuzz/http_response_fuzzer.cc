@@ -1,0 +1,6 @@
+#include "fuzz.h"
+#include "http_messages.h"
+
+GYRE_FUZZER([](std::string_view input) {
+  gyre::fuzz::check_messages(input, {.is_request = false, .bodiless = input.size() % 5 == 0});
+})
