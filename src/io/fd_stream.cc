@@ -31,8 +31,19 @@ FdStream::FdStream(Loop& loop, Fd fd, Kind kind)
     : Stream(loop), Watcher(loop.poller()), fd_(std::move(fd)), kind_(kind) {}
 
 FdStream::~FdStream() {
+  clear_outbox();
   gate_.reset();
-  watch(fd(), 0);
+  watch(fd_.get(), 0);
+}
+
+void FdStream::clear_outbox() {
+  if (kind_ == Kind::kSocket) Outbox::of_this_thread().step_aside(sender_);
+}
+
+// The caller may write to it, or pass it to another process.
+int FdStream::fd() const {
+  Outbox::of_this_thread().flush();
+  return fd_.get();
 }
 
 int FdStream::set_reading(bool reading) {
@@ -48,7 +59,7 @@ void FdStream::set_referenced(bool referenced) {
 int FdStream::update_interest() {
   const bool writing = awaits_room_ || connecting_;
   const uint32_t events = (reading_ ? EPOLLIN : 0U) | (writing ? EPOLLOUT : 0U);
-  const int status = watch(fd(), events != watched() && taken() ? 0 : events);
+  const int status = watch(fd_.get(), events != watched() && taken() ? 0 : events);
   hold_loop(status == 0 && (writing || (reading_ && referenced_)));
   return status;
 }
@@ -61,7 +72,7 @@ int FdStream::await_connection() {
 void FdStream::finish_connecting(bool failed) {
   int error = 0;
   socklen_t size = sizeof error;
-  if (failed) getsockopt(fd(), SOL_SOCKET, SO_ERROR, &error, &size);
+  if (failed) getsockopt(fd_.get(), SOL_SOCKET, SO_ERROR, &error, &size);
   connecting_ = false;
   const Lifetime::Watch self(lifetime_);
   listener().on_connect(-error);
@@ -101,11 +112,11 @@ ssize_t FdStream::send_chunks(std::span<const SharedBytes> chunks, bool& complet
   const int flags = kSendFlags | (queued() > size && size < room ? MSG_MORE : 0);
   ssize_t sent = 0;
   if (kind_ != Kind::kSocket) {
-    sent = writev(fd(), vectors.data(), message.msg_iovlen);
+    sent = writev(fd_.get(), vectors.data(), message.msg_iovlen);
   } else if (chunks.size() == 1 && !attaches) {
-    sent = send(fd(), vectors[0].iov_base, size, flags);
+    sent = send(fd_.get(), vectors[0].iov_base, size, flags);
   } else {
-    sent = sendmsg(fd(), &message, flags);
+    sent = sendmsg(fd_.get(), &message, flags);
   }
   if (sent > 0 && attaches) attachments_.pop_front();
   complete = static_cast<size_t>(sent) == size && size < room;
@@ -114,6 +125,11 @@ ssize_t FdStream::send_chunks(std::span<const SharedBytes> chunks, bool& complet
 
 ssize_t FdStream::transmit(std::span<const SharedBytes> chunks) {
   if (taken()) return -EPIPE;
+  if (const int status = sender_.failure()) return status;
+  if (kind_ == Kind::kSocket && Outbox::of_this_thread().take(sender_, chunks)) {
+    bytes_sent_ += total_size(chunks);
+    return static_cast<ssize_t>(total_size(chunks));
+  }
   bool complete = false;
   const ssize_t result = send_chunks(chunks, complete);
   return count_sent(result, complete);
@@ -121,12 +137,13 @@ ssize_t FdStream::transmit(std::span<const SharedBytes> chunks) {
 
 // sendfile() has no flag that stops it from blocking.
 bool FdStream::sends_files() const {
-  return kind_ == Kind::kSocket && attachments_.empty() && (fcntl(fd(), F_GETFL) & O_NONBLOCK);
+  return kind_ == Kind::kSocket && attachments_.empty() && (fcntl(fd_.get(), F_GETFL) & O_NONBLOCK);
 }
 
 ssize_t FdStream::transmit_file(files::Slice slice) {
   if (taken()) return -EPIPE;
-  const ssize_t result = sendfile(fd(), slice.fd, &slice.position, slice.size);
+  clear_outbox();
+  const ssize_t result = sendfile(fd_.get(), slice.fd, &slice.position, slice.size);
   if (result == 0) return -ENODATA;  // The file has shrunk.
   return count_sent(result, std::cmp_equal(result, slice.size));
 }
@@ -145,7 +162,9 @@ ssize_t FdStream::count_sent(ssize_t result, bool complete) {
 
 int FdStream::transmit_end() {
   if (kind_ != Kind::kSocket || taken()) return 0;
-  return ::shutdown(fd(), SHUT_WR) == 0 || errno == ENOTCONN ? 0 : -errno;
+  clear_outbox();
+  if (const int status = sender_.failure()) return status;
+  return ::shutdown(fd_.get(), SHUT_WR) == 0 || errno == ENOTCONN ? 0 : -errno;
 }
 
 void FdStream::on_queue_empty() {
@@ -155,7 +174,7 @@ void FdStream::on_queue_empty() {
 void FdStream::flush_blocking() {
   if (drained()) return;
   while (flush() == 0 && !drained()) {
-    pollfd waited{.fd = fd(), .events = POLLOUT};
+    pollfd waited{.fd = fd_.get(), .events = POLLOUT};
     poll(&waited, 1, -1);
   }
   hold({});
@@ -170,14 +189,14 @@ void FdStream::on_ready(uint32_t events) {
 }
 
 ssize_t FdStream::receive(MutableBytes into, Fd& descriptor) {
-  if (kind_ != Kind::kSocket) return read(fd(), into.data(), into.size());
-  if (!receives_descriptors_) return recv(fd(), into.data(), into.size(), MSG_DONTWAIT);
+  if (kind_ != Kind::kSocket) return read(fd_.get(), into.data(), into.size());
+  if (!receives_descriptors_) return recv(fd_.get(), into.data(), into.size(), MSG_DONTWAIT);
 
   iovec vector{into.data(), into.size()};
   msghdr message{.msg_iov = &vector, .msg_iovlen = 1};
   Control control;
   control.lend_to(message);
-  const ssize_t count = recvmsg(fd(), &message, MSG_DONTWAIT | MSG_CMSG_CLOEXEC);
+  const ssize_t count = recvmsg(fd_.get(), &message, MSG_DONTWAIT | MSG_CMSG_CLOEXEC);
   const cmsghdr* header = count < 0 ? nullptr : CMSG_FIRSTHDR(&message);
   if (header && header->cmsg_level == SOL_SOCKET && header->cmsg_type == SCM_RIGHTS) {
     int number = -1;
@@ -197,6 +216,7 @@ void FdStream::read_once() {
   if (taken()) return end_as_taken();
   const MutableBytes buffer = loop().read_buffer();
   Fd descriptor;
+  __builtin_prefetch(&listener());  // It arrives during the system call.
   const ssize_t count = receive(buffer, descriptor);
   if (count > 0) {
     if (descriptor) {

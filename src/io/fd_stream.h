@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "base/fd.h"
+#include "io/outbox.h"
 #include "io/poller.h"
 #include "io/stream.h"
 
@@ -28,7 +29,7 @@ class FdStream final : public Stream, private Watcher {
 
   int set_reading(bool reading) override;
   void set_referenced(bool referenced) override;
-  int fd() const override { return fd_.get(); }
+  int fd() const override;
   bool sends_files() const override;
 
   // For a socket whose connect() has begun. Nothing may be written until on_connect().
@@ -63,9 +64,13 @@ class FdStream final : public Stream, private Watcher {
   void finish_connecting(bool failed);
   void read_once();
   int update_interest();
+  // Before anything but a small write or a read: what waits in the outbox comes first.
+  void clear_outbox();
   bool taken() { return gate_ && !gate_->enter(); }
 
   Fd fd_;
+  Outbox::Sender sender_{fd_.get()};
+
   std::unique_ptr<Gate> gate_;
   Kind kind_;
   bool ended_as_taken_ = false;

@@ -1,12 +1,26 @@
 #include "io/poller.h"
 
 #include <algorithm>
+#include <bit>
 #include <cerrno>
 
 #include "base/check.h"
 #include "io/heartbeat.h"
+#include "io/outbox.h"
 
 namespace gyre::io {
+namespace {
+
+// With many connections, each has left the processor's cache by its next event. A watcher is a base
+// class in the middle of its object.
+void prefetch_around(const void* watcher) {
+  constexpr uintptr_t kLine = 64;
+  const auto address = reinterpret_cast<uintptr_t>(watcher);
+  for (const uintptr_t line : {address - 2 * kLine, address - kLine, address, address + kLine})
+    __builtin_prefetch(std::bit_cast<const void*>(line));
+}
+
+}  // namespace
 
 Poller::Poller() : epoll_(epoll_create1(EPOLL_CLOEXEC)) {}
 
@@ -21,12 +35,18 @@ size_t Poller::wait(int timeout_ms) {
 }
 
 void Poller::dispatch() {
+  constexpr size_t kBusy = 4;
+  Outbox& outbox = Outbox::of_this_thread();
+  if (undispatched_.size() >= kBusy) outbox.open();
   while (!undispatched_.empty()) {
     const epoll_event event = undispatched_.front();
     undispatched_ = undispatched_.subspan(1);
+    if (!undispatched_.empty()) prefetch_around(undispatched_.front().data.ptr);
     if (auto* watcher = static_cast<Watcher*>(event.data.ptr)) watcher->on_ready(event.events);
-    if (heartbeat.take_break()) return;
+    if (heartbeat.take_break()) break;
+    outbox.after_event();
   }
+  outbox.close();
 }
 
 void Poller::forget(const Watcher* watcher) {

@@ -3,17 +3,13 @@
 #include <array>
 #include <cerrno>
 
+#include "io/outbox.h"
+
 namespace gyre::io {
 namespace {
 
 // Less is cheaper to copy, and then leaves in one call with its framing.
 constexpr size_t kLeastSentFromFile = 16 * 1024;
-
-size_t total_size(std::span<const SharedBytes> chunks) {
-  size_t size = 0;
-  for (const SharedBytes& chunk : chunks) size += chunk.bytes.size();
-  return size;
-}
 
 }  // namespace
 

@@ -26,6 +26,7 @@ class StreamTable {
   connect: undefined;
   response: undefined;
   newListener: undefined;
+  aborted: undefined;
 }
 const streamSlots = new Set<EventName>(Object.keys(new StreamTable()));
 Object.setPrototypeOf(StreamTable.prototype, null);

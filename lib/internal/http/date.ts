@@ -1,5 +1,6 @@
 import { withoutContext } from '../loop/context';
 import { setTimeout } from '../loop/timers';
+import { flat } from './outgoing-fields';
 
 let current: { value: string; line: string } | undefined;
 
@@ -8,7 +9,7 @@ export function currentDate(): { value: string; line: string } {
   if (current === undefined) {
     const now = new Date();
     const value = now.toUTCString();
-    current = { value, line: `Date: ${value}\r\n` };
+    current = { value, line: flat('Date: ', value, '\r\n') };
     withoutContext(() => {
       setTimeout(forget, 1000 - now.getMilliseconds()).unref();
     });

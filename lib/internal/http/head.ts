@@ -5,7 +5,7 @@ import { ERR_INVALID_ARG_VALUE } from '../errors/common';
 import { lazy } from '../lazy';
 import { currentDate } from './date';
 import { ERR_HTTP_TRAILER_INVALID } from './errors';
-import { type FieldName, fieldName, Role } from './outgoing-fields';
+import { type FieldName, fieldName, flat, Role } from './outgoing-fields';
 import type { OutgoingMessage } from './outgoing-message';
 import { kFields, kFlags, kRare } from './symbols';
 
@@ -21,8 +21,8 @@ let lastKeepAlive = { timeout: 0, limit: 0, lines: 'Connection: keep-alive\r\n' 
 function keepAliveLines(timeout: number, limit: number): string {
   if (timeout !== lastKeepAlive.timeout || limit !== lastKeepAlive.limit) {
     const hint = `Keep-Alive: timeout=${Math.floor(timeout / 1000)}${limit > 0 ? `, max=${limit}` : ''}\r\n`;
-    // Joined, so that it is one flat string and not a tree to walk for each message.
-    lastKeepAlive = { timeout, limit, lines: ['Connection: keep-alive\r\n', timeout ? hint : ''].join('') };
+
+    lastKeepAlive = { timeout, limit, lines: flat('Connection: keep-alive\r\n', timeout ? hint : '') };
   }
   return lastKeepAlive.lines;
 }

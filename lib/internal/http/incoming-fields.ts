@@ -54,14 +54,28 @@ export function mergeField(headers: Headers, key: string, value: string, joinDup
   }
 }
 
+// A plain object, with room inside for more properties than `{}` has.
+const RoomyObject = function () {} as unknown as new () => object;
+RoomyObject.prototype = Object.prototype;
+
+const SET_COOKIE = KNOWN_NAMES.indexOf('set-cookie');
+// Spares each first use of a name the search for an earlier one.
+const lastSeenIn = KNOWN_NAMES.map(() => 0);
+let messageCount = 0;
+
 export function unpackMerged(packed: string, joinDuplicates: boolean): Headers {
-  const headers: Headers = {};
+  const headers = new RoomyObject() as Headers;
+  const message = ++messageCount;
   for (let at = 0; at < packed.length; ) {
     const id = packed.charCodeAt(at);
     const valueStart = at + PREFIX_SIZE + sizeAt(packed, at + 1);
     const end = valueStart + sizeAt(packed, at + 4);
     const key = id === 0 ? packed.slice(at + PREFIX_SIZE, valueStart).toLowerCase() : KNOWN_NAMES[id];
-    mergeField(headers, key, packed.slice(valueStart, end), joinDuplicates);
+    const value = packed.slice(valueStart, end);
+    if (id === 0 || id === SET_COOKIE || lastSeenIn[id] === message) mergeField(headers, key, value, joinDuplicates);
+    else headers[key] = value;
+    lastSeenIn[id] = message;
+
     at = end;
   }
   return headers;

@@ -51,12 +51,20 @@ export function validateHeaderValue(name: string, value: unknown): void {
   if (!isFieldText(value)) throw ERR_INVALID_CHAR('header content', name);
 }
 
+/** One run of characters, where `+` makes a tree that every message would have to walk. */
+export function flat(...pieces: string[]): string {
+  return pieces.join('');
+}
+
+const REPEATS_WORTH_FLATTENING = 8;
+
 /** A checked name. Servers send the same few names and values over and over, so both are remembered. */
 export class FieldName {
   readonly key: string;
   readonly role: Role;
   #lastValue: unknown = '';
   #lastLine: string;
+  #repeats = 0;
 
   constructor(readonly text: string) {
     // As a property key it is interned, and then compares by address.
@@ -67,13 +75,18 @@ export class FieldName {
 
   /** Checks one value, and returns its line. */
   line(value: unknown): string {
-    if (value === this.#lastValue) return this.#lastLine;
+    if (value === this.#lastValue) {
+      if (++this.#repeats === REPEATS_WORTH_FLATTENING) this.#lastLine = flat(this.text, ': ', `${value}`, '\r\n');
+      return this.#lastLine;
+    }
+
     const text = `${value}`;
     if (typeof value !== 'number') validateHeaderValue(this.text, value === undefined ? value : text);
     const line = `${this.text}: ${text}\r\n`;
     if (typeof value === 'string' || typeof value === 'number') {
       this.#lastValue = value;
       this.#lastLine = line;
+      this.#repeats = 0;
     }
     return line;
   }

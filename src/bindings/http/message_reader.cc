@@ -26,7 +26,10 @@ class MessageReader::Tap final : public Protocol {
     reader_.own_input();  // It may be borrowed from the stream.
   }
 
-  void on_data(Bytes bytes) override { reader_.feed({bytes}); }
+  void on_data(Bytes bytes) override {
+    __builtin_prefetch(&handle_);  // For the response.
+    reader_.feed({bytes});
+  }
 
  private:
   MessageReader& reader_;

@@ -8,6 +8,7 @@
 #include <csignal>
 #include <cstring>
 
+#include "io/outbox.h"
 #include "io/process/self.h"
 #include "io/process/signals.h"
 #include "io/process/terminal.h"
@@ -36,12 +37,17 @@ int watch_signal(runtime::Realm& realm, int number, v8::Local<v8::Function> list
   return status < 0 ? status : realm.resources().add(std::move(watch));
 }
 
-int send_signal(pid_t pid, int number) { return kill(pid, number) == 0 ? 0 : -errno; }
+int send_signal(pid_t pid, int number) {
+  io::Outbox::of_this_thread().flush();  // It may be the end of this process.
+  return kill(pid, number) == 0 ? 0 : -errno;
+}
+
 pid_t pid() { return getpid(); }
 pid_t parent_pid() { return getppid(); }
 mode_t set_file_mode_mask(mode_t mask) { return umask(mask); }
 
 void abort_process() {
+  io::Outbox::of_this_thread().flush();
   io::restore_terminal();
   std::abort();
 }

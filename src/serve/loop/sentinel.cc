@@ -6,7 +6,7 @@
 #include <csignal>
 #include <ranges>
 
-#include "serve/thread.h"
+#include "io/thread.h"
 
 namespace gyre::serve {
 namespace {
@@ -34,7 +34,8 @@ Sentinel::Sentinel(Station& station, Watchdog& watchdog, io::Heartbeat& heartbea
       lifeline_(lifeline),
       hooks_(std::move(hooks)),
       admission_(station.settings().shed),
-      thread_(start_thread("gyre sentinel", [this](const std::stop_token& stop) { run(stop); })) {}
+      thread_(
+          io::start_thread("gyre sentinel", [this](const std::stop_token& stop) { run(stop); })) {}
 
 void Sentinel::run(const std::stop_token& stop) {
   while (!stop.stop_requested()) {

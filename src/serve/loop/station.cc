@@ -211,6 +211,7 @@ bool Station::give_up(const Idle& connection, const std::function<bool(int fd)>&
   Ticket& ticket = *connection.ticket;
   const std::scoped_lock lock(mutex_);
   if (!ticket.hold(connection.spell)) return false;
+  outbox_.flush();  // Its last response may be there.
   const int fd = ticket.fd();
   const bool passed = pass(fd);
   if (passed) {

@@ -3,6 +3,7 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "io/outbox.h"
 #include "serve/board.h"
 #include "serve/loop/ticket.h"
 
@@ -76,6 +77,7 @@ class Station {
   Seat& seat_;
   Slot& slot_;
   const int poller_;
+  io::Outbox& outbox_ = io::Outbox::of_this_thread();  // The loop's.
   const std::function<void()> on_news_;
   const Fd watched_;  // The sentinel's epoll set. It is empty until the loop first falls behind.
   const Fd placeholder_;  // What a descriptor becomes when its connection is gone.

@@ -1,6 +1,6 @@
 #include "serve/metrics/thread.h"
 
-#include "serve/thread.h"
+#include "io/thread.h"
 
 namespace gyre::serve {
 
@@ -9,10 +9,11 @@ Result<std::unique_ptr<MetricsThread>> MetricsThread::start(const io::Address& a
   std::unique_ptr<MetricsThread> self(new MetricsThread);
   self->loop_ = GYRE_TRY(io::Loop::create());
   self->server_ = GYRE_TRY(MetricsServer::open(*self->loop_, address, board));
-  self->thread_ = start_thread("gyre metrics", [&loop = *self->loop_](const std::stop_token& stop) {
-    const std::stop_callback wake(stop, [&] { loop.mailbox()->wake(); });
-    while (!stop.stop_requested()) loop.poll(-1);
-  });
+  self->thread_ =
+      io::start_thread("gyre metrics", [&loop = *self->loop_](const std::stop_token& stop) {
+        const std::stop_callback wake(stop, [&] { loop.mailbox()->wake(); });
+        while (!stop.stop_requested()) loop.poll(-1);
+      });
   return self;
 }
 

@@ -12,7 +12,7 @@ import {
 import { fieldLines, forEachGiven, type GivenHeaders, storeHead } from '../head';
 import type { IncomingMessage } from '../incoming-message';
 import { linkHeader } from '../link-header';
-import { type FieldValue, isFieldText } from '../outgoing-fields';
+import { type FieldValue, flat, isFieldText } from '../outgoing-fields';
 import { OutgoingMessage, type OutgoingOptions } from '../outgoing-message';
 import { attachWire, output, type WriteCallback } from '../output';
 import { STATUS_CODES } from '../status-codes';
@@ -27,7 +27,7 @@ function statusLine(status: number, reason: string): string {
   if (known?.reason === reason) return known.line;
   const text = `${reason}`;
   if (!isFieldText(text)) throw ERR_INVALID_CHAR('statusMessage');
-  const line = ['HTTP/1.1 ', status, ' ', text, '\r\n'].join('');
+  const line = flat(`HTTP/1.1 ${status} `, text, '\r\n');
   statusLines.set(status, { reason: text, line });
   return line;
 }

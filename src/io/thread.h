@@ -3,9 +3,10 @@
 #include <pthread.h>
 
 #include <csignal>
+#include <memory>
 #include <thread>
 
-namespace gyre::serve {
+namespace gyre::io {
 
 // Starts a thread that leaves signals to the others.
 std::jthread start_thread(const char* name, auto run) {
@@ -13,10 +14,12 @@ std::jthread start_thread(const char* name, auto run) {
   sigset_t before;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before);
+  const auto restore = [](const sigset_t* mask) { pthread_sigmask(SIG_SETMASK, mask, nullptr); };
+  const std::unique_ptr<sigset_t, decltype(restore)> masked(&before, restore);
   std::jthread thread(std::move(run));
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+
   pthread_setname_np(thread.native_handle(), name);
   return thread;
 }
 
-}  // namespace gyre::serve
+}  // namespace gyre::io
