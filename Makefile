@@ -1,5 +1,6 @@
 # Every target does its own set-up, without root, inside .toolchain/ and node_modules/.
 APP ?= examples/hello-server.js
+PREFIX ?= /usr/local
 ENV := .toolchain/env
 TEST_ENV := .toolchain/test-env
 PACKAGES := node_modules/.package-lock.json
@@ -9,13 +10,19 @@ export CCACHE_BASEDIR := $(CURDIR)
 
 CXX_FILES = $(shell find src tests bench -name '*.cc' -o -name '*.h')
 
-.PHONY: build run test test-unit test-tsan test-js test-browser lint format bench bench-library bench-startup bench-load soak clean
+.PHONY: build run package install test test-unit test-tsan test-js test-browser lint format bench bench-library bench-startup bench-load soak clean
 
-build: build/build.ninja $(PACKAGES)
+build: build/build.ninja $(PACKAGES) $(ENV)/licences
 	@ninja -C build $(NINJA_FLAGS) gyre
 
 run: build
 	build/gyre "$(APP)"
+
+package: build
+	build/gyre tools/package/main.js archive "$(ARCHIVE)"
+
+install: build
+	build/gyre tools/package/main.js install "$(DESTDIR)$(PREFIX)"
 
 test: test-unit test-tsan test-js
 
@@ -27,8 +34,9 @@ test-tsan: build/build.ninja
 	@ninja -C build $(NINJA_FLAGS) concurrency-tests
 	build/concurrency-tests --gtest_brief=1
 
+# sbin is first because the wrapper for nginx in bin fails in a path with a space.
 test-js: build $(TEST_ENV)/.installed
-	PATH="$(CURDIR)/$(TEST_ENV)/bin:$$PATH" build/gyre --test 'tests/js/**/*.test.{js,mjs}'
+	PATH="$(CURDIR)/$(TEST_ENV)/sbin:$(CURDIR)/$(TEST_ENV)/bin:$$PATH" build/gyre --test 'tests/js/**/*.test.{js,mjs}'
 
 # Needs chromium on PATH, or CHROMIUM set to its path.
 test-browser: build
@@ -71,6 +79,9 @@ build/build.ninja: $(ENV)/.installed | $(PACKAGES)
 $(ENV)/.installed: environment.yml
 	tools/create-env $< $(@D)
 	touch $@
+
+$(ENV)/licences: $(ENV)/.installed
+	@tools/keep-licences $(ENV)
 
 $(TEST_ENV)/.installed: tests/environment.yml
 	tools/create-env $< $(@D)

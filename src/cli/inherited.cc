@@ -8,6 +8,7 @@
 #include <csignal>
 
 #include "base/check.h"
+#include "io/net/activation.h"
 
 namespace gyre::cli {
 namespace {
@@ -43,6 +44,7 @@ void reset_inherited_state() {
   open_standard_streams();
   reset_signals();
   raise_descriptor_limit();
+  io::note_activated_sockets();
   // Children get the descriptors that they are given, and not those that gyre was.
   uv_disable_stdio_inheritance();
   // But process.execve() keeps the standard streams.

@@ -59,10 +59,10 @@ export function joinSocket(seat: Seat, request: BindRequest, isDealt: boolean): 
 }
 
 function openSocket(key: string, request: BindRequest, isDealt: boolean): SharedSocket | number {
-  const file = fileOf(request);
-  const fd =
-    request.fd === undefined ? openBound(file ? withShortPath(request, file) : request) : borrow(request, request.fd);
+  const shortened = withShortPath(request);
+  const fd = request.fd === undefined ? openBound(shortened) : borrow(request, request.fd);
   if (fd < 0) return fd;
+  const file = shortened.activated ? undefined : fileOf(request);
   const dealer = isDealt ? new Dealer(fd, request.backlog ?? 0, file) : undefined;
   if (dealer && dealer.listener < 0) return dealer.listener;
   const socket = new SharedSocket(key, fd, file, dealer);
@@ -80,7 +80,9 @@ function borrow({ datagram }: BindRequest, fd: number): number {
 }
 
 /** A worker sends an absolute path, which may be too long for a socket's address. */
-function withShortPath(request: BindRequest, file: string): BindRequest {
+function withShortPath(request: BindRequest): BindRequest {
+  const file = fileOf(request);
+  if (!file) return request;
   const nearby = path.relative('.', file);
   return nearby !== '' && nearby.length < file.length ? { ...request, address: nearby } : request;
 }

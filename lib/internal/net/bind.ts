@@ -21,6 +21,8 @@ export interface BindRequest {
   writableAll?: boolean;
   /** Not to be shared with other processes. */
   exclusive?: boolean;
+  /** Set once the socket has turned out to be a service manager's, which then owns its file too. */
+  activated?: boolean;
 }
 
 /** Sets the request's options and binds. Returns 0 or a negative errno. */
@@ -53,6 +55,11 @@ export function openBound(request: BindRequest): number {
 function openOn(address: string, request: BindRequest): number {
   const version = request.port === undefined ? 0 : native.ipVersion(address) || 4;
   if (version !== (request.ipVersion ?? version)) return errorNumber('EINVAL');
+  const activated = request.datagram ? -1 : native.activated(address, request.port);
+  if (activated >= 0) {
+    request.activated = true;
+    return activated;
+  }
   const fd = native.open(version, request.datagram === true);
   if (fd < 0) return fd;
   const status = bindSocket(fd, request);
@@ -63,8 +70,8 @@ function openOn(address: string, request: BindRequest): number {
 }
 
 /** The file that a Unix socket makes, unless its name is abstract. */
-export function fileOf({ address, port }: BindRequest): string | undefined {
-  return port === undefined && !address?.startsWith('\0') ? address : undefined;
+export function fileOf({ address, port, activated }: BindRequest): string | undefined {
+  return port === undefined && !activated && !address?.startsWith('\0') ? address : undefined;
 }
 
 /** Comes with a descriptor that is shared with other processes, and whose file is not this one's to change. */

@@ -7,6 +7,7 @@
 #include "bindings/net/stream_handle.h"
 #include "io/fd_stream.h"
 #include "io/net/acceptor.h"
+#include "io/net/activation.h"
 
 namespace gyre::bindings {
 namespace {
@@ -50,6 +51,10 @@ std::optional<Address> to_address(std::string_view host, std::optional<uint16_t>
 int bind(int fd, std::string_view host, std::optional<uint16_t> port) {
   const std::optional<Address> address = to_address(host, port);
   return address ? or_errno(::bind(fd, address->get(), address->size())) : -EINVAL;
+}
+
+int activated(std::string_view host, std::optional<uint16_t> port) {
+  return to_address(host, port).transform(io::activated_socket).value_or(Fd()).release();
 }
 
 int connect(runtime::Realm& realm, int number, std::string_view host,
@@ -109,6 +114,7 @@ constexpr engine::Export kExports[] = {
     engine::function<io::reset_on_close>("resetOnClose"),
     engine::function<io::share_socket_file>("shareFile"),
     engine::function<bind>("bind"),
+    engine::function<activated>("activated"),
     engine::function<connect>("connect"),
     engine::function<listen>("listen"),
     engine::function<set_accepting>("setAccepting"),

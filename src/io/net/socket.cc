@@ -1,5 +1,6 @@
 #include "io/net/socket.h"
 
+#include <linux/filter.h>
 #include <netinet/tcp.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
@@ -57,6 +58,11 @@ int open_socket(int ip_version, bool datagram) {
 
 int socket_family(int fd) { return read_option(fd, SOL_SOCKET, SO_DOMAIN); }
 
+bool is_stream_listener(int fd) {
+  return read_option(fd, SOL_SOCKET, SO_TYPE) == SOCK_STREAM &&
+         read_option(fd, SOL_SOCKET, SO_ACCEPTCONN) == 1;
+}
+
 int set_socket_option(int fd, SocketOption option, int value) {
   const OptionName found = option_name(fd, option);
   // An IPv6 socket that talks to an IPv4 peer goes by the IPv4 option.
@@ -72,6 +78,18 @@ int socket_option(int fd, SocketOption option) {
 int reset_on_close(int fd) {
   const linger at_once{.l_onoff = 1, .l_linger = 0};
   return or_errno(setsockopt(fd, SOL_SOCKET, SO_LINGER, &at_once, sizeof at_once));
+}
+
+int ignore_handshakes(int fd) {
+  constexpr uint32_t kFlagsOffset = 13;
+  auto drop_syn = std::to_array<sock_filter>({
+      BPF_STMT(BPF_LD | BPF_B | BPF_ABS, kFlagsOffset),
+      BPF_JUMP(BPF_JMP | BPF_JSET | BPF_K, TH_SYN, 0, 1),
+      BPF_STMT(BPF_RET | BPF_K, 0),
+      BPF_STMT(BPF_RET | BPF_K, UINT32_MAX),
+  });
+  const sock_fprog program{drop_syn.size(), drop_syn.data()};
+  return or_errno(setsockopt(fd, SOL_SOCKET, SO_ATTACH_FILTER, &program, sizeof program));
 }
 
 int set_nonblocking(int fd) {

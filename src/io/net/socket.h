@@ -37,10 +37,13 @@ enum class SocketOption {
 // Returns a descriptor that does not block. `ip_version` 0 makes a Unix socket.
 int open_socket(int ip_version, bool datagram);
 int socket_family(int fd);
+bool is_stream_listener(int fd);
 int set_socket_option(int fd, SocketOption option, int value);
 int socket_option(int fd, SocketOption option);
 // Makes closing the socket reset the connection.
 int reset_on_close(int fd);
+// Makes a TCP listener ignore new handshakes, for good. Those under way still finish.
+int ignore_handshakes(int fd);
 int set_nonblocking(int fd);
 // Lets everyone read or write the file of a Unix socket.
 int share_socket_file(int fd, bool readable, bool writable);

@@ -177,7 +177,9 @@ bool Station::has_request(Entry& entry, Millis time) {
   if (entry.seen.ticket && entry.seen.spell == spell) return true;
   char byte = 0;
   if (recv(ticket.fd(), &byte, 1, MSG_PEEK | MSG_DONTWAIT) != 1) return false;
-  entry.seen = {entry.ticket, spell, time - time_in_kernel(ticket.fd())};
+  // A wait for the loop to start, as during a restart, is no sign of overload.
+  const Millis since = std::max(time - time_in_kernel(ticket.fd()), ticket.port().opened);
+  entry.seen = {entry.ticket, spell, since};
   return true;
 }
 

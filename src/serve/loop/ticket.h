@@ -17,6 +17,7 @@ struct Port {
   int id = -1;        // The supervisor's number for it, if it is shared.
   bool http = false;  // Plain HTTP/1, so a 503 means something.
   PortSecret secret{};
+  Millis opened = now();
   std::vector<Fd> entrances;  // Of each loop's queue.
   // Station::mutex_ guards these two against being closed.
   Fd listener;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "io/net/activation.h"
 #include "io/net/socket.h"
 #include "serve/channel.h"
 #include "serve/queue.h"
@@ -27,6 +28,12 @@ void SharedPorts::Entry::stop_listening() {
 
 int SharedPorts::bind(Entry& entry) {
   const auto& [address, ipv6_only, file_mode, ordinal] = entry.request;
+  Fd activated = io::activated_socket(address);
+  entry.is_activated = static_cast<bool>(activated);
+  if (activated) {
+    entry.listener = std::move(activated);
+    return 0;
+  }
   const int fd = io::open_socket(address.ip_version(), false);
   if (fd < 0) return fd;
   Fd socket(fd);
@@ -85,7 +92,13 @@ void SharedPorts::keep_only(uint64_t wanted) {
 
 void SharedPorts::stop_listening() {
   for (const std::unique_ptr<Entry>& entry : entries_) {
-    if (entry) entry->stop_listening();
+    if (!entry) continue;
+    // A connection that the kernel completed after the last accept would be reset, with its request
+    // already sent. One that is ignored tries again and is refused, which a proxy can safely retry.
+    if (entry->listener && !entry->is_activated && entry->request.address.ip_version() != 0) {
+      io::ignore_handshakes(entry->listener.get());
+    }
+    entry->stop_listening();
   }
 }
 

@@ -40,6 +40,7 @@ class SharedPorts {
     PortRequest request;
     PortSecret secret{};
     Fd listener;
+    bool is_activated = false;  // Then the service manager keeps listening after gyre has gone.
     std::string file;
     std::vector<Queue> queues;
   };

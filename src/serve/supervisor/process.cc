@@ -8,6 +8,10 @@
 namespace gyre::serve {
 namespace {
 
+// These tell of descriptors that stay behind: a parent's IPC channel, and activated sockets.
+constexpr std::string_view kSupervisorsOwn[] = {
+    "NODE_CHANNEL_", "LISTEN_PID=", "LISTEN_PIDFDID=", "LISTEN_FDS=", "LISTEN_FDNAMES="};
+
 io::Command command_for(const Program& program, const Board& board, size_t seat, int control) {
   static_assert(kControlFd == 3 && kBoardFd == 4);
   io::Command command{
@@ -20,8 +24,8 @@ io::Command command_for(const Program& program, const Board& board, size_t seat,
   for (const std::string& argument : program.arguments) command.arguments.push_back({argument});
   std::vector<Path>& environment = command.environment.emplace();
   for (const std::string& variable : program.environment) {
-    // A parent's IPC channel stays behind with the supervisor.
-    if (!variable.starts_with("NODE_CHANNEL_")) environment.push_back({variable});
+    const auto sets = [&](std::string_view start) { return variable.starts_with(start); };
+    if (std::ranges::none_of(kSupervisorsOwn, sets)) environment.push_back({variable});
   }
   environment.push_back({std::format("{}={} {}", kLoopVariable, seat, board.slots().size())});
   return command;

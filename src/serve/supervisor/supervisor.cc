@@ -13,6 +13,7 @@
 #include "io/timer.h"
 #include "serve/log.h"
 #include "serve/metrics/server.h"
+#include "serve/supervisor/notify.h"
 #include "serve/supervisor/ports.h"
 
 namespace gyre::serve {
@@ -168,7 +169,7 @@ void Supervisor::advance_trial() {
   } else if (current_ == 0 || now() - *trial_->ready_since >= kProbation) {
     const int previous = std::exchange(current_, trial_->generation);
     trial_.reset();
-    if (previous == 0) return;
+    if (previous == 0) return notify_manager("READY=1");
     for (const auto& process : processes_) {
       if (process->generation != current_)
         process->dismiss(Phase::kRetiring, now() + settings_.drain);
@@ -202,6 +203,7 @@ Result<void> Supervisor::start(int slot, int generation) {
 
 void Supervisor::stop() {
   if (std::exchange(stopping_, true)) return;
+  notify_manager("STOPPING=1");
   trial_.reset();
   restarts_.assign(settings_.loops, {});
   ports_.stop_listening();

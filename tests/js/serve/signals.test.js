@@ -54,7 +54,7 @@ for (const env of [{}, { OWN_HANDLER: '1' }]) {
 
     app.child.kill('SIGTERM');
     const ran = await traffic.account();
-    // A connection that the kernel completes as the socket closes is reset. No request that failed was run.
+    // Where the kernel allows no socket filter, a connection that it completes as the socket closes is reset.
     assert.equal(ran.size, traffic.answers.length);
     assert.equal(traffic.failures.filter(({ code }) => code === 'ECONNREFUSED').length, traffic.connections.length);
     assert.equal((await app.ask('/readyz')).status, 503);

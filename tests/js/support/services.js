@@ -1,5 +1,5 @@
-// Throwaway Redis and PostgreSQL servers on loopback. `make test` installs both and puts them on PATH.
-// Each function returns the environment variables that lead a client to its server.
+// Throwaway Redis, PostgreSQL and nginx servers on loopback. `make test` installs them and puts them on PATH.
+// Each database's function returns the environment variables that lead a client to its server.
 
 const { execFileSync, spawn } = require('node:child_process');
 const { once } = require('node:events');
@@ -7,6 +7,7 @@ const fs = require('node:fs');
 const net = require('node:net');
 const os = require('node:os');
 const path = require('node:path');
+const { makeFolder } = require('./folder.js');
 
 const PASSWORD = 'only-for-tests';
 
@@ -75,4 +76,14 @@ async function postgres(t) {
   };
 }
 
-module.exports = { postgres, redis };
+/** `site` is what goes inside `http`. */
+async function nginx(t, site) {
+  const folders = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map((use) => `${use}_temp_path ${use};`);
+  const at = makeFolder(t, {
+    'nginx.conf': `user root root; daemon off; master_process off; pid pid; error_log stderr notice; events {}
+      http { access_log off; ${folders.join(' ')} ${site} }`,
+  });
+  await startUntil(t, ['nginx', '-p', at(), '-c', 'nginx.conf', '-e', 'stderr'], 'RLIMIT_NOFILE', 'SIGKILL');
+}
+
+module.exports = { freePort, nginx, postgres, redis };

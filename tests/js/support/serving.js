@@ -164,4 +164,4 @@ function isRunning(pid) {
   }
 }
 
-module.exports = { App, isRunning, until };
+module.exports = { App, isRunning, send, until };
