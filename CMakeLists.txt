@@ -8,7 +8,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_BUILD_RPATH "${GYRE_ENV}/lib")
 add_compile_options(-O2 -Wall -Wextra -Werror -Wno-missing-field-initializers
-                    -fstack-protector-strong -D_FORTIFY_SOURCE=3 -D_GLIBCXX_ASSERTIONS)
+                    -fstack-protector-strong -fstack-clash-protection -fcf-protection
+                    -D_FORTIFY_SOURCE=3 -D_GLIBCXX_ASSERTIONS)
 add_link_options(LINKER:--as-needed LINKER:-z,relro,-z,now,-z,noexecstack)
 
 include(cmake/libraries.cmake)
