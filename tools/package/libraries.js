@@ -8,11 +8,11 @@ const { TOOLCHAIN } = require('./files.js');
 /** Only root can make this, whereas anyone might own the builder's path on another machine. */
 const OPENSSL_PREFIX = '/etc/gyre';
 
-/** All that the dynamic linker loads from the toolchain. The rest is glibc. */
+/** The files that the dynamic linker loads for gyre, less glibc's, which the toolchain does not supply. */
 function findLibraries() {
   const listed = execFileSync(process.execPath, { env: { LD_TRACE_LOADED_OBJECTS: '1' }, encoding: 'utf8' });
-  const files = listed.match(/(?<= => ).*(?= \(0x)/g).map((file) => path.normalize(file));
-  return files.filter((file) => file.startsWith(`${TOOLCHAIN}/`));
+  const files = listed.match(/(?<= => ).*(?= \(0x)/g);
+  return files.filter((file) => fs.existsSync(path.join(TOOLCHAIN, 'lib', path.basename(file))));
 }
 
 /** Replaces text inside C strings, and pads each with NULs, so that nothing in the file moves. */

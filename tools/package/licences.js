@@ -17,7 +17,7 @@ function condaComponents(libraries) {
   const folder = path.join(TOOLCHAIN, 'conda-meta');
   const records = fs.globSync('*.json', { cwd: folder }).map((name) => readJson(folder, name));
   const owned = Map.groupBy(libraries, (library) => {
-    const owner = records.find(({ files }) => files.includes(path.relative(TOOLCHAIN, library)));
+    const owner = records.find(({ files }) => files.includes(`lib/${path.basename(library)}`));
     if (!owner) throw new Error(`No conda package owns ${library}`);
     return owner;
   });

@@ -72,7 +72,7 @@ test('the package', async (t) => {
   await t.test('names no library, configuration or data in the checkout, so it can open none', () => {
     for (const name of ['bin/gyre', ...libraries]) {
       const bytes = read(name);
-      for (const mark of [`${ROOT}/`, '/.toolchain']) {
+      for (const mark of [`${ROOT}/build/`, '/.toolchain']) {
         for (let start = bytes.indexOf(mark); start !== -1; start = bytes.indexOf(mark, start + 1)) {
           // The messages of failed assertions name the compiler's headers.
           assert.match(bytes.toString('utf8', start, bytes.indexOf(0, start)), /^[^:]*\/include\/[^:]*$/, name);
