@@ -1,5 +1,6 @@
 # Compiles lib/ and the bundled packages, and packs them with a V8 snapshot into gyre.image.
 set(npm_bin "${PROJECT_SOURCE_DIR}/node_modules/.bin")
+set(young_closures "${PROJECT_SOURCE_DIR}/cmake/young-closures.sed")
 
 file(GLOB_RECURSE lib_sources CONFIGURE_DEPENDS lib/*.ts)
 add_custom_command(
@@ -8,8 +9,9 @@ add_custom_command(
   COMMAND "${npm_bin}/tsc" --project "${PROJECT_SOURCE_DIR}" --noCheck --outDir lib
   # tsc first sets every export to undefined. V8 takes a property for a constant only if it is set once.
   COMMAND find lib -name *.js -exec sed -i "/^exports\\..* = void 0.$/d" {} +
+  COMMAND find lib -name *.js -exec sed -Ei -f "${young_closures}" {} +
   COMMAND ${CMAKE_COMMAND} -E touch lib.stamp
-  DEPENDS ${lib_sources} tsconfig.json
+  DEPENDS ${lib_sources} tsconfig.json "${young_closures}"
   COMMENT "Compiling lib/"
   VERBATIM)
 
@@ -23,11 +25,13 @@ list(TRANSFORM bundled_packages PREPEND "vendor/")
 add_custom_command(
   OUTPUT packages.stamp
   COMMAND ${CMAKE_COMMAND} -E rm -rf "${PROJECT_BINARY_DIR}/packages"
+  # Without --keep-names, which redefines the name of every closure as it is made.
   COMMAND "${npm_bin}/esbuild" ${bundled_packages} --bundle --platform=node --format=cjs
-          --keep-names --log-level=warning "--outdir=${PROJECT_BINARY_DIR}/packages"
+          --log-level=warning "--outdir=${PROJECT_BINARY_DIR}/packages"
+  COMMAND sed -Ei -f "${young_closures}" "${PROJECT_BINARY_DIR}/packages/vendor/undici.js"
   COMMAND ${CMAKE_COMMAND} -E touch "${PROJECT_BINARY_DIR}/packages.stamp"
   WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
-  DEPENDS package-lock.json
+  DEPENDS package-lock.json "${young_closures}"
   COMMENT "Bundling packages"
   VERBATIM)
 

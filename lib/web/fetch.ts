@@ -1,10 +1,22 @@
 // fetch and the WebSocket client, from undici.
 
 import type { ProxyEnv } from 'node:http';
-import { EnvHttpProxyAgent, getGlobalDispatcher, setGlobalDispatcher } from 'undici';
+import {
+  CloseEvent,
+  EnvHttpProxyAgent,
+  ErrorEvent,
+  fetch,
+  getGlobalDispatcher,
+  setGlobalDispatcher,
+  WebSocket,
+} from 'undici';
 import { usesEnvironmentProxy } from '../internal/http/client/agent';
 
 export { CloseEvent, ErrorEvent, FormData, fetch, Headers, Request, Response, WebSocket } from 'undici';
+
+// Bundling renames these.
+for (const [name, value] of Object.entries({ CloseEvent, ErrorEvent, fetch, WebSocket }))
+  Object.defineProperty(value, 'name', { value: name });
 
 /** Returns a function that undoes it. */
 export function useProxy(env: ProxyEnv): () => void {

@@ -5,7 +5,14 @@ import * as polyfill from 'web-streams-polyfill';
 import { kClosedPromise, kFailStream } from '../stream/web';
 import { type InspectOptions, inspectInner, kInspect } from '../web-interface';
 
+const kState = Symbol('state');
+const kWatch = Symbol('watch');
+
+type Watch = PromiseWithResolvers<void>;
+
 interface Inside {
+  [kState]: Inside['_state'];
+  [kWatch]?: Watch;
   locked: boolean;
   _state: 'readable' | 'writable' | 'erroring' | 'errored' | 'closed';
   _storedError: unknown;
@@ -14,27 +21,32 @@ interface Inside {
   _writableStreamController?: { error(reason: unknown): void };
 }
 
-// The standard has no way to watch a stream without locking it, so this watches its state change.
-function watchClose(stream: Inside): { promise: Promise<void> } {
-  const { promise, resolve } = Promise.withResolvers<void>();
-  let state = stream._state;
-  const settle = () => {
-    if (state === 'closed') resolve();
-    // The error is stored just after the state.
-    else if (state === 'errored') resolve(Promise.resolve().then(() => Promise.reject(stream._storedError)));
-  };
-  Object.defineProperty(stream, '_state', {
-    get: () => state,
-    set(next: Inside['_state']) {
-      state = next;
-      settle();
-    },
-  });
-  settle();
-  promise.catch(() => {});
-  const closed = { promise };
-  Object.defineProperty(stream, kClosedPromise, { value: closed });
-  return closed;
+// The standard has no way to watch a stream without locking it, so this watches its state change. The accessor is
+// on the prototype: V8 makes an object's own in the old generation, from where it would keep the stream alive.
+const WATCHED_STATE = {
+  configurable: true,
+  get(this: Inside) {
+    return this[kState];
+  },
+  set(this: Inside, state: Inside['_state']) {
+    this[kState] = state;
+    if (this[kWatch] !== undefined) settle(this, this[kWatch]);
+  },
+};
+
+function settle(stream: Inside, { resolve }: Watch): void {
+  if (stream._state === 'closed') resolve();
+  // The error is stored just after the state.
+  else if (stream._state === 'errored') resolve(Promise.resolve().then(() => Promise.reject(stream._storedError)));
+}
+
+function watchClose(stream: Inside): Watch {
+  if (stream[kWatch] !== undefined) return stream[kWatch];
+  const watch: Watch = Promise.withResolvers();
+  watch.promise.catch(() => {});
+  stream[kWatch] = watch;
+  settle(stream, watch);
+  return watch;
 }
 
 function describeAs(prototype: object, name: string, fields: (value: never) => object): void {
@@ -55,6 +67,7 @@ export function addNodeMembers(): void {
     [polyfill.WritableStream, 'writable'],
   ] as const) {
     Object.defineProperties(prototype, {
+      _state: WATCHED_STATE,
       [Symbol.for(`nodejs.stream.${open}`)]: getter(function () {
         return this._state === open;
       }),

@@ -44,3 +44,8 @@ test('there is no global that marks a browser', () => {
     [],
   );
 });
+
+test('bundling leaves the names of the globals as they are', () => {
+  const names = ['CloseEvent', 'ErrorEvent', 'FormData', 'fetch', 'Headers', 'Request', 'Response', 'WebSocket'];
+  for (const name of names) assert.equal(globalThis[name].name, name);
+});
