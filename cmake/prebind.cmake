@@ -1,21 +1,24 @@
-# gyre loads V8's library from build/libraries/, as a copy that starts faster: see prebind.cc.
+# gyre loads its libraries from build/libraries/. These are copies that load faster: see prebind.cc.
 set(GYRE_LIBRARIES "${PROJECT_BINARY_DIR}/libraries")
-set(v8_library libnode.so.147)
+set(prebound libnode.so.147 libcares.so.2 libsqlite3.so.0 libzstd.so.1)
 
 add_executable(prebind src/cli/main/prebind.cc)
 target_link_libraries(prebind base)
-add_custom_command(
-  OUTPUT "${GYRE_LIBRARIES}/${v8_library}"
-  COMMAND prebind "${GYRE_ENV}/lib/${v8_library}" "${GYRE_LIBRARIES}/${v8_library}"
-  DEPENDS prebind "${GYRE_ENV}/lib/${v8_library}"
-  COMMENT "Prebinding V8's library"
-  VERBATIM)
-add_custom_target(prebound-v8 DEPENDS "${GYRE_LIBRARIES}/${v8_library}")
+foreach(name IN LISTS prebound)
+  add_custom_command(
+    OUTPUT "${GYRE_LIBRARIES}/${name}"
+    COMMAND prebind "${GYRE_ENV}/lib/${name}" "${GYRE_LIBRARIES}/${name}"
+    DEPENDS prebind "${GYRE_ENV}/lib/${name}"
+    COMMENT "Prebinding ${name}"
+    VERBATIM)
+  list(APPEND copies "${GYRE_LIBRARIES}/${name}")
+endforeach()
+add_custom_target(prebound-v8 DEPENDS ${copies})
 
-# The library looks for those that it needs in its own folder.
+# The rest are links, since a library looks for those that it needs in its own folder.
 file(MAKE_DIRECTORY "${GYRE_LIBRARIES}")
 file(GLOB others RELATIVE "${GYRE_ENV}/lib" "${GYRE_ENV}/lib/lib*.so.*")
-list(REMOVE_ITEM others ${v8_library})
+list(REMOVE_ITEM others ${prebound})
 foreach(name IN LISTS others)
   file(CREATE_LINK "${GYRE_ENV}/lib/${name}" "${GYRE_LIBRARIES}/${name}" SYMBOLIC)
 endforeach()

@@ -22,12 +22,12 @@ const asItIs = (module: object) => module;
 function resolve(specifier: string, importer: string): string {
   if (specifier.startsWith('node:')) return `node/${specifier.slice('node:'.length)}`;
   if (!specifier.startsWith('.')) return `vendor/${specifier}`;
-  const segments = importer.split('/').slice(0, -1);
-  for (const segment of specifier.split('/')) {
-    if (segment === '..') segments.pop();
-    else if (segment !== '.') segments.push(segment);
-  }
-  return segments.join('/');
+  // Every specifier is "./" or some "../", and then a plain path.
+  let folderEnd = importer.lastIndexOf('/') + 1;
+  let start = specifier.startsWith('./') ? './'.length : 0;
+  for (; specifier.startsWith('../', start); start += '../'.length)
+    folderEnd = importer.lastIndexOf('/', folderEnd - 2) + 1;
+  return importer.slice(0, folderEnd) + specifier.slice(start);
 }
 
 function load(id: string): object {

@@ -26,9 +26,7 @@ Failure string_too_long() {
 }
 
 Result<v8::Local<v8::String>> new_string(v8::Isolate* isolate, std::string_view utf8) {
-  if (utf8.size() > v8::String::kMaxLength) return unless_too_long({});
-  return unless_too_long(
-      v8::String::NewFromUtf8(isolate, utf8.data(), v8::NewStringType::kNormal, utf8.size()));
+  return decode(isolate, as_bytes(utf8), text::Encoding::kUtf8);
 }
 
 Result<v8::Local<v8::String>> new_latin1_string(v8::Isolate* isolate, Bytes latin1) {

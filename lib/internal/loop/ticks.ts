@@ -27,22 +27,9 @@ export function nextTick<Args extends unknown[]>(callback: (...args: Args) => un
   schedule[Slot.TicksPending] = 1;
 }
 
-const fulfilled = Promise.resolve();
-const { then } = Promise.prototype;
-
 export function queueMicrotask(callback: () => void): void {
   checkFunction(callback, 'callback');
-  // A reaction costs half as much as V8's own call, but async hooks would be told of its promise.
-  if (execution.observer) native.enqueueMicrotask(execution.observer.scheduled('Microtask', {}, callback, true));
-  else then.call(fulfilled, () => runMicrotask(callback));
-}
-
-function runMicrotask(callback: () => void): void {
-  try {
-    callback();
-  } catch (error) {
-    require('../process/uncaught').onUncaught(error, native.sourceExcerpt(error));
-  }
+  native.enqueueMicrotask(execution.observer?.scheduled('Microtask', {}, callback, true) ?? callback);
 }
 
 /** Calls `task` once, when ticks and microtasks next run dry. For unhandled rejections. */

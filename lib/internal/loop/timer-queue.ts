@@ -4,11 +4,17 @@
 // call into C++ with a handle for the callback, which is why this is JavaScript.
 
 export class Link {
-  due = 0;
+  // Only declared, so that V8 can inline all of a timer's construction.
+  declare due: number;
   /** Breaks ties between lanes: the timer started first runs first. */
-  order = 0;
-  previous: Link = this;
-  next: Link = this;
+  declare order: number;
+  declare previous: Link;
+  declare next: Link;
+
+  constructor() {
+    this.due = this.order = 0;
+    this.previous = this.next = this;
+  }
 
   get linked(): boolean {
     return this.next !== this;

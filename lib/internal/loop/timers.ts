@@ -34,12 +34,17 @@ function checkedDelay(given: unknown): number {
 }
 
 class Entry extends Link {
-  referenced = true;
-  number = 0;
-  readonly context: AsyncContext = captureContext();
+  declare readonly timer: Timeout;
+  declare readonly context: AsyncContext;
+  declare referenced: boolean;
+  declare number: number;
 
-  constructor(readonly timer: Timeout) {
+  constructor(timer: Timeout) {
     super();
+    this.timer = timer;
+    this.context = captureContext();
+    this.referenced = true;
+    this.number = 0;
   }
 }
 

@@ -66,26 +66,37 @@ export function withAsciiTable(encode: (text: string) => string): (text: string)
 
 export const encodeField = withAsciiTable((field) => native.percentEncode(field, PercentSet.Form));
 
+/** The first `part` at or after `start`, or the length if there is none. `known` is an earlier answer. */
+function nextOf(query: string, part: string, start: number, known = -1): number {
+  if (known >= start) return known;
+  const found = query.indexOf(part, start);
+  return found === -1 ? query.length : found;
+}
+
 /**
- * Calls `take` with the raw name and value of each of the first `limit` pairs, where empty ones
- * count but are skipped. V8 slices a string for less than it costs C++ to make one.
+ * Calls `take` with the raw name and value of each of the first `limit` pairs, where empty ones count but are
+ * skipped, and with whether decodeField() could change them. V8 slices a string for less than it costs C++ to make one.
  */
 export function splitPairs(
   query: string,
   separator: string,
   equals: string,
   limit: number,
-  take: (name: string, value: string) => void,
+  take: (name: string, value: string, isEscaped: boolean) => void,
 ): void {
-  // Found once and reused, so that pairs without one do not each search to the end.
-  let nextEquals = query.indexOf(equals);
+  // Each is kept until it is passed, so that pairs without one do not each search to the end.
+  let nextEquals = -1;
+  let nextPercent = -1;
+  let nextPlus = -1;
   for (let start = 0, count = 0; start < query.length && count < limit; count++) {
-    let end = separator === '' ? -1 : query.indexOf(separator, start);
-    if (end === -1) end = query.length;
-    if (nextEquals !== -1 && nextEquals < start) nextEquals = query.indexOf(equals, start);
-    if (nextEquals !== -1 && nextEquals + equals.length <= end)
-      take(query.slice(start, nextEquals), query.slice(nextEquals + equals.length, end));
-    else if (end > start) take(query.slice(start, end), '');
+    const end = separator === '' ? query.length : nextOf(query, separator, start);
+    nextEquals = nextOf(query, equals, start, nextEquals);
+    nextPercent = nextOf(query, '%', start, nextPercent);
+    nextPlus = nextOf(query, '+', start, nextPlus);
+    const isEscaped = nextPercent < end || nextPlus < end;
+    if (nextEquals + equals.length <= end)
+      take(query.slice(start, nextEquals), query.slice(nextEquals + equals.length, end), isEscaped);
+    else if (end > start) take(query.slice(start, end), '', isEscaped);
     start = end + separator.length;
   }
 }

@@ -19,7 +19,7 @@ function pairSurrogates(text: string): string {
 const encodeComponent = withAsciiTable((text) => encodeURIComponent(text.isWellFormed() ? text : pairSurrogates(text)));
 
 function escapeText(value: unknown): string {
-  return encodeComponent(`${value}`);
+  return encodeComponent(typeof value === 'string' ? value : `${value}`);
 }
 
 function unescapeText(text: string, plusIsSpace?: boolean): string {
@@ -43,8 +43,8 @@ function stringify(
 ): string {
   if (typeof fields !== 'object' || fields === null) return '';
   const encode = typeof options?.encodeURIComponent === 'function' ? options.encodeURIComponent : querystring.escape;
-  const betweenPairs = String(separator || '&');
-  const afterName = String(equals || '=');
+  const betweenPairs = separator ? String(separator) : '&';
+  const afterName = equals ? String(equals) : '=';
   let query = '';
   for (const name of Object.keys(fields)) {
     const prefix = encode(name) + afterName;
@@ -81,12 +81,13 @@ function parse(
   const decode = custom === unescapeText ? decodeField : withCustomDecoder(custom);
   splitPairs(
     query,
-    String(separator || '&'),
-    String(equals || '='),
+    separator ? String(separator) : '&',
+    equals ? String(equals) : '=',
     maxKeys > 0 ? maxKeys : Infinity,
-    (rawName, rawValue) => {
-      const name = decode(rawName);
-      const value = decode(rawValue);
+    (rawName, rawValue, isEscaped) => {
+      const isRaw = !isEscaped && decode === decodeField;
+      const name = isRaw ? rawName : decode(rawName);
+      const value = isRaw ? rawValue : decode(rawValue);
       const earlier = parsed[name];
       if (earlier === undefined) parsed[name] = value;
       else if (Array.isArray(earlier)) earlier.push(value);

@@ -12,8 +12,8 @@ const usv = (value: unknown) => `${value}`.toWellFormed();
 
 function parseFields(query: string): Fields {
   const fields: Fields = [];
-  splitPairs(query.startsWith('?') ? query.slice(1) : query, '&', '=', Infinity, (name, value) => {
-    fields.push(decodeField(name), decodeField(value));
+  splitPairs(query[0] === '?' ? query.slice(1) : query, '&', '=', Infinity, (name, value, isEscaped) => {
+    fields.push(isEscaped ? decodeField(name) : name, isEscaped ? decodeField(value) : value);
   });
   return fields;
 }

@@ -16,10 +16,9 @@ const STATE_GETTERS = new Map([
 ]);
 
 function sameClass(a: object, b: object): boolean {
+  if (getPrototypeOf(a) === getPrototypeOf(b)) return true;
   const made = a.constructor;
-  if (made !== undefined && made === b.constructor && !hasOwn(a, 'constructor') && !hasOwn(b, 'constructor'))
-    return true;
-  return getPrototypeOf(a) === getPrototypeOf(b);
+  return made !== undefined && made === b.constructor && !hasOwn(a, 'constructor') && !hasOwn(b, 'constructor');
 }
 
 /** What Object.prototype.toString() tells apart, without building a string for each tagged object. */

@@ -1,8 +1,8 @@
-// The build step that copies a shared library with its calls to its own functions already bound.
+// The build step that copies a shared library with its references to itself already bound.
 // Usage: prebind LIBRARY COPY
 //
-// V8's library was linked without -Bsymbolic-functions, so at every start the dynamic linker looks
-// 11,000 of its functions up by name, only to find them in the library itself. The copy has a
+// V8's library was linked without -Bsymbolic, so at every start the dynamic linker looks 13,000 of
+// its functions and vtables up by name, only to find them in the library itself. The copy has a
 // relative relocation in place of each, as that option would have given it. No code changes.
 
 #include <elf.h>
@@ -13,6 +13,7 @@
 #include <filesystem>
 #include <fstream>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "base/check.h"
@@ -41,12 +42,16 @@ bool is_relative(const Elf64_Rela& relocation) {
   return ELF64_R_TYPE(relocation.r_info) == R_X86_64_RELATIVE;
 }
 
-// Data stays as it is: an executable may hold the one copy of a variable.
-void bind(Elf64_Rela& relocation, std::span<const Elf64_Sym> symbols) {
+// Other data is left alone: an executable may hold the one copy of a variable.
+bool can_bind(const Elf64_Sym& symbol, const char* names) {
+  const bool is_vtable = std::string_view(names + symbol.st_name).starts_with("_ZTV");
+  return symbol.st_shndx != SHN_UNDEF && (ELF64_ST_TYPE(symbol.st_info) == STT_FUNC || is_vtable);
+}
+
+void bind(Elf64_Rela& relocation, std::span<const Elf64_Sym> symbols, const char* names) {
   const auto type = ELF64_R_TYPE(relocation.r_info);
-  if (type != R_X86_64_GLOB_DAT && type != R_X86_64_64) return;
   const Elf64_Sym& symbol = symbols[ELF64_R_SYM(relocation.r_info)];
-  if (symbol.st_shndx == SHN_UNDEF || ELF64_ST_TYPE(symbol.st_info) != STT_FUNC) return;
+  if ((type != R_X86_64_GLOB_DAT && type != R_X86_64_64) || !can_bind(symbol, names)) return;
   relocation.r_info = ELF64_R_INFO(STN_UNDEF, R_X86_64_RELATIVE);
   relocation.r_addend += static_cast<Elf64_Sxword>(symbol.st_value);
 }
@@ -61,8 +66,10 @@ void prebind(File file) {
   const Elf64_Shdr& section = find_by(sections, address, &Elf64_Shdr::sh_addr);
 
   const auto relocations = contents<Elf64_Rela>(file, section);
-  const auto symbols = contents<Elf64_Sym>(file, sections[section.sh_link]);
-  for (Elf64_Rela& relocation : relocations) bind(relocation, symbols);
+  const Elf64_Shdr& symbol_section = sections[section.sh_link];
+  const auto symbols = contents<Elf64_Sym>(file, symbol_section);
+  const char* names = contents<char>(file, sections[symbol_section.sh_link]).data();
+  for (Elf64_Rela& relocation : relocations) bind(relocation, symbols, names);
   // The dynamic linker has a faster loop for the relative ones that come first.
   const auto others = std::ranges::stable_partition(relocations, is_relative);
   find_by(dynamic, DT_RELACOUNT, &Elf64_Dyn::d_tag).d_un.d_val = relocations.size() - others.size();
@@ -76,7 +83,7 @@ int main(int argc, char** argv) {
   const auto size = std::ssize(file);
   GYRE_CHECK(std::ifstream(argv[1], std::ios::binary).read(file.data(), size).good());
   prebind(file);
-  // A gyre that is running keeps the old copy.
+  // A gyre that is running keeps the old copy, and a link is not written through.
   std::remove(argv[2]);
   return std::ofstream(argv[2], std::ios::binary).write(file.data(), size).flush() ? 0 : 1;
 }

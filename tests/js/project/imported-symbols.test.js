@@ -44,7 +44,7 @@ test("only V8, cppgc, simdutf and ada come from V8's library", () => {
   );
 });
 
-test("V8's library is loaded with its own functions already bound, and its data not", () => {
+test("V8's library is loaded with its own functions already bound, and its variables not", () => {
   const library = libraries().find((each) => /\/libnode\.so[.\d]*$/.test(each));
   const defined = lines('x86_64-conda-linux-gnu-nm', ['--dynamic', '--defined-only', library]);
   const kinds = new Map(defined.map((line) => line.split(' ').slice(1).reverse()));
