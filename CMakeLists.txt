@@ -46,16 +46,20 @@ set_source_files_properties(src/engine/serialization.cc PROPERTIES COMPILE_OPTIO
 gyre_layer(runtime STATIC engine io modules)
 # Nothing refers to a binding by name, so an archive would drop them all.
 gyre_layer(bindings OBJECT cli compress crypto http serve)
+# Only addons refer to these functions.
+gyre_layer(napi OBJECT runtime)
 gyre_layer(cli STATIC runtime serve)
 set_source_files_properties(src/runtime/version.cc PROPERTIES
                             COMPILE_DEFINITIONS GYRE_VERSION="${PROJECT_VERSION}")
 
 add_executable(make-image src/cli/main/make_image.cc)
-target_link_libraries(make-image bindings cli)
+target_link_libraries(make-image bindings napi cli)
 include(cmake/image.cmake)
 
 add_executable(gyre src/cli/main/gyre.cc image.o)
-target_link_libraries(gyre bindings cli)
+target_link_libraries(gyre bindings napi cli)
+# The executable is searched first, so addons bind here and not to Node's in V8's library.
+target_link_options(gyre PRIVATE LINKER:--export-dynamic-symbol=napi_*,--export-dynamic-symbol=node_api_*)
 # The compile cache tells builds apart by this.
 target_link_options(gyre PRIVATE LINKER:--build-id)
 include(cmake/prebind.cmake)
@@ -80,6 +84,8 @@ target_link_libraries(concurrency-tests io lib::gtest)
 file(GLOB fuzzers CONFIGURE_DEPENDS tests/fuzz/*.cc)
 add_library(fuzzers OBJECT EXCLUDE_FROM_ALL ${fuzzers})
 target_link_libraries(fuzzers modules serve)
+
+include(cmake/addons.cmake)
 
 add_executable(bare-responder EXCLUDE_FROM_ALL bench/bare_responder.cc)
 add_executable(lockstep EXCLUDE_FROM_ALL bench/lockstep.cc)

@@ -36,6 +36,7 @@ test-tsan: build/build.ninja
 
 # sbin is first because the wrapper for nginx in bin fails in a path with a space.
 test-js: build $(TEST_ENV)/.installed
+	@ninja -C build $(NINJA_FLAGS) test-addons
 	PATH="$(CURDIR)/$(TEST_ENV)/sbin:$(CURDIR)/$(TEST_ENV)/bin:$$PATH" build/gyre --test 'tests/js/**/*.test.{js,mjs}'
 
 # Needs chromium on PATH, or CHROMIUM set to its path.

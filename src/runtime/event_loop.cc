@@ -30,7 +30,7 @@ int Realm::run() {
     } while (finish_engine_work());
     enter(hooks_.on_idle);
   } while (alive() || finish_engine_work());
-  state<Milestones>().loop_exit = uv_hrtime();
+  if (!stopping()) state<Milestones>().loop_exit = uv_hrtime();
   enter(hooks_.on_finish);
   return stopping() ? static_cast<int>(exit_status_.load()) : 0;
 }

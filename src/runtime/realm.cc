@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "io/heartbeat.h"
+#include "runtime/cleanup.h"
 #include "runtime/milestones.h"
 
 namespace gyre::runtime {
@@ -52,6 +53,7 @@ Realm::~Realm() {
   const v8::HandleScope scope(isolate());
   resources_.clear();
   loop_->finish_submitted();
+  state<Cleanup>().run();
   states_.clear();
   context()->Exit();
 }

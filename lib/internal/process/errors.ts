@@ -1,5 +1,11 @@
 import { defineError } from '../errors/define';
 
+export const ERR_DLOPEN_DISABLED = defineError(
+  'ERR_DLOPEN_DISABLED',
+  Error,
+  'Cannot load native addon because loading addons is disabled.',
+);
+
 export const ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET = defineError(
   'ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET',
   Error,

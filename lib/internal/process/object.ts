@@ -27,6 +27,7 @@ const signals = lazy<typeof import('./signals')>(() => require('./signals'));
 // The module that exports each, under the property's own name.
 const LAZY_PROPERTIES: Record<string, string[]> = {
   './allowed-flags': ['allowedNodeEnvironmentFlags'],
+  './dlopen': ['dlopen'],
   './finalization': ['finalization'],
   './report': ['report'],
   './credentials': [
@@ -89,9 +90,6 @@ const methods = {
   setSourceMapsEnabled(enabled: unknown): void {
     checkBoolean(enabled, 'enabled');
     Reflect.set(process, 'sourceMapsEnabled', enabled);
-  },
-  dlopen(): never {
-    throw ERR_NOT_IMPLEMENTED('process.dlopen()');
   },
   binding(name: unknown): never {
     throw ERR_NOT_IMPLEMENTED(`process.binding('${name}')`);

@@ -47,6 +47,7 @@ std::vector<std::pair<std::string_view, std::string>> versions() {
       {"cldr", cldr_version()},
       {"gyre", std::string(runtime::version())},
       {"icu", U_ICU_VERSION},
+      {"napi", std::to_string(runtime::kAddonApiVersion)},
       {"nghttp2", NGHTTP2_VERSION},
       {"openssl", OPENSSL_VERSION_STR},
       {"tz", ucal_getTZDataVersion(&status)},

@@ -1,5 +1,6 @@
 // Structured cloning within one thread, and the marks that objects can carry against it.
 
+#include "engine/transfer.h"
 #include "runtime/messaging/message.h"
 
 namespace gyre {
@@ -34,28 +35,12 @@ void forbid_cloning(Realm& realm, v8::Local<v8::Object> object) {
   std::ignore = object->SetPrivate(realm.context(), key.Get(isolate), v8::True(isolate));
 }
 
-v8::Local<v8::Private> untransferable_key(v8::Isolate* isolate) {
-  return v8::Private::ForApi(isolate, engine::new_name(isolate, "gyre#untransferable"));
-}
-
-void forbid_transfer(v8::Isolate* isolate, v8::Local<v8::Object> object) {
-  const auto yes = v8::True(isolate);
-  std::ignore = object->SetPrivate(isolate->GetCurrentContext(), untransferable_key(isolate), yes);
-  // This stops the buffer's own transfer() too.
-  if (object->IsArrayBuffer()) object.As<v8::ArrayBuffer>()->SetDetachKey(yes);
-}
-
-bool is_transfer_forbidden(v8::Isolate* isolate, v8::Local<v8::Object> object) {
-  return object->HasPrivate(isolate->GetCurrentContext(), untransferable_key(isolate))
-      .FromMaybe(false);
-}
-
 constexpr engine::Export kExports[] = {
     engine::function<set_hooks>("setHooks"),
     engine::function<clone>("clone"),
     engine::function<forbid_cloning>("forbidCloning"),
-    engine::function<forbid_transfer>("forbidTransfer"),
-    engine::function<is_transfer_forbidden>("isTransferForbidden"),
+    engine::function<engine::forbid_transfer>("forbidTransfer"),
+    engine::function<engine::is_transfer_forbidden>("isTransferForbidden"),
 };
 const engine::Binding kBinding("clone", kExports);
 

@@ -55,3 +55,11 @@ test("V8's library is loaded with its own functions already bound, and its varia
   assert.equal(lookedUp.has('T'), false);
   assert.equal(lookedUp.has('B'), true);
 });
+
+test("gyre exports every Node-API name of V8's library, so that no addon binds there", () => {
+  const library = libraries().find((each) => /\/libnode\.so[.\d]*$/.test(each));
+  const nodeApi = (file) =>
+    [...symbols(file, '--defined-only')].filter((name) => /^(napi|node_api)_/.test(name)).sort();
+  assert.ok(nodeApi(library).includes('napi_create_object'));
+  assert.deepEqual(nodeApi(process.execPath), nodeApi(library));
+});

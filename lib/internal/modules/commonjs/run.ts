@@ -3,7 +3,6 @@
 import * as resolver from '../../../native/resolver';
 import { compileScript, runScript } from '../../../native/script';
 import fs from '../../../node/fs';
-import { ERR_NOT_IMPLEMENTED } from '../../errors/common';
 import { lazy } from '../../lazy';
 import { basename, dirname, extname, resolve } from '../../path/posix';
 import type { AnyFunction } from '../../validate';
@@ -79,8 +78,8 @@ Module._extensions = Object.assign(Object.create(null), {
   '.json'(module: Module, filename: string) {
     module.exports = parseJson(readSource(filename), filename);
   },
-  '.node'(_module: Module, filename: string) {
-    throw ERR_NOT_IMPLEMENTED(`Loading the native addon ${filename}`);
+  '.node'(module: Module, filename: string) {
+    process.dlopen(module, filename);
   },
 });
 
