@@ -1,6 +1,6 @@
 // What every resource can do. An id that is already closed is ignored.
 
-#include "runtime/realm.h"
+#include "runtime/pooled.h"
 
 namespace gyre::bindings {
 namespace {
@@ -15,7 +15,7 @@ void set_referenced(runtime::Realm& realm, runtime::ResourceId id, bool referenc
 }
 
 std::vector<std::string_view> referenced_kinds(runtime::Realm& realm) {
-  std::vector<std::string_view> kinds;
+  std::vector<std::string_view> kinds = runtime::pending_requests(realm);
   realm.resources().for_each([&](const runtime::Resource& resource) {
     const std::string_view kind = resource.kind();
     if (!kind.empty() && !resource.unreferenced_by_script) kinds.push_back(kind);

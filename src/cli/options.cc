@@ -21,6 +21,7 @@ constexpr Option kOptions[] = {
   {"--eval", "code", "run code instead of a file", kCommandLineOnly, "-e"},
   {"--print", "", "like --eval, and print the result", kCommandLineOnly, "-p"},
   {"--check", "", "check a script's syntax without running it", kCommandLineOnly, "-c"},
+  {"--interactive", "", "start the REPL, even without a terminal", kCommandLineOnly, "-i"},
   {"--input-type", "type", "commonjs or module, or either with -typescript"},
   {"--entry-url", "", "take the script's name as a URL"},
   {"--env-file", "file", "set environment variables from a file", kCommandLineOnly},
@@ -68,13 +69,22 @@ constexpr Option kOptions[] = {
   {"--throw-deprecation", "", "throw deprecation warnings"},
   {"--trace-deprecation", "", "print deprecation warnings with their stacks"},
   {"--enable-source-maps", "", "show original files and lines in stack traces"},
+  {"--async-stacks", "hops", "also show the calls that scheduled a callback (10)", kOptionalValue},
   {"--trace-uncaught", "", "print where an uncaught value was thrown"},
   {"--trace-exit", "", "print a stack when process.exit() is called"},
   {"--unhandled-rejections", "mode", "throw, strict, warn, warn-with-error-code or none"},
   {"--abort-on-uncaught-exception", "", "abort, for a core file, instead of exiting"},
+  {"--cpu-prof", "", "write a CPU profile when the program ends"},
+  {"--cpu-prof-dir", "folder", "where to write it"},
+  {"--cpu-prof-name", "file", "what to call it"},
+  {"--cpu-prof-interval", "us", "microseconds between its samples (1000)"},
+  {"--heap-prof", "", "write a profile of the memory in use when the program ends"},
+  {"--heap-prof-dir", "folder", "where to write it"},
+  {"--heap-prof-name", "file", "what to call it"},
+  {"--heap-prof-interval", "bytes", "the mean distance between its samples (524288)"},
   {"--heapsnapshot-signal", "signal", "write a heap snapshot on this signal"},
   {"--heapsnapshot-near-heap-limit", "count", "write heap snapshots when the heap is nearly full"},
-  {"--diagnostic-dir", "folder", "put those snapshots here"},
+  {"--diagnostic-dir", "folder", "put those profiles and snapshots here"},
   {"--zero-fill-buffers", "", "zero what Buffer.allocUnsafe() returns", kWholeProcess},
   {"--disable-proto", "mode", "delete Object.prototype.__proto__, or throw on its use", kWholeProcess},
 
@@ -157,7 +167,6 @@ constexpr Option kOptions[] = {
   {"--v8-pool-size", "count"},
   {"--worker-snapshot"},
 
-  {"--cpu-prof", "", "", kMissing},
   {"--enable-fips", "", "", kMissing},
   {"--experimental-eventsource", "", "", kMissing},
   {"--experimental-ffi", "", "", kMissing},
@@ -168,11 +177,9 @@ constexpr Option kOptions[] = {
   {"--experimental-print-required-tla", "", "", kMissing},
   {"--experimental-test-coverage", "", "", kMissing},
   {"--experimental-test-tag-filter", "", "", kMissing},
-  {"--heap-prof", "", "", kMissing},
   {"--inspect", "", "", kMissing},
   {"--inspect-brk", "", "", kMissing},
   {"--inspect-wait", "", "", kMissing},
-  {"--interactive", "", "", kMissing | kCommandLineOnly, "-i"},
   {"--permission", "", "", kMissing},
   {"--test-coverage-branches", "", "", kMissing},
   {"--test-coverage-exclude", "", "", kMissing},
@@ -191,7 +198,7 @@ constexpr Option kOptions[] = {
 constexpr std::string_view kUsage =
     "Usage: gyre [options] [script | -e code | -] [--] [arguments]\n"
     "\n"
-    "With no script, or with -, gyre reads one from standard input.\n"
+    "With no script gyre is a REPL on a terminal. Otherwise, or with -, it runs standard input.\n"
     "\n"
     "Options:\n";
 

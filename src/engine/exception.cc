@@ -31,7 +31,8 @@ class SpareFrames {
   }
 
  private:
-  static constexpr int kCount = 8;
+  // Each costs time, and few calls into C++ are more than five deep in lib/.
+  static constexpr int kCount = 4;
 
   void set_limit(Value limit) const {
     std::ignore = error_class_->Set(isolate_->GetCurrentContext(), key_, limit);

@@ -4,7 +4,27 @@
 
 namespace gyre::runtime {
 
-Completion::Completion(Realm& realm, engine::Value callback) : realm_(&realm) {
+namespace {
+
+// By Request.
+constexpr std::array<std::string_view, 4> kRequestNames{"", "FSReqCallback", "GetAddrInfoReqWrap", "GetNameInfoReqWrap"};
+
+struct PendingRequests {
+  std::array<size_t, kRequestNames.size()> counts{};
+};
+
+}  // namespace
+
+std::vector<std::string_view> pending_requests(Realm& realm) {
+  std::vector<std::string_view> names;
+  for (size_t kind = 1; kind < kRequestNames.size(); kind++)
+    names.insert(names.end(), realm.state<PendingRequests>().counts[kind], kRequestNames[kind]);
+  return names;
+}
+
+Completion::Completion(Realm& realm, engine::Value callback, Request kind)
+    : realm_(&realm), pending_(&realm.state<PendingRequests>().counts[std::to_underlying(kind)]) {
+  ++*pending_;
   v8::Local<v8::Promise::Resolver> resolver;
   if (callback->IsFunction()) {
     callback_ = Callback(realm.isolate(), callback.As<v8::Function>());

@@ -13,11 +13,17 @@
 
 namespace gyre::runtime {
 
+// What process.getActiveResourcesInfo() calls an operation. As in Node, it leaves most out.
+enum class Request : uint8_t { kUnlisted, kFile, kHostLookup, kServiceLookup };
+
+// Node's name for each listed operation that has yet to finish.
+std::vector<std::string_view> pending_requests(Realm& realm);
+
 // Where the result of an operation goes: a callback or a promise.
 class Completion {
  public:
   // `callback` is a function, or anything else for a promise.
-  Completion(Realm& realm, engine::Value callback);
+  Completion(Realm& realm, engine::Value callback, Request kind = Request::kUnlisted);
 
   // What the binding returns: the promise, or undefined.
   engine::Value promise() const;
@@ -25,6 +31,7 @@ class Completion {
   // From the top of the loop. `result` may be a Result.
   template <class T>
   void finish(T result) {
+    --*pending_;
     if (realm_->stopping()) return;
     const v8::HandleScope scope(realm_->isolate());
     auto [failed, value] =
@@ -37,6 +44,7 @@ class Completion {
   void deliver(bool failed, engine::Value value);
 
   Realm* realm_;
+  size_t* pending_;  // The count of its kind.
   Callback callback_;
   v8::Global<v8::Promise::Resolver> resolver_;
 };
@@ -44,13 +52,14 @@ class Completion {
 // Runs `work` on the thread pool, where it must not touch V8, and completes with what it returns.
 // Returns what the binding should.
 template <class Work>
-engine::Value submit(Realm& realm, engine::Value callback, Work work) {
+engine::Value submit(Realm& realm, engine::Value callback, Work work,
+                     Request kind = Request::kUnlisted) {
   struct Job {
     Work work;
     Completion completion;
     std::optional<std::invoke_result_t<Work&>> result;
   };
-  auto job = std::make_unique<Job>(std::move(work), Completion(realm, callback));
+  auto job = std::make_unique<Job>(std::move(work), Completion(realm, callback, kind));
   const engine::Value promise = job->completion.promise();
   io::Task run = [job = job.get()] { job->result.emplace(job->work()); };
   realm.loop().submit(std::move(run),
@@ -78,20 +87,19 @@ struct PooledHolder<T&> {
 };
 
 template <auto kFunction, class... Parameter>
-void call_on_pool(const engine::CallInfo& info, engine::Parameters<Parameter...>) {
+void call_on_pool(const engine::CallInfo& info, Request kind, engine::Parameters<Parameter...>) {
   Realm* realm = engine::Implicit<Realm*>::get(info.GetIsolate());
   engine::Arguments<PooledHolder, Parameter...> arguments;
   if (!realm || !arguments.convert(info)) return;
   const engine::Value callback = info[arguments.kCount];
-  info.GetReturnValue().Set(submit(*realm, callback, [arguments = std::move(arguments)] mutable {
-    return arguments.pass_to(kFunction);
-  }));
+  auto work = [arguments = std::move(arguments)] mutable { return arguments.pass_to(kFunction); };
+  info.GetReturnValue().Set(submit(*realm, callback, std::move(work), kind));
 }
 
-template <auto kFunction>
+template <auto kFunction, Request kKind = Request::kUnlisted>
 constexpr engine::Export pooled(std::string_view name) {
   return {name, [](const engine::CallInfo& info) {
-            call_on_pool<kFunction>(info, decltype(engine::parameters_of(kFunction)){});
+            call_on_pool<kFunction>(info, kKind, decltype(engine::parameters_of(kFunction)){});
           }};
 }
 

@@ -4,7 +4,7 @@
 
 export type ErrorClass = new (message?: string, options?: ErrorOptions) => Error;
 
-/** src/engine/exception.cc has the same number. */
+/** An error from C++ has fewer: see src/engine/exception.cc. */
 const SPARE_FRAMES = 8;
 
 /** Marks an error whose code shows in its stack. */

@@ -60,6 +60,10 @@ export function readFile(form: Form, path: unknown, given?: unknown): Outcome<st
   const { encoding } = options;
   const file = toPathOrFd(path);
   const flags = toFlags(options.flag);
+  const asText = Boolean(encoding) && isUtf8(encoding);
+  // With fewer calls on the stack, an error is made and thrown sooner.
+  if (form === SYNC && options.buffer === undefined)
+    return decode(perform(SYNC, 'readFile', file, flags, undefined, asText) as Parameters<typeof decode>[0], encoding);
   return abortable(form, options.signal, (form, cancel) => {
     if (options.buffer !== undefined)
       return runSteps(
@@ -68,7 +72,7 @@ export function readFile(form: Form, path: unknown, given?: unknown): Outcome<st
       );
     return shaped(
       form,
-      (form) => perform(form, 'readFile', file, flags, cancel, Boolean(encoding) && isUtf8(encoding)),
+      (form) => perform(form, 'readFile', file, flags, cancel, asText),
       (output) => decode(output, encoding),
     );
   });
@@ -116,6 +120,7 @@ export function flushStep(fd: number): Steps<void> {
 
 export function store(form: Form, destination: Destination, data: unknown): Outcome<void> {
   checkData(data, 'data');
+  if (form === SYNC && !destination.flush) return writeWhole(SYNC, destination, data, undefined);
   return abortable(form, destination.options.signal, (form, cancel) => {
     if (!destination.flush) return writeWhole(form, destination, data, cancel);
     const steps = withDescriptor(destination.file, destination.flags, destination.mode, function* (fd) {

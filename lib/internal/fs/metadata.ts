@@ -22,6 +22,7 @@ function statsFrom(
   start: (form: Form) => unknown,
 ): Outcome<AnyStats | undefined> {
   const shape = options?.bigint === true ? bigIntStats : numberStats;
+  if (form === SYNC) return shape(start(SYNC));
   if (options?.signal === undefined) return shaped(form, start, shape);
   return abortable(form, options.signal, (form) => shaped(form, start, shape));
 }

@@ -63,8 +63,8 @@ Result<void> set_local_address(ResolverHandle& handle, std::string_view ip) {
 }
 
 constexpr engine::Export kExports[] = {
-    runtime::pooled<io::look_up_host>("lookUpHost"),
-    runtime::pooled<io::look_up_service>("lookUpService"),
+    runtime::pooled<io::look_up_host, runtime::Request::kHostLookup>("lookUpHost"),
+    runtime::pooled<io::look_up_service, runtime::Request::kServiceLookup>("lookUpService"),
     engine::function<open>("open"),
     engine::function<query>("query"),
     engine::function<reverse>("reverse"),

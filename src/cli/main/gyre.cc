@@ -12,6 +12,7 @@
 #include "modules/load_report.h"
 #include "runtime/cleanup.h"
 #include "runtime/milestones.h"
+#include "runtime/diagnostics/profile_files.h"
 #include "runtime/realm.h"
 #include "runtime/version.h"
 #include "serve/metrics/status.h"
@@ -83,6 +84,7 @@ int run_application(const std::string& program, runtime::Launch launch, serve::S
   const int status = realm.run();
   if (host) host->station().evacuate();
   if (realm.state<runtime::Milestones>().loop_exit != 0) realm.state<runtime::Cleanup>().run();
+  runtime::ProfileFiles::finish_all();
   std::fflush(nullptr);  // V8's tracing flags print through stdio.
   // The kernel frees everything faster than teardown would.
   std::_Exit(status);

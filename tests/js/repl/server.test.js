@@ -49,7 +49,7 @@ test('it evaluates input, and errors do not end it', () =>
 test('unfinished input continues, and wrong input does not', async () => {
   await assertDialogue([
     ['Math.max(Math.min(1,\n2\n), 0\n)', '1'],
-    ['`a\n${1 +\n1}`', "'a\\n2'"],
+    [`\`a\n\${1 +\n1}\``, "'a\\n2'"],
     ['"a\\\nb"', "'ab'"],
     ['/* a\n*/ 3', '3'],
     ['({ a:\n1 })', '{ a: 1 }'],

@@ -1,0 +1,64 @@
+// Opens gyre's profiles and snapshots in the DevTools that Chromium bundles. SCREENSHOTS names a folder for PNGs.
+
+const assert = require('node:assert/strict');
+const fs = require('node:fs');
+const path = require('node:path');
+const { test } = require('node:test');
+const { makeFolder } = require('../js/support/folder.js');
+const { runScript } = require('../js/support/script.js');
+const { openPage, startChromium } = require('./chromium.js');
+
+function program() {
+  class Needle {}
+  function makeNeedles() {
+    return Array.from({ length: 100_000 }, () => new Needle());
+  }
+  function spinForAWhile() {
+    for (const start = process.cpuUsage(); process.cpuUsage(start).user < 200_000; );
+  }
+  globalThis.kept = makeNeedles();
+  spinForAWhile();
+  v8.writeHeapSnapshot('app.heapsnapshot');
+}
+
+// The next two run in the page.
+async function load(panelName, fileName, text) {
+  const { ViewManager } = await import('./ui/legacy/legacy.js');
+  const views = ViewManager.ViewManager.instance();
+  await views.showView(panelName);
+  const panel = await views.view(panelName).widget();
+  await panel.loadFromFile(new File([text], fileName));
+  return 'loaded';
+}
+
+function shownText(node = document.body) {
+  if (node.nodeType === Node.TEXT_NODE) return node.data;
+  if (node.tagName === 'STYLE') return '';
+  return [...node.childNodes, ...(node.shadowRoot?.childNodes ?? [])].map(shownText).join(' ');
+}
+
+test('DevTools opens a CPU profile, a heap profile and a heap snapshot', { timeout: 300_000 }, async (t) => {
+  const at = makeFolder(t);
+  const flags = ['--cpu-prof', '--cpu-prof-name=app.cpuprofile', '--heap-prof', '--heap-prof-name=app.heapprofile'];
+  assert.equal(runScript(program, { flags, cwd: at(), timeout: 60_000 }).status, 0);
+  const call = startChromium(t);
+
+  const files = [
+    ['timeline', 'app.cpuprofile', /spinForAWhile/],
+    ['heap-profiler', 'app.heapprofile', /makeNeedles/],
+    ['heap-profiler', 'app.heapsnapshot', /Needle\s+×100,?000/],
+  ];
+  for (const [panel, name, expected] of files) {
+    const page = await openPage(call, 'devtools://devtools/bundled/js_app.html');
+    const shows = (pattern) =>
+      t.waitFor(async () => assert.match(await page.evaluate(`(${shownText})()`), pattern), {
+        timeout: 60_000,
+        interval: 250,
+      });
+    await shows(/Console/);
+    const args = JSON.stringify([panel, name, fs.readFileSync(at(name), 'utf8')]);
+    assert.equal(await page.evaluate(`(${load})(...${args})`), 'loaded');
+    await shows(expected);
+    if (process.env.SCREENSHOTS) fs.writeFileSync(path.join(process.env.SCREENSHOTS, `${name}.png`), await page.screenshot());
+  }
+});
