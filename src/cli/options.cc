@@ -71,6 +71,7 @@ constexpr Option kOptions[] = {
   {"--enable-source-maps", "", "show original files and lines in stack traces"},
   {"--async-stacks", "hops", "also show the calls that scheduled a callback (10)", kOptionalValue},
   {"--trace-uncaught", "", "print where an uncaught value was thrown"},
+  {"--trace-require-module", "mode", "warn of require() of ES modules: all or no-node-modules"},
   {"--trace-exit", "", "print a stack when process.exit() is called"},
   {"--unhandled-rejections", "mode", "throw, strict, warn, warn-with-error-code or none"},
   {"--abort-on-uncaught-exception", "", "abort, for a core file, instead of exiting"},
@@ -85,6 +86,13 @@ constexpr Option kOptions[] = {
   {"--heapsnapshot-signal", "signal", "write a heap snapshot on this signal"},
   {"--heapsnapshot-near-heap-limit", "count", "write heap snapshots when the heap is nearly full"},
   {"--diagnostic-dir", "folder", "put those profiles and snapshots here"},
+  {"--report-uncaught-exception", "", "write a diagnostic report when an error ends the program"},
+  {"--report-on-signal", "", "write one on a signal"},
+  {"--report-signal", "signal", "that signal (SIGUSR2)"},
+  {"--report-dir", "folder", "put reports here", 0, "--report-directory"},
+  {"--report-filename", "file", "give them this name, or stdout or stderr"},
+  {"--report-compact", "", "write each on one line"},
+  {"--report-exclude-env", "", "leave the environment out of them"},
   {"--zero-fill-buffers", "", "zero what Buffer.allocUnsafe() returns", kWholeProcess},
   {"--disable-proto", "mode", "delete Object.prototype.__proto__, or throw on its use", kWholeProcess},
 
@@ -154,6 +162,7 @@ constexpr Option kOptions[] = {
   {"--experimental-vm-modules"},
   {"--experimental-wasm-modules"},
   {"--experimental-worker"},
+  {"--report-exclude-network"},
 
   // Node 26 ignores these too, or they tune a part of it that changes nothing a program can see.
   {"--experimental-global-customevent"},
@@ -181,6 +190,7 @@ constexpr Option kOptions[] = {
   {"--inspect-brk", "", "", kMissing},
   {"--inspect-wait", "", "", kMissing},
   {"--permission", "", "", kMissing},
+  {"--report-on-fatalerror", "", "", kMissing},
   {"--test-coverage-branches", "", "", kMissing},
   {"--test-coverage-exclude", "", "", kMissing},
   {"--test-coverage-functions", "", "", kMissing},
@@ -190,7 +200,6 @@ constexpr Option kOptions[] = {
   {"--test-randomize", "", "", kMissing},
   {"--test-rerun-failures", "", "", kMissing},
   {"--trace-env", "", "", kMissing},
-  {"--trace-require-module", "", "", kMissing},
   {"--trace-sync-io", "", "", kMissing},
 };
 // clang-format on

@@ -179,6 +179,7 @@ Result<void> Parser::check() const {
       {"--input-type", {"commonjs", "module", "commonjs-typescript", "module-typescript"}},
       {"--unhandled-rejections", {"throw", "strict", "warn", "warn-with-error-code", "none"}},
       {"--dns-result-order", {"verbatim", "ipv4first", "ipv6first"}},
+      {"--trace-require-module", {"all", "no-node-modules"}},
       {"--disable-proto", {"delete", "throw"}},
       {"--test-isolation", {"process", "none"}}};
   for (const auto& [name, allowed] : choices) {

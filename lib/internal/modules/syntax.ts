@@ -5,6 +5,7 @@ import { compile } from '../../native/es-module';
 import { pathToUrl, scopeFile } from '../../native/resolver';
 import { lazy } from '../lazy';
 import type { AnyFunction } from '../validate';
+import { pathOrUrl } from './resolving';
 import { withSourceMap } from './source-maps/registry';
 
 const typescript = lazy<typeof import('./typescript')>(() => require('./typescript'));
@@ -25,7 +26,7 @@ export interface Code {
 export function withoutTypes(code: Code, name: string): Code {
   const { source, format } = code;
   if (!format?.endsWith('typescript')) return code;
-  return { source: typescript().stripTypes(source, name), format: /^(\w+)-/.exec(format)?.[1] };
+  return { source: typescript().stripTypes(source, pathOrUrl(name)), format: /^(\w+)-/.exec(format)?.[1] };
 }
 
 export function compileCommonJs(source: string, filename: string): AnyFunction {

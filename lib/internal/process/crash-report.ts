@@ -47,7 +47,8 @@ function describe(error: unknown): string {
 }
 
 export function reportCrash(error: unknown, thrownAt: string): void {
-  const excerpt = orElse(() => chooseExcerpt(error, thrownAt), '');
+  const compiled = orElse(() => chooseExcerpt(error, thrownAt), '');
+  const excerpt = orElse(() => require('../modules/source-maps/excerpt').originalExcerpt(compiled), compiled);
   const description = describe(error);
   const isObject = Object(error) === error;
   // The vm module and the loaders put the line in the stack themselves.
@@ -59,6 +60,7 @@ export function reportCrash(error: unknown, thrownAt: string): void {
   } else if (!isObject) {
     text += `\n(Use \`${runtimeName()} --trace-uncaught ...\` to show where the exception was thrown)`;
   }
+  orElse(() => require('./report').reportUncaught(error), '');
   settleStdio();
   writeFully(STDERR, `${text}\n\ngyre v${process.versions.gyre}, with the API of Node.js ${process.version}\n`);
 }

@@ -9,7 +9,7 @@ import { debuglog } from '../util/debuglog';
 import { checkInteger } from '../validate';
 import type { ProcessOptions } from './file-process';
 import { findTestFiles, type Shard, takeShard } from './files';
-import { setUpGlobally } from './global-setup';
+import { setUpGlobally, type TearDown } from './global-setup';
 import { defaultHarness } from './harness';
 import { importFile, importFromCwd } from './import';
 import { type Settings, settingsFromFlags } from './options';
@@ -36,7 +36,13 @@ function onInterrupt(listener: () => void): void {
   process.once('SIGINT', listener).once('SIGTERM', listener);
 }
 
-const setUp = () => setUpGlobally(isRunnerChild() ? undefined : optionValue('--test-global-setup'));
+const setupFile = () => (isRunnerChild() ? undefined : optionValue('--test-global-setup'));
+
+/** In a runner that loads no test itself. The set-up may need a preloaded compiler. */
+function setUp(): Promise<TearDown> {
+  if (setupFile()) preloadModules(optionValues('--require'));
+  return setUpGlobally(setupFile());
+}
 
 async function runInChildren(files: string[], concurrency: number, settings: Settings): Promise<void> {
   const report = new Report(reportersFromFlags());
@@ -95,9 +101,9 @@ export async function runTestCommand(): Promise<void> {
   const files = takeShard(found, shardFromFlag());
   if (isolation === 'process') return runInChildren(files, concurrency, settings);
   process.env.NODE_TEST_WORKER_ID = '1';
+  const tearDown = await setUpGlobally(setupFile());
   preloadModules(optionValues('--require'));
   for (const specifier of optionValues('--import')) await importFromCwd(specifier);
-  const tearDown = await setUp();
   return Object.assign(defaultHarness(), { tearDown }).load(
     files.map((file) => path.resolve(file)),
     importFile,

@@ -3,6 +3,7 @@
 import { variable, watchLoads } from '../../native/load-watch';
 import { close, type ResourceId } from '../../native/resource';
 import fs from '../../node/fs';
+import os from '../../node/os';
 import path from '../../node/path';
 import { addAbortListener } from '../events/abort-listener';
 import { setTimeout } from '../loop/timers';
@@ -26,6 +27,12 @@ interface Run {
   outdated: AbortController;
   /** The files that ran with this one. */
   argv: string[];
+}
+
+/** Where a test may write, load and rewrite files, which must not make it run without end. */
+function scratchFolder(testFile: string): string | undefined {
+  const temporary = path.join(os.tmpdir(), '/');
+  return testFile.startsWith(temporary) ? undefined : temporary;
 }
 
 export class TestWatch {
@@ -98,10 +105,12 @@ export class TestWatch {
 
   #begin(file: string, argv: string[]): ProcessOptions {
     const outdated = new AbortController();
-    const loads = watchLoads(() => {
+    const onChange = () => {
       outdated.abort('A file that the test uses has changed');
-      this.#wake();
-    });
+      // Other files that use it are about to be told too, and belong in the same round.
+      this.#settled.refresh();
+    };
+    const loads = watchLoads(onChange, scratchFolder(path.resolve(this.options.cwd, file)));
     this.#runs.set(file, { loads, outdated, argv });
     const { options } = this;
     const [name, address] = variable(loads);

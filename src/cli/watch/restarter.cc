@@ -152,9 +152,11 @@ void Restarter::read_signals() {
       Strays::list(program_ ? program_->child().pid() : 0);
     } else if (goal_ == Goal::kExit && forcing_) {
       stop(Goal::kExit, SIGKILL);
-    } else {
+    } else if (number == SIGINT) {
       // The program has had a terminal's Ctrl-C already, and may take two as an order to hurry.
-      stop(Goal::kExit, number == SIGINT && received.ssi_code == SI_KERNEL ? 0 : number);
+      stop(Goal::kExit, received.ssi_code == SI_KERNEL ? 0 : SIGINT);
+    } else {
+      stop(Goal::kExit, SIGTERM);  // Not SIGHUP, which a server may take as an order to reload.
     }
   }
 }

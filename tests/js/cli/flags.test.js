@@ -10,8 +10,9 @@ const FILES = {
   'production.js': 'module.exports = "production";',
   'first.js': 'globalThis.first = "required";',
   'first.mjs': 'globalThis.first = await "imported";',
+  'empty.mjs': '',
   'built.js': 'throw new Error();\n//# sourceMappingURL=built.js.map',
-  'built.js.map': '{ "version": 3, "sources": ["source.ts"], "mappings": "AASA" }',
+  'built.js.map': '{ "version": 3, "sources": ["source.ts"], "sourcesContent": ["\\n  fail()"], "mappings": "AACE" }',
 };
 const DEPRECATE = 'process.emitWarning("old", "DeprecationWarning", "OLD"); console.log("on");';
 const REJECT = 'Promise.reject(new Error("lost")); setTimeout(console.log, 1, "on");';
@@ -23,7 +24,7 @@ const CASES = [
   ['--import ./first.mjs', 'console.log(first)', /^imported\n0$/],
   ['--conditions=production', 'console.log(require("#mode"))', /^production\n0$/],
   ['--max_old_space_size=100 --max-semi-space-size=2', `console.log(${HEAP_MB})`, /^106\n0$/],
-  ['--enable-source-maps', 'require("./built.js")', /source\.ts:10:1.*1$/s],
+  ['--enable-source-maps', 'require("./built.js")', /source\.ts:2\n {2}fail\(\)\n {2}\^\n.*source\.ts:2:3.*1$/s],
   ['--unhandled-rejections=strict', `process.on("unhandledRejection", () => {}); ${REJECT}`, /Error: lost.*1$/s],
   ['--unhandled-rejections=warn', REJECT, /^on\n.*UnhandledPromiseRejectionWarning: Error: lost.*0$/s],
   ['--unhandled-rejections=warn-with-error-code', REJECT, /^on\n.*lost.*1$/s],
@@ -36,6 +37,7 @@ const CASES = [
   ['--throw-deprecation', DEPRECATE, /DeprecationWarning: old.*1$/s],
   ['--pending-deprecation', 'module.parent', /DEP0144.*0$/s],
   ['--redirect-warnings=/dev/null', DEPRECATE, /^on\n0$/],
+  ['--trace-require-module=all', 'require("./empty.mjs")', /app\.js is loading ES Module .*empty\.mjs.*0$/s],
   ['--stack-trace-limit=50', 'console.log(Error.stackTraceLimit)', /^50\n0$/],
   ['--max-http-header-size=32768', 'console.log(require("http").maxHeaderSize)', /^32768\n0$/],
   ['--dns-result-order=ipv4first', 'console.log(require("dns").getDefaultResultOrder())', /^ipv4first\n0$/],

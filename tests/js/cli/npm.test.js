@@ -56,6 +56,8 @@ test('npm packs, installs and runs', async (t) => {
     PATH: at('bin'),
     HOME: at('home'),
     npm_config_registry: registry.url,
+    npm_config_cafile: registry.caFile,
+    npm_config_fetch_retries: '0',
     npm_config_globalconfig: at('home/global-npmrc'),
     npm_config_prefix: at('home/prefix'),
     npm_config_audit: 'false',

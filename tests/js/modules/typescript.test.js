@@ -71,6 +71,13 @@ test('what cannot be stripped is refused with its code and place', async (t) => 
   assert.throws(() => require(at('enum')), { code: 'MODULE_NOT_FOUND' });
 });
 
+test('a crash shows the line with its types, and a type that is imported as a value gets advice', (t) => {
+  const line = 'const a: number = 1; throw new Error(a as never);';
+  const at = makeFolder(t, { 'a.ts': line, 'b.mts': 'import { T } from "./c.ts";', 'c.ts': 'export type T = 1;' });
+  assert.deepEqual(runGyre([at('a.ts')]).stderr.split('\n', 3), [`${at('a.ts')}:1`, line, `${' '.repeat(21)}^`]);
+  assert.match(runGyre([at('b.mts')]).stderr, /If 'T' is a type, import it with `import type`/);
+});
+
 test('hooks see the source with its types, and may give any source a TypeScript format', async (t) => {
   const at = makeFolder(t, { 'a.ts': 'export default 1 as number;', 'b.cts': 'let b: 1;', 'c.txt': '' });
   const seen = [];

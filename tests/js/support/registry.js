@@ -1,17 +1,18 @@
 const { createHash } = require('node:crypto');
-const { once } = require('node:events');
-const http = require('node:http');
+const https = require('node:https');
+const { gzipSync } = require('node:zlib');
+const { issue } = require('./certificates');
+const { listen } = require('./tls');
 
-/** An npm registry on loopback that ends with the test. */
+/** An npm registry on loopback that ends with the test. Like a real one, it speaks HTTPS and compresses. */
 async function startRegistry(t) {
   const documents = new Map();
-  const server = http.createServer((request, response) => {
+  const { key, cert, caFile } = issue({ altNames: ['127.0.0.1'] });
+  const server = https.createServer({ key, cert }, (request, response) => {
     const body = documents.get(decodeURIComponent(request.url));
-    response.writeHead(body ? 200 : 404).end(body ?? '{}');
+    response.writeHead(body ? 200 : 404, { 'content-encoding': 'gzip' }).end(gzipSync(body ?? '{}'));
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  t.after(() => server.close());
-  const url = `http://127.0.0.1:${server.address().port}`;
+  const url = `https://127.0.0.1:${(await listen(t, server)).port}`;
 
   function publish(manifest, tarball) {
     const { name, version } = manifest;
@@ -21,7 +22,7 @@ async function startRegistry(t) {
     documents.set(`/${name}`, JSON.stringify({ name, 'dist-tags': { latest: version }, versions }));
     documents.set(path, tarball);
   }
-  return { url, publish };
+  return { url, caFile, publish };
 }
 
 module.exports = { startRegistry };

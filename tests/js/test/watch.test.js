@@ -43,6 +43,16 @@ describe('--test --watch', { concurrency: true }, () => {
     await until(/^ℹ pass 1/);
   });
 
+  test('a test may rewrite the temporary files that it loads', async (t) => {
+    const at = makeFolder(t, {
+      'tmp/module.js': '',
+      'a.test.js': `const file = require('os').tmpdir() + '/module.js';
+        require(file); require('fs').appendFileSync(file, ';'); setTimeout(() => {}, 500);`,
+    });
+    const { until } = startWatching(t, at, ['--test', '--watch'], { env: { TMPDIR: at('tmp') } });
+    assert.ok((await until(/^ℹ duration_ms/)).includes('ℹ pass 1'));
+  });
+
   test('run() watches until its signal is aborted', async (t) => {
     const at = makeFolder(t, FILES);
     const stop = new AbortController();

@@ -4,7 +4,6 @@ import * as native from '../../../native/es-module';
 import { reportLoad } from '../../../native/resolver';
 import { ERR_SOURCE_PHASE_NOT_DEFINED, ERR_UNKNOWN_MODULE_FORMAT } from '../errors';
 import { hookThread, resolveHooks, sourceText } from '../hooks';
-import { pathOrUrl } from '../resolving';
 import { substitutes } from '../substitutes';
 import { compileUnlessModule, withoutTypes } from '../syntax';
 import { builtinRecord } from './builtin';
@@ -23,7 +22,7 @@ function makeRecord(url: string, { format: given, source, detected }: Read): Mod
   if (given === 'builtin') return builtinRecord(url);
   if (given === 'wasm') return (require('./wasm') as typeof import('./wasm')).wasmRecord(url, source ?? '');
   const { source: text, format } =
-    detected ?? withoutTypes({ source: sourceText(source ?? ''), format: given }, pathOrUrl(url));
+    detected ?? withoutTypes({ source: sourceText(source ?? ''), format: given }, url);
   switch (format ?? (compileUnlessModule(text, url) ? 'commonjs' : 'module')) {
     case 'module':
       return textRecord(url, text);

@@ -14,7 +14,13 @@ export function explainLinkError(error: unknown, graph: Iterable<ModuleRecord>):
   const [, specifier, name] = /module '(.*)' does not provide an export named '(.+)'/.exec(error.message) ?? [];
   // The stack starts with the importer's URL and line.
   const importer = [...graph].find(({ url }) => error.stack?.startsWith(`${url}:`));
-  if (importer?.dependencies?.find((each) => each.specifier === specifier)?.record.format !== 'commonjs') return error;
+  const imported = importer?.dependencies?.find((each) => each.specifier === specifier)?.record;
+  // A file that exports only types looks like CommonJS once they are stripped.
+  if (imported && /\.m?ts$/.test(imported.url)) {
+    rewrite(error, `${error.message}\nIf '${name}' is a type, import it with \`import type\`.`);
+    return error;
+  }
+  if (imported?.format !== 'commonjs') return error;
   const names = /{.*}/.exec(error.stack?.split('\n')[1] ?? '')?.[0].replace(/\s+as\s+/g, ': ');
   rewrite(
     error,

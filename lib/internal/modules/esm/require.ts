@@ -1,6 +1,7 @@
 // require() of an ES module.
 
 import * as native from '../../../native/es-module';
+import { optionValue } from '../../options';
 import { loading } from '../commonjs/load';
 import { Module } from '../commonjs/module';
 import { ERR_REQUIRE_ASYNC_MODULE, ERR_REQUIRE_CYCLE_MODULE } from '../errors';
@@ -35,12 +36,24 @@ function refuseCycle(importer: ModuleRecord, specifier: string, imported: Module
   }
 }
 
+/** For --trace-require-module. */
+function trace(filename: string, parent: string | undefined): void {
+  const mode = optionValue('--trace-require-module');
+  if (!mode || (mode === 'no-node-modules' && parent?.includes('/node_modules/'))) return;
+  process.emitWarning(
+    `${parent ? `CommonJS module ${parent}` : 'A preload'} is loading ES Module ${filename} using require().\n` +
+      'Support for loading ES Module in require() is an experimental feature and might change at any time',
+    'ExperimentalWarning',
+  );
+}
+
 export function requireEsModule(filename: string, source: string, parent: string | undefined): unknown {
   const record = recordFor(urlOf(filename), undefined, () => ({ format: 'module', source }));
   const { handle } = record;
   if (native.status(handle) === native.EVALUATING)
     throw ERR_REQUIRE_CYCLE_MODULE(`require() ES Module ${filename}`, parent);
   instantiate(record, refuseCycle);
+  trace(filename, parent);
   if (native.isGraphAsync(handle)) throw ERR_REQUIRE_ASYNC_MODULE(filename, parent);
   const evaluation = native.evaluate(handle, NO_LIMITS);
   if (native.status(handle) === native.ERRORED) {

@@ -1,6 +1,5 @@
 // Runs one asynchronous hook, and checks what it passes on and returns.
 
-import { formatOf } from '../../../native/resolver';
 import { Buffer } from '../../buffer/buffer';
 import { ERR_INVALID_ARG_VALUE, ERR_INVALID_RETURN_VALUE } from '../../errors/common';
 import { URL } from '../../url/url';
@@ -9,7 +8,7 @@ import { ERR_INVALID_RETURN_PROPERTY_VALUE, ERR_LOADER_CHAIN_INCOMPLETE } from '
 import { readDefault } from '../esm/read';
 import { resolveDefault } from '../esm/resolve';
 import { checkLoaded, hookThread, type LoadContext, type Loaded, type ResolveContext, type Resolved } from '../hooks';
-import { pathOrUrl, resolving } from '../resolving';
+import { fileFormat, pathOrUrl } from '../resolving';
 
 type Hook = (input: string, context: object, next: (input: unknown, context?: unknown) => Promise<object>) => unknown;
 
@@ -24,8 +23,8 @@ function resolveLast(specifier: string, context: ResolveContext): Resolved {
   if (hookThread.resolve) return hookThread.resolve(specifier, context);
   const { url } = resolveDefault(specifier, context);
   if (!url.startsWith('file:')) return { url, format: url.startsWith('node:') ? 'builtin' : undefined };
-  const format = resolving(() => formatOf(pathOrUrl(url)));
-  return { url, format: format === 'ambiguous' ? null : format };
+  const format = fileFormat(pathOrUrl(url));
+  return { url, format: format === 'ambiguous' || format === 'typescript' ? null : format };
 }
 
 function loadLast(url: string, context: LoadContext): Loaded {

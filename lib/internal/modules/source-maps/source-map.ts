@@ -5,6 +5,7 @@ export interface Payload {
   mappings?: string;
   sourceRoot?: string;
   sources?: string[];
+  sourcesContent?: (string | null)[];
   names?: string[];
   sections?: { offset: { line: number; column: number }; map: Payload }[];
 }
