@@ -61,6 +61,7 @@ Progress Session::pump(Bytes input, int flush, size_t limit) {
 }
 
 Result<Progress> Session::step(Bytes input, int flush, size_t limit) {
+  const std::scoped_lock lock(mutex_);
   Progress progress = pump(input, flush, limit);
   if (error_ && progress.output.empty()) return Failure(*error_);
   progress.more |= error_.has_value();
@@ -68,23 +69,27 @@ Result<Progress> Session::step(Bytes input, int flush, size_t limit) {
 }
 
 Result<Progress> Session::whole(Bytes input, int flush, size_t limit) {
+  const std::scoped_lock lock(mutex_);
   Progress progress = pump(input, flush, limit);
   if (error_) return Failure(*error_);
   return progress;
 }
 
 Result<void> Session::reset() {
+  const std::scoped_lock lock(mutex_);
   if (!codec_) return Failure(*error_);
   error_.reset();
   return codec_->reset();
 }
 
 Result<void> Session::tune(int level, int strategy) {
+  const std::scoped_lock lock(mutex_);
   if (error_) return Failure(*error_);
   return codec_->tune(level, strategy);
 }
 
 void Session::close() {
+  const std::scoped_lock lock(mutex_);
   codec_.reset();
   error_ = Error{.code = "ERR_INVALID_STATE", .message = "zlib binding closed"};
 }

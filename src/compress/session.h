@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mutex>
+
 #include "compress/codec.h"
 
 namespace gyre::compress {
@@ -11,7 +13,7 @@ struct Progress {
   bool more = false;
 };
 
-// A codec with its output's memory managed. Only one thread may use it at a time.
+// A codec with its output's memory managed. Calls from several threads take turns.
 class Session {
  public:
   static Result<std::shared_ptr<Session>> create(const Settings& settings);
@@ -32,6 +34,7 @@ class Session {
  private:
   Progress pump(Bytes input, int flush, size_t limit);
 
+  std::mutex mutex_;
   std::unique_ptr<Codec> codec_;
   size_t growth_;
   bool reject_trailing_;

@@ -2,9 +2,22 @@
 
 #include <v8-cppgc.h>
 
+#include <cstdio>
+#include <cstdlib>
+
 #include "engine/buffers.h"
 
 namespace gyre::engine {
+namespace {
+
+// Process managers and people search for these words and for status 134. V8 alone would trap.
+void report_no_memory(const char* where, const v8::OOMDetails& details) {
+  std::fprintf(stderr, "FATAL ERROR: %s Allocation failed - %s out of memory\n", where,
+               details.is_heap_oom ? "JavaScript heap" : "process");
+  std::abort();
+}
+
+}  // namespace
 
 Isolate::Isolate(const Image& image, const v8::ResourceConstraints& limits,
                  std::function<void()> wake)
@@ -28,6 +41,7 @@ v8::Isolate::CreateParams Isolate::prepare(std::function<void()> wake) {
   isolate_->SetData(0, this);
   v8::Isolate::CreateParams parameters;
   parameters.array_buffer_allocator_shared = buffer_allocator();
+  parameters.oom_error_callback = report_no_memory;
   parameters.external_references = image_.external_references();
   return parameters;
 }

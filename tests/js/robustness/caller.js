@@ -1,25 +1,26 @@
-// Calls every target of one group, in the working folder. Usage: caller.js GROUP ROUNDS SEED [FIRST_TARGET]
+// Calls every target of one group, in the working folder, and keeps the name of the current one in descriptor 3.
+// Usage: caller.js GROUP ROUNDS SEED [FIRST_TARGET]
 
-const fs = require('node:fs');
+const { writeSync } = require('node:fs');
 const { seededRandom } = require('../support/random.js');
-const groups = require('./targets.js');
-const { makeDrawer, sabotage } = require('./values.js');
+const byHand = require('./targets.js');
+const { isCheap, makeDrawer, sabotage } = require('./values.js');
 
 const [group, rounds, seed, first = 0] = process.argv.slice(2);
-const journal = fs.openSync('journal', 'w');
+const WITHHELD = ['then', 'fd', 'fs'];
+const SLOW_ROUNDS = 8;
+const note = (text) => writeSync(3, text.padEnd(400), 0);
 const ignore = () => {};
 
-// Throwing later is as good as throwing at once.
-process.on('uncaughtException', ignore).on('unhandledRejection', ignore);
-
 async function main() {
-  let calls = 0;
-  for (const [index, { name, call, isAwaited }] of [...groups[group]()].entries()) {
-    if (index < first) continue;
+  const targets = byHand[group]?.() ?? require('./everything.js').targetsOf(group);
+  let [index, calls] = [-1, 0];
+  for await (const { name, call, isAwaited, isSlow } of targets) {
+    if (++index < first) continue;
     const random = seededRandom(Number(seed) + index);
-    const draw = makeDrawer(random, ['then', 'fd', 'fs']);
-    fs.writeSync(journal, `${index} ${name}`.padEnd(80), 0);
-    for (let round = 0; round < rounds; round++, calls++) {
+    const draw = Object.assign(makeDrawer(random, WITHHELD), { cheap: makeDrawer(random, WITHHELD, isCheap) });
+    note(`${index} ${name}`);
+    for (let round = 0; round < (isSlow ? rounds / SLOW_ROUNDS : rounds); round++, calls++) {
       sabotage.clear();
       try {
         const result = call(draw, 1 + random(4), round);
@@ -28,13 +29,15 @@ async function main() {
     }
     await new Promise(setImmediate);
   }
-  console.log(`${calls} calls`);
+  note(`done: ${index + 1} targets, ${calls} rounds`);
 }
 
-main().then(
-  () => process.exit(),
-  (error) => {
-    console.error(error);
-    process.exit(1);
-  },
-);
+// Throwing later is as good as throwing at once.
+process.on('uncaughtException', ignore).on('unhandledRejection', ignore);
+
+// cluster.fork() runs this file again, with a channel.
+if (!process.send) {
+  main()
+    .catch((error) => note(`${error.stack}`))
+    .finally(() => process.reallyExit(0));
+}

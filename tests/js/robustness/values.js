@@ -44,6 +44,8 @@ const BYTES = [
   () => new DataView(new ArrayBuffer(16), 3),
   () => new ArrayBuffer(16),
   () => new SharedArrayBuffer(16),
+  () => Buffer.from(new SharedArrayBuffer(32)),
+  () => new Uint8Array(new SharedArrayBuffer(8, { maxByteLength: 64 })),
   () => doomed(1 << 18),
   () => doomed(128).buffer,
   () => shrinking(1 << 16),
@@ -82,8 +84,11 @@ const OTHERS = [
 ];
 
 /** Returns a function that draws an argument. Options objects never have the keys in `withheld`. */
-function makeDrawer(random, withheld = []) {
-  const from = (makers) => makers[random(makers.length)]();
+function makeDrawer(random, withheld = [], accepts = () => true) {
+  function from(makers) {
+    const value = makers[random(makers.length)]();
+    return accepts(value) ? value : from(makers);
+  }
   const simple = () => from([BYTES, BYTES, NUMBERS, NUMBERS, STRINGS, OTHERS][random(6)]);
 
   // It answers to any key, so that no list of each function's options is needed.
@@ -101,7 +106,14 @@ function makeDrawer(random, withheld = []) {
   const list = () => Object.defineProperty([from(BYTES), simple()], 2, { get: () => sprung(from(BYTES)) });
 
   const draw = () => ([options, options, list][random(12)] ?? simple)();
-  return Object.assign(draw, { bytes: () => from(BYTES) });
+  return Object.assign(draw, { bytes: () => from(BYTES), options, random });
 }
 
-module.exports = { doomed, makeDrawer, sabotage, shrinking };
+/** Neither a count of rounds nor a size of number that would take long. */
+function isCheap(value) {
+  if (typeof value === 'number') return !(value > 64 && value <= 2 ** 32);
+  if (ArrayBuffer.isView(value)) return value.buffer.byteLength < 1024;
+  return typeof value !== 'string' || value.length < 1024;
+}
+
+module.exports = { doomed, isCheap, makeDrawer, sabotage, shrinking, spring };

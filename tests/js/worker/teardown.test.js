@@ -2,74 +2,18 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const { test } = require('node:test');
 const { setTimeout: sleep } = require('node:timers/promises');
+const { issue } = require('../support/certificates.js');
+const ENDLESS = require('../support/endless.js');
 const { nextMessage, outcomeOf, startWorker } = require('../support/worker.js');
+
+const { key: KEY, cert: CERT } = issue({ altNames: ['127.0.0.1'], issuer: null });
+Object.assign(process.env, { KEY, CERT });
 
 function openDescriptors() {
   // The one that reads the folder is gone by now.
   const paths = fs.readdirSync('/proc/self/fd').map((fd) => `/proc/self/fd/${fd}`);
   return paths.filter((path) => fs.existsSync(path)).map((path) => fs.readlinkSync(path));
 }
-
-// Each goes on for ever, and spends its time in one part of the runtime.
-const ENDLESS = {
-  loop: () => {
-    for (;;);
-  },
-  'Atomics.wait': () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0),
-  microtasks: async () => {
-    for (;;) await null;
-  },
-  vm: () => {
-    for (;;) require('node:vm').runInNewContext('[1, 2].map(String)', {}, { timeout: 1000 });
-  },
-  files: async () => {
-    const fs = require('node:fs');
-    fs.watch(process.execPath);
-    globalThis.kept = await fs.promises.open(process.execPath);
-    for (;;) {
-      fs.open(process.execPath, (_, fd) => fs.close(fd));
-      await (await fs.promises.opendir('/')).close();
-    }
-  },
-  'compression and hashes': async () => {
-    const { promisify } = require('node:util');
-    const crypto = require('node:crypto');
-    for (;;) {
-      crypto.createHash('sha256').update(await promisify(require('node:zlib').gzip)(crypto.randomBytes(9999)));
-      await promisify(crypto.pbkdf2)('a', 'b', 50, 8, 'sha1');
-    }
-  },
-  serialisers: () => {
-    const v8 = require('node:v8');
-    v8.startCpuProfile();
-    v8.startHeapProfile();
-    new v8.GCProfiler().start();
-    const kept = [new v8.Serializer(), new v8.Deserializer(v8.serialize({ a: {} }))];
-    kept[0].writeValue({ a: [] });
-    kept[1].readHeader();
-    kept[1].readValue();
-    for (;;) {
-      const { port1 } = new MessageChannel();
-      structuredClone([new Blob(['x']), port1, v8.deserialize(v8.serialize(Buffer.alloc(9)))], { transfer: [port1] });
-    }
-  },
-  sockets: () => {
-    const http = require('node:http');
-    require('node:dgram').createSocket('udp4').bind(0, '127.0.0.1');
-    new (require('node:dns').Resolver)();
-    require('node:perf_hooks').monitorEventLoopDelay().enable();
-    const server = http.createServer((_, response) => response.end('x'.repeat(99_999)));
-    const ask = () =>
-      http.get({ host: '127.0.0.1', port: server.address().port }, (reply) => reply.resume().on('end', ask));
-    server.listen(0, '127.0.0.1', () => [ask(), ask()]);
-  },
-  'children and workers': ({ Worker }) => {
-    require('node:child_process').spawn('cat');
-    const next = () => new Worker('', { eval: true }).on('exit', next);
-    new Worker('for (;;);', { eval: true });
-    next();
-  },
-};
 
 const announcing = (main) => `(threads) => { threads.parentPort.postMessage(0); (${main})(threads) }`;
 
