@@ -7,7 +7,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_BUILD_RPATH "${GYRE_ENV}/lib")
-add_compile_options(-O2 -Wall -Wextra -Werror -Wno-missing-field-initializers
+add_compile_options(-O2 -fno-plt -Wall -Wextra -Werror -Wno-missing-field-initializers
                     -fstack-protector-strong -fstack-clash-protection -fcf-protection
                     -D_FORTIFY_SOURCE=3 -D_GLIBCXX_ASSERTIONS)
 add_link_options(LINKER:--as-needed LINKER:-z,relro,-z,now,-z,noexecstack)
@@ -89,3 +89,10 @@ include(cmake/addons.cmake)
 
 add_executable(bare-responder EXCLUDE_FROM_ALL bench/bare_responder.cc)
 add_executable(lockstep EXCLUDE_FROM_ALL bench/lockstep.cc)
+
+if(GYRE_SANITIZE)
+  include(cmake/sanitizers.cmake)
+else()
+  # Never built: this tells clang-tidy how to read it.
+  add_library(sanitizer-settings OBJECT EXCLUDE_FROM_ALL tests/sanitizers/settings.cc)
+endif()

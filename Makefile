@@ -1,6 +1,7 @@
 # Every target does its own set-up, without root, inside .toolchain/ and node_modules/.
 APP ?= examples/hello-server.js
 PREFIX ?= /usr/local
+FUZZ_SECONDS ?= 600
 ENV := .toolchain/env
 TEST_ENV := .toolchain/test-env
 PACKAGES := node_modules/.package-lock.json
@@ -10,7 +11,12 @@ export CCACHE_BASEDIR := $(CURDIR)
 
 CXX_FILES = $(shell find src tests bench -name '*.cc' -o -name '*.h')
 
-.PHONY: build run package install test test-unit test-tsan test-js test-browser lint format bench bench-library bench-startup bench-load soak clean
+# sbin is first because the wrapper for nginx in bin fails in a path with a space.
+WITH_SERVERS := PATH="$(CURDIR)/$(TEST_ENV)/sbin:$(CURDIR)/$(TEST_ENV)/bin:$$PATH"
+
+.PHONY: build run package install clean lint format
+.PHONY: test test-unit test-tsan test-js test-asan test-fuzz test-browser fuzzers fuzz siege compare-parsers soak
+.PHONY: bench bench-library bench-startup bench-load
 
 build: build/build.ninja $(PACKAGES) $(ENV)/licences
 	@ninja -C build $(NINJA_FLAGS) gyre
@@ -34,10 +40,32 @@ test-tsan: build/build.ninja
 	@ninja -C build $(NINJA_FLAGS) concurrency-tests
 	build/concurrency-tests --gtest_brief=1
 
-# sbin is first because the wrapper for nginx in bin fails in a path with a space.
 test-js: build $(TEST_ENV)/.installed
 	@ninja -C build $(NINJA_FLAGS) test-addons
-	PATH="$(CURDIR)/$(TEST_ENV)/sbin:$(CURDIR)/$(TEST_ENV)/bin:$$PATH" build/gyre --test 'tests/js/**/*.test.{js,mjs}'
+	$(WITH_SERVERS) build/gyre --test 'tests/js/**/*.test.{js,mjs}'
+
+test-asan: build-asan/build.ninja $(TEST_ENV)/.installed
+	@ninja -C build-asan $(NINJA_FLAGS) gyre unit-tests test-addons
+	$(WITH_SERVERS) tools/test-sanitized build-asan
+
+fuzzers: build-fuzz/build.ninja
+	@ninja -C build-fuzz $(NINJA_FLAGS)
+
+test-fuzz: fuzzers
+	tools/fuzz '-seed=1 -runs=20000'
+
+# FUZZERS picks some by name.
+fuzz: fuzzers
+	tools/fuzz -max_total_time=$(FUZZ_SECONDS) $(FUZZERS)
+
+siege: build
+	build/gyre tests/hostile/siege.js
+
+compare-parsers: build
+	build/gyre tests/hostile/compare.js --peers="$(PEERS)"
+
+soak: build
+	build/gyre tests/soak/soak.test.js
 
 # Needs chromium on PATH, or CHROMIUM set to its path.
 test-browser: build
@@ -68,14 +96,17 @@ bench-startup: build
 bench-load: build
 	build/gyre bench/load.js --peers="$(PEERS)" $(BENCH)
 
-soak: build
-	build/gyre bench/soak.js
-
 clean:
-	rm -rf build
+	rm -rf build build-asan build-fuzz
 
 build/build.ninja: $(ENV)/.installed | $(PACKAGES)
 	cmake -S . -B build -G Ninja --toolchain cmake/toolchain.cmake --log-level=WARNING
+
+build-asan/build.ninja: $(ENV)/.installed | $(PACKAGES)
+	cmake -S . -B build-asan -G Ninja --toolchain cmake/toolchain.cmake --log-level=WARNING -DGYRE_SANITIZE=ON
+
+build-fuzz/build.ninja: $(ENV)/.installed
+	cmake -S tests/fuzz -B build-fuzz -G Ninja --toolchain "$(CURDIR)/tests/fuzz/toolchain.cmake" --log-level=WARNING
 
 $(ENV)/.installed: environment.yml
 	tools/create-env $< $(@D)

@@ -1,6 +1,5 @@
 # Compiles lib/ and the bundled packages, and packs them with a V8 snapshot into gyre.image.
 set(npm_bin "${PROJECT_SOURCE_DIR}/node_modules/.bin")
-set(young_closures "${PROJECT_SOURCE_DIR}/cmake/young-closures.sed")
 
 file(GLOB_RECURSE lib_sources CONFIGURE_DEPENDS lib/*.ts)
 add_custom_command(
@@ -9,9 +8,8 @@ add_custom_command(
   COMMAND "${npm_bin}/tsc" --project "${PROJECT_SOURCE_DIR}" --noCheck --outDir lib
   # tsc first sets every export to undefined. V8 takes a property for a constant only if it is set once.
   COMMAND find lib -name *.js -exec sed -i "/^exports\\..* = void 0.$/d" {} +
-  COMMAND find lib -name *.js -exec sed -Ei -f "${young_closures}" {} +
   COMMAND ${CMAKE_COMMAND} -E touch lib.stamp
-  DEPENDS ${lib_sources} tsconfig.json "${young_closures}"
+  DEPENDS ${lib_sources} tsconfig.json
   COMMENT "Compiling lib/"
   VERBATIM)
 
@@ -28,10 +26,9 @@ add_custom_command(
   # Without --keep-names, which redefines the name of every closure as it is made.
   COMMAND "${npm_bin}/esbuild" ${bundled_packages} --bundle --platform=node --format=cjs
           --log-level=warning "--outdir=${PROJECT_BINARY_DIR}/packages"
-  COMMAND sed -Ei -f "${young_closures}" "${PROJECT_BINARY_DIR}/packages/vendor/undici.js"
   COMMAND ${CMAKE_COMMAND} -E touch "${PROJECT_BINARY_DIR}/packages.stamp"
   WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
-  DEPENDS package-lock.json "${young_closures}"
+  DEPENDS package-lock.json
   COMMENT "Bundling packages"
   VERBATIM)
 

@@ -142,8 +142,8 @@ class Arguments {
 
   template <class T>
   struct Slot : std::optional<T> {
-    Slot() {
-    }  // NOLINT(modernize-use-equals-default): with the default, the tuple zeroes every byte.
+    // NOLINTNEXTLINE(modernize-use-equals-default): with that, the tuple zeroes every byte.
+    Slot() {}
   };
 
   std::tuple<Slot<typename Hold<Parameter>::Type>...> held_;

@@ -46,7 +46,11 @@ Result<std::unique_ptr<Loop>> Loop::create() {
 Loop::~Loop() {
   if (!uv_source_) return;
   uv_source_.reset();
-  uv_close(reinterpret_cast<uv_handle_t*>(&anchor_), nullptr);
+  // The anchor, and whatever an addon left open.
+  const auto close = [](uv_handle_t* handle, void*) {
+    if (!uv_is_closing(handle)) uv_close(handle, nullptr);
+  };
+  uv_walk(&uv_, close, nullptr);
   uv_run(&uv_, UV_RUN_DEFAULT);
   GYRE_CHECK(uv_loop_close(&uv_) == 0);
 }

@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include "io/thread.h"
+#include "io/write_queue.h"
 
 namespace gyre::io {
 namespace {
@@ -34,12 +35,6 @@ int send_whole(int fd, Bytes bytes) {
 }
 
 }  // namespace
-
-size_t total_size(std::span<const SharedBytes> chunks) {
-  size_t size = 0;
-  for (const SharedBytes& chunk : chunks) size += chunk.bytes.size();
-  return size;
-}
 
 // A socket's first write goes by itself, so that one which makes no other is spared the questions.
 bool Outbox::Sender::reserve(size_t size) {

@@ -12,8 +12,6 @@
 
 namespace gyre::io {
 
-size_t total_size(std::span<const SharedBytes> chunks);
-
 // While a loop works through many ready sockets, its small TCP writes wait here and leave in runs.
 // Going back and forth between a script and the kernel's TCP path evicts each from the processor's
 // caches, and wakes a peer on the same machine once a write.

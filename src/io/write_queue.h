@@ -9,6 +9,12 @@
 
 namespace gyre::io {
 
+inline size_t total_size(std::span<const SharedBytes> chunks) {
+  size_t size = 0;
+  for (const SharedBytes& chunk : chunks) size += chunk.bytes.size();
+  return size;
+}
+
 // Bytes waiting to be sent, in order. Borrowed bytes are copied; shared ones are not.
 class WriteQueue {
  public:

@@ -7,7 +7,8 @@ namespace gyre::runtime {
 namespace {
 
 // By Request.
-constexpr std::array<std::string_view, 4> kRequestNames{"", "FSReqCallback", "GetAddrInfoReqWrap", "GetNameInfoReqWrap"};
+constexpr std::array<std::string_view, 4> kRequestNames{"", "FSReqCallback", "GetAddrInfoReqWrap",
+                                                        "GetNameInfoReqWrap"};
 
 struct PendingRequests {
   std::array<size_t, kRequestNames.size()> counts{};

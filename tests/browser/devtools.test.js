@@ -59,6 +59,7 @@ test('DevTools opens a CPU profile, a heap profile and a heap snapshot', { timeo
     const args = JSON.stringify([panel, name, fs.readFileSync(at(name), 'utf8')]);
     assert.equal(await page.evaluate(`(${load})(...${args})`), 'loaded');
     await shows(expected);
-    if (process.env.SCREENSHOTS) fs.writeFileSync(path.join(process.env.SCREENSHOTS, `${name}.png`), await page.screenshot());
+    if (process.env.SCREENSHOTS)
+      fs.writeFileSync(path.join(process.env.SCREENSHOTS, `${name}.png`), await page.screenshot());
   }
 });

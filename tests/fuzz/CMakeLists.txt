@@ -16,7 +16,7 @@ file(GLOB sources CONFIGURE_DEPENDS ${root}/src/http/*.cc ${root}/src/http/h2/*.
 foreach(name IN ITEMS
         base/result
         io/dns/record io/error io/fd_stream io/loop io/mailbox io/net/acceptor io/net/address
-        io/net/socket io/poller io/stream io/write_queue
+        io/files/descriptor io/files/slice io/net/socket io/outbox io/poller io/stream io/write_queue
         modules/cache/key modules/cache/private_folder modules/cache/store modules/file_tree
         modules/files modules/mappings modules/package modules/paths modules/resolve_import
         modules/resolve_require modules/resolver modules/subpaths modules/url

@@ -86,10 +86,19 @@ export const report = {
 };
 
 const TEXTS = ['directory', 'filename', 'signal'] as const;
-const SWITCHES = ['compact', 'excludeNetwork', 'excludeEnv', 'reportOnFatalError', 'reportOnSignal', 'reportOnUncaughtException'] as const;
+const SWITCHES = [
+  'compact',
+  'excludeNetwork',
+  'excludeEnv',
+  'reportOnFatalError',
+  'reportOnSignal',
+  'reportOnUncaughtException',
+] as const;
 
 for (const name of [...TEXTS, ...SWITCHES]) {
-  const check: (value: unknown, name: string) => void = TEXTS.some((text) => text === name) ? checkString : checkBoolean;
+  const check: (value: unknown, name: string) => void = TEXTS.some((text) => text === name)
+    ? checkString
+    : checkBoolean;
   const set = (value: unknown) => {
     check(value, name);
     if (name === 'reportOnFatalError' && value) throw ERR_NOT_IMPLEMENTED(`process.report.${name}`);

@@ -96,7 +96,8 @@ struct Forms {
 
 template <auto kFunction>
 constexpr Forms both(std::string_view name) {
-  return {engine::function<kFunction>(name), runtime::pooled<kFunction, runtime::Request::kFile>(name)};
+  return {engine::function<kFunction>(name),
+          runtime::pooled<kFunction, runtime::Request::kFile>(name)};
 }
 
 constexpr std::array kOperations = {

@@ -11,13 +11,16 @@ using io::files::Notifier;
 
 class LoadWatch final : public runtime::Resource {
  public:
-  LoadWatch(runtime::Realm& realm, std::shared_ptr<Notifier> notifier, runtime::Callback listener, std::optional<std::string> ignored)
+  LoadWatch(runtime::Realm& realm, std::shared_ptr<Notifier> notifier, runtime::Callback listener,
+            std::optional<std::string> ignored)
       : listener_(std::move(listener)),
         files_(realm.loop(), std::move(notifier),
                [this, &realm](const std::string&) { realm.enter(listener_); }),
-        pipe_(realm.loop().poller(), [this, ignored = std::move(ignored)](const modules::LoadReport& report) { if (ignored && report.path.starts_with(*ignored)) return;
-          files_.add(report.path, report.stamp);
-        }) {}
+        pipe_(realm.loop().poller(),
+              [this, ignored = std::move(ignored)](const modules::LoadReport& report) {
+                if (ignored && report.path.starts_with(*ignored)) return;
+                files_.add(report.path, report.stamp);
+              }) {}
 
   cli::LoadPipe& pipe() { return pipe_; }
 
@@ -27,10 +30,12 @@ class LoadWatch final : public runtime::Resource {
   cli::LoadPipe pipe_;
 };
 
-Result<std::unique_ptr<LoadWatch>> watch_loads(runtime::Realm& realm, runtime::Callback listener, std::optional<std::string> ignored) {
+Result<std::unique_ptr<LoadWatch>> watch_loads(runtime::Realm& realm, runtime::Callback listener,
+                                               std::optional<std::string> ignored) {
   auto& notifier = realm.state<std::shared_ptr<Notifier>>();
   if (!notifier) notifier = GYRE_TRY(Notifier::create(realm.loop().poller()));
-  auto watch = std::make_unique<LoadWatch>(realm, notifier, std::move(listener), std::move(ignored));
+  auto watch =
+      std::make_unique<LoadWatch>(realm, notifier, std::move(listener), std::move(ignored));
   GYRE_TRY(watch->pipe().open());
   return watch;
 }

@@ -11,8 +11,8 @@
 #include "engine/platform.h"
 #include "modules/load_report.h"
 #include "runtime/cleanup.h"
-#include "runtime/milestones.h"
 #include "runtime/diagnostics/profile_files.h"
+#include "runtime/milestones.h"
 #include "runtime/realm.h"
 #include "runtime/version.h"
 #include "serve/metrics/status.h"
@@ -83,8 +83,9 @@ int run_application(const std::string& program, runtime::Launch launch, serve::S
   if (membership) host.emplace(realm, *membership);
   const int status = realm.run();
   if (host) host->station().evacuate();
-  if (realm.state<runtime::Milestones>().loop_exit != 0) realm.state<runtime::Cleanup>().run();
   runtime::ProfileFiles::finish_all();
+  // Addons clean up only when the loop ran out of work, not after exit() or a crash.
+  if (realm.state<runtime::Milestones>().loop_exit != 0) realm.state<runtime::Cleanup>().run();
   std::fflush(nullptr);  // V8's tracing flags print through stdio.
   // The kernel frees everything faster than teardown would.
   std::_Exit(status);

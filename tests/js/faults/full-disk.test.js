@@ -43,7 +43,10 @@ async function tryEveryWriter(path) {
     },
     writeHeapSnapshot: () => require('node:v8').writeHeapSnapshot(path),
     // A copy that fails removes its target, so that is never the device.
-    ...(path === 'file' && { copyFile: () => fs.promises.copyFile('source', path), cp: () => fs.cpSync('source', path) }),
+    ...(path === 'file' && {
+      copyFile: () => fs.promises.copyFile('source', path),
+      cp: () => fs.cpSync('source', path),
+    }),
   };
   const codes = {};
   for (const [name, write] of Object.entries(writers)) {

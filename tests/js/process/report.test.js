@@ -26,7 +26,10 @@ test('a signal writes a report, and the program goes on', () => {
   };
   const { status, stdout } = runScript(script, { flags });
   const { header, environmentVariables } = JSON.parse(stdout);
-  assert.deepEqual([status, stdout.split('\n').length, header.event, environmentVariables], [0, 2, 'SIGHUP', undefined]);
+  assert.deepEqual(
+    [status, stdout.split('\n').length, header.event, environmentVariables],
+    [0, 2, 'SIGHUP', undefined],
+  );
 });
 
 test('writeReport() returns the name, or nothing if it cannot write', (t) => {

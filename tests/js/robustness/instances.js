@@ -60,7 +60,10 @@ async function bound(keep) {
 
 function controllerOf(Stream, options) {
   let controller;
-  const made = new Stream({ ...options, start: (given) => (controller = given) && undefined });
+  const start = (given) => {
+    controller = given;
+  };
+  const made = new Stream({ ...options, start });
   return { made, controller };
 }
 
@@ -148,7 +151,8 @@ module.exports = {
     ZstdDecompress: busy(zlib.ZstdDecompress),
   },
   threads: {
-    Worker: () => new threads.Worker('setInterval(() => {}, 1)', { eval: true, resourceLimits: { codeRangeSizeMb: 8 } }),
+    Worker: () =>
+      new threads.Worker('setInterval(() => {}, 1)', { eval: true, resourceLimits: { codeRangeSizeMb: 8 } }),
     MessagePort: () => new MessageChannel().port1,
     BroadcastChannel: () => new BroadcastChannel('name'),
     ChildProcess: () => childProcess.spawn('cat', { stdio: ['pipe', 'pipe', 'pipe', 'ipc'] }),

@@ -7,7 +7,13 @@ const { isSanitized } = require('../support/sanitizers.js');
 const byHand = require('./targets.js');
 
 // A process each, so that what one call sets for the whole process spoils few others.
-const AREAS = ['crypto', 'fs|zlib', 'net|dgram|dns|tls|https?|http2', 'process|os', 'child_process|cluster|worker_threads'];
+const AREAS = [
+  'crypto',
+  'fs|zlib',
+  'net|dgram|dns|tls|https?|http2',
+  'process|os',
+  'child_process|cluster|worker_threads',
+];
 const FENCED = [
   ...[...AREAS, `not ${AREAS.join('|')}`].map((names) => `modules: ${names}`),
   ...['network', 'tls', 'http', 'http2', 'crypto', 'files', 'threads', 'engine', 'web'].map((key) => `live: ${key}`),

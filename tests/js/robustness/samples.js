@@ -43,8 +43,14 @@ const SAMPLES = [
   [/crypto\.diffieHellman$/, () => [{ ...x25519 }, ignore]],
   [/crypto\.encapsulate$/, () => [x25519.publicKey, ignore]],
   [/crypto\.decapsulate$/, () => [x25519.privateKey, bytes(), ignore]],
-  [/crypto\.(private|public)(En|De)crypt$/, () => [{ key: rsa.privateKey, oaepLabel: bytes() }, bytes(count % 2 ? 8 : 128)]],
-  [/crypto\.create(Private|Public)Key$/, () => [[jwk(ec), jwk(rsa), { key: identity.key, format: 'pem' }][++count % 3]]],
+  [
+    /crypto\.(private|public)(En|De)crypt$/,
+    () => [{ key: rsa.privateKey, oaepLabel: bytes() }, bytes(count % 2 ? 8 : 128)],
+  ],
+  [
+    /crypto\.create(Private|Public)Key$/,
+    () => [[jwk(ec), jwk(rsa), { key: identity.key, format: 'pem' }][++count % 3]],
+  ],
   [/crypto\.generateKeyPair/, () => ['ec', { namedCurve: 'P-256', privateKeyEncoding: pem() }, ignore]],
   [/crypto\.generateKey/, () => ['hmac', { length: 64 }, ignore]],
   [/crypto\.sign$/, () => ['sha256', bytes(), { key: rsa.privateKey, padding: 6, saltLength: 8 }, ignore]],
@@ -54,7 +60,11 @@ const SAMPLES = [
   [/crypto\.scrypt/, () => [bytes(), bytes(), 32, { N: 16, r: 1, p: 1 }, ignore]],
   [
     /crypto\.argon2/,
-    () => ['argon2id', { message: bytes(), nonce: bytes(), parallelism: 1, tagLength: 8, memory: 8, passes: 1 }, ignore],
+    () => [
+      'argon2id',
+      { message: bytes(), nonce: bytes(), parallelism: 1, tagLength: 8, memory: 8, passes: 1 },
+      ignore,
+    ],
   ],
   [/crypto\.generatePrime/, () => [16, { add: bytes(1), rem: 1n }, ignore]],
   [/crypto\.checkPrime/, () => [bytes(), { checks: 1 }, ignore]],
@@ -87,10 +97,16 @@ const SAMPLES = [
   [/#(set|append)Header$/, () => ['name', ['value']]],
   [/#exportKeyingMaterial$/, () => [16, 'label', bytes()]],
   [/#setTicketKeys$/, () => [bytes(48)]],
-  [/^(net|tls)\.connect$|^https?\.(get|request)$/, () => [{ ...nowhere(), onread: { buffer: bytes(), callback: ignore } }]],
+  [
+    /^(net|tls)\.connect$|^https?\.(get|request)$/,
+    () => [{ ...nowhere(), onread: { buffer: bytes(), callback: ignore } }],
+  ],
   [/[cC]reateSecure(Context|Server)$|#setSecureContext$|^(tls|https)\.(create)?Server$/, () => [{ ...identity }]],
   [/^child_process\.(spawn|execFile)/, () => ['cat', ['-'], { input: bytes(), env: { A: 'a' }, timeout: 9 }]],
-  [/#postMessage$|structuredClone$/, (memory = new ArrayBuffer(8)) => [{ memory, view: bytes() }, { transfer: [memory] }]],
+  [
+    /#postMessage$|structuredClone$/,
+    (memory = new ArrayBuffer(8)) => [{ memory, view: bytes() }, { transfer: [memory] }],
+  ],
   [/^worker_threads\.Worker$/, () => ['', { eval: true, workerData: bytes(), resourceLimits: { stackSizeMb: 1 } }]],
   [/^vm\.(run|compile|Source)/, () => ['1', {}, {}]],
 ];

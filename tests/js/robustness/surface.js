@@ -40,7 +40,7 @@ function* walk(name, object, seen, Class, holder = Class ? undefined : object) {
   for (const found of own) if (!seen.has(found.member)) yield { ...found, Class, holder };
   for (const [key, value] of values) {
     if (key === 'prototype') yield* walk(name, value, seen, object);
-    else if (!/^[0-9]/.test(key) && name.split(".").length < 4) yield* walk(`${name}.${key}`, value, seen);
+    else if (!/^[0-9]/.test(key) && name.split('.').length < 4) yield* walk(`${name}.${key}`, value, seen);
   }
   for (const { member } of own) seen.add(member);
   const parent = Object.getPrototypeOf(object);

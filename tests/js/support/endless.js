@@ -69,7 +69,9 @@ module.exports = {
       const ask = () => session.request({ ':method': 'POST' }).end(Buffer.alloc(99_999)).resume().on('end', ask);
       ask();
       session.request({ ':method': 'POST' }).write(Buffer.alloc(999_999));
-      require('node:net').connect(port, '127.0.0.1').write(Buffer.of(22, 3, 1, 2, 0));
+      require('node:net')
+        .connect(port, '127.0.0.1')
+        .write(Buffer.of(22, 3, 1, 2, 0));
     });
   },
   'keys and codecs': () => {

@@ -47,7 +47,7 @@ test('a signal ends a busy or a waiting program, once its profile is written', a
     ['setTimeout(console.log, 100); setInterval(() => {}, 1e6)', '(idle)'],
   ];
   for (const [rest, name] of waits) {
-    const flags = ['--cpu-prof', `--cpu-prof-dir=${at('new/folder')}`, '--cpu-prof-name=${pid}.json'];
+    const flags = ['--cpu-prof', `--cpu-prof-dir=${at('new/folder')}`, `--cpu-prof-name=\${pid}.json`];
     const child = startScript(BUSY + rest, { flags });
     await once(child.stdout, 'data');
     child.kill('SIGINT');
@@ -72,7 +72,9 @@ test('each worker has a file, whether it ends, is terminated or is still running
 });
 
 test('each loop has a file', async (t) => {
-  const at = makeFolder(t, { 'app.js': `${BUSY} require('http').createServer().listen(0, '127.0.0.1', () => console.log('up'))` });
+  const at = makeFolder(t, {
+    'app.js': `${BUSY} require('http').createServer().listen(0, '127.0.0.1', () => console.log('up'))`,
+  });
   const flags = ['--loops=2', '--cpu-prof', '--cpu-prof-name=p.json', `--cpu-prof-dir=${at('out')}`];
   const child = startScript(`require(${JSON.stringify(at('app.js'))})`, { flags });
   let output = '';
