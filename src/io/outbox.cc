@@ -137,8 +137,8 @@ bool Outbox::start_courier() {
       while (!stop.stop_requested()) {
         uint64_t rings = 0;
         std::ignore = read(alarm_.get(), &rings, sizeof rings);
-        const std::scoped_lock lock(
-            mutex_);  // Not flush(): take() may be about to count its entry.
+        // Not flush(): take() may be about to count its entry.
+        const std::scoped_lock lock(mutex_);
         send_entries();
       }
     });

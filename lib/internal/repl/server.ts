@@ -192,8 +192,10 @@ export class REPLServer extends Interface {
     if (!(this.#stopAwaiting && this.#inputEnded)) super.close();
   }
 
+  /** Uses no private name, since the base class's constructor already gets here. */
   print(text: string): void {
-    if (this.#screen.writable !== false) this.#screen.write(text);
+    const screen = this.output as unknown as NodeJS.WritableStream;
+    if (screen.writable !== false) screen.write(text);
   }
 
   override _setRawMode(isRaw: boolean): boolean | undefined {

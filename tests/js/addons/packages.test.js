@@ -17,7 +17,7 @@ const uses = {
 
   async bcrypt(bcrypt, assert) {
     const salt = '$2a$05$CCCCCCCCCCCCCCCCCCCCC.';
-    const hash = `${salt}E5YPO9kmyuRGyh0XouQYb4YMJKvyoeW`;
+    const hash = `${salt}E5YPO9kmyuRGyh0XouQYb4YMJKvyOeW`;
     assert.deepEqual([bcrypt.hashSync('U*U', salt), await bcrypt.hash('U*U', salt)], [hash, hash]);
     assert.deepEqual([await bcrypt.compare('U*U', hash), bcrypt.compareSync('U', hash)], [true, false]);
     assert.throws(() => bcrypt.hashSync('U*U', 'no salt'), /Invalid salt/);

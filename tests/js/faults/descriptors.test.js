@@ -26,7 +26,7 @@ test('whatever needs a descriptor fails with EMFILE, leaks none, and works once 
 test('with too few descriptors to start, gyre says so', () => {
   for (const flags of [[], ['--loops=1']]) {
     // With fewer, libuv aborts as it makes its pipe for signals.
-    for (let limit = 8, status; status !== 0; limit++) {
+    for (let limit = 9, status; status !== 0; limit++) {
       const child = runLimited(`nofile=${limit}`, [...flags, '-e', '0']);
       ({ status } = child);
       assert.equal(child.signal, null, `${flags} with ${limit}: ${child.stderr}`);

@@ -28,13 +28,14 @@ test('a reader that stalls holds back its own stream and no other', async (t) =>
   assert.equal((await text(stalled)).length, 4_000_000);
 });
 
-test('repeated fields merge, sensitive ones are marked, and a line break adds no field', async (t) => {
+test('repeated fields merge, sensitive ones are marked, and a line break throws', async (t) => {
   const { client } = await pair(t, (stream, headers) =>
     stream.end(JSON.stringify([headers, headers[http2.sensitiveHeaders]])),
   );
-  const sent = { Cookie: ['a=1', 'b=2'], x: [1, 2], key: 'k', bad: 'v\nadded\nyes', [http2.sensitiveHeaders]: ['Key'] };
+  const sent = { Cookie: ['a=1', 'b=2'], x: [1, 2], key: 'k', [http2.sensitiveHeaders]: ['Key'] };
   const [headers, sensitive] = JSON.parse((await ask(client, sent)).text);
-  assert.deepEqual([headers.cookie, headers.x, headers.bad, headers.added], ['a=1; b=2', '1, 2', undefined, undefined]);
+  assert.deepEqual([headers.cookie, headers.x], ['a=1; b=2', '1, 2']);
+  assert.throws(() => client.request({ bad: 'v\nadded\nyes' }), { code: 'ERR_INVALID_CHAR' });
   assert.ok(sensitive.includes('key'));
   assert.throws(() => client.request({ connection: 'close' }), { code: 'ERR_HTTP2_INVALID_CONNECTION_HEADERS' });
   assert.throws(() => client.request({ etag: ['a', 'b'] }), { code: 'ERR_HTTP2_HEADER_SINGLE_VALUE' });
@@ -79,10 +80,12 @@ test('a cancelled upload is never taken for a whole one', async (t) => {
 test('a response that the connection cuts short is never taken for a whole one', async (t) => {
   const { server, client } = await pair(t, (stream) => stream.write('half'));
   const connected = once(server, 'connection');
+  client.on('error', () => {});
   const stream = client.request();
   await once(stream, 'response');
   (await connected)[0].destroy();
-  await assert.rejects(text(stream), { code: 'ERR_STREAM_PREMATURE_CLOSE' });
+  // It is a reset if the server had frames left to read.
+  await assert.rejects(text(stream), { code: /^(ERR_STREAM_PREMATURE_CLOSE|ECONNRESET)$/ });
 });
 
 test('a whole response can still be read after the connection has closed', async (t) => {

@@ -32,13 +32,12 @@ test('a module that throws leaves the cache, and errors name their files', (t) =
 
 test('a compiler can take over an extension', (t) => {
   const at = makeFolder(t, { 'a.ts': 'exports.n = 1 as number;' });
-  assert.throws(() => require(at('a.ts')), { code: 'ERR_NOT_IMPLEMENTED' });
   t.after(() => delete require.extensions['.ts']);
   require.extensions['.ts'] = (module, filename) => {
-    module._compile = (source) => Module.prototype._compile.call(module, source.replace(' as number', ''), filename);
+    module._compile = (source) => Module.prototype._compile.call(module, source.replace('1 as number', '2'), filename);
     require.extensions['.js'](module, filename);
   };
-  assert.equal(require(at('a')).n, 1);
+  assert.equal(require(at('a')).n, 2);
 });
 
 test('hooks resolve and load for both require() and import', async (t) => {

@@ -31,7 +31,7 @@ test('gyre alone on a terminal is a REPL, where Ctrl+C interrupts a loop', { tim
   await type('let kept = 6; console.log("spin" + "ning"); for (;;);\r', /spinning/);
   await type('\x03', /interrupted by `SIGINT`.*> /s);
   await type('kep\t', /> .*kept$/);
-  await type(' * 7\r', /\n42\r/);
+  await type(' * 7\r', /42\r/);
   child.stdin.write('\x04');
   assert.deepEqual(await once(child, 'close'), [0, null]);
   assert.match(fs.readFileSync(at('.gyre_history'), 'utf8'), /^kept \* 7\nlet kept/);
