@@ -65,6 +65,9 @@ target_link_options(gyre PRIVATE LINKER:--build-id)
 include(cmake/prebind.cmake)
 add_dependencies(gyre prebound-v8)
 set_target_properties(gyre PROPERTIES BUILD_RPATH "${GYRE_LIBRARIES}")
+# With this folder first on PATH, tools that ask for `node` get gyre.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+file(CREATE_LINK ../gyre "${PROJECT_BINARY_DIR}/bin/node" SYMBOLIC)
 
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS tests/unit/*.cc)
 add_executable(unit-tests EXCLUDE_FROM_ALL ${unit_tests})

@@ -144,9 +144,14 @@ class Members extends Readable {
     return this;
   }
 
+  // _read() comes a tick later, or never for a body that is all here, and the response may finish first.
+  override resume(): this {
+    startConsuming(this);
+    return super.resume();
+  }
+
   override _read(): void {
-    if (!this._consuming) this._readableState.readingMore = false;
-    this._consuming = true;
+    startConsuming(this);
     this[kWire]?.readMore(this);
   }
 
@@ -179,6 +184,11 @@ class Members extends Readable {
   _addHeaderLine(name: string, value: string, headers: Headers): void {
     mergeField(headers, name.toLowerCase(), value, this.joinDuplicateHeaders);
   }
+}
+
+function startConsuming(message: Members): void {
+  if (!message._consuming) message._readableState.readingMore = false;
+  message._consuming = true;
 }
 
 Object.defineProperty(Members.prototype, '_readableState', {

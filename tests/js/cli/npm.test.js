@@ -40,6 +40,10 @@ test('under the name node, gyre gives the version of Node that it follows', (t) 
   assert.equal(execFileSync(process.execPath, ['--version'], { encoding: 'utf8' }), `v${GYRE}\n`);
 });
 
+test('the build makes that link', () => {
+  assert.equal(fs.realpathSync(path.join(path.dirname(process.execPath), 'bin/node')), process.execPath);
+});
+
 test('npm packs, installs and runs', async (t) => {
   const at = makeFolder(t, {
     ...COMMANDS,

@@ -40,8 +40,8 @@ const STATUS_OF_ERROR: Record<string, number | undefined> = {
 };
 
 // What `req.socket` is for a script that first asks after the connection has ended.
-function closedSocket(): Transport {
-  return new Socket().destroy() as unknown as Transport;
+function closedSocket(server: HttpServer): Transport {
+  return Object.assign(new Socket().destroy(), { server, _server: server }) as unknown as Transport;
 }
 
 // A request that nobody has looked at is dumped only now, in case a 'finish' listener wants its events.
@@ -97,7 +97,8 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
       withoutContext(() => {
         const stream = this.bareStream;
         this.bareStream = 0;
-        this.madeSocket = stream === 0 ? closedSocket() : (this.server[kAdopt](stream) as unknown as Transport);
+        this.madeSocket =
+          stream === 0 ? closedSocket(this.server) : (this.server[kAdopt](stream) as unknown as Transport);
         if (stream !== 0) this.useSocket(this.madeSocket);
       });
     }
