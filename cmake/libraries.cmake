@@ -18,7 +18,7 @@ gyre_library(lib::histogram hdr_histogram)
 gyre_library(lib::gtest gtest gtest_main)
 
 # V8, ada and simdutf share one file. The dynamic linker searches the libraries in this order for
-# each of 8,000 names at start-up, so those that define the most go first. Only simdjson is ahead:
+# each of 7,000 names at start-up, so those that define the most go first. Only simdjson is ahead:
 # V8's library exports its names too, and they must not bind there.
 set(searched_first libsimdjson.so libnode.so.147 libstdc++.so libcrypto.so libicuuc.so)
 list(TRANSFORM searched_first PREPEND "${GYRE_ENV}/lib/")

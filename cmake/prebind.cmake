@@ -1,6 +1,6 @@
 # gyre loads its libraries from build/libraries/. These are copies that load faster: see prebind.cc.
 set(GYRE_LIBRARIES "${PROJECT_BINARY_DIR}/libraries")
-set(prebound libnode.so.147 libcares.so.2 libsqlite3.so.0 libzstd.so.1)
+set(prebound libnode.so.147 libstdc++.so.6 libcares.so.2 libsqlite3.so.0 libuv.so.1 libzstd.so.1)
 
 add_executable(prebind src/cli/main/prebind.cc)
 target_link_libraries(prebind base)

@@ -2,7 +2,7 @@
 // Usage: prebind LIBRARY COPY
 //
 // V8's library was linked without -Bsymbolic, so at every start the dynamic linker looks 13,000 of
-// its functions and vtables up by name, only to find them in the library itself. The copy has a
+// its functions and tables up by name, only to find them in the library itself. The copy has a
 // relative relocation in place of each, as that option would have given it. No code changes.
 
 #include <elf.h>
@@ -42,16 +42,26 @@ bool is_relative(const Elf64_Rela& relocation) {
   return ELF64_R_TYPE(relocation.r_info) == R_X86_64_RELATIVE;
 }
 
-// Other data is left alone: an executable may hold the one copy of a variable.
-bool can_bind(const Elf64_Sym& symbol, const char* names) {
-  const bool is_vtable = std::string_view(names + symbol.st_name).starts_with("_ZTV");
-  return symbol.st_shndx != SHN_UNDEF && (ELF64_ST_TYPE(symbol.st_info) == STT_FUNC || is_vtable);
+bool starts_with_any(std::string_view name, std::initializer_list<std::string_view> prefixes) {
+  return std::ranges::any_of(prefixes, [&](auto prefix) { return name.starts_with(prefix); });
+}
+
+bool can_bind(const Elf64_Sym& symbol, std::string_view name) {
+  if (symbol.st_shndx == SHN_UNDEF) return false;
+  // A preloaded allocator or a sanitizer replaces new, delete and the C++ runtime's entry points.
+  if (ELF64_ST_TYPE(symbol.st_info) == STT_FUNC) {
+    return !starts_with_any(name, {"_Znw", "_Zna", "_Zdl", "_Zda", "__cxa_"});
+  }
+  // A process must have one copy of a variable, so only these are bound: vtables and type
+  // information, which never change, and the statics of functions that only V8's library has.
+  return starts_with_any(name, {"_ZTV", "_ZTI", "_ZTS", "_ZZN4node", "_ZZN2v8", "_ZGVZN2v8"});
 }
 
 void bind(Elf64_Rela& relocation, std::span<const Elf64_Sym> symbols, const char* names) {
   const auto type = ELF64_R_TYPE(relocation.r_info);
   const Elf64_Sym& symbol = symbols[ELF64_R_SYM(relocation.r_info)];
-  if ((type != R_X86_64_GLOB_DAT && type != R_X86_64_64) || !can_bind(symbol, names)) return;
+  if (type != R_X86_64_GLOB_DAT && type != R_X86_64_64) return;
+  if (!can_bind(symbol, names + symbol.st_name)) return;
   relocation.r_info = ELF64_R_INFO(STN_UNDEF, R_X86_64_RELATIVE);
   relocation.r_addend += static_cast<Elf64_Sxword>(symbol.st_value);
 }
