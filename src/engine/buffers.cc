@@ -90,7 +90,10 @@ v8::Local<v8::ArrayBuffer> new_array_buffer(v8::Isolate* isolate, Bytes copied) 
 }
 
 v8::Local<v8::ArrayBuffer> new_array_buffer(v8::Isolate* isolate, ByteBuffer adopted) {
-  if (adopted.empty()) return v8::ArrayBuffer::New(isolate, 0);
+  // Less is copied. Much of it comes from the thread pool, whose heaps would otherwise grow until
+  // the next collection, with a system call for each result.
+  constexpr size_t kWorthAdopting = 32 * 1024;
+  if (adopted.size() < kWorthAdopting) return new_array_buffer(isolate, adopted.bytes());
   const MutableBytes bytes = adopted.release();
   return v8::ArrayBuffer::New(
       isolate, v8::ArrayBuffer::NewBackingStore(counted(bytes.data(), bytes.size()), bytes.size(),

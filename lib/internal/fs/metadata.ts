@@ -1,6 +1,7 @@
 // Operations on what a file system knows about a file.
 
 import type { Path } from '../../native/fs';
+import * as blocking from '../../native/fs';
 import { ERR_INVALID_ARG_TYPE } from '../errors/common';
 import type { CodedError } from '../errors/define';
 import { deprecate } from '../util/deprecate';
@@ -16,25 +17,31 @@ export type StatOptions = { bigint?: unknown; throwIfNoEntry?: unknown; signal?:
 const numberStats = (found: unknown) => (found ? recordedStats(false) : undefined);
 const bigIntStats = (found: unknown) => (found ? recordedStats(true) : undefined);
 
+const statsShape = (options?: StatOptions) => (options?.bigint === true ? bigIntStats : numberStats);
+
 function statsFrom(
   form: Form,
   options: StatOptions | undefined,
   start: (form: Form) => unknown,
 ): Outcome<AnyStats | undefined> {
-  const shape = options?.bigint === true ? bigIntStats : numberStats;
-  if (form === SYNC) return shape(start(SYNC));
+  const shape = statsShape(options);
   if (options?.signal === undefined) return shaped(form, start, shape);
   return abortable(form, options.signal, (form) => shaped(form, start, shape));
 }
 
 export function stat(form: Form, path: unknown, options?: StatOptions) {
   const file = toPath(path);
-  return statsFrom(form, options, (form) => perform(form, 'stat', file, options?.throwIfNoEntry === false));
+  const mayBeMissing = options?.throwIfNoEntry === false;
+  // With fewer calls on the stack, an error is made and thrown sooner.
+  if (form === SYNC) return statsShape(options)(blocking.stat(file, mayBeMissing));
+  return statsFrom(form, options, (form) => perform(form, 'stat', file, mayBeMissing));
 }
 
 export function lstat(form: Form, path: unknown, options?: StatOptions) {
   const file = toPath(path);
-  return statsFrom(form, options, (form) => perform(form, 'lstat', file, options?.throwIfNoEntry === false));
+  const mayBeMissing = options?.throwIfNoEntry === false;
+  if (form === SYNC) return statsShape(options)(blocking.lstat(file, mayBeMissing));
+  return statsFrom(form, options, (form) => perform(form, 'lstat', file, mayBeMissing));
 }
 
 export function fstat(form: Form, fd: unknown, options?: StatOptions) {

@@ -16,9 +16,12 @@ const STATE_GETTERS = new Map([
 ]);
 
 function sameClass(a: object, b: object): boolean {
-  if (getPrototypeOf(a) === getPrototypeOf(b)) return true;
-  const made = a.constructor;
-  return made !== undefined && made === b.constructor && !hasOwn(a, 'constructor') && !hasOwn(b, 'constructor');
+  // The constructors first: asking for a prototype is a call out of optimised code.
+  if (!hasOwn(a, 'constructor') && !hasOwn(b, 'constructor')) {
+    const made = a.constructor;
+    if (made !== undefined && made === b.constructor) return true;
+  }
+  return getPrototypeOf(a) === getPrototypeOf(b);
 }
 
 /** What Object.prototype.toString() tells apart, without building a string for each tagged object. */
