@@ -43,6 +43,7 @@ struct Connection::Callbacks {
   static void on_progress(const SSL* ssl, int where, int) {
     Connection& self = of(ssl);
     if ((where & SSL_CB_HANDSHAKE_START) && self.has_shaken_hands_) {
+      self.renegotiation_due_ = false;
       self.events.push_back({Event::Kind::kRenegotiation});
     }
     // A server's request to renegotiate also counts as done once it is sent.
@@ -54,7 +55,8 @@ struct Connection::Callbacks {
 
   static int on_hello(SSL* ssl, int*, void*) {
     Connection& self = of(ssl);
-    if (self.has_shaken_hands_) return SSL_CLIENT_HELLO_SUCCESS;
+    // The context is chosen by the first hello, so a later one may not change the name.
+    if (std::exchange(self.has_heard_hello_, true)) return SSL_CLIENT_HELLO_SUCCESS;
     Hello hello = read_hello(ssl);
     self.server_name_ = hello.server_name;
     if (!std::exchange(self.asks_about_hello_, false)) return SSL_CLIENT_HELLO_SUCCESS;
@@ -196,7 +198,11 @@ void Connection::set_verification(bool request, bool require) {
     mode = SSL_VERIFY_PEER | (require ? SSL_VERIFY_FAIL_IF_NO_PEER_CERT : 0);
   }
   // The handshake goes on whatever the verdict, which the owner then reads and acts on.
-  SSL_set_verify(get(), mode, [](int, X509_STORE_CTX*) { return 1; });
+  SSL_set_verify(get(), mode, [](int, X509_STORE_CTX*) {
+    // A bad signature leaves errors, for which SSL_get_error() would fail the next wait for input.
+    ERR_clear_error();
+    return 1;
+  });
 }
 
 void Connection::trace() {
@@ -228,10 +234,20 @@ Connection::Status Connection::read(Record& room, size_t& count) {
   return status_of(SSL_read_ex(get(), room.data(), room.size(), &count));
 }
 
+int Connection::without_input(auto call) {
+  const Bytes unread = std::exchange(input, {});
+  const int result = call();
+  input = unread;
+  return result;
+}
+
 Connection::Status Connection::write(Bytes plain) {
-  // The BIO takes everything, so outside a handshake a write is never partial or to be retried.
+  // The BIO takes everything, so a write is never partial. It waits only before its first byte, so
+  // the next need not repeat its arguments.
   size_t count = 0;
-  return SSL_write_ex(get(), plain.data(), plain.size(), &count) ? Status::kDone : Status::kFailed;
+  if (without_input([&] { return SSL_write_ex(get(), plain.data(), plain.size(), &count); }))
+    return Status::kDone;
+  return SSL_want_read(get()) ? Status::kWaiting : Status::kFailed;
 }
 
 void Connection::close() {
@@ -244,7 +260,13 @@ Outcome<void> Connection::renegotiate() {
   // A resumed handshake would not ask for the certificate that this one is usually for.
   SSL_set_options(get(), SSL_OP_NO_SESSION_RESUMPTION_ON_RENEGOTIATION);
   GYRE_OPENSSL(SSL_renegotiate(get()));
+  renegotiation_due_ = true;
   return {};
+}
+
+Connection::Status Connection::begin_renegotiation() {
+  ERR_clear_error();
+  return status_of(without_input([&] { return SSL_do_handshake(get()); }));
 }
 
 Outcome<void> Connection::set_server_name(const std::string& name) {

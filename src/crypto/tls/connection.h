@@ -49,9 +49,15 @@ class Connection {
   // These consume `input` and add to `output` and `events`. kFailed leaves an error on the queue.
   Status handshake();
   Status read(Record& room, size_t& count);
+  // Consumes no input. After kWaiting nothing was taken, and a renegotiation has begun.
   Status write(Bytes plain);
   void close();
+  // It begins with the next read, write or begin_renegotiation() that is not in the middle of a
+  // record.
   Outcome<void> renegotiate();
+  // Consumes no input: data may still come, which read() alone accepts.
+  Status begin_renegotiation();
+  bool renegotiation_due() const { return renegotiation_due_ && !handshaking(); }
 
   bool handshaking() const { return SSL_in_init(get()); }
   bool will_stop_at_hello() const { return asks_about_hello_; }
@@ -85,6 +91,7 @@ class Connection {
   struct Callbacks;
 
   Status status_of(int result) const;
+  int without_input(auto call);
 
   Bio trace_;
   CPointer<SSL, SSL_free> ssl_;
@@ -99,7 +106,9 @@ class Connection {
   bool reports_sessions_ = false;
   bool logs_keys_ = false;
   bool used_psk_ = false;
+  bool has_heard_hello_ = false;
   bool has_shaken_hands_ = false;
+  bool renegotiation_due_ = false;
 };
 
 }  // namespace gyre::crypto::tls

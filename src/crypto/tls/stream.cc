@@ -97,7 +97,6 @@ void Stream::resume() {
 
 Outcome<void> Stream::renegotiate() {
   GYRE_TRY(connection_->renegotiate());
-  handshake_due_ = true;
   schedule();
   return {};
 }
@@ -167,7 +166,7 @@ bool Stream::advance() {
     // Only an answer that came at once lets it go further now.
     if (!stops_at_hello || connection_->will_stop_at_hello()) break;
   }
-  return decrypt();
+  return decrypt() && begin_renegotiation();
 }
 
 bool Stream::shake_hands() {
@@ -175,8 +174,7 @@ bool Stream::shake_hands() {
   const Status status = std::shared_ptr(connection_)->handshake();
   std::optional<OpenSslError> failure = failure_of(status);
   if (self.ended()) return false;
-  // A renegotiation is only started here: data may still come, which SSL_read() alone accepts.
-  if (status == Status::kDone || approved_) handshake_due_ = false;
+  if (status == Status::kDone) handshake_due_ = false;
   return report_events() && conclude(status, std::move(failure));
 }
 
@@ -196,6 +194,13 @@ bool Stream::decrypt() {
     if (self.ended() || !conclude(status, std::move(failure))) return false;
   }
   return true;
+}
+
+bool Stream::begin_renegotiation() {
+  if (!connection_->renegotiation_due() || !can_send() || ended_) return true;
+  const Status status = connection_->begin_renegotiation();
+  std::optional<OpenSslError> failure = failure_of(status);
+  return report_events() && conclude(status, std::move(failure));
 }
 
 bool Stream::report_events() {
@@ -255,7 +260,14 @@ ssize_t Stream::transmit(std::span<const SharedBytes> chunks) {
     ByteBuffer& output = connection_->output;
     if (output.empty()) output = std::move(spare_output);
     for (; !run.empty() && output.size() < kBatchSize; run = runs.next()) {
-      if (connection_->write(run) != Status::kDone) {
+      const Status status = connection_->write(run);
+      if (status == Status::kWaiting) {
+        // The next run sends the hello, and reads on for the answer.
+        writer_waits_ = true;
+        schedule();
+        return taken;
+      }
+      if (status != Status::kDone) {
         ERR_clear_error();
         return -EPROTO;
       }

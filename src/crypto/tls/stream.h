@@ -51,6 +51,7 @@ class Stream final : public io::Stream, private io::Stream::Listener {
   bool advance();
   bool shake_hands();
   bool decrypt();
+  bool begin_renegotiation();
   bool report_events();
   bool conclude(Connection::Status status, std::optional<OpenSslError> failure);
 
@@ -73,7 +74,7 @@ class Stream final : public io::Stream, private io::Stream::Listener {
   bool running_ = false;
   bool paused_ = false;
   bool approved_ = false;
-  bool handshake_due_ = true;  // This end must drive it; otherwise reading does.
+  bool handshake_due_ = true;  // The first one. Reading drives any other.
   bool writer_waits_ = false;  // For can_send().
   bool below_ended_ = false;
   bool ended_ = false;  // Nothing more will be read.

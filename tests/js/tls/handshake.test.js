@@ -2,8 +2,10 @@ const assert = require('node:assert/strict');
 const { constants } = require('node:crypto');
 const { once } = require('node:events');
 const net = require('node:net');
+const { duplexPair } = require('node:stream');
 const { text } = require('node:stream/consumers');
 const { test } = require('node:test');
+const { setImmediate: nextTurn } = require('node:timers/promises');
 const tls = require('node:tls');
 const { issue, ocspResponse } = require('../support/certificates.js');
 const { connectTls, serveTls } = require('../support/tls.js');
@@ -113,6 +115,43 @@ test('a client may renegotiate only so often', async (t) => {
   assert.equal((await failure)[0].code, 'ERR_TLS_SESSION_ATTACK');
   assert.equal(count, tls.CLIENT_RENEG_LIMIT);
 });
+
+test('a write straight after renegotiate() waits for the handshake', async (t) => {
+  const { target } = await serveTls(t, { ...identity, maxVersion: 'TLSv1.2' });
+  const socket = await connectTls(t, target);
+  socket.write('before');
+  await once(socket, 'data');
+  const renegotiated = new Promise((resolve) => socket.renegotiate({}, resolve));
+  assert.deepEqual(await Promise.all([text(socket.end('after')), renegotiated]), ['after', null]);
+});
+
+// The peer's records are on their way, or one has half arrived.
+for (const [moment, early] of [
+  ['before', 0],
+  ['in the middle of', 10],
+]) {
+  test(`a client can renegotiate ${moment} a record`, async (t) => {
+    const { server, target } = await serveTls(t, { ...identity, maxVersion: 'TLSv1.2' });
+    const accepted = once(server, 'secureConnection');
+    const wire = net.connect(target);
+    t.after(() => wire.destroy());
+    const [carrier, relay] = duplexPair();
+    relay.pipe(wire).pipe(relay);
+    const socket = await connectTls(t, { ...target, socket: carrier });
+    const [peer] = await accepted;
+    wire.unpipe(relay);
+    peer.write('news');
+    const [record] = await once(wire.resume(), 'data');
+    wire.pipe(relay);
+    const heard = once(socket, 'data');
+    relay.write(record.subarray(0, early));
+    await nextTurn();
+    const renegotiated = new Promise((resolve) => socket.renegotiate({}, resolve));
+    if (early) await nextTurn().then(nextTurn);
+    relay.write(record.subarray(early));
+    assert.deepEqual([`${await heard}`, await renegotiated], ['news', null]);
+  });
+}
 
 test('a server can renegotiate to ask for a certificate', async (t) => {
   const server = tls.createServer({ ...identity, maxVersion: 'TLSv1.2' }, (socket) =>

@@ -1,8 +1,11 @@
 const assert = require('node:assert/strict');
 const { execFile } = require('node:child_process');
+const { X509Certificate } = require('node:crypto');
 const { once } = require('node:events');
+const { duplexPair } = require('node:stream');
 const { text } = require('node:stream/consumers');
 const { test } = require('node:test');
+const { setImmediate: nextTurn } = require('node:timers/promises');
 const tls = require('node:tls');
 const { promisify } = require('node:util');
 const { createAuthority, issue, revoke, toPfx } = require('../support/certificates.js');
@@ -139,3 +142,25 @@ test('a wildcard covers one label, and a quoted name is one name', () => {
     assert.equal(tls.checkServerIdentity(host, { subjectaltname }) === undefined, matches, `${host} ${subjectaltname}`);
   }
 });
+
+for (const maxVersion of ['TLSv1.2', 'TLSv1.3']) {
+  test(`${maxVersion}: a client's bad signature is the server's to judge, however the bytes arrive`, async () => {
+    const der = Buffer.from(new X509Certificate(good.cert).raw);
+    der[der.length - 1] ^= 1;
+    const server = tls.createServer({ ...good, requestCert: true, rejectUnauthorized: false }, (socket) =>
+      socket.end(socket.authorizationError),
+    );
+    const [near, nearRelay] = duplexPair();
+    const [far, farRelay] = duplexPair();
+    server.emit('connection', far);
+    farRelay.pipe(nearRelay);
+    const trickle = async () => {
+      for await (const chunk of nearRelay) {
+        for (let at = 0; at < chunk.length; at += 20) await nextTurn(farRelay.write(chunk.subarray(at, at + 20)));
+      }
+    };
+    trickle().catch(() => {});
+    const options = { ...good, cert: `${new X509Certificate(der)}`, servername: 'localhost', maxVersion };
+    assert.equal(await text(tls.connect({ ...options, socket: near })), 'CERT_SIGNATURE_FAILURE');
+  });
+}
