@@ -191,9 +191,12 @@ struct Callbacks {
       } else {
         self.fail(NGHTTP2_ERR_PROTO);
       }
-    } else if (self.options_.is_server && ends_stream(*frame) &&
-               nghttp2_session_get_stream_remote_close(raw, id) == 0) {
-      self.events_.emplace_back(EventType::kAnsweredEarly, id);
+    } else if (ends_stream(*frame) && nghttp2_session_get_stream_remote_close(raw, id) == 0) {
+      if (const Session::Stream* stream = self.find(id); stream && stream->resets_at_end) {
+        self.reset(id, NGHTTP2_NO_ERROR);
+      } else if (self.options_.is_server) {
+        self.events_.emplace_back(EventType::kAnsweredEarly, id);
+      }
     }
     return 0;
   }

@@ -61,9 +61,7 @@ void Session::produce(ByteBuffer& out, size_t limit) {
   out_ = &out;
   send_queued(limit);
   if (!resets_.empty()) {
-    for (const auto [id, code] : std::exchange(resets_, {})) {
-      if (find(id)) nghttp2_submit_rst_stream(raw(), 0, id, code);
-    }
+    for (const auto [id, code] : std::exchange(resets_, {})) submit_reset(id, code);
     send_queued(limit);
   }
   out_ = nullptr;
@@ -81,6 +79,16 @@ void Session::send_queued(size_t limit) {
   }
 }
 
+void Session::submit_reset(StreamId id, uint32_t code) {
+  Stream* stream = find(id);
+  if (!stream) return;
+  // Even an empty DATA frame waits for the window, and for its turn.
+  stream->resets_at_end = code == NGHTTP2_NO_ERROR && stream->has_body && stream->ending &&
+                          !stream->wants_trailers && stream->unsent.bytes.empty() &&
+                          nghttp2_session_get_stream_local_close(raw(), id) == 0;
+  if (!stream->resets_at_end) nghttp2_submit_rst_stream(raw(), 0, id, code);
+}
+
 bool Session::wants_to_send() const {
   return !resets_.empty() || nghttp2_session_want_write(raw());
 }
@@ -89,7 +97,7 @@ int Session::request(std::string_view fields, bool end) {
   const auto list = split(fields);
   const StreamId id = nghttp2_submit_request2(raw(), nullptr, list.data(), list.size(),
                                               end ? nullptr : body_provider(), nullptr);
-  if (id > 0) streams_[id].announced = true;
+  if (id > 0) streams_[id] = {.announced = true, .has_body = !end};
   return id;
 }
 
@@ -103,7 +111,9 @@ int Session::promise(StreamId parent, std::string_view fields) {
 }
 
 int Session::respond(StreamId id, std::string_view fields, bool end) {
-  if (!find(id)) return 0;
+  Stream* stream = find(id);
+  if (!stream) return 0;
+  stream->has_body = !end;
   const auto list = split(fields);
   return nghttp2_submit_response2(raw(), id, list.data(), list.size(),
                                   end ? nullptr : body_provider());

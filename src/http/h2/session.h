@@ -62,7 +62,8 @@ class Session {
   // Ends the body after the write under way. With `trailers`, kWantTrailers follows.
   void finish(StreamId id, bool trailers);
   int send_trailers(StreamId id, std::string_view fields);
-  // Lets out what flow control allows first, since nghttp2 would drop it.
+  // Lets out what flow control allows first, since nghttp2 would drop it. With NO_ERROR it also
+  // waits for an END_STREAM that is all that is left to send.
   void reset(StreamId id, uint32_t code);
   // Lets the peer send that much more.
   void consume(StreamId id, size_t size);
@@ -85,8 +86,10 @@ class Session {
     SharedBytes unsent;
     size_t header_bytes = 0;
     bool announced = false;  // The user knows of it.
+    bool has_body = false;
     bool ending = false;
     bool wants_trailers = false;
+    bool resets_at_end = false;
   };
 
   // The header block being received. Blocks never interleave.
@@ -102,6 +105,7 @@ class Session {
   bool has_room() const;
   std::span<const nghttp2_nv> split(std::string_view fields);
   void send_queued(size_t limit);
+  void submit_reset(StreamId id, uint32_t code);
   void fail(int reason);
 
   Options options_;

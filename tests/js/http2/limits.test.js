@@ -8,13 +8,16 @@ const {
   CONTINUATION,
   DATA,
   END_HEADERS,
+  END_STREAM,
   frame,
   HEADERS,
   PING,
   PREFACE,
   REQUEST,
   RST_STREAM,
+  SETTINGS,
   times,
+  WINDOW_UPDATE,
 } = require('../support/http2-frames');
 const { seededRandom } = require('../support/random');
 
@@ -77,4 +80,24 @@ test('frames drawn at random never stop the server', async (t) => {
   const client = http2.connect(origin);
   assert.equal((await ask(client, { ':method': 'POST' }, 'alive')).text, 'alive');
   client.close();
+});
+
+test('a clean close waits for the end of a body that has filled its window', async (t) => {
+  const server = http2.createServer().on('stream', (stream) =>
+    stream.write('whole', () => {
+      stream.end().close();
+      setImmediate(() => socket.write(frame(WINDOW_UPDATE, 0, 1, [0, 0, 0, 9])));
+    }),
+  );
+  await listen(t, server);
+  const socket = net.connect(server.address().port, '127.0.0.1');
+  const fiveByteWindow = frame(SETTINGS, 0, 0, [0, 4, 0, 0, 0, 5]);
+  socket.write(Buffer.concat([PREFACE, fiveByteWindow, frame(HEADERS, END_HEADERS, 1, REQUEST)]));
+  const reset = frame(RST_STREAM, 0, 1, [0, 0, 0, 0]);
+  let heard = Buffer.alloc(0);
+  for await (const chunk of socket) {
+    heard = Buffer.concat([heard, chunk]);
+    if (heard.includes(reset)) break;
+  }
+  assert.ok(heard.includes(Buffer.concat([frame(DATA, END_STREAM, 1), reset])));
 });
