@@ -50,7 +50,10 @@ struct Finalizer {
 struct napi_env__ {
   napi_env__(gyre::napi::Host& host, int32_t version, std::string file_url);
   napi_env__(const napi_env__&) = delete;
-  ~napi_env__();
+
+  // Lets go of the isolate, and deletes this unless the addon still has references. One that keeps
+  // a reference in a static deletes it, with this env, when the next worker loads the addon.
+  static void end(napi_env env);
 
   v8::Local<v8::Context> context() const { return main_context.Get(isolate); }
   // Hands the pending exception, if there is one, to V8. Returns whether there was.
@@ -68,6 +71,7 @@ struct napi_env__ {
   napi_extended_error_info error_info{};
   v8::Global<v8::Value> exception;
   size_t handle_scopes = 0;
+  bool cleaning_up = false;
   gyre::napi::Finalizer instance_data;
 
   // Every reference is in one of these, by the state of its finalizer: yet to run, due, or none.

@@ -216,7 +216,7 @@ napi_status napi_create_promise(napi_env env, napi_deferred* deferred, napi_valu
   return catching(env, deferred && promise, [&] {
     v8::Local<v8::Promise::Resolver> resolver;
     if (!v8::Promise::Resolver::New(env->context()).ToLocal(&resolver)) return napi_generic_failure;
-    *deferred = new napi_deferred__(env, Reference::Owner::kAddon);
+    *deferred = new napi_deferred__(env, Reference::Owner::kSelf);
     (*deferred)->watch(resolver, 1);
     return put(promise, resolver->GetPromise());
   });

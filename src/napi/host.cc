@@ -1,14 +1,10 @@
 #include "napi/host.h"
 
-#include <v8-exception.h>
-
-#include <cstdio>
 #include <ranges>
 
 #include "napi/reference.h"
 #include "runtime/cleanup.h"
 #include "runtime/realm.h"
-#include "runtime/version.h"
 
 namespace gyre::napi {
 namespace {
@@ -21,32 +17,11 @@ void run_argument(const v8::FunctionCallbackInfo<v8::Value>& call) {
     (*static_cast<Borrowed<void>*>(call[0].As<v8::External>()->Value(kPointer)))();
 }
 
-napi_status refusal(napi_env env) {
-  constexpr int kFirstWithOwnStatus = 10;
-  return env->version >= kFirstWithOwnStatus ? napi_cannot_run_js : napi_pending_exception;
-}
-
 }  // namespace
-
-napi_status catching(napi_env env, bool valid, Borrowed<napi_status> body) {
-  return plain(env, true, [&] {
-    if (!env->exception.IsEmpty()) return napi_pending_exception;
-    if (!env->host.can_run_script()) return refusal(env);
-    if (!valid) return napi_invalid_arg;
-    const v8::TryCatch caught(env->isolate);
-    const napi_status status = body();
-    if (!caught.HasCaught()) return status;
-    if (!caught.CanContinue()) return refusal(env);
-    env->exception.Reset(env->isolate, caught.Exception());
-    return status == napi_ok || status == napi_generic_failure ? napi_pending_exception : status;
-  });
-}
 
 void schedule_finalizers(napi_env env) {
   env->host.loop().mailbox()->post([env] { env->host.run_due_finalizers(env); });
 }
-
-bool is_cleaning_up(napi_env env) { return env->host.cleaning_up(); }
 
 Host::Host(runtime::Realm& realm, const Surface& surface)
     : buffer_prototype(realm.isolate(), surface.buffer_prototype),
@@ -67,15 +42,16 @@ Host& Host::of(runtime::Realm& realm, const Surface& surface) {
 }
 
 napi_env Host::add_env(int32_t version, std::string file_url) {
-  return envs_.emplace_back(std::make_unique<napi_env__>(*this, version, std::move(file_url)))
-      .get();
+  return envs_.emplace_back(new napi_env__(*this, version, std::move(file_url))).get();
 }
 
 v8::Isolate* Host::isolate() const { return realm_.isolate(); }
 
 io::Loop& Host::loop() const { return realm_.loop(); }
 
-bool Host::can_run_script() const { return !realm_.stopping(); }
+bool Host::can_run_script() const {
+  return !realm_.stopping() && !isolate()->IsExecutionTerminating();
+}
 
 runtime::Callback Host::capture() const { return {isolate(), doorway_.Get(isolate())}; }
 
@@ -110,7 +86,7 @@ Host::HookId Host::add_hook(io::Task hook) {
 }
 
 void Host::clean_up() {
-  cleaning_up_ = true;
+  for (const auto& env : envs_) env->cleaning_up = true;
   isolate()->CancelTerminateExecution();
   const v8::HandleScope scope(isolate());
   run_hooks();
@@ -123,7 +99,10 @@ void Host::clean_up() {
 void Host::run_hooks() {
   for (;;) {
     while (unfinished > 0) loop().poll(-1);
-    if (hooks_.empty()) return;
+    // What addons asked of libuv itself would call back into a freed env. It is awaited last,
+    // because a hook may be what ends it.
+    while (hooks_.empty() && loop().uv()->active_reqs.count > 0) loop().poll(-1);
+    if (hooks_.empty() && unfinished == 0) return;
     while (!hooks_.empty()) hooks_.extract(std::prev(hooks_.end())).mapped()();
   }
 }
@@ -147,29 +126,6 @@ void Host::finalize(napi_env env) {
 
 using namespace gyre;
 using namespace gyre::napi;
-
-napi_env__::napi_env__(Host& host, int32_t version, std::string file_url)
-    : host(host),
-      isolate(host.isolate()),
-      version(version),
-      file_url(std::move(file_url)),
-      main_context(isolate, host.realm().context()),
-      wrap_key(isolate, v8::Private::ForApi(isolate, engine::new_name(isolate, "gyre#wrap"))),
-      tag_key(isolate, v8::Private::ForApi(isolate, engine::new_name(isolate, "gyre#tag"))) {}
-
-napi_env__::~napi_env__() {
-  for (const auto* list : {&watched, &due, &inert}) {
-    while (!list->empty()) delete list->back();
-  }
-}
-
-bool napi_env__::rethrow() {
-  if (exception.IsEmpty()) return false;
-  const Value thrown = exception.Pass().Get(isolate);
-  // A throw would take the place of the termination.
-  if (host.can_run_script()) isolate->ThrowException(thrown);
-  return true;
-}
 
 struct napi_async_cleanup_hook_handle__ {
   Host& host;
@@ -218,27 +174,4 @@ napi_status napi_remove_async_cleanup_hook(napi_async_cleanup_hook_handle added)
   if (added->started) added->host.unfinished--;
   delete added;
   return napi_ok;
-}
-
-napi_status napi_get_uv_event_loop(napi_env env, uv_loop_t** result) {
-  return plain(env, result, [&] { return put(result, env->host.loop().uv()); });
-}
-
-napi_status napi_get_version(napi_env env, uint32_t* result) {
-  return plain(env, result, [&] { return put(result, runtime::kAddonApiVersion); });
-}
-
-napi_status napi_get_node_version(napi_env env, const napi_node_version** result) {
-  static const napi_node_version version = [] {
-    napi_node_version parsed{.release = "node"};
-    // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): it is a constant.
-    std::sscanf(runtime::kNodeApiVersion.data(), "%u.%u.%u", &parsed.major, &parsed.minor,
-                &parsed.patch);
-    return parsed;
-  }();
-  return plain(env, result, [&] { return put(result, &version); });
-}
-
-napi_status node_api_get_module_file_name(napi_env env, const char** result) {
-  return plain(env, result, [&] { return put(result, env->file_url.c_str()); });
 }

@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "base/c_pointer.h"
 #include "io/mailbox.h"
 #include "napi/env.h"
 #include "runtime/callback.h"
@@ -36,7 +37,6 @@ class Host {
   v8::Isolate* isolate() const;
   io::Loop& loop() const;
   bool can_run_script() const;
-  bool cleaning_up() const { return cleaning_up_; }
 
   // The current async context, in the form that enter() takes.
   runtime::Callback capture() const;
@@ -63,10 +63,9 @@ class Host {
   runtime::Realm& realm_;
   v8::Global<v8::Function> doorway_;
   runtime::Callback no_context_;
-  std::vector<std::unique_ptr<napi_env__>> envs_;
+  std::vector<CPointer<napi_env__, napi_env__::end>> envs_;
   std::map<HookId, io::Task> hooks_;
   HookId last_hook_ = 0;
-  bool cleaning_up_ = false;
 };
 
 }  // namespace gyre::napi

@@ -5,6 +5,7 @@
 
 #include <cstdio>
 #include <thread>
+#include <utility>
 
 #include "support.h"
 
@@ -158,12 +159,34 @@ napi_value narrate_ending(C c) {
   return c.check(napi_remove_env_cleanup_hook(c.env, say, removed));
 }
 
+// As addons do that keep a constructor in a static: each load drops what the last one kept.
+napi_value keep_statically(C c) {
+  static Pending* kept = nullptr;
+  delete std::exchange(kept, new Pending(c));
+  return nullptr;
+}
+
+// Work that goes to libuv itself, which Node-API knows nothing of.
+napi_value queue_on_loop(C c) {
+  const auto work = [](uv_work_t*) { uv_sleep(30); };
+  const auto done = [](uv_work_t* request, int) {
+    delete static_cast<Pending*>(request->data);
+    delete request;
+    say(line("request"));
+  };
+  uv_queue_work(c.get<uv_loop_t*>(napi_get_uv_event_loop), new uv_work_t{.data = new Pending(c)},
+                work, done);
+  return nullptr;
+}
+
 constexpr Function kFunctions[] = {
     {"square", square},
     {"fromTimer", from_timer},
     {"produce", produce},
     {"overfillAndAbort", overfill_and_abort},
     {"narrateEnding", narrate_ending},
+    {"keepStatically", keep_statically},
+    {"queueOnLoop", queue_on_loop},
     {"uncaught", [](C c) { return c.check(napi_fatal_exception(c.env, c[0])); }},
 };
 

@@ -58,7 +58,7 @@ class Message::Writer final : public engine::WriteHost {
   void throw_clone_error(v8::Local<v8::String> reason) override { refuse(realm_, reason); }
 
   v8::Maybe<bool> is_host_object(v8::Local<v8::Object> object) override {
-    if (object->IsApiWrapper() || is_uncloneable(object)) return v8::Just(true);
+    if (holds_native_state(object) || is_uncloneable(object)) return v8::Just(true);
     if (hooks_.codec_key.IsEmpty() || hooks_.plain_prototype == object->GetPrototypeV2())
       return v8::Just(false);
     return object->Has(realm_.context(), hooks_.codec_key.Get(realm_.isolate()));
@@ -76,6 +76,12 @@ class Message::Writer final : public engine::WriteHost {
 
   v8::Maybe<uint32_t> wasm_module_id(v8::Local<v8::WasmModuleObject> module) override {
     return v8::Just(append(message_.wasm_modules_, module->GetCompiledModule()));
+  }
+
+  // To V8 an instance of an addon's class is a wrapper too, but it is cloned as a plain object.
+  bool holds_native_state(v8::Local<v8::Object> object) const {
+    return object->IsApiWrapper() &&
+           (object->InternalFieldCount() > 0 || engine::native_value(realm_.isolate(), object));
   }
 
   bool is_uncloneable(v8::Local<v8::Object> object) const {

@@ -122,3 +122,23 @@ test('a worker can be terminated with work and threads in flight', async () => {
     assert.equal(await worker.terminate(), 1);
   }
 });
+
+test('a reference can be deleted after its worker has ended', () => {
+  const main = `${LOAD} addon.keepStatically(Number)`;
+  const { status } = runScript(
+    `const next = (left) => new (require('node:worker_threads').Worker)(${JSON.stringify(main)}, { eval: true })
+       .on('exit', () => left && next(left - 1));
+     next(3)`,
+    { env: { ...process.env, MALLOC_PERTURB_: '85' } },
+  );
+  assert.equal(status, 0);
+});
+
+test("a worker's end waits for an addon's own requests to libuv, before the finalizers", () => {
+  const main = `${LOAD} addon.narrateEnding(globalThis); addon.queueOnLoop(Number); process.exit()`;
+  const { status, stdout } = runScript(
+    `new (require('node:worker_threads').Worker)(${JSON.stringify(main)}, { eval: true })`,
+  );
+  assert.equal(status, 0);
+  assert.match(stdout, /request\n.*finalizer\n/s);
+});

@@ -156,3 +156,13 @@ test("an addon's memory goes back when its buffer is collected or detached", asy
   const memory = new WebAssembly.Memory({ initial: 1 });
   assert.throws(() => addon.detach(memory.buffer), status('A detachable arraybuffer was expected'));
 });
+
+test("an instance of an addon's class is cloned as a plain object", () => {
+  const Counter = addon.defineCounter(Symbol.species);
+  assert.deepEqual(structuredClone(Object.assign(new Counter(), { own: 1 })), { own: 1 });
+});
+
+test("an addon's error does not take the place of a timeout", () => {
+  const source = 'for (;;) try { addon.call(null, () => { for (;;); }) } catch {}';
+  assert.throws(() => vm.runInNewContext(source, { addon }, { timeout: 10 }), { code: 'ERR_SCRIPT_EXECUTION_TIMEOUT' });
+});
