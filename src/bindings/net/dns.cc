@@ -1,5 +1,7 @@
 #include <netdb.h>
 
+#include <set>
+
 #include "io/dns/lookup.h"
 #include "io/dns/resolver.h"
 #include "io/error.h"
@@ -12,6 +14,35 @@ constexpr auto gyre::engine::kFields<gyre::io::DnsRecord> =
 
 namespace gyre::bindings {
 namespace {
+
+// The realm owns the callbacks, since a lookup can outlast its isolate.
+struct PendingLookups {
+  std::set<std::shared_ptr<runtime::Completion>> completions;
+};
+
+auto complete_lookup(runtime::Realm& realm, v8::Local<v8::Function> callback,
+                     runtime::Request kind) {
+  const auto owned = std::make_shared<runtime::Completion>(realm, callback, kind);
+  realm.state<PendingLookups>().completions.insert(owned);
+  return [&realm, weak = std::weak_ptr(owned)](auto result) {
+    const auto completion = weak.lock();
+    if (!completion) return;
+    realm.state<PendingLookups>().completions.erase(completion);
+    completion->finish(std::move(result));
+  };
+}
+
+void look_up_host(runtime::Realm& realm, const std::string& name, int ip_version, int flags,
+                  v8::Local<v8::Function> callback) {
+  io::look_up_host(realm.loop(), name, ip_version, flags,
+                   complete_lookup(realm, callback, runtime::Request::kHostLookup));
+}
+
+void look_up_service(runtime::Realm& realm, const std::string& ip, uint16_t port,
+                     v8::Local<v8::Function> callback) {
+  io::look_up_service(realm.loop(), ip, port,
+                      complete_lookup(realm, callback, runtime::Request::kServiceLookup));
+}
 
 struct ResolverHandle final : runtime::Resource {
   explicit ResolverHandle(io::Loop& loop) : resolver(loop) {}
@@ -63,8 +94,8 @@ Result<void> set_local_address(ResolverHandle& handle, std::string_view ip) {
 }
 
 constexpr engine::Export kExports[] = {
-    runtime::pooled<io::look_up_host, runtime::Request::kHostLookup>("lookUpHost"),
-    runtime::pooled<io::look_up_service, runtime::Request::kServiceLookup>("lookUpService"),
+    engine::function<look_up_host>("lookUpHost"),
+    engine::function<look_up_service>("lookUpService"),
     engine::function<open>("open"),
     engine::function<query>("query"),
     engine::function<reverse>("reverse"),

@@ -44,7 +44,6 @@ int send_signal(pid_t pid, int number) {
 
 pid_t pid() { return getpid(); }
 pid_t parent_pid() { return getppid(); }
-mode_t set_file_mode_mask(mode_t mask) { return umask(mask); }
 
 void abort_process() {
   io::Outbox::of_this_thread().flush();
@@ -111,7 +110,7 @@ constexpr engine::Export kExports[] = {
     engine::function<io::working_directory>("workingDirectory"),
     engine::function<io::change_directory>("changeDirectory"),
     engine::function<io::file_mode_mask>("fileModeMask"),
-    engine::function<set_file_mode_mask>("setFileModeMask"),
+    engine::function<io::set_file_mode_mask>("setFileModeMask"),
     engine::function<io::process_title>("title"),
     engine::function<io::set_process_title>("setTitle"),
     engine::function<io::replace_process>("replaceProcess"),

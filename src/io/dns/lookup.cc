@@ -1,10 +1,6 @@
 #include "io/dns/lookup.h"
 
 #include <netdb.h>
-#include <uv.h>
-
-#include <array>
-#include <cerrno>
 
 #include "base/c_pointer.h"
 #include "io/net/address.h"
@@ -12,47 +8,61 @@
 namespace gyre::io {
 namespace {
 
-int to_status(int error) {
-  constexpr std::pair<int, int> kStatuses[] = {
-      {EAI_ADDRFAMILY, UV_EAI_ADDRFAMILY}, {EAI_AGAIN, UV_EAI_AGAIN},
-      {EAI_BADFLAGS, UV_EAI_BADFLAGS},     {EAI_FAMILY, UV_EAI_FAMILY},
-      {EAI_MEMORY, UV_EAI_MEMORY},         {EAI_NODATA, UV_EAI_NODATA},
-      {EAI_NONAME, UV_EAI_NONAME},         {EAI_OVERFLOW, UV_EAI_OVERFLOW},
-  };
-  if (error == EAI_SYSTEM && errno != 0) return -errno;
-  for (const auto& [known, status] : kStatuses) {
-    if (error == known) return status;
+// It owns itself until it has finished.
+template <class Request, class T>
+struct Lookup : Request {
+  explicit Lookup(LookupDone<T> done) : Request{}, done(std::move(done)) {}
+
+  static void finish(Request* request, LookupResult<T> result) {
+    const std::unique_ptr<Lookup> self(static_cast<Lookup*>(request));
+    self->done(std::move(result));
   }
-  return UV_EAI_FAIL;
+
+  // libuv does not call back about a request that it has refused.
+  void report_refusal(Loop& loop, int status) {
+    if (status < 0) loop.submit([] {}, [this, status] { finish(this, status); });
+  }
+
+  LookupDone<T> done;
+};
+
+using HostLookup = Lookup<uv_getaddrinfo_t, Addresses>;
+using ServiceLookup = Lookup<uv_getnameinfo_t, HostAndService>;
+
+void on_addresses(uv_getaddrinfo_t* request, int status, addrinfo* first) {
+  if (status < 0) return HostLookup::finish(request, status);
+  const CPointer<addrinfo, uv_freeaddrinfo> owner(first);
+  Addresses addresses;
+  for (const addrinfo* found = first; found; found = found->ai_next) {
+    addresses.push_back(Address::from_system(found->ai_addr, found->ai_addrlen).text());
+  }
+  HostLookup::finish(request, std::move(addresses));
+}
+
+void on_names(uv_getnameinfo_t* request, int status, const char* host, const char* service) {
+  if (status < 0) return ServiceLookup::finish(request, status);
+  ServiceLookup::finish(request, HostAndService(host, service));
 }
 
 }  // namespace
 
-LookupResult<std::vector<std::string>> look_up_host(const std::string& name, int ip_version,
-                                                    int flags) {
-  if (name.contains('\0')) return UV_EINVAL;
+void look_up_host(Loop& loop, const std::string& name, int ip_version, int flags,
+                  LookupDone<Addresses> done) {
   addrinfo hints{.ai_flags = flags, .ai_socktype = SOCK_STREAM};
   if (ip_version != 0) hints.ai_family = ip_version == 4 ? AF_INET : AF_INET6;
-  addrinfo* first = nullptr;
-  if (const int error = getaddrinfo(name.c_str(), nullptr, &hints, &first)) return to_status(error);
-  const CPointer<addrinfo, freeaddrinfo> owner(first);
-  std::vector<std::string> addresses;
-  for (const addrinfo* found = first; found; found = found->ai_next) {
-    addresses.push_back(Address::from_system(found->ai_addr, found->ai_addrlen).text());
-  }
-  return addresses;
+  auto* lookup = new HostLookup(std::move(done));
+  if (name.contains('\0')) return lookup->report_refusal(loop, UV_EINVAL);
+  lookup->report_refusal(
+      loop, uv_getaddrinfo(loop.uv(), lookup, on_addresses, name.c_str(), nullptr, &hints));
 }
 
-LookupResult<std::pair<std::string, std::string>> look_up_service(const std::string& ip,
-                                                                  uint16_t port) {
+void look_up_service(Loop& loop, const std::string& ip, uint16_t port,
+                     LookupDone<HostAndService> done) {
   const std::optional<Address> address = Address::from_ip(ip, port);
-  if (!address) return UV_EINVAL;
-  std::array<char, NI_MAXHOST> host{};
-  std::array<char, NI_MAXSERV> service{};
-  const int error = getnameinfo(address->get(), address->size(), host.data(), host.size(),
-                                service.data(), service.size(), NI_NAMEREQD);
-  if (error != 0) return to_status(error);
-  return std::pair<std::string, std::string>(host.data(), service.data());
+  auto* lookup = new ServiceLookup(std::move(done));
+  if (!address) return lookup->report_refusal(loop, UV_EINVAL);
+  lookup->report_refusal(loop,
+                         uv_getnameinfo(loop.uv(), lookup, on_names, address->get(), NI_NAMEREQD));
 }
 
 }  // namespace gyre::io

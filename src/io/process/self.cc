@@ -6,6 +6,7 @@
 #include <uv.h>
 
 #include <array>
+#include <atomic>
 #include <cerrno>
 #include <climits>
 
@@ -21,6 +22,17 @@ Result<std::string> read_path(int (*read)(char*, size_t*), const char* syscall) 
   size_t size = path.size();
   if (const int status = read(path.data(), &size)) return system_error(status, syscall);
   return std::string(path.data(), size);
+}
+
+// Reading the mask means setting it, which other threads see, so that is done only once. A file
+// that one of them makes meanwhile is private, not public.
+std::atomic<mode_t>& known_mask() {
+  static std::atomic<mode_t> known = [] {
+    const mode_t mask = umask(S_IRWXG | S_IRWXO);
+    umask(mask);
+    return mask;
+  }();
+  return known;
 }
 
 }  // namespace
@@ -43,11 +55,11 @@ Result<void> change_directory(const Path& path) {
   return system_error(number, "chdir", working_directory().value_or(""), path.bytes);
 }
 
-mode_t file_mode_mask() {
-  // Reading it means setting it. A file that another thread makes meanwhile is private, not public.
-  const mode_t mask = umask(S_IRWXG | S_IRWXO);
-  umask(mask);
-  return mask;
+mode_t file_mode_mask() { return known_mask(); }
+
+mode_t set_file_mode_mask(mode_t mask) {
+  known_mask() = mask & ACCESSPERMS;
+  return umask(mask);
 }
 
 Result<size_t> resident_bytes() {

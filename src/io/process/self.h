@@ -16,6 +16,8 @@ Result<std::string> executable_path();
 Result<std::string> working_directory();
 Result<void> change_directory(const Path& path);
 mode_t file_mode_mask();
+// Returns the one before.
+mode_t set_file_mode_mask(mode_t mask);
 Result<size_t> resident_bytes();
 
 std::string process_title();

@@ -110,3 +110,19 @@ test('external memory has buffers and what native objects hold', () => {
   });
   assert.equal(stdout, '4 5\n');
 });
+
+test('threads that read the umask at once leave it alone', () => {
+  const { stdout } = runScript(() => {
+    const { Worker } = require('node:worker_threads');
+    const read = () => {
+      const arrived = require('node:worker_threads').workerData;
+      for (Atomics.add(arrived, 0, 1); Atomics.load(arrived, 0) < 2; );
+      for (let i = 0; i < 5000; i++) if (process.umask() !== 0o022) throw new Error('changed');
+    };
+    const workerData = new Int32Array(new SharedArrayBuffer(4));
+    process.umask(0o022);
+    for (const _ of [1, 2]) new Worker(`(${read})()`, { eval: true, workerData });
+    process.on('exit', (status) => console.log(`${status} ${process.umask().toString(8)}`));
+  });
+  assert.equal(stdout, '0 22\n');
+});

@@ -47,6 +47,8 @@ module.exports = {
     const http = require('node:http');
     require('node:dgram').createSocket('udp4').bind(0, '127.0.0.1');
     new (require('node:dns').Resolver)();
+    const lookUp = () => require('node:dns').lookup('localhost', lookUp);
+    lookUp();
     require('node:perf_hooks').monitorEventLoopDelay().enable();
     const server = http.createServer((_, response) => response.end('x'.repeat(99_999)));
     const ask = () =>
