@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/convert.h"
+#include "engine/sealed_catch.h"
 
 namespace gyre::engine {
 namespace {
@@ -39,7 +40,7 @@ class SpareFrames {
   }
 
   v8::Isolate* isolate_;
-  v8::TryCatch ignored_;  // A script may have put accessors in the way.
+  SealedCatch ignored_;  // A script may have put accessors in the way.
   v8::Local<v8::String> key_ = new_name(isolate_, "stackTraceLimit");
   v8::Local<v8::Object> error_class_;
   Value limit_;

@@ -5,6 +5,7 @@
 
 #include <cstdio>
 
+#include "engine/sealed_catch.h"
 #include "io/heartbeat.h"
 #include "runtime/cleanup.h"
 #include "runtime/milestones.h"
@@ -118,7 +119,7 @@ void Realm::settle() {
 void Realm::report_uncaught(engine::Value exception, v8::Local<v8::Message> message) {
   if (stopping()) return;
   const v8::HandleScope scope(isolate());
-  v8::TryCatch caught(isolate());
+  const engine::SealedCatch caught(isolate());
   if (hooks_.on_uncaught) {
     auto arguments =
         engine::all_to_js(isolate(), exception, engine::source_excerpt(isolate(), message));
@@ -143,7 +144,7 @@ void Realm::on_promise_rejection(const v8::PromiseRejectMessage& message) {
   if (stopping() || !hooks_.on_rejection || (!handled && event != v8::kPromiseRejectWithNoHandler))
     return;
   // V8 lets no exception out of here. The hook throws only when the stack is full.
-  const v8::TryCatch ignored(isolate());
+  const engine::SealedCatch ignored(isolate());
   const engine::Value undefined = v8::Undefined(isolate());
   auto arguments = engine::all_to_js(isolate(), message.GetPromise(), handled,
                                      handled ? undefined : message.GetValue());

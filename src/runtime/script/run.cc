@@ -1,5 +1,6 @@
 #include "runtime/script/run.h"
 
+#include "engine/sealed_catch.h"
 #include "runtime/script/context.h"
 #include "runtime/script/watchdog.h"
 
@@ -10,7 +11,7 @@ using engine::checked;
 
 Result<void> add_source(v8::Isolate* isolate, v8::Local<v8::Object> error,
                         v8::Local<v8::Message> message) {
-  const v8::TryCatch ignored(isolate);  // `stack` may be an accessor that throws.
+  const engine::SealedCatch ignored(isolate);  // `stack` may be an accessor that throws.
   const v8::Local<v8::Context> context = isolate->GetCurrentContext();
   const auto done = v8::Private::ForApi(isolate, engine::new_name(isolate, "gyre:showsSource"));
   const std::string excerpt = engine::source_excerpt(isolate, message);

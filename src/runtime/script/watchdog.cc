@@ -4,6 +4,7 @@
 #include <sys/eventfd.h>
 
 #include "io/error.h"
+#include "io/files/call.h"
 
 namespace gyre::runtime {
 namespace {
@@ -55,7 +56,9 @@ void Watchdog::watch(v8::Isolate* isolate, std::optional<uint32_t> timeout_ms) {
   const uint32_t limit = timeout_ms.value_or(0);
   const timespec timeout{.tv_sec = limit / 1000, .tv_nsec = limit % 1000 * 1'000'000L};
   pollfd woken{.fd = wake_.get(), .events = POLLIN};
-  const int ready = ::ppoll(&woken, 1, timeout_ms ? &timeout : nullptr, nullptr);
+  // setuid() signals every thread, whatever its mask.
+  const int ready = io::files::uninterrupted(
+      [&] { return ::ppoll(&woken, 1, timeout_ms ? &timeout : nullptr, nullptr); });
   if (stopped_) return;
   cause_ = ready == 0 ? Cause::kTimeout : Cause::kInterrupt;
   isolate->TerminateExecution();

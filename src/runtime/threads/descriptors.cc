@@ -1,7 +1,8 @@
 #include "runtime/threads/descriptors.h"
 
 #include <sys/stat.h>
-#include <v8-exception.h>
+
+#include "engine/sealed_catch.h"
 
 namespace gyre::runtime {
 namespace {
@@ -11,7 +12,7 @@ void warn(Realm& realm, const Callback& listener, int fd, const char* problem) {
   v8::Isolate* isolate = realm.isolate();
   engine::Value message =
       engine::new_name(isolate, "File descriptor " + std::to_string(fd) + problem);
-  const v8::TryCatch ignored(isolate);
+  const engine::SealedCatch ignored(isolate);
   std::ignore =
       listener.function(isolate)->Call(realm.context(), v8::Undefined(isolate), 1, &message);
 }

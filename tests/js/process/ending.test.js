@@ -68,3 +68,11 @@ test('warnings are printed unless a flag says otherwise', () => {
   }
   assert.equal(runScript(script, { flags: ['--throw-deprecation'] }).status, 1);
 });
+
+test('no microtask runs after one has crashed the program', () => {
+  const { status, stdout } = runScript(() => {
+    queueMicrotask(() => JSON.parse(''));
+    queueMicrotask(() => console.log('late'));
+  });
+  assert.deepEqual([status, stdout], [1, '']);
+});

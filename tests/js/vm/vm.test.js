@@ -59,3 +59,16 @@ test('modules link, evaluate and import', async () => {
   assert.equal(vm.runInContext('import("b") instanceof Promise', context, options), true);
   await assert.rejects(vm.runInThisContext('import("node:fs")'), { code: 'ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING' });
 });
+
+test('a timeout ends a script that spends its time rejecting promises', () => {
+  const { stdout } = runScript(() => {
+    for (let round = 0; round < 5; round++) {
+      try {
+        require('node:vm').runInThisContext('for (;;) Promise.reject(1).catch(() => {})', { timeout: 5 });
+      } catch (error) {
+        console.log(error.code);
+      }
+    }
+  });
+  assert.equal(stdout, 'ERR_SCRIPT_EXECUTION_TIMEOUT\n'.repeat(5));
+});

@@ -71,3 +71,42 @@ test('limits too small to work with never end the process', async () => {
   const { errors } = await outcomeOf(startWorker('function recur() { recur() }', { resourceLimits }));
   assert.equal(errors[0].message, 'Maximum call stack size exceeded');
 });
+
+// V8 drops whatever is thrown in these places, and would drop the termination too.
+for (const [place, main] of Object.entries({
+  'the tracking of rejections': ({ parentPort }) => {
+    parentPort.postMessage(0);
+    for (;;) Promise.reject(1).catch(() => {});
+  },
+  "the handler of a microtask's error": ({ parentPort }) => {
+    process.on('uncaughtException', () => {
+      for (parentPort.postMessage(0); ; );
+    });
+    queueMicrotask(() => JSON.parse(''));
+    queueMicrotask(() => {
+      for (;;);
+    });
+  },
+  'the making of an error': ({ parentPort }) => {
+    const fs = require('node:fs');
+    Object.defineProperty(Error, 'stackTraceLimit', {
+      get() {
+        for (parentPort.postMessage(0); ; );
+      },
+    });
+    for (;;) {
+      try {
+        fs.statSync('');
+      } catch {}
+    }
+  },
+})) {
+  test(`terminate() is not lost in ${place}`, async () => {
+    for (let round = 0; round < 4; round++) {
+      const worker = startWorker(main);
+      await nextMessage(worker);
+      await sleep(2);
+      assert.equal(await worker.terminate(), 1);
+    }
+  });
+}
