@@ -1,6 +1,7 @@
 // How lib/ schedules work on its realm, and ends it.
 
 #include <v8-exception.h>
+#include <v8-microtask-queue.h>
 
 #include "runtime/realm.h"
 
@@ -36,8 +37,11 @@ int64_t now(Realm& realm) { return static_cast<int64_t>(realm.now()); }
 
 void run_microtasks(v8::Isolate* isolate) { isolate->PerformMicrotaskCheckpoint(); }
 
-void enqueue_microtask(v8::Isolate* isolate, v8::Local<v8::Function> task) {
-  isolate->EnqueueMicrotask(task);
+// The isolate's own EnqueueMicrotask() would look the queue up through the function's context.
+void enqueue_microtask(Realm& realm, v8::Local<v8::Function> task) {
+  auto*& queue = realm.state<v8::MicrotaskQueue*>();
+  if (!queue) queue = realm.context()->GetMicrotaskQueue();
+  queue->EnqueueMicrotask(realm.isolate(), task);
 }
 
 std::string source_excerpt(v8::Isolate* isolate, engine::Value error) {

@@ -72,3 +72,13 @@ test('a timeout ends a script that spends its time rejecting promises', () => {
   });
   assert.equal(stdout, 'ERR_SCRIPT_EXECUTION_TIMEOUT\n'.repeat(5));
 });
+
+test('queueMicrotask() uses the main queue, whichever context made the callback', async () => {
+  const order = [];
+  const context = vm.createContext({ queueMicrotask, order }, { microtaskMode: 'afterEvaluate' });
+  vm.runInContext('queueMicrotask(() => order.push("queued inside"))', context);
+  order.push('evaluated');
+  queueMicrotask(vm.runInContext('() => order.push("queued outside")', context));
+  await null;
+  assert.deepEqual(order, ['evaluated', 'queued inside', 'queued outside']);
+});
