@@ -24,11 +24,14 @@ async function endWorkers(work) {
     if (timer._destroyed) break;
     clearTimeout(timer);
   }
+  // LeakSanitizer cannot see into this thread's own heap, so its garbage would count as lost.
+  setImmediate(gc);
 }
 
 for (const [name, work] of Object.entries(ENDLESS)) {
   test(name, (t) => {
     const { stdout, stderr, status } = runScript(`(${endWorkers})(${JSON.stringify(`${work}`)})`, {
+      flags: ['--expose-gc'],
       cwd: makeFolder(t)(),
       env: { ...process.env, KEY, CERT, ASAN_OPTIONS: 'detect_leaks=1:log_path=stderr' },
       timeout: 120_000,

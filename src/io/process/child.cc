@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <pthread.h>
+#include <sanitizer/asan_interface.h>
 #include <sched.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
@@ -59,6 +60,7 @@ std::expected<Child, int> Child::start(const Command& command, Pipes& pipes) {
                           stack.data() + stack.size(),
                           CLONE_VM | CLONE_VFORK | CLONE_PIDFD | SIGCHLD, &plan, &pidfd);
   const int status = pid < 0 ? -errno : plan.status();
+  ASAN_UNPOISON_MEMORY_REGION(stack.data(), stack.size());  // The child's frames never returned.
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
   if (pid < 0) return std::unexpected(status);
 

@@ -10,19 +10,23 @@ const { describe, test } = require('node:test');
 const { besiege, FLOODS, transfer } = require('../../hostile/floods');
 const { serve } = require('../support/http');
 const { ask, pair } = require('../support/http2');
+const { isSanitized } = require('../support/sanitizers');
+
+// AddressSanitizer holds freed memory back.
+const SLACK_MB = isSanitized ? 200 : 0;
 
 describe('the server drops them in bounded memory, and serves another', { concurrency: true }, () => {
   for (const [name, flood] of Object.entries(FLOODS)) {
     test(`clients that ${name}`, async () => {
       const { megabytes } = await besiege(flood, flood.costly ? 1 : 20, 1000);
-      assert(megabytes < 100, `${megabytes} MB`);
+      assert(megabytes < 100 + SLACK_MB, `${megabytes} MB`);
     });
   }
 });
 
 test('256 MiB stream each way in less than half the memory', async () => {
   const megabytes = await transfer('http', 4096);
-  assert(megabytes < 128, `${megabytes} MB`);
+  assert(megabytes < 128 + SLACK_MB, `${megabytes} MB`);
 });
 
 const QUICK = { sendTimeout: 20, connectionsCheckingInterval: 10 };
