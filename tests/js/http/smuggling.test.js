@@ -63,6 +63,12 @@ test('a well-formed response is read in any spelling', async () => {
     assert.deepEqual([bodies(notes), errors], [['hello'], []]);
 });
 
+test('a status under 100 is a final one, so its body is not dropped for what follows', async () => {
+  const odd = 'HTTP/1.1 099 Odd\r\nContent-Length: 5\r\n\r\nhello';
+  const [{ notes }] = await Array.fromAsync(responses([[odd + BEHIND.responses]]));
+  assert.deepEqual(bodies(notes), ['hello']);
+});
+
 test('a flawed response is an error, and nothing behind it is read', async () => {
   await forEachFlaw('responses', responses, ({ notes, errors }, what) => {
     assert.deepEqual(bodies(notes), [], what);

@@ -76,7 +76,7 @@ export class ClientExchange extends Connection implements Owner {
       this.upgrade(response);
       return;
     }
-    if (status < 200 && status !== 101) {
+    if (status >= 100 && status < 200 && status !== 101) {
       this.inform(response);
       return;
     }
