@@ -24,7 +24,9 @@ add_custom_command(
   OUTPUT packages.stamp
   COMMAND ${CMAKE_COMMAND} -E rm -rf "${PROJECT_BINARY_DIR}/packages"
   # Without --keep-names, which redefines the name of every closure as it is made.
+  # The define is undici's switch for fetch to send "User-Agent: node".
   COMMAND "${npm_bin}/esbuild" ${bundled_packages} --bundle --platform=node --format=cjs
+          --define:__UNDICI_IS_NODE__=true
           --log-level=warning "--outdir=${PROJECT_BINARY_DIR}/packages"
   COMMAND ${CMAKE_COMMAND} -E touch "${PROJECT_BINARY_DIR}/packages.stamp"
   WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"

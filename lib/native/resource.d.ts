@@ -5,5 +5,7 @@ export type ResourceId = number;
 export function close(id: ResourceId): void;
 /** Says whether the resource keeps the process running. A closed id is ignored. */
 export function setReferenced(id: ResourceId, referenced: boolean): void;
+/** It is open, and has not been unreferenced. */
+export function isReferenced(id: ResourceId): boolean;
 /** Node's name for each pending request, and each open resource that has not been unreferenced. */
 export function referencedKinds(): string[];

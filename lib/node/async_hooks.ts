@@ -6,10 +6,14 @@ import { lazy } from '../internal/lazy';
 
 const hooks = lazy<typeof import('../internal/async/hooks')>(() => require('../internal/async/hooks'));
 
+function createHook(options: HookOptions) {
+  return new (hooks().AsyncHook)(options);
+}
+
 export default {
   AsyncLocalStorage,
   AsyncResource,
-  createHook: (options: HookOptions) => new (hooks().AsyncHook)(options),
+  createHook,
   executionAsyncId: () => execution.scope.id,
   triggerAsyncId: () => execution.scope.triggerId,
   executionAsyncResource: () => execution.scope.resource,

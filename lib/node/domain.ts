@@ -3,7 +3,9 @@ import { routeErrors } from '../internal/domain/routing';
 import { activeDomain, domainStack, setDomainStack } from '../internal/domain/stack';
 import { onStart } from '../internal/startup';
 
-const create = () => new Domain();
+function create(): Domain {
+  return new Domain();
+}
 
 onStart(() => {
   routeErrors();

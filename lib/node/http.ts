@@ -11,6 +11,18 @@ import { STATUS_CODES } from '../internal/http/status-codes';
 import { defineLazy } from '../internal/lazy';
 import { checkInteger } from '../internal/validate';
 
+function createServer(...args: ConstructorParameters<typeof Server>) {
+  return new Server(...args);
+}
+
+function request(...args: unknown[]) {
+  return new ClientRequest(...args);
+}
+
+function get(...args: unknown[]) {
+  return new ClientRequest(...args).end();
+}
+
 const http = {
   _connectionListener: serveConnection,
   METHODS: [...METHODS],
@@ -23,9 +35,9 @@ const http = {
   ServerResponse,
   validateHeaderName,
   validateHeaderValue,
-  createServer: (...args: ConstructorParameters<typeof Server>) => new Server(...args),
-  request: (...args: unknown[]) => new ClientRequest(...args),
-  get: (...args: unknown[]) => new ClientRequest(...args).end(),
+  createServer,
+  request,
+  get,
   /** gyre keeps no idle parsers, which is within any limit. */
   setMaxIdleHTTPParsers(max: number): void {
     checkInteger(max, 'max', 1);

@@ -30,11 +30,19 @@ Object.defineProperty(connect, Symbol.for('nodejs.util.promisify.custom'), {
     }),
 });
 
+function createServer(...args: Parameters<Plain['createServer']>) {
+  return plain().createServer(...args);
+}
+
+function createSecureServer(...args: Parameters<Secure['createSecureServer']>) {
+  return secure().createSecureServer(...args);
+}
+
 export default {
   connect,
   constants,
-  createServer: (...args: Parameters<Plain['createServer']>) => plain().createServer(...args),
-  createSecureServer: (...args: Parameters<Secure['createSecureServer']>) => secure().createSecureServer(...args),
+  createServer,
+  createSecureServer,
   getDefaultSettings,
   getPackedSettings,
   getUnpackedSettings,

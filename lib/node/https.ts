@@ -9,6 +9,14 @@ function request(...args: unknown[]): ClientRequest {
   return new ClientRequest({ ...options, _defaultAgent: defaults.globalAgent }, callback);
 }
 
+function createServer(...args: unknown[]) {
+  return Reflect.construct(server().Server, args);
+}
+
+function get(...args: unknown[]) {
+  return request(...args).end();
+}
+
 const https = {
   Agent,
   get globalAgent(): Agent {
@@ -17,8 +25,8 @@ const https = {
   set globalAgent(agent) {
     defaults.globalAgent = agent;
   },
-  createServer: (...args: unknown[]) => Reflect.construct(server().Server, args),
-  get: (...args: unknown[]) => request(...args).end(),
+  createServer,
+  get,
   request,
 };
 

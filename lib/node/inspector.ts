@@ -1,8 +1,10 @@
+import { Session } from '../internal/inspector/session';
 import { missing } from '../internal/missing';
 
 export default {
-  ...missing('inspector', 'Session', 'open', 'waitForDebugger'),
-  // With no inspector there is no URL, and nothing to close.
+  Session,
+  ...missing('inspector', 'open', 'waitForDebugger'),
+  // With no debugger there is no URL, and nothing to close.
   url: () => undefined,
   close() {},
 };

@@ -2,8 +2,12 @@ import { bareBuiltins } from '../internal/modules/builtins';
 import { REPL_MODE_SLOPPY, REPL_MODE_STRICT, REPLServer, type ReplOptions, writer } from '../internal/repl/server';
 import { isValidSyntax, Recoverable } from '../internal/repl/syntax';
 
+function start(options?: string | ReplOptions) {
+  return new REPLServer(options);
+}
+
 export default {
-  start: (options?: string | ReplOptions) => new REPLServer(options),
+  start,
   writer,
   REPLServer,
   REPL_MODE_SLOPPY,

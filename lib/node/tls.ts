@@ -25,9 +25,17 @@ Object.defineProperty(settings, 'rootCertificates', {
   get: () => trust().getCACertificates('bundled'),
 });
 
+function createServer(...args: unknown[]) {
+  return Reflect.construct(server().Server, args);
+}
+
+function connect(...args: unknown[]) {
+  return connecting().connect(...args);
+}
+
 export default Object.assign(settings, {
   /** The OpenSSL that gyre uses is built without any. */
   getCertificateCompressionAlgorithms: (): string[] => [],
-  createServer: (...args: unknown[]) => Reflect.construct(server().Server, args),
-  connect: (...args: unknown[]) => connecting().connect(...args),
+  createServer,
+  connect,
 });

@@ -60,7 +60,9 @@ const zlib: Record<string, unknown> = { crc32 };
 
 for (const [name, format] of Object.entries(FORMATS)) {
   const Stream = streamClass(name, format);
-  const create = (options?: Options) => new Stream(options);
+  function create(options?: Options) {
+    return new Stream(options);
+  }
   const verb = name[0].toLowerCase() + name.slice(1);
   zlib[name] = Stream;
   zlib[`create${name}`] = create;

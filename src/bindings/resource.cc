@@ -14,6 +14,11 @@ void set_referenced(runtime::Realm& realm, runtime::ResourceId id, bool referenc
   resource->set_referenced(referenced);
 }
 
+bool is_referenced(runtime::Realm& realm, runtime::ResourceId id) {
+  const runtime::Resource* resource = realm.resources().find(id);
+  return resource && !resource->unreferenced_by_script;
+}
+
 std::vector<std::string_view> referenced_kinds(runtime::Realm& realm) {
   std::vector<std::string_view> kinds = runtime::pending_requests(realm);
   realm.resources().for_each([&](const runtime::Resource& resource) {
@@ -26,6 +31,7 @@ std::vector<std::string_view> referenced_kinds(runtime::Realm& realm) {
 constexpr engine::Export kExports[] = {
     engine::function<close>("close"),
     engine::function<set_referenced>("setReferenced"),
+    engine::function<is_referenced>("isReferenced"),
     engine::function<referenced_kinds>("referencedKinds"),
 };
 const engine::Binding kBinding("resource", kExports);

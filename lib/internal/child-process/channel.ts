@@ -1,7 +1,7 @@
 // One end of an IPC channel. It gives its owner, a ChildProcess or `process`, the methods and events for it.
 // A message whose `cmd` starts with "NODE_" is the runtime's own, and is emitted as 'internalMessage'.
 
-import { close, type ResourceId, setReferenced } from '../../native/resource';
+import { type ResourceId, setReferenced } from '../../native/resource';
 import { close as closeDescriptor } from '../../native/socket';
 import * as stream from '../../native/stream';
 import { StreamEvent } from '../../native/stream';
@@ -11,6 +11,7 @@ import { errnoError } from '../errors/system';
 import { EventEmitter } from '../events/emitter';
 import { lazy } from '../lazy';
 import { nextTick } from '../loop/ticks';
+import { closeOwned, setOwner } from '../process/handles';
 import { checkObject } from '../validate';
 import { ERR_IPC_CHANNEL_CLOSED, ERR_IPC_DISCONNECTED, ERR_IPC_INVALID_MESSAGE } from './errors';
 import { type Framing, makeFraming } from './framing';
@@ -48,6 +49,9 @@ function commandOf(message: unknown): string | undefined {
   return typeof command === 'string' && command.startsWith('NODE_') ? command : undefined;
 }
 
+/** Active handles are told apart by the names of their classes. */
+class Pipe extends EventEmitter {}
+
 export class Channel {
   readonly #owner: Owner;
   readonly #id: ResourceId;
@@ -81,9 +85,11 @@ export class Channel {
       this.#referenced = referenced;
       this.#updateReference();
     };
+    const channel = Object.assign(new Pipe(), { fd, ref: () => reference(true), unref: () => reference(false) });
+    setOwner(this.#id, channel);
     Object.assign(owner, {
       connected: true,
-      channel: Object.assign(new EventEmitter(), { fd, ref: () => reference(true), unref: () => reference(false) }),
+      channel,
       send: (message: unknown, ...rest: unknown[]) => this.#send(message, rest),
       disconnect: () => this.#disconnect(),
     });
@@ -252,7 +258,7 @@ export class Channel {
   #close(): void {
     if (!this.#isOpen) return;
     this.#isOpen = false;
-    close(this.#id);
+    closeOwned(this.#id);
     for (const fd of this.#descriptors.splice(0)) closeDescriptor(fd);
     for (const outgoing of [...this.#unsent.splice(0), ...(this.#behindHandle ?? [])]) {
       outgoing.handle?.giveUp?.()?.();

@@ -1,7 +1,7 @@
 // ChildProcess.
 
 import * as native from '../../native/child';
-import { close, type ResourceId, setReferenced } from '../../native/resource';
+import { type ResourceId, setReferenced } from '../../native/resource';
 import { close as closeDescriptor } from '../../native/socket';
 import { open } from '../../native/stream';
 import { callableClass } from '../callable';
@@ -14,6 +14,7 @@ import { nextTick } from '../loop/ticks';
 import { Socket } from '../net/socket';
 import { StreamHandle } from '../net/stream-handle';
 import { kStopReading } from '../net/symbols';
+import { closeOwned, setOwner } from '../process/handles';
 import { signalName, signalNumber } from '../process/signals';
 import { checkArray, checkObject, checkOneOf, checkString } from '../validate';
 import { type SpawnRequest, toEnvPairs } from './command';
@@ -86,6 +87,7 @@ class Members extends EventEmitter {
       if (descriptors.length === 0) return id;
     } else {
       this[kId] = id;
+      setOwner(id, this);
       this.pid = pid;
       nextTick(() => this.emit('spawn'));
       if (trace.hasSubscribers) trace.end.publish({ process: this });
@@ -157,7 +159,7 @@ function finish(child: Members, event: string, ...args: unknown[]): void {
 }
 
 function onEnd(child: Members, status: number, signal: number): void {
-  close(child[kId]);
+  closeOwned(child[kId]);
   child[kId] = 0;
   if (signal === 0) child.exitCode = status;
   else child.signalCode = signalName(signal) ?? `${signal}`;

@@ -139,8 +139,13 @@ export const Decipheriv = callableClass(function Decipheriv(this: Decrypting, ..
   start(this, false, args);
 }, Decrypting);
 
-export const createCipheriv = (...args: Arguments): Encrypting => new Cipheriv(...args);
-export const createDecipheriv = (...args: Arguments): Decrypting => new Decipheriv(...args);
+export function createCipheriv(...args: Arguments): Encrypting {
+  return new Cipheriv(...args);
+}
+
+export function createDecipheriv(...args: Arguments): Decrypting {
+  return new Decipheriv(...args);
+}
 
 export function getCipherInfo(nameOrNid: unknown, options: unknown = {}): object | undefined {
   if (typeof nameOrNid === 'number') checkInt32(nameOrNid, 'nameOrNid');

@@ -133,7 +133,12 @@ export const DiffieHellmanGroup = callableClass(function DiffieHellmanGroup(this
   start(this, native.modpPrime(name), Uint8Array.of(2));
 }, Group);
 
-export const createDiffieHellman = (sizeOrKey: unknown, ...rest: unknown[]): Settable =>
-  new DiffieHellman(sizeOrKey, ...rest);
-export const createDiffieHellmanGroup = (name: unknown): Group => new DiffieHellmanGroup(name);
+export function createDiffieHellman(sizeOrKey: unknown, ...rest: unknown[]): Settable {
+  return new DiffieHellman(sizeOrKey, ...rest);
+}
+
+export function createDiffieHellmanGroup(name: unknown): Group {
+  return new DiffieHellmanGroup(name);
+}
+
 export const getDiffieHellman = createDiffieHellmanGroup;

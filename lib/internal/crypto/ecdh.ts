@@ -89,4 +89,6 @@ export const ECDH = callableClass(function ECDH(this: Members, curve: unknown): 
   this[kCurve] = curve;
 }, Members);
 
-export const createECDH = (curve: unknown): Members => new ECDH(curve);
+export function createECDH(curve: unknown): Members {
+  return new ECDH(curve);
+}

@@ -153,6 +153,10 @@ export const Verify = callableClass(function Verify(
   start(this, algorithm, options);
 }, VerifyMembers);
 
-export const createSign = (algorithm: unknown, options?: WritableOptions): SignMembers => new Sign(algorithm, options);
-export const createVerify = (algorithm: unknown, options?: WritableOptions): VerifyMembers =>
-  new Verify(algorithm, options);
+export function createSign(algorithm: unknown, options?: WritableOptions): SignMembers {
+  return new Sign(algorithm, options);
+}
+
+export function createVerify(algorithm: unknown, options?: WritableOptions): VerifyMembers {
+  return new Verify(algorithm, options);
+}

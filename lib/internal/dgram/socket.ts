@@ -15,6 +15,7 @@ import { addressError, checkStatus, ERR_INVALID_FD_TYPE, ERR_IP_BLOCKED } from '
 import { Handle } from '../net/handle';
 import { isIP } from '../net/ip';
 import { dns, type Lookup } from '../net/lookup';
+import { setOwner } from '../process/handles';
 import { checkAbortSignal, checkFunction, checkNumber, checkObject, checkString, checkUint32 } from '../validate';
 import {
   ERR_SOCKET_ALREADY_BOUND,
@@ -304,6 +305,7 @@ function adopt(socket: Socket, fd: number, request: BindRequest, isShared: boole
   };
   const status = fd < 0 ? fd : openHandle(socket).open(fd, isShared, onMessage, (error) => socket.emit('error', error));
   if (status < 0) return addressError(status, 'bind', request.address, request.port);
+  setOwner(openHandle(socket).id, socket);
   state.binding = Progress.Done;
   if (recvBufferSize) socket.setRecvBufferSize(recvBufferSize);
   if (sendBufferSize) socket.setSendBufferSize(sendBufferSize);

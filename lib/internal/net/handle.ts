@@ -1,5 +1,6 @@
-import { close, type ResourceId, setReferenced } from '../../native/resource';
+import { type ResourceId, setReferenced } from '../../native/resource';
 import { SocketOption, setOption } from '../../native/socket';
+import { closeOwned } from '../process/handles';
 import type { Lease } from './bind';
 
 /** A native resource on a descriptor. Its id is 0 while there is none. */
@@ -12,7 +13,7 @@ export abstract class Handle {
   abstract readonly fd: number;
 
   close(): void {
-    close(this.id);
+    closeOwned(this.id);
     this.id = 0;
   }
 

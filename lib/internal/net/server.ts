@@ -8,6 +8,7 @@ import { errnoError, errorNumber } from '../errors/system';
 import { addAbortListener } from '../events/abort-listener';
 import { EventEmitter } from '../events/emitter';
 import { nextTick } from '../loop/ticks';
+import { setOwner } from '../process/handles';
 import { getDefaultHighWaterMark } from '../stream/defaults';
 import { checkAbortSignal, checkInt32, checkNumber } from '../validate';
 import { type AddressInfo, readEndpoint, toAddressInfo } from './address';
@@ -229,6 +230,7 @@ function startListening(server: Server, fd: number, request: BindRequest, lease:
   }
 
   handle.id = id;
+  setOwner(id, server);
   handle.lease = lease;
   const { readableAll = false, writableAll = false } = request;
   if (file !== undefined && (readableAll || writableAll)) {

@@ -8,6 +8,7 @@ import { lazy } from '../lazy';
 import { afterImmediates } from '../loop/immediates';
 import { nextTick } from '../loop/ticks';
 import { setTimeout, type Timeout } from '../loop/timers';
+import { setOwner } from '../process/handles';
 import { Duplex, initDuplex } from '../stream/duplex';
 import type { BufferedWrite } from '../stream/types';
 import { checkFunction } from '../validate';
@@ -241,7 +242,9 @@ export function initTransport(socket: Transport, options: TransportOptions): voi
 
 /** Sends the events of the socket's handle to it, in the async context of this call. */
 export function listenToHandle(socket: Transport): void {
-  native.listen((socket._handle as StreamHandle).id, onStreamEvent.bind(socket));
+  const { id } = socket._handle as StreamHandle;
+  native.listen(id, onStreamEvent.bind(socket));
+  setOwner(id, socket);
   if (socket[kExtras]?.wantsDescriptors) descriptors().startReceiving(socket);
 }
 

@@ -16,6 +16,7 @@ import { buildFacts } from './build-facts';
 import { abort, chdir, cwd, execve, loadEnvFile, umask } from './control';
 import { processEvents } from './emitter';
 import { startEnvironment } from './environment';
+import { activeHandles } from './handles';
 import { ending, exit, reallyExit, setExitCode } from './lifecycle';
 import { defineStdio } from './stdio';
 import * as uncaught from './uncaught';
@@ -95,6 +96,7 @@ const methods = {
     throw ERR_NOT_IMPLEMENTED(`process.binding('${name}')`);
   },
   _fatalException: uncaught.offerToProgram,
+  _getActiveHandles: activeHandles,
   _kill: native.sendSignal,
   _rawDebug,
   _tickCallback: runTicks,

@@ -43,6 +43,11 @@ export function writeDirectly(fd: 1 | 2, text: string): void {
   if (rest) streams().writeQuietly(output(fd), new Uint8Array(rest));
 }
 
+/** Makes the streams that the console has so far done without. */
+export function makeUsedOutputs(): void {
+  for (const fd of [1, 2] as const) if (kinds[fd] !== undefined) output(fd);
+}
+
 /** Before the process ends or is replaced: delivers what is waiting, and ends raw mode. */
 export function settleStdio(): void {
   if (thread.parent) {

@@ -2,7 +2,6 @@
 // the application its SIGTERM.
 
 import { now } from '../../native/loop';
-import { close } from '../../native/resource';
 import * as native from '../../native/serve';
 import type { ServerConnection } from '../http/server/connection';
 import type { HttpServer } from '../http/server/server';
@@ -11,6 +10,7 @@ import { setInterval } from '../loop/timers';
 import type { Server } from '../net/server';
 import { signals } from '../os/constants';
 import { processEvents } from '../process/emitter';
+import { closeOwned } from '../process/handles';
 import { exit } from '../process/lifecycle';
 import { ports, sessions } from './ports';
 
@@ -33,7 +33,7 @@ function stopAccepting(server: Server, hasSuccessor: boolean): void {
   if (!handle || port === undefined) return;
   const address = server.address();
   server.address = () => address;
-  close(handle.id);
+  closeOwned(handle.id);
   handle.id = 0;
   handle.fd = -1;
   if (hasSuccessor) handle.lease?.release();

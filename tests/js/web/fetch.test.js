@@ -22,6 +22,11 @@ test('fetch posts a form, follows a redirect and unpacks the answer', async (t) 
   assert.deepEqual([response.redirected, await response.text()], [true, 'a.txt größe']);
 });
 
+test('fetch names itself as it does on Node', async (t) => {
+  const server = await serve(t, (request, response) => response.end(request.headers['user-agent']));
+  assert.equal(await (await fetch(urlOf(server))).text(), 'node');
+});
+
 test('a signal aborts fetch', async (t) => {
   const server = await serve(t, () => {});
   await assert.rejects(fetch(urlOf(server), { signal: AbortSignal.timeout(20) }), { name: 'TimeoutError' });

@@ -3,6 +3,7 @@ import * as resource from '../../../native/resource';
 import { addAbortListener } from '../../events/abort-listener';
 import { EventEmitter, type Listener } from '../../events/emitter';
 import { nextTick } from '../../loop/ticks';
+import { closeOwned, setOwner } from '../../process/handles';
 import { decode, isUtf8, type Options, toBoolean, toOptions, toPath } from '../arguments';
 import { toIgnored } from './ignore';
 
@@ -31,13 +32,14 @@ export class FSWatcher extends EventEmitter {
       if (throwIfNoEntry === false && (error as NodeJS.ErrnoException).code === 'ENOENT') return;
       throw withFilename(error);
     }
+    setOwner(this.#id, this);
     if (!isPersistent) this.unref();
     if (signal) this.#abortSubscription = addAbortListener(signal, () => this.close());
   }
 
   close(): void {
     if (this.#id === 0) return;
-    resource.close(this.#id);
+    closeOwned(this.#id);
     this.#id = 0;
     this.#abortSubscription?.[Symbol.dispose]();
     nextTick(() => this.emit('close'));

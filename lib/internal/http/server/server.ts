@@ -10,6 +10,7 @@ import { captureRejectionSymbol, type Listener } from '../../events/emitter';
 import { setInterval, type Timeout } from '../../loop/timers';
 import { Server as NetServer } from '../../net/server';
 import { kAccept } from '../../net/symbols';
+import { lazyConnections } from '../../process/handles';
 import { checkBoolean, checkFunction, checkInteger, checkObject } from '../../validate';
 import { IncomingMessage } from '../incoming-message';
 import { uniqueKeys } from '../outgoing-fields';
@@ -72,6 +73,7 @@ function hasUpgradeListener(this: HttpServer): boolean {
 
 function watchDeadlines(this: HttpServer): void {
   const state = this[kState];
+  lazyConnections.add(state.connections);
   state.deadlineTimer?.close();
   state.deadlineTimer = setInterval(() => {
     const time = now();
@@ -136,8 +138,11 @@ export function serveConnection(this: NetServer, socket: unknown): void {
 export function drainHttpServer(target: NetServer): void {
   const server = target as HttpServer;
   // Deadlines hold until the last connection has gone, or a slow client could keep the server open.
-  const { deadlineTimer } = server[kState];
-  server.once('close', () => deadlineTimer?.close());
+  const { deadlineTimer, connections } = server[kState];
+  server.once('close', () => {
+    deadlineTimer?.close();
+    if (!server.listening) lazyConnections.delete(connections);
+  });
   httpMethods.closeIdleConnections.call(server);
   for (const connection of server[kState].connections) connection.drain();
 }
