@@ -63,7 +63,9 @@ export function execve(execPath: unknown, args: unknown = [], env: unknown = pro
 
 export function loadEnvFile(path: unknown = undefined): void {
   const { parse }: typeof import('../../native/env-file') = require('../../native/env-file');
-  if (path === undefined || typeof path === 'string') reportLoad(resolve(path ?? '.env'));
-  const text = require('node:fs').default.readFileSync(path ?? '.env', 'utf8');
+  const { pathText, toPath }: typeof import('../fs/arguments') = require('../fs/arguments');
+  const file = toPath(path ?? '.env');
+  reportLoad(resolve(pathText(file)));
+  const text = require('node:fs').default.readFileSync(file, 'utf8');
   for (const [name, value] of new Map(parse(text))) if (!Object.hasOwn(process.env, name)) process.env[name] = value;
 }

@@ -30,6 +30,13 @@ test('env files yield to the environment, and may hold flags', (t) => {
   assert.equal(stdout, '1,2,3,my app\n');
 });
 
+test('process.loadEnvFile() takes a path, and not a descriptor', (t) => {
+  const at = makeFolder(t, { '.env': 'LOADED_FROM_FILE=yes' });
+  process.loadEnvFile(Buffer.from(at('.env')));
+  assert.equal(process.env.LOADED_FROM_FILE, 'yes');
+  assert.throws(() => process.loadEnvFile(0), { code: 'ERR_INVALID_ARG_TYPE' });
+});
+
 test('a mistake gets one line', () => {
   for (const [args, variables, status, line] of [
     [['--nonsense'], {}, 9, 'bad option: --nonsense'],
