@@ -49,6 +49,7 @@ gyre_layer(bindings OBJECT cli compress crypto http serve)
 # Only addons refer to these functions.
 gyre_layer(napi OBJECT runtime)
 gyre_layer(cli STATIC runtime serve)
+include(cmake/precompile.cmake)
 set_source_files_properties(src/runtime/version.cc PROPERTIES
                             COMPILE_DEFINITIONS GYRE_VERSION="${PROJECT_VERSION}")
 

@@ -13,23 +13,6 @@ get_directory_property(targets BUILDSYSTEM_TARGETS)
 set_target_properties(${targets} PROPERTIES COMPILE_OPTIONS "${options}" CXX_COMPILER_LAUNCHER "")
 set_property(TARGET ${targets} APPEND PROPERTY LINK_OPTIONS ${sanitizers})
 
-# Precompiles `headers` once, for all the layers that follow.
-function(gyre_precompile headers first)
-  list(TRANSFORM headers REPLACE ".+" "<\\0>")
-  target_precompile_headers(${first} PRIVATE ${headers})
-  foreach(layer IN LISTS ARGN)
-    target_precompile_headers(${layer} REUSE_FROM ${first})
-  endforeach()
-endfunction()
-
-set(standard_headers algorithm array atomic cmath deque expected functional map memory optional span
-                     string tuple unordered_map variant vector)
-set(engine_headers v8-container.h v8-context.h v8-exception.h v8-function.h v8-isolate.h
-                   v8-primitive.h v8-promise.h v8-snapshot.h v8-typed-array.h)
-gyre_precompile("${standard_headers}" base text compress io crypto http modules serve)
-gyre_precompile("${standard_headers};${engine_headers}" engine runtime bindings napi cli)
-set_source_files_properties(src/engine/serialization.cc PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-
 foreach(program make-image gyre)
   target_sources(${program} PRIVATE tests/sanitizers/settings.cc)
   target_link_options(${program} PRIVATE LINKER:--wrap=_Exit

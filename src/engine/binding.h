@@ -91,8 +91,9 @@ class Arguments {
 
   // Returns false after throwing. Whatever can call a getter goes first, so that no script runs
   // between borrowing bytes or a resource and using them.
-  bool convert(const CallInfo& info) {
-    return convert_pass<true>(info) && convert_pass<false>(info);
+  [[gnu::always_inline]] bool convert(const CallInfo& info) {
+    constexpr std::index_sequence_for<Parameter...> kSlots;
+    return convert_pass<true>(info, kSlots) && convert_pass<false>(info, kSlots);
   }
 
   decltype(auto) pass_to(auto function) {
@@ -104,11 +105,10 @@ class Arguments {
   }
 
  private:
-  template <bool kScriptPass>
-  bool convert_pass(const CallInfo& info) {
+  template <bool kScriptPass, size_t... kSlot>
+  [[gnu::always_inline]] bool convert_pass(const CallInfo& info, std::index_sequence<kSlot...>) {
     [[maybe_unused]] int next = 0;
-    return std::apply(
-        [&](auto&... held) { return (convert_one<kScriptPass>(info, next, held) && ...); }, held_);
+    return (convert_one<kScriptPass>(info, next, std::get<kSlot>(held_)) && ...);
   }
 
   template <bool kScriptPass, class T>
