@@ -1,4 +1,4 @@
-# Reading the standard library's and V8's headers is a third of the time that a file takes to compile.
+# Nearly every file reads the same standard and V8 headers.
 
 # Precompiles `headers` once, for all the layers that follow.
 function(gyre_precompile headers first)
