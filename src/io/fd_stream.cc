@@ -48,7 +48,8 @@ int FdStream::fd() const {
 
 int FdStream::set_reading(bool reading) {
   reading_ = reading;
-  return update_interest();
+  // A listener that pauses has often resumed by the time it returns.
+  return passing_on_ && !reading ? 0 : update_interest();
 }
 
 void FdStream::set_referenced(bool referenced) {
@@ -184,7 +185,7 @@ void FdStream::on_ready(uint32_t events) {
   constexpr uint32_t kBroken = EPOLLERR | EPOLLHUP;
   if (connecting_) return finish_connecting((events & kBroken) != 0);
   const Lifetime::Watch self(lifetime_);
-  if (reading_ && (events & (EPOLLIN | kBroken))) read_once();
+  if (reading_ && (events & (EPOLLIN | kBroken))) read_available();
   if (!self.ended() && awaits_room_ && (events & (EPOLLOUT | kBroken))) on_writable();
 }
 
@@ -211,23 +212,38 @@ void FdStream::end_as_taken() {
   if (!std::exchange(ended_as_taken_, true)) listener().on_end();
 }
 
-// One read a turn: the poller is level-triggered, and no peer can starve the others.
-void FdStream::read_once() {
-  if (taken()) return end_as_taken();
+// The poller is level-triggered, so one read a turn would do. But that keeps a fast sender's window
+// shut, and each read then pays for opening it. So a full read is followed by another, for a time
+// too short to starve the other peers.
+void FdStream::read_available() {
+  constexpr uint64_t kTurnNs = 500'000;
   const MutableBytes buffer = loop().read_buffer();
-  Fd descriptor;
-  __builtin_prefetch(&listener());  // It arrives during the system call.
-  const ssize_t count = receive(buffer, descriptor);
-  if (count > 0) {
-    if (descriptor) {
-      const Lifetime::Watch self(lifetime_);
-      listener().on_descriptor(std::move(descriptor));
-      if (self.ended()) return;
-    }
-    deliver(buffer.first(count));
-    return;
+  uint64_t turn_ends = 0;
+  while (!taken()) {
+    Fd descriptor;
+    __builtin_prefetch(&listener());  // It arrives during the system call.
+    const ssize_t count = receive(buffer, descriptor);
+    if (count <= 0) return end_reading(count == 0 ? 0 : -errno);
+    const bool may_have_more = kind_ == Kind::kSocket && std::cmp_equal(count, buffer.size());
+    if (may_have_more && turn_ends == 0) turn_ends = uv_hrtime() + kTurnNs;
+    if (!pass_on(buffer.first(count), std::move(descriptor))) return;
+    if (!may_have_more || uv_hrtime() > turn_ends) return;
   }
-  const int status = count == 0 ? 0 : -errno;
+  end_as_taken();
+}
+
+bool FdStream::pass_on(Bytes bytes, Fd descriptor) {
+  const Lifetime::Watch self(lifetime_);
+  passing_on_ = true;
+  if (descriptor) listener().on_descriptor(std::move(descriptor));
+  if (!self.ended()) deliver(bytes);
+  if (self.ended()) return false;
+  passing_on_ = false;
+  if (!reading_) update_interest();
+  return reading_;
+}
+
+void FdStream::end_reading(int status) {
   if (status == -EAGAIN || status == -EINTR) return;
   set_reading(false);
   if (status == 0) {

@@ -62,7 +62,10 @@ class FdStream final : public Stream, private Watcher {
   ssize_t count_sent(ssize_t result, bool complete);
   ssize_t receive(MutableBytes into, Fd& descriptor);
   void finish_connecting(bool failed);
-  void read_once();
+  void read_available();
+  // Returns whether the stream is still there, and still reading.
+  bool pass_on(Bytes bytes, Fd descriptor);
+  void end_reading(int status);
   int update_interest();
   // Before anything but a small write or a read: what waits in the outbox comes first.
   void clear_outbox();
@@ -75,6 +78,7 @@ class FdStream final : public Stream, private Watcher {
   Kind kind_;
   bool ended_as_taken_ = false;
   bool reading_ = false;
+  bool passing_on_ = false;
   bool connecting_ = false;
   bool awaits_room_ = false;
   bool referenced_ = true;
