@@ -1,5 +1,7 @@
 #include "io/loop.h"
 
+#include <sched.h>
+
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
@@ -9,6 +11,18 @@
 #include "io/stream.h"
 
 namespace gyre::io {
+namespace {
+
+// Where no core is idle, a thread that is woken for a job would take the loop's core at once, for
+// two context switches a job. A batch thread waits its turn, and then finds many jobs.
+void stop_preempting() {
+  thread_local bool done = false;
+  if (std::exchange(done, true) || sched_getscheduler(0) != SCHED_OTHER) return;
+  const sched_param priority{};
+  sched_setscheduler(0, SCHED_BATCH, &priority);
+}
+
+}  // namespace
 
 // A descriptor of the loop's own.
 class Loop::Source final : public Watcher {
@@ -103,7 +117,11 @@ void Loop::submit(Task work, Task done) {
   job->request.data = job;
   submitted_++;
   uv_queue_work(
-      &uv_, &job->request, [](uv_work_t* request) { static_cast<Job*>(request->data)->work(); },
+      &uv_, &job->request,
+      [](uv_work_t* request) {
+        stop_preempting();
+        static_cast<Job*>(request->data)->work();
+      },
       [](uv_work_t* request, int) {
         const std::unique_ptr<Job> finished(static_cast<Job*>(request->data));
         finished->loop.submitted_--;
