@@ -33,7 +33,7 @@ function start(runtime, [command, ...args], cwd) {
     if (Number.isNaN(Number(value))) console.error(`${runtime}, ${name}: ${value}`);
     return Number(value);
   }
-  return { sample, stop: () => once(child.stdin.end() && child, 'close') };
+  return { sample, stop: () => once(child.kill('SIGKILL') && child, 'close') };
 }
 
 /** Each runtime's median. Rounds are interleaved, so that noise falls on all alike. */

@@ -4,7 +4,7 @@
 const readline = require('node:readline');
 const calls = require('../library/calls.js');
 
-const SAMPLE_MICROSECONDS = 30_000;
+const SAMPLE_MICROSECONDS = 100_000;
 
 function cpuTime() {
   const { user, system } = process.cpuUsage();

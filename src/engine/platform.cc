@@ -68,6 +68,9 @@ void initialize(std::span<const std::string> v8_flags) {
   // Or every process has the snapshot's hash seed, and a client can pick keys that all collide.
   v8::V8::SetFlagsFromString("--rehash-snapshot");
   v8::V8::SetFlagsFromString("--js-source-phase-imports");
+  // A thread that frees buffers contends with the script for malloc's lock, which costs more than
+  // the freeing.
+  v8::V8::SetFlagsFromString("--no-concurrent-array-buffer-sweeping");
   for (const std::string& flag : v8_flags) v8::V8::SetFlagsFromString(flag.c_str());
   // V8 would open /dev/urandom and read a page of it for each seed.
   v8::V8::SetEntropySource([](unsigned char* into, size_t size) {
