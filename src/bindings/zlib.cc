@@ -30,6 +30,13 @@ struct engine::ToJs<Progress> {
 namespace bindings {
 namespace {
 
+void close(v8::Isolate* isolate, engine::Value handle) {
+  const std::shared_ptr<void>* session = engine::unwrap(isolate, handle, typeid(Session));
+  if (!session) return;
+  static_cast<Session*>(session->get())->close();
+  engine::discount(isolate, handle);
+}
+
 constexpr engine::Export kExports[] = {
     engine::function<Session::create>("open"),
     engine::function<&Session::step>("stepSync"),
@@ -37,7 +44,7 @@ constexpr engine::Export kExports[] = {
     engine::function<&Session::whole>("wholeSync"),
     engine::function<&Session::reset>("reset"),
     engine::function<&Session::tune>("tune"),
-    engine::function<&Session::close>("close"),
+    engine::function<close>("close"),
     engine::function<compress::convert>("convertSync"),
     runtime::pooled<compress::convert>("convert"),
     engine::function<compress::crc32>("crc32"),

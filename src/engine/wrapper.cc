@@ -17,7 +17,9 @@ class Wrapped final : public v8::Object::Wrappable {
   Wrapped(v8::Isolate* isolate, std::shared_ptr<void> value, const std::type_info& type,
           size_t size)
       : isolate_(isolate), value_(std::move(value)), type_(type), size_(size) {}
-  ~Wrapped() override { account(-size_); }
+  ~Wrapped() override { discount(); }
+
+  void discount() { account(-std::exchange(size_, 0)); }
 
   const std::shared_ptr<void>* as(const std::type_info& type) const {
     return type == type_ ? &value_ : nullptr;
@@ -58,6 +60,10 @@ const std::shared_ptr<void>* unwrap(v8::Isolate* isolate, v8::Local<v8::Value> o
   if (!object->IsObject() || !object.As<v8::Object>()->IsApiWrapper()) return nullptr;
   const auto* wrapped = v8::Object::Unwrap<kTag, Wrapped>(isolate, object.As<v8::Object>());
   return wrapped ? wrapped->as(type) : nullptr;
+}
+
+void discount(v8::Isolate* isolate, v8::Local<v8::Value> object) {
+  v8::Object::Unwrap<kTag, Wrapped>(isolate, object.As<v8::Object>())->discount();
 }
 
 std::optional<NativeValue> native_value(v8::Isolate* isolate, v8::Local<v8::Object> object) {

@@ -18,4 +18,8 @@ Result<v8::Local<v8::Value>> wrap(v8::Isolate* isolate, std::shared_ptr<void> va
 const std::shared_ptr<void>* unwrap(v8::Isolate* isolate, v8::Local<v8::Value> object,
                                     const std::type_info& type);
 
+// For an object that unwrap() accepts, whose value has freed its memory early. Otherwise V8 would
+// go on starting full collections for memory that is no longer there.
+void discount(v8::Isolate* isolate, v8::Local<v8::Value> object);
+
 }  // namespace gyre::engine

@@ -124,3 +124,10 @@ test('corrupt input is reported once, and a flush behind it is not called back',
   await new Promise((resolve) => inflate.on('close', resolve));
   assert.deepEqual(heard, ['Z_DATA_ERROR']);
 });
+
+test('a closed stream no longer counts as memory for the collector to win back', () => {
+  const streams = Array.from({ length: 40 }, () => zlib.createGzip());
+  const whileOpen = process.memoryUsage().external;
+  for (const stream of streams) stream.close();
+  assert.ok(whileOpen - process.memoryUsage().external > streams.length * 200_000);
+});
