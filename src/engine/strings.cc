@@ -5,17 +5,9 @@
 namespace gyre::engine {
 namespace {
 
-constexpr int kUtf8Flags = v8::String::WriteFlags::kReplaceInvalidUtf8;
-
 Result<v8::Local<v8::String>> unless_too_long(v8::MaybeLocal<v8::String> string) {
   if (!string.IsEmpty()) return string.ToLocalChecked();
   return string_too_long();
-}
-
-size_t utf8_bound(v8::Isolate* isolate, v8::Local<v8::String> string) {
-  constexpr size_t kWorthMeasuring = 16 * 1024;
-  const size_t length = string->Length();
-  return length < kWorthMeasuring ? length * 3 : string->Utf8LengthV2(isolate);
 }
 
 }  // namespace
@@ -55,9 +47,13 @@ std::string to_utf8(v8::Isolate* isolate, v8::Local<v8::String> string) {
 }
 
 void append_utf8(v8::Isolate* isolate, v8::Local<v8::String> string, ByteBuffer& to) {
-  const MutableBytes room = to.reserve(utf8_bound(isolate, string));
-  to.commit(
-      string->WriteUtf8V2(isolate, reinterpret_cast<char*>(room.data()), room.size(), kUtf8Flags));
+  constexpr size_t kWorthMeasuring = 16 * 1024;
+  const StringChars held(isolate, string);
+  const text::Chars chars = held.get();
+  const size_t length = text::length(chars);
+  const size_t bound =
+      length < kWorthMeasuring ? length * 3 : text::byte_length(chars, text::Encoding::kUtf8);
+  to.commit(text::to_bytes(chars, text::Encoding::kUtf8, to.reserve(bound)));
 }
 
 void append_latin1(v8::Isolate* isolate, v8::Local<v8::String> string, ByteBuffer& to) {

@@ -1,10 +1,12 @@
 const assert = require('node:assert/strict');
+const { execFile } = require('node:child_process');
 const { once } = require('node:events');
 const fs = require('node:fs');
 const net = require('node:net');
 const os = require('node:os');
 const path = require('node:path');
 const { test } = require('node:test');
+const { promisify } = require('node:util');
 const { startScript } = require('../support/script');
 
 const host = '127.0.0.1';
@@ -32,6 +34,21 @@ test('strings keep their encodings, before and after connecting', async (t) => {
   await once(client, 'connect');
   writeAll();
   assert.equal((await readAll(client.end('ff', 'hex'))).toString('hex'), 'c3a9e9e900c3a9e9e900ff');
+});
+
+test('a long or short string leaves as its UTF-8, with lone surrogates replaced', async (t) => {
+  const texts = ['a', 'é', '€', '😀', 'a\ud83d'].flatMap((unit) => [1, 9000, 70_000].map((n) => unit.repeat(n)));
+  const client = net.connect(await listen(t, echo));
+  for (const text of texts) client.write(text);
+  assert.equal(`${await readAll(client.end())}`, texts.join('').toWellFormed());
+});
+
+test('a socket that is paused inside its own listener stops reading, and lets the process end', async (t) => {
+  const { port } = await listen(t, (socket) => socket.on('error', () => {}).write(Buffer.alloc(8 << 20)));
+  const source = `const socket = net.connect(${port}, '${host}').once('data', () => socket.pause());
+    process.on('exit', () => console.log(socket.bytesRead));`;
+  const { stdout } = await promisify(execFile)(process.execPath, ['-e', source]);
+  assert.ok(stdout > 0 && stdout <= 256 * 1024, stdout);
 });
 
 test('a half-open server answers after the client has finished', async (t) => {
