@@ -21,7 +21,7 @@ std::optional<Result<v8::Local<v8::String>>> decode(v8::Isolate* isolate, Charse
     return Result<v8::Local<v8::String>>(engine::string_too_long());
   std::optional<text::Decoded> decoded = decoder.decode(bytes, last);
   if (!decoded) return std::nullopt;
-  return engine::new_string(isolate, *std::move(decoded));
+  return engine::new_string(isolate, *decoded);
 }
 
 size_t utf16_length(Bytes utf8, size_t size) {

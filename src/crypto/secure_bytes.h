@@ -26,6 +26,7 @@ class SecureBytes {
   const uint8_t* data() const { return bytes().data(); }
   size_t size() const { return buffer_.size(); }
   Bytes bytes() const { return buffer_.bytes(); }
+  size_t external_size() const { return size(); }
 
  private:
   ByteBuffer buffer_;

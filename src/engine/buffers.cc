@@ -22,11 +22,11 @@ void free_counted(void* data, size_t size, void* = nullptr) {
 
 class CountingAllocator final : public v8::ArrayBuffer::Allocator {
  public:
-  // Buffers are freed in batches, by collections. By default malloc then hands the pages back to
-  // the kernel, and faulting them in again costs as much as filling them.
+  // Buffers are freed by collections, in batches of 64 MB or more. By default malloc then hands the
+  // pages back to the kernel, and faulting them in again costs more than filling them.
   CountingAllocator() {
     mallopt(M_MMAP_THRESHOLD, 16 << 20);
-    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 128 << 20);
   }
 
   void* Allocate(size_t size) override { return counted(std::calloc(size, 1), size); }

@@ -25,7 +25,7 @@ class StringChars {
 };
 
 // Both fail when the string would be longer than V8 allows.
-Result<v8::Local<v8::String>> new_string(v8::Isolate* isolate, text::Decoded decoded);
+Result<v8::Local<v8::String>> new_string(v8::Isolate* isolate, const text::Decoded& decoded);
 Result<v8::Local<v8::String>> decode(v8::Isolate* isolate, Bytes bytes, text::Encoding encoding);
 
 // Appends the string's bytes.

@@ -2,6 +2,7 @@ const assert = require('node:assert/strict');
 const { execSync } = require('node:child_process');
 const fs = require('node:fs');
 const { test } = require('node:test');
+const { isSanitized } = require('../support/sanitizers.js');
 const { runScript } = require('../support/script');
 
 test('env holds strings, is never stale, and reaches children', () => {
@@ -106,9 +107,20 @@ test('external memory has buffers and what native objects hold', () => {
     console.log(
       megabytesFor(() => Buffer.alloc(2 ** 22)),
       megabytesFor(() => createHistogram({ figures: 4 })),
+      megabytesFor(() => require('node:crypto').createSecretKey(kept[0])),
     );
   });
-  assert.equal(stdout, '4 5\n');
+  assert.equal(stdout, '4 5 4\n');
+});
+
+test('large decoded strings are collected as they are dropped', { skip: isSanitized }, () => {
+  const { stdout } = runScript(() => {
+    const bytes = Buffer.from('é€'.repeat(100_000));
+    const before = process.memoryUsage.rss();
+    for (let i = 0; i < 1000; i++) for (const encoding of ['utf8', 'hex', 'base64']) bytes.toString(encoding);
+    console.log(Math.round((process.memoryUsage.rss() - before) / 2 ** 20));
+  });
+  assert.ok(Number.parseInt(stdout, 10) < 300, `${stdout} MB are left of 2,000`);
 });
 
 test('threads that read the umask at once leave it alone', () => {
