@@ -11,6 +11,7 @@ const https = require('node:https');
 const os = require('node:os');
 const path = require('node:path');
 const { text } = require('node:stream/consumers');
+const zlib = require('node:zlib');
 
 const CLIENT_CORE = '1';
 const PATIENCE_MS = 60_000;
@@ -32,7 +33,8 @@ async function checkHttp1(port, workload) {
   const request = (secure ? https : http).request(url(port, workload), { ...options, signal });
   const [response] = await once(request.end(body), 'response');
   assert.equal(response.statusCode, 200);
-  assert(expected === (await text(response)), 'wrong body');
+  const plain = response.headers['content-encoding'] ? response.pipe(zlib.createGunzip()) : response;
+  assert(expected === (await text(plain)), 'wrong body');
 }
 
 async function checkHttp2(port, workload) {

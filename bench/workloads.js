@@ -5,6 +5,8 @@
 //   beside    the native servers that can give the same answer
 //   stretch   how many times longer a round is, where opening the connections would otherwise show
 
+const catalogue = require('./programs/catalogue.js');
+
 const HELLO = 'Hello, world\n';
 const FILE_TEXT = '0123456789abcdef'.repeat(16 * 1024);
 const PAGE_TEXT = FILE_TEXT.slice(0, 16 * 1024);
@@ -66,6 +68,12 @@ const variety = {
   hono: { title: 'Hono on its Node server', path: '/items/42?view=full', expected: '{"id":"42","view":"full"}' },
   'post-small': { title: 'POST of 100 bytes', ...upload(100) },
   'post-large': { title: 'POST of 1 MiB', ...upload(1024 * 1024) },
+  'json-large': { title: 'JSON reply of 85 KB, not ASCII', expected: JSON.stringify(catalogue(600)) },
+  compressed: {
+    title: 'Express, 8 KB of JSON with `compression`',
+    headers: { 'Accept-Encoding': 'gzip' },
+    expected: JSON.stringify(catalogue(60)),
+  },
   chunked: { title: 'Chunked reply, 50 writes', expected: 'a line of the report\n'.repeat(50) },
   static: { title: '`express.static`, 16 KiB', path: '/file', expected: PAGE_TEXT, file: PAGE_TEXT, beside: ['nginx'] },
 };
