@@ -68,7 +68,7 @@ const variety = {
   hono: { title: 'Hono on its Node server', path: '/items/42?view=full', expected: '{"id":"42","view":"full"}' },
   'post-small': { title: 'POST of 100 bytes', ...upload(100) },
   'post-large': { title: 'POST of 1 MiB', ...upload(1024 * 1024) },
-  'json-large': { title: 'JSON reply of 85 KB, not ASCII', expected: JSON.stringify(catalogue(600)) },
+  'json-large': { title: 'JSON reply of 83 KB, not ASCII', expected: JSON.stringify(catalogue(600)) },
   compressed: {
     title: 'Express, 8 KB of JSON with `compression`',
     headers: { 'Accept-Encoding': 'gzip' },
