@@ -1,9 +1,8 @@
 #include "engine/buffers.h"
 
-#include <malloc.h>
-
 #include <array>
 #include <atomic>
+#include <cstdlib>
 
 namespace gyre::engine {
 namespace {
@@ -22,13 +21,6 @@ void free_counted(void* data, size_t size, void* = nullptr) {
 
 class CountingAllocator final : public v8::ArrayBuffer::Allocator {
  public:
-  // Buffers are freed by collections, in batches of 64 MB or more. By default malloc then hands the
-  // pages back to the kernel, and faulting them in again costs more than filling them.
-  CountingAllocator() {
-    mallopt(M_MMAP_THRESHOLD, 16 << 20);
-    mallopt(M_TRIM_THRESHOLD, 128 << 20);
-  }
-
   void* Allocate(size_t size) override { return counted(std::calloc(size, 1), size); }
   void* AllocateUninitialized(size_t size) override { return counted(std::malloc(size), size); }
   void Free(void* data, size_t size) override { free_counted(data, size); }

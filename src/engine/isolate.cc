@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "engine/buffers.h"
+#include "engine/spare_memory.h"
 
 namespace gyre::engine {
 namespace {
@@ -28,6 +29,7 @@ Isolate::Isolate(const Image& image, const v8::ResourceConstraints& limits,
   parameters.constraints = limits;
   v8::Isolate::Initialize(isolate_, parameters);
   isolate_->Enter();
+  manage_spare_memory(isolate_);
   isolate_->SetMicrotasksPolicy(v8::MicrotasksPolicy::kExplicit);
 }
 

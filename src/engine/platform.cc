@@ -82,6 +82,11 @@ void initialize(std::span<const std::string> v8_flags) {
   v8::V8::Initialize();
 }
 
+void run_in_background(std::unique_ptr<v8::Task> task, double delay_seconds) {
+  platform->PostDelayedTaskOnWorkerThread(v8::TaskPriority::kBestEffort, std::move(task),
+                                          delay_seconds);
+}
+
 std::shared_ptr<TaskQueue> TaskQueue::attach(v8::Isolate* isolate, std::function<void()> wake) {
   auto queue = std::make_shared<TaskQueue>(std::move(wake));
   platform->set_queue(isolate, queue);

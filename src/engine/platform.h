@@ -16,6 +16,9 @@ namespace gyre::engine {
 // Starts V8 for the whole process. Call it once, before any thread is started.
 void initialize(std::span<const std::string> v8_flags = {});
 
+// Runs `task` on one of V8's threads. It does not keep the process alive.
+void run_in_background(std::unique_ptr<v8::Task> task, double delay_seconds);
+
 // The tasks that V8 wants run on one isolate's thread: finished WebAssembly compilations,
 // Atomics.waitAsync, finalisation callbacks and GC steps. Any thread may post.
 class TaskQueue final : public v8::TaskRunner {

@@ -138,3 +138,19 @@ test('threads that read the umask at once leave it alone', () => {
   });
   assert.equal(stdout, '0 22\n');
 });
+
+test('the memory of a burst goes back to the kernel, though some of its buffers live on', { skip: isSanitized }, () => {
+  const { stdout } = runScript(() => {
+    require('node:v8').setFlagsFromString('--expose-gc');
+    const burst = () => Array.from({ length: 4000 }, () => Buffer.alloc(65_536, 1));
+    const kept = burst().filter((_, i) => i % 200 === 199);
+    const peak = process.memoryUsage.rss();
+    const poll = setInterval(() => {
+      require('node:vm').runInNewContext('gc()');
+      if (process.memoryUsage.rss() > peak / 2) return;
+      clearInterval(poll);
+      console.log(`${kept.length} kept`);
+    }, 500);
+  });
+  assert.equal(stdout, '20 kept\n');
+});
