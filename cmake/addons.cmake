@@ -4,7 +4,7 @@ add_custom_target(test-addons)
 function(gyre_addon name source)
   add_library(addon-${name} MODULE EXCLUDE_FROM_ALL tests/addons/${source}.cc)
   set_target_properties(addon-${name} PROPERTIES OUTPUT_NAME ${name} PREFIX "" SUFFIX .node
-                        LIBRARY_OUTPUT_DIRECTORY addons LINK_OPTIONS "${ARGN}")
+                        LIBRARY_OUTPUT_DIRECTORY addons LINK_OPTIONS "${GYRE_LINK_SPECS};${ARGN}")
   target_include_directories(addon-${name} SYSTEM PRIVATE "${GYRE_ENV}/include/node" "${GYRE_ENV}/include")
   target_compile_definitions(addon-${name} PRIVATE USE_${name})
   target_compile_options(addon-${name} PRIVATE -O0 -U_FORTIFY_SOURCE)

@@ -10,4 +10,5 @@ execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -dumpspecs OUTPUT_VARIABLE specs
 string(REGEX MATCH "\\*link_command:.*" link_command "${specs}")
 string(REGEX REPLACE "%{!static:-rpath [^}]*}" "" link_command "${link_command}")
 file(WRITE "${CMAKE_BINARY_DIR}/link.specs" "${link_command}")
-add_link_options("$<$<LINK_LANG_AND_ID:CXX,GNU>:-specs=${CMAKE_BINARY_DIR}/link.specs>")
+set(GYRE_LINK_SPECS "$<$<LINK_LANG_AND_ID:CXX,GNU>:-specs=${CMAKE_BINARY_DIR}/link.specs>")
+add_link_options("${GYRE_LINK_SPECS}")
