@@ -6,6 +6,7 @@ const { once } = require('node:events');
 const fs = require('node:fs');
 const http2 = require('node:http2');
 const { pipeline } = require('node:stream/promises');
+const v8 = require('node:v8');
 const { Worker } = require('node:worker_threads');
 const compression = require('compression');
 const express = require('express');
@@ -80,11 +81,12 @@ function startHttp2() {
 }
 
 process.on('SIGUSR2', () => {
+  const young = v8.getHeapSpaceStatistics().find((space) => space.space_name === 'new_space').physical_space_size;
   // The second collection ends the first one's sweeping of buffers.
   gc();
   gc();
   const { heapUsed, external } = process.memoryUsage();
-  say({ held: heapUsed + external });
+  say({ held: heapUsed + external, young });
 });
 
 (async () => {

@@ -92,15 +92,18 @@ test(`${MINUTES} minutes of mixed traffic`, async (t) => {
   while (rounds.length < ROUNDS) {
     const exchanges = await send(traffic.kinds, (MINUTES * 60_000) / ROUNDS, random);
     assert.equal(complaints, '');
-    const resident = megabytes(total(residentOf));
+    const allResident = total(residentOf);
     traffic.closeIdle();
     await until(() => total(descriptorsOf) <= descriptors).catch(() => assert.equal(total(descriptorsOf), descriptors));
     server.kill('SIGUSR2');
-    const held = megabytes(sum((await fromBothLoops()).map((loop) => loop.held)));
+    const reports = await fromBothLoops();
+    const [held, young] = ['held', 'young'].map((figure) => megabytes(sum(reports.map((loop) => loop[figure]))));
+    // V8 widens its young generation up to a fixed limit, which at this rate takes longer than the run.
+    const resident = megabytes(allResident - young * 1e6);
     rounds.push({ exchanges, resident, held });
     console.log(
-      `${rounds.length}/${ROUNDS}: ${exchanges} exchanges, ${resident} MB resident, ${held} MB in heaps and buffers,`,
-      `${total(descriptorsOf)} descriptors`,
+      `${rounds.length}/${ROUNDS}: ${exchanges} exchanges, ${resident} MB resident and ${young} MB young,`,
+      `${held} MB in heaps and buffers, ${total(descriptorsOf)} descriptors`,
     );
   }
   const exchanges = sum(rounds.map((round) => round.exchanges));
