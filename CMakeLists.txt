@@ -36,7 +36,7 @@ endfunction()
 gyre_layer(base STATIC)
 gyre_layer(text STATIC base lib::simdutf lib::icu)
 # At -O2, GCC leaves loops of unknown length unvectorised.
-set_source_files_properties(src/text/encoding.cc PROPERTIES COMPILE_OPTIONS -fvect-cost-model=dynamic)
+set_source_files_properties(src/text/encoding.cc PROPERTIES COMPILE_OPTIONS -O3)
 gyre_layer(compress STATIC base lib::compression)
 gyre_layer(io STATIC base lib::uv lib::cares lib::histogram)
 gyre_layer(crypto STATIC io lib::openssl)
