@@ -14,14 +14,14 @@ function program() {
     return Array.from({ length: 100_000 }, () => new Needle());
   }
   function spinForAWhile() {
-    for (const start = process.cpuUsage(); process.cpuUsage(start).user < 200_000; );
+    for (let i = 0; i < 100_000_000; i++) globalThis.sum = (globalThis.sum ^ i) & 1023;
   }
   globalThis.kept = makeNeedles();
   spinForAWhile();
   v8.writeHeapSnapshot('app.heapsnapshot');
 }
 
-// The next two run in the page.
+// The next three run in the page.
 async function load(panelName, fileName, text) {
   const { ViewManager } = await import('./ui/legacy/legacy.js');
   const views = ViewManager.ViewManager.instance();
@@ -29,6 +29,14 @@ async function load(panelName, fileName, text) {
   const panel = await views.view(panelName).widget();
   await panel.loadFromFile(new File([text], fileName));
   return 'loaded';
+}
+
+function press(label, node = document.body) {
+  if (node.nodeType === Node.TEXT_NODE && node.data.trim() === label) {
+    for (const type of ['mousedown', 'mouseup', 'click'])
+      node.parentElement?.dispatchEvent(new MouseEvent(type, { bubbles: true, composed: true }));
+  }
+  for (const child of [...node.childNodes, ...(node.shadowRoot?.childNodes ?? [])]) press(label, child);
 }
 
 function shownText(node = document.body) {
@@ -44,17 +52,17 @@ test('DevTools opens a CPU profile, a heap profile and a heap snapshot', { timeo
   const call = startChromium(t);
 
   const files = [
-    ['timeline', 'app.cpuprofile', /spinForAWhile/],
-    ['heap-profiler', 'app.heapprofile', /makeNeedles/],
-    ['heap-profiler', 'app.heapsnapshot', /Needle\s+×100,?000/],
+    ['timeline', 'app.cpuprofile', 'Bottom-up', /spinForAWhile/],
+    ['heap-profiler', 'app.heapprofile', 'app', /makeNeedles/],
+    ['heap-profiler', 'app.heapsnapshot', 'app', /Needle\s+×\s*100,?000/],
   ];
-  for (const [panel, name, expected] of files) {
+  for (const [panel, name, view, expected] of files) {
     const page = await openPage(call, 'devtools://devtools/bundled/js_app.html');
-    const shows = (pattern) =>
-      t.waitFor(async () => assert.match(await page.evaluate(`(${shownText})()`), pattern), {
-        timeout: 60_000,
-        interval: 250,
-      });
+    async function check(pattern) {
+      await page.evaluate(`(${press})('${view}')`);
+      assert.match(await page.evaluate(`(${shownText})()`), pattern);
+    }
+    const shows = (pattern) => t.waitFor(() => check(pattern), { timeout: 60_000, interval: 250 });
     await shows(/Console/);
     const args = JSON.stringify([panel, name, fs.readFileSync(at(name), 'utf8')]);
     assert.equal(await page.evaluate(`(${load})(...${args})`), 'loaded');
