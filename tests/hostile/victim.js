@@ -1,5 +1,6 @@
 // The server that floods are aimed at, in a process of its own. It has the default limits, and shorter timeouts.
 
+const fs = require('node:fs');
 const http = require('node:http');
 const http2 = require('node:http2');
 const https = require('node:https');
@@ -49,6 +50,8 @@ process.once('message', ({ protocol, address, timeout, credentials }) => {
     socket.on('close', () => counts.open--);
   });
   server.listen({ ...address, backlog: 4096 }, () => process.send({ port: server.address().port }));
-  process.on('message', () => process.send({ ...counts, peakMegabytes: process.resourceUsage().maxRSS / 1024 }));
+  // Not maxRSS, which starts at the size of the parent.
+  const peak = () => fs.readFileSync('/proc/self/status', 'utf8').match(/VmHWM:\s*(\d+)/)[1] / 1024;
+  process.on('message', () => process.send({ ...counts, peakMegabytes: peak() }));
 });
 process.on('disconnect', () => process.exit());
