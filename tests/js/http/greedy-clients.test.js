@@ -12,8 +12,8 @@ const { serve } = require('../support/http');
 const { ask, pair } = require('../support/http2');
 const { isSanitized } = require('../support/sanitizers');
 
-// AddressSanitizer holds freed memory back.
-const SLACK_MB = isSanitized ? 200 : 0;
+// AddressSanitizer holds 256 MB of freed memory back, and has its own tables.
+const SLACK_MB = isSanitized ? 400 : 0;
 
 describe('the server drops them in bounded memory, and serves another', { concurrency: true }, () => {
   for (const [name, flood] of Object.entries(FLOODS)) {
