@@ -8,7 +8,7 @@ export type ModuleFunction = (
   importDefault: (module: object) => object,
 ) => void;
 
-/** Compiles a module of lib/, by its path without the extension: "node/fs". `eagerly` includes its functions. */
+/** Compiles a module of lib/, by its path without the extension: "api/node/fs". `eagerly` includes its functions. */
 export function compile(id: string, eagerly: boolean): ModuleFunction;
 /** Makes the exports of `native/NAME`. */
 export function binding(name: string): object;

@@ -1,4 +1,4 @@
-// What lib/internal/library needs to load the rest of lib/.
+// What lib/core/library/loader needs to load the rest of lib/.
 
 #include "engine/library.h"
 

@@ -1,4 +1,4 @@
-// Every flag that gyre knows. lib/ reads them through internal/options.
+// Every flag that gyre knows. lib/ reads them through core/library/options.
 
 #include "cli/options.h"
 

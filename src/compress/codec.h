@@ -9,7 +9,7 @@
 
 namespace gyre::compress {
 
-// lib/internal/zlib/settings.ts has the same list.
+// lib/io/zlib/settings.ts has the same list.
 enum class Format {
   kDeflate,
   kGzip,

@@ -6,7 +6,7 @@
 
 namespace gyre::crypto {
 
-// lib/internal/crypto/exchange.ts has the same list.
+// lib/io/crypto/exchange.ts has the same list.
 enum class RsaOperation {
   kPublicEncrypt,
   kPrivateDecrypt,

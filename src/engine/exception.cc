@@ -10,7 +10,7 @@
 namespace gyre::engine {
 namespace {
 
-// Raises Error.stackTraceLimit while an error is made. lib/internal/errors/stack.ts says why.
+// Raises Error.stackTraceLimit while an error is made. lib/core/errors/stack.ts says why.
 class SpareFrames {
  public:
   explicit SpareFrames(v8::Isolate* isolate) : isolate_(isolate), ignored_(isolate) {

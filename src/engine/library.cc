@@ -13,9 +13,9 @@ namespace {
 
 // As stack traces show it. Tools take "node:" as the mark of a frame that is not the user's.
 std::string script_name(std::string_view id) {
-  constexpr std::string_view kPublic = "node/";
+  constexpr std::string_view kPublic = "api/node/";
   if (id.starts_with(kPublic)) return "node:" + std::string(id.substr(kPublic.size()));
-  return (id.starts_with("internal/") ? "node:" : "node:internal/") + std::string(id);
+  return "node:internal/" + std::string(id);
 }
 
 }  // namespace

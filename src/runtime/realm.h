@@ -15,7 +15,7 @@
 namespace gyre::runtime {
 
 // What JavaScript has scheduled. It writes these fields directly, through a Float64Array;
-// lib/internal/loop/schedule.ts has the same list.
+// lib/core/loop/schedule.ts has the same list.
 struct Schedule {
   double ticks_pending = 0;
   double next_timer = INFINITY;  // By Realm::now().

@@ -27,7 +27,7 @@ Result<engine::Value> boot(v8::Isolate* isolate) {
   const v8::Local<v8::Object> exports = v8::Object::New(isolate);
   const auto require = GYRE_TRY(checked(binding->Get(context, engine::new_name(isolate, "self"))));
   std::array<engine::Value, 2> arguments{exports, require};
-  const auto loader = GYRE_TRY(engine::compile_library_module(isolate, "internal/library"));
+  const auto loader = GYRE_TRY(engine::compile_library_module(isolate, "core/library/loader"));
   GYRE_TRY(checked(loader->Call(context, exports, arguments.size(), arguments.data())));
   const auto load_core =
       GYRE_TRY(checked(exports->Get(context, engine::new_name(isolate, "loadCore"))));

@@ -6,7 +6,7 @@
 
 namespace gyre::runtime {
 
-// Given an image with only sources, runs lib/internal/boot, snapshots the heap, compiles every
+// Given an image with only sources, runs lib/boot/boot, snapshots the heap, compiles every
 // module and returns the whole image, serialised.
 Result<ByteBuffer> complete_image(engine::Image& image);
 

@@ -9,7 +9,7 @@
 
 namespace gyre::text {
 
-// lib/internal/buffer/encoding.ts has the same list.
+// lib/core/buffer/encoding.ts has the same list.
 enum class Encoding {
   kUtf8,
   kLatin1,

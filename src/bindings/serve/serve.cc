@@ -1,4 +1,4 @@
-// What lib/internal/serve needs: see lib/native/serve.d.ts.
+// What lib/host/serve needs: see lib/native/serve.d.ts.
 
 #include <fcntl.h>
 

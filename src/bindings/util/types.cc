@@ -23,7 +23,7 @@ int first_match(Value value) {
   return position;
 }
 
-// In the order of KINDS in lib/internal/util/kind.ts.
+// In the order of KINDS in lib/core/util/kind.ts.
 constexpr auto kKindOf =
     first_match<&V::IsProxy, &V::IsArray, &V::IsFunction, &V::IsTypedArray, &V::IsMap, &V::IsSet,
                 &V::IsDate, &V::IsNativeError, &V::IsRegExp, &V::IsPromise, &V::IsArrayBuffer,

@@ -1,0 +1,22 @@
+import { execution } from '../../core/async/execution';
+import type { HookOptions } from '../../core/async/hooks';
+import { AsyncLocalStorage } from '../../core/async/local-storage';
+import { AsyncResource } from '../../core/async/resource';
+import { lazy } from '../../core/library/lazy';
+
+const hooks = lazy<typeof import('../../core/async/hooks')>(() => require('../../core/async/hooks'));
+
+function createHook(options: HookOptions) {
+  return new (hooks().AsyncHook)(options);
+}
+
+export default {
+  AsyncLocalStorage,
+  AsyncResource,
+  createHook,
+  executionAsyncId: () => execution.scope.id,
+  triggerAsyncId: () => execution.scope.triggerId,
+  executionAsyncResource: () => execution.scope.resource,
+  // The native resource types that hooks are told of.
+  asyncWrapProviders: Object.freeze({ __proto__: null, NONE: 0, PROMISE: 29 }),
+};

@@ -1,0 +1,3 @@
+import { cluster } from '../../host/cluster/cluster';
+
+export default cluster;

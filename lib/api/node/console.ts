@@ -1,0 +1,3 @@
+import { console } from '../../io/console/global';
+
+export default console;

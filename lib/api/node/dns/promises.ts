@@ -1,0 +1,43 @@
+import { ERR_MISSING_ARGS } from '../../../core/errors/common';
+import { errorCodes } from '../../../io/dns/errors';
+import {
+  checkService,
+  type Done,
+  getDefaultResultOrder,
+  type LookupOptions,
+  lookUpHost,
+  lookUpService,
+  setDefaultResultOrder,
+  toHostQuery,
+} from '../../../io/dns/lookup';
+import { defineQueries, getServers, ResolverBase, setServers } from '../../../io/dns/resolver';
+import type { LookupAddress } from '../../../io/net/lookup';
+
+function promised<T>(ask: (done: Done<T>) => void): Promise<T> {
+  return new Promise((resolve, reject) => ask((error, result) => (error ? reject(error) : resolve(result as T))));
+}
+
+function lookup(hostname: string, options?: LookupOptions | number): Promise<LookupAddress | LookupAddress[]> {
+  const query = toHostQuery(hostname, options);
+  return promised((done) => lookUpHost(hostname, query, (error, found) => done(error, query.all ? found : found?.[0])));
+}
+
+function lookupService(...args: [address: string, port: number]): Promise<object> {
+  if (args.length !== 2) throw ERR_MISSING_ARGS('address', 'port');
+  const port = checkService(...args);
+  return promised((done) => lookUpService(args[0], port, done));
+}
+
+class Resolver extends ResolverBase {}
+
+export default {
+  lookup,
+  lookupService,
+  Resolver,
+  getDefaultResultOrder,
+  setDefaultResultOrder,
+  getServers,
+  setServers,
+  ...errorCodes,
+  ...defineQueries(Resolver, promised),
+};

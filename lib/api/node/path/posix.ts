@@ -1,0 +1,3 @@
+import { posix } from '../../../core/path/posix';
+
+export default posix;

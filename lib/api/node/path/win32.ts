@@ -1,0 +1,3 @@
+import { win32 } from '../../../core/path/win32';
+
+export default win32;

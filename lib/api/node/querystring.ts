@@ -1,0 +1,3 @@
+import { querystring } from '../../core/url/querystring';
+
+export default querystring;

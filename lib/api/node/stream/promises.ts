@@ -1,0 +1,3 @@
+import { finished, pipeline } from '../../../streams/node/promises';
+
+export default { finished, pipeline };

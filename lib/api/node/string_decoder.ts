@@ -1,0 +1,3 @@
+import { StringDecoder } from '../../core/buffer/string-decoder';
+
+export default { StringDecoder };

@@ -1,0 +1,3 @@
+import * as types from '../../../core/util/types';
+
+export default { ...types };

@@ -1,0 +1,3 @@
+import { missing } from '../../core/errors/missing';
+
+export default missing('wasi', 'WASI');

@@ -1,0 +1,2 @@
+export { URLSearchParams } from '../../core/url/search-params';
+export { URL } from '../../core/url/url';

@@ -1,0 +1,88 @@
+// Runs what the command line asks for.
+
+import { lazy } from '../core/library/lazy';
+import { optionEnabled, optionValue, optionValues } from '../core/library/options';
+import { resolve } from '../core/path/posix';
+import { warnExperimental } from '../core/util/experimental';
+import { Module, preloadModules } from '../host/modules/commonjs/loader';
+import { afterImports, runEntryPoint } from '../host/modules/entry';
+import { ERR_INPUT_TYPE_NOT_ALLOWED } from '../host/modules/errors';
+import { restrictProto } from '../host/modules/proto';
+import { scriptArguments } from '../native/launch';
+import { readSource } from '../native/resolver';
+
+export { runEntryPoint };
+
+const evaluation = lazy<typeof import('../host/modules/eval')>(() => require('../host/modules/eval'));
+const checking = lazy<typeof import('../host/modules/check')>(() => require('../host/modules/check'));
+
+export function runEvalSource(source: string, name?: string, print?: boolean): void {
+  evaluation().runEvalSource(source, name, print);
+}
+
+function refuse(problem: string, status: number): void {
+  process.stderr.write(`${process.argv0}: ${problem}\n`);
+  process.exit(status);
+}
+
+function runFile(path: string): void {
+  if (optionValue('--input-type')) throw ERR_INPUT_TYPE_NOT_ALLOWED();
+  // What was preloaded may have its own ways to find files.
+  const plain = ['--require', '--import', '--experimental-loader'].every((flag) => optionValues(flag).length === 0);
+  if (plain && !Module._findPath(path, null, true)) refuse(`Error: Cannot find module '${path}' (MODULE_NOT_FOUND)`, 1);
+  Module.runMain(path);
+}
+
+function wantsRepl(): boolean {
+  if (optionEnabled('--interactive')) return true;
+  const isTerminal = () => (require('../api/node/tty') as typeof import('../api/node/tty')).default.isatty(0);
+  return optionValue('--eval') === undefined && scriptArguments().length === 0 && isTerminal();
+}
+
+function runText(code: string | undefined): void {
+  evaluation().exposeBuiltins();
+  const print = optionEnabled('--print');
+  if (wantsRepl()) require('../tools/repl/command').runRepl();
+  else if (code === undefined) runEvalSource(readSource(), '[stdin]', print);
+  if (code !== undefined) runEvalSource(code, '[eval]', print);
+}
+
+/** Applies the flags that every thread heeds before it runs a script. */
+export function prepareRealm(): void {
+  restrictProto(() => Object.prototype);
+  if (!optionEnabled('--experimental-websocket', true)) Reflect.deleteProperty(globalThis, 'WebSocket');
+  if (!optionEnabled('--experimental-global-navigator', true))
+    for (const name of ['navigator', 'Navigator']) Reflect.deleteProperty(globalThis, name);
+  if (optionEnabled('--report-on-signal')) require('../host/process/report').applySignalSettings();
+  if (optionEnabled('--enable-source-maps')) process.setSourceMapsEnabled(true);
+  if (optionEnabled('--experimental-shadow-realm')) require('../host/vm/shadow-realm').enableShadowRealms();
+  if (optionValue('--heapsnapshot-signal') || optionValue('--heapsnapshot-near-heap-limit'))
+    require('../host/v8/snapshot').applySnapshotFlags();
+  if (optionEnabled('--cpu-prof') || optionEnabled('--heap-prof'))
+    require('../host/v8/profile-flags').applyProfileFlags();
+  const hops = optionValue('--async-stacks') ?? 'false';
+  if (hops !== 'false') require('../core/async/stacks').enableAsyncStacks(hops);
+}
+
+export function runMain(): void {
+  prepareRealm();
+  if (optionEnabled('--test')) {
+    require('../tools/test/command').runTestCommand();
+    return;
+  }
+  const code = optionValue('--eval');
+  const [script = '-'] = scriptArguments();
+  const isUrl = optionEnabled('--entry-url');
+  const path = code !== undefined || script === '-' || isUrl ? undefined : resolve(script);
+  if (path) process.argv[1] = path;
+  if (isUrl) warnExperimental('--entry-url');
+  preloadModules(optionValues('--require'));
+
+  afterImports(() => {
+    if (optionEnabled('--check')) checking().checkSyntax(path);
+    else if (path) runFile(process.argv[1]);
+    else if (code === undefined && isUrl)
+      runEntryPoint({ href: /^\/|^[\w+.-]+:/.test(script) ? script : `./${script}` });
+    else runText(code);
+  });
+}

@@ -1,0 +1,43 @@
+// Which asynchronous resource is running, and the one place that createHook() plugs into.
+
+import type { AnyFunction } from '../errors/validate';
+
+export interface Scope {
+  readonly id: number;
+  readonly triggerId: number;
+  readonly resource: object;
+}
+
+export interface Observer {
+  created(scope: Scope, type: string, destroyOnCollection: boolean): void;
+  entered(scope: Scope): void;
+  left(scope: Scope): void;
+  destroyed(scope: Scope): void;
+  /** The loop is about to queue `callback` for `resource`. It queues the result in its place. */
+  scheduled(type: string, resource: object, callback: AnyFunction, once: boolean): AnyFunction;
+  /** What was scheduled for `resource` will not run again. */
+  finished(resource: object): void;
+}
+
+export const execution: { scope: Scope; lastId: number; observer: Observer | undefined } = {
+  scope: { id: 1, triggerId: 0, resource: {} },
+  lastId: 1,
+  // Set only while a hook is enabled.
+  observer: undefined,
+};
+
+export function newScope(resource: object, triggerId = execution.scope.id): Scope {
+  return { id: ++execution.lastId, triggerId, resource };
+}
+
+export function runInScope(scope: Scope, fn: AnyFunction, thisArg: unknown, args: unknown[]): unknown {
+  const outer = execution.scope;
+  execution.scope = scope;
+  execution.observer?.entered(scope);
+  try {
+    return Reflect.apply(fn, thisArg, args);
+  } finally {
+    execution.observer?.left(scope);
+    execution.scope = outer;
+  }
+}

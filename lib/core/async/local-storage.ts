@@ -1,0 +1,121 @@
+import { checkObject } from '../errors/validate';
+import { type AsyncContext, currentContext, enterContext } from '../loop/context';
+import { AsyncResource } from './resource';
+
+// The async context is an immutable list with one link for each storage that has a value. Programs
+// have few storages, so this is cheaper to extend and to search than a Map is to copy.
+interface Link {
+  readonly storage: object;
+  readonly store: unknown;
+  readonly next: Link | undefined;
+}
+
+const currentLinks = currentContext as () => Link | undefined;
+
+function find(storage: object): Link | undefined {
+  let link = currentLinks();
+  while (link !== undefined && link.storage !== storage) link = link.next;
+  return link;
+}
+
+function without(storage: object): Link | undefined {
+  const unwanted = find(storage);
+  if (unwanted === undefined) return currentLinks();
+  let rest = unwanted.next;
+  for (let link = currentLinks() as Link; link !== unwanted; link = link.next as Link)
+    rest = { storage: link.storage, store: link.store, next: rest };
+  return rest;
+}
+
+export function storeOf(storage: object): unknown {
+  return find(storage)?.store;
+}
+
+export function contextWith(storage: object, store: unknown): AsyncContext {
+  return { storage, store, next: without(storage) } satisfies Link;
+}
+
+function put(storage: object, store: unknown): void {
+  enterContext(contextWith(storage, store));
+}
+
+/** Gives a storage a value until it is disposed of. Changes to other storages outlast it. */
+class RunScope {
+  readonly #outer: Link | undefined;
+  readonly #previous: Link | undefined;
+  #entered: Link | undefined;
+
+  constructor(storage: object, store: unknown) {
+    this.#outer = currentLinks();
+    this.#previous = find(storage);
+    put(storage, store);
+    this.#entered = currentLinks();
+  }
+
+  dispose(): void {
+    const entered = this.#entered;
+    if (entered === undefined) return;
+    this.#entered = undefined;
+    if (currentLinks() === entered) enterContext(this.#outer);
+    else if (this.#previous) put(entered.storage, this.#previous.store);
+    else enterContext(without(entered.storage));
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+}
+
+export class AsyncLocalStorage<T = unknown> {
+  readonly #defaultValue: T | undefined;
+  readonly #name: string;
+
+  constructor(options: { defaultValue?: T; name?: string } = {}) {
+    checkObject(options, 'options');
+    this.#defaultValue = options.defaultValue;
+    this.#name = options.name === undefined ? '' : `${options.name}`;
+  }
+
+  static bind<Fn>(fn: Fn): Fn {
+    return AsyncResource.bind(fn);
+  }
+
+  static snapshot(): <Args extends unknown[], Result>(fn: (...args: Args) => Result, ...args: Args) => Result {
+    const resource = new AsyncResource('bound-anonymous-fn');
+    return (fn, ...args) => resource.runInAsyncScope(fn, undefined, ...args);
+  }
+
+  get name(): string {
+    return this.#name;
+  }
+
+  getStore(): T | undefined {
+    const link = find(this);
+    return link === undefined ? this.#defaultValue : (link.store as T);
+  }
+
+  run<Args extends unknown[], Result>(store: T, fn: (...args: Args) => Result, ...args: Args): Result {
+    const scope = new RunScope(this, store);
+    try {
+      return Reflect.apply(fn, null, args);
+    } finally {
+      scope.dispose();
+    }
+  }
+
+  exit<Args extends unknown[], Result>(fn: (...args: Args) => Result, ...args: Args): Result {
+    return this.run(undefined as T, fn, ...args);
+  }
+
+  withScope(store: T): RunScope {
+    return new RunScope(this, store);
+  }
+
+  enterWith(store: T): void {
+    put(this, store);
+  }
+
+  disable(): void {
+    enterContext(without(this));
+  }
+}

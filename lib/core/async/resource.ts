@@ -1,0 +1,68 @@
+import { type AnyFunction, checkFunction, checkString } from '../errors/validate';
+import { type AsyncContext, captureContext, currentContext, enterContext } from '../loop/context';
+import { ERR_ASYNC_TYPE, ERR_INVALID_ASYNC_ID } from './errors';
+import { execution, newScope, runInScope, type Scope } from './execution';
+
+export interface AsyncResourceOptions {
+  triggerAsyncId?: number;
+  requireManualDestroy?: boolean;
+}
+
+export class AsyncResource {
+  readonly #scope: Scope;
+  readonly #context: AsyncContext = captureContext();
+
+  constructor(type: string, options?: number | AsyncResourceOptions) {
+    checkString(type, 'type');
+    const triggerId = typeof options === 'number' ? options : options?.triggerAsyncId;
+    if (triggerId !== undefined && !(Number.isSafeInteger(triggerId) && triggerId >= -1))
+      throw ERR_INVALID_ASYNC_ID('triggerAsyncId', triggerId);
+    this.#scope = newScope(this, triggerId);
+    if (execution.observer === undefined) return;
+    if (type === '') throw ERR_ASYNC_TYPE(type);
+    execution.observer.created(this.#scope, type, !(options as AsyncResourceOptions | undefined)?.requireManualDestroy);
+  }
+
+  runInAsyncScope<This, Args extends unknown[], Result>(
+    fn: (this: This, ...args: Args) => Result,
+    thisArg?: This,
+    ...args: Args
+  ): Result {
+    const outer = currentContext();
+    enterContext(this.#context);
+    try {
+      return runInScope(this.#scope, fn as AnyFunction, thisArg, args) as Result;
+    } finally {
+      enterContext(outer);
+    }
+  }
+
+  emitDestroy(): this {
+    execution.observer?.destroyed(this.#scope);
+    return this;
+  }
+
+  asyncId(): number {
+    return this.#scope.id;
+  }
+
+  triggerAsyncId(): number {
+    return this.#scope.triggerId;
+  }
+
+  bind<Fn>(fn: Fn, thisArg?: unknown): Fn {
+    checkFunction(fn, 'fn');
+    const resource = this;
+    function bound(this: unknown, ...args: unknown[]): unknown {
+      return resource.runInAsyncScope(fn as AnyFunction, thisArg === undefined ? this : thisArg, ...args);
+    }
+    // Redefining `length` is slow, so it is done only when it differs.
+    if (fn.length !== 0) Object.defineProperty(bound, 'length', { value: fn.length });
+    return bound as Fn;
+  }
+
+  static bind<Fn>(fn: Fn, type?: string, thisArg?: unknown): Fn {
+    checkFunction(fn, 'fn');
+    return new AsyncResource(type || fn.name || 'bound-anonymous-fn').bind(fn, thisArg);
+  }
+}

@@ -1,0 +1,74 @@
+// Loads the modules of lib/. It is the first JavaScript to run, and can import nothing but its binding.
+
+import { binding, compile, moduleIds } from '../../native/library';
+
+const loaded = new Map<string, { exports: object }>();
+
+// Every module of lib/ has this as `process`, whatever a script does to the global.
+const processObject: NodeJS.Process = Object.create(function process() {}.prototype);
+
+// The snapshot has bytecode only for what ran at build time, and for these. Every program calls much of
+// each, and restoring a function takes a tenth as long as compiling it.
+const RUN_AT_START = [
+  ...['boot/boot', 'boot/main', 'core/library/', 'core/path/', 'core/loop/', 'host/modules/'],
+  ...['host/process/lifecycle', 'host/process/stdio', 'host/process/object', 'host/process/environment'],
+  ...['host/worker/start', 'host/worker/stdio', 'host/worker/direct', 'core/process/warnings'],
+  ...['core/messaging/endpoint', 'core/messaging/port', 'core/messaging/clone'],
+  ...['core/events/target', 'core/events/node-target', 'core/events/registry', 'core/util/format'],
+  ...['io/console/output', 'io/console/console', 'io/net/server', 'io/net/listen-options', 'io/net/bind'],
+];
+
+const asItIs = (module: object) => module;
+
+function resolve(specifier: string, importer: string): string {
+  if (specifier.startsWith('node:')) return `api/node/${specifier.slice('node:'.length)}`;
+  if (!specifier.startsWith('.')) return `vendor/${specifier}`;
+  // Every specifier is "./" or some "../", and then a plain path.
+  let folderEnd = importer.lastIndexOf('/') + 1;
+  let start = specifier.startsWith('./') ? './'.length : 0;
+  for (; specifier.startsWith('../', start); start += '../'.length)
+    folderEnd = importer.lastIndexOf('/', folderEnd - 2) + 1;
+  return importer.slice(0, folderEnd) + specifier.slice(start);
+}
+
+function load(id: string): object {
+  const known = loaded.get(id);
+  if (known) return known.exports;
+  const isBinding = id.startsWith('native/');
+  const module = { exports: isBinding ? binding(id.slice('native/'.length)) : {} };
+  loaded.set(id, module);
+  if (isBinding) return module.exports;
+
+  // A bundled package sees the built-in modules as scripts do.
+  const require = id.startsWith('vendor/') ? loadPublic : (specifier: string) => load(resolve(specifier, id));
+  try {
+    const body = compile(
+      id,
+      RUN_AT_START.some((start) => id.startsWith(start)),
+    );
+    body.call(module.exports, module.exports, require, module, processObject, asItIs, asItIs);
+  } catch (error) {
+    loaded.delete(id);
+    throw error;
+  }
+  return module.exports;
+}
+
+/** What a script gets for "node:fs", "fs" or "gyre:worker": the default export of its file. */
+export function loadPublic(specifier: string): unknown {
+  const id = specifier.includes(':') ? specifier.replace(':', '/') : `node/${specifier}`;
+  return (load(`api/${id}`) as { default: unknown }).default;
+}
+
+/** Every specifier that loadPublic() knows, with its scheme. */
+export function publicSpecifiers(): string[] {
+  return moduleIds()
+    .filter((id) => id.startsWith('api/node/') || id.startsWith('api/gyre/'))
+    .map((id) => id.slice('api/'.length).replace('/', ':'));
+}
+
+/** Runs while the snapshot is made. Returns the function that starts a realm from it. */
+export function loadCore(): () => void {
+  loaded.set('core/library/loader', { exports });
+  return (load('boot/boot') as typeof import('../../boot/boot')).start;
+}

@@ -1,0 +1,120 @@
+// setImmediate(): callbacks that run once I/O has been polled.
+
+import { execution } from '../async/execution';
+import { type AnyFunction, checkFunction } from '../errors/validate';
+import { type AsyncContext, captureContext, enterContext } from './context';
+import { Slot, schedule } from './schedule';
+import { runTicks } from './ticks';
+
+let queued: Immediate[] = [];
+let closing: Immediate[] = [];
+let batch: (Immediate | undefined)[] = [];
+let batchPosition = 0;
+
+export class Immediate {
+  _onImmediate: AnyFunction | null;
+  _argv: unknown[];
+  _destroyed = false;
+  #referenced = false;
+  readonly #context: AsyncContext = captureContext();
+
+  constructor(callback: AnyFunction, args: unknown[]) {
+    this._onImmediate = callback;
+    this._argv = args;
+    this.ref();
+    schedule[Slot.ImmediatesPending] ||= 1;
+  }
+
+  ref(): this {
+    if (!this.#referenced && !this._destroyed) {
+      this.#referenced = true;
+      schedule[Slot.ReferencedImmediates]++;
+    }
+    return this;
+  }
+
+  unref(): this {
+    if (this.#referenced) {
+      this.#referenced = false;
+      schedule[Slot.ReferencedImmediates]--;
+    }
+    return this;
+  }
+
+  hasRef(): boolean {
+    return this.#referenced;
+  }
+
+  [Symbol.dispose](): void {
+    clearImmediate(this);
+  }
+
+  static run(immediate: Immediate): void {
+    const callback = immediate._onImmediate;
+    retire(immediate);
+    enterContext(immediate.#context);
+    callback?.apply(immediate, immediate._argv);
+  }
+}
+
+export function setImmediate<Args extends unknown[]>(callback: (...args: Args) => unknown, ...args: Args): Immediate {
+  checkFunction(callback, 'callback');
+  const immediate = new Immediate(callback, args);
+  if (execution.observer) immediate._onImmediate = execution.observer.scheduled('Immediate', immediate, callback, true);
+  queued.push(immediate);
+  return immediate;
+}
+
+Object.defineProperty(setImmediate, Symbol.for('nodejs.util.promisify.custom'), {
+  enumerable: true,
+  get: () => require('./timer-promises').setImmediate,
+});
+
+function retire(immediate: Immediate): void {
+  immediate.unref();
+  immediate._destroyed = true;
+  immediate._onImmediate = null;
+}
+
+export function clearImmediate(immediate: unknown): void {
+  if (!(immediate instanceof Immediate) || immediate._destroyed) return;
+  retire(immediate);
+  execution.observer?.finished(immediate);
+}
+
+/** Runs `callback` at the end of this turn of the loop, after the immediates: when 'close' events come. */
+export function afterImmediates<Args extends unknown[]>(callback: (...args: Args) => unknown, ...args: Args): void {
+  closing.push(new Immediate(callback as AnyFunction, args));
+}
+
+function runBatch(): void {
+  while (batchPosition < batch.length) {
+    const immediate = batch[batchPosition] as Immediate;
+    batch[batchPosition++] = undefined;
+    if (immediate._destroyed) continue;
+    Immediate.run(immediate);
+    runTicks();
+  }
+}
+
+let closingStarted = false;
+
+/** If a callback throws, the next call carries on with the same batch. */
+export function runImmediates(): void {
+  if (schedule[Slot.ImmediatesPending] !== 2) {
+    schedule[Slot.ImmediatesPending] = 2;
+    batch = queued;
+    queued = [];
+    batchPosition = 0;
+    closingStarted = false;
+  }
+  runBatch();
+  if (!closingStarted && closing.length > 0) {
+    batch = closing;
+    closing = [];
+    batchPosition = 0;
+    closingStarted = true;
+    runBatch();
+  }
+  schedule[Slot.ImmediatesPending] = queued.length + closing.length > 0 ? 1 : 0;
+}

@@ -1,0 +1,145 @@
+// A worker's sockets, which it gets from the primary.
+
+import path from '../../api/node/path';
+import { errorNumber } from '../../core/errors/system';
+import type { EventEmitter } from '../../core/events/emitter';
+import { currentContext, enterContext } from '../../core/loop/context';
+import { nextTick } from '../../core/loop/ticks';
+import { MAX_DELAY, setInterval } from '../../core/loop/timers';
+import { toAddressInfo } from '../../io/net/address';
+import { type BindRequest, fileOf, type Obtained } from '../../io/net/bind';
+import { DescriptorHandle } from '../../io/net/handle';
+import type { Server } from '../../io/net/server';
+import { StreamHandle } from '../../io/net/stream-handle';
+import { kAdmit } from '../../io/net/symbols';
+import * as native from '../../native/socket';
+import { open as openStream } from '../../native/stream';
+import { type Carried, type ListeningAddress, post, type ToWorker } from './messages';
+import type { Worker } from './worker';
+
+type Owner = InstanceType<typeof EventEmitter> & { close(): unknown };
+
+interface Borrowing {
+  owner: Owner;
+  request: BindRequest;
+  done: Obtained;
+  /** The async context of listen() or bind(). */
+  context: unknown;
+}
+
+/** A listening socket that only the primary accepts from. Nothing watches it here, so a timer holds the loop. */
+class DealtHandle extends DescriptorHandle {
+  readonly #hold = setInterval(() => {}, MAX_DELAY);
+
+  override close(): void {
+    if (this.fd >= 0) native.close(this.fd);
+    this.#hold.close();
+    super.close();
+  }
+
+  override ref(): void {
+    this.referenced = true;
+    this.#hold.ref();
+  }
+
+  override unref(): void {
+    this.referenced = false;
+    this.#hold.unref();
+  }
+}
+
+export class Borrower {
+  readonly #worker: Worker;
+  readonly #asked = new Map<number, Borrowing>();
+  readonly #held = new Map<number, Borrowing>();
+  #lastId = 0;
+
+  constructor(worker: Worker) {
+    this.#worker = worker;
+  }
+
+  obtain(owner: object, request: BindRequest, done: Obtained): void {
+    const id = ++this.#lastId;
+    const file = fileOf(request);
+    this.#asked.set(id, { owner: owner as Owner, request, done, context: currentContext() });
+    // The primary may be in another folder.
+    post(this.#worker.process, {
+      act: 'open',
+      id,
+      request: file ? { ...request, address: path.resolve(file) } : request,
+    });
+  }
+
+  onOpened({ id, status, isDealt, secret = [] }: ToWorker & { act: 'opened' }, socket: Carried | undefined): void {
+    const borrowing = this.#asked.get(id);
+    this.#asked.delete(id);
+    const primary = this.#worker.process;
+    if (!borrowing || this.#worker.exitedAfterDisconnect) {
+      socket?.close();
+      return;
+    }
+    const { owner, request, done, context } = borrowing;
+    enterContext(context);
+    if (!socket) {
+      post(primary, { act: 'close', id });
+      // With no errno, it was sent, and this process had no room for it.
+      done(status || errorNumber('EMFILE'));
+      return;
+    }
+
+    const address = describe(request, socket.fd);
+    const announce = () => post(primary, { act: 'listening', address });
+    owner.once('listening', announce);
+    this.#held.set(id, borrowing);
+    done(socket.fd, {
+      dealt: isDealt ? new DealtHandle(socket.fd) : undefined,
+      secret: Uint8Array.from(secret),
+      release: () => {
+        owner.removeListener('listening', announce);
+        if (this.#held.delete(id)) post(primary, { act: 'close', id });
+      },
+    });
+  }
+
+  /** The answer leaves before any byte is read, so the primary knows whether another worker can still serve it. */
+  onOffer(id: number, connection: Carried | undefined): void {
+    const borrowing = this.#held.get(id);
+    const server = borrowing?.owner as Server | undefined;
+    const primary = this.#worker.process;
+    const taken = connection !== undefined && server !== undefined && primary.connected && hasRoom(server);
+    post(primary, { act: 'answer', id, taken });
+    if (!taken) {
+      connection?.close();
+      return;
+    }
+    const stream = new StreamHandle(openStream(connection.fd));
+    if (server.noDelay) stream.setNoDelay(true);
+    if (server.keepAlive) stream.setKeepAlive(true, server.keepAliveInitialDelay);
+    enterContext(borrowing?.context);
+    server[kAdmit](stream.id);
+  }
+
+  /** Calls back once every server and datagram socket has closed, which waits for their connections. */
+  closeAll(done: () => void): void {
+    const owners = [...this.#held.values()].map(({ owner }) => owner);
+    let remaining = owners.length;
+    if (remaining === 0) nextTick(done);
+    for (const owner of owners) owner.once('close', () => --remaining === 0 && done()).close();
+  }
+}
+
+/** A server that drops what is over its limit takes everything. */
+function hasRoom(server: Server): boolean {
+  return server.dropMaxConnection === true || !(server._connections >= (server.maxConnections ?? Infinity));
+}
+
+function describe({ address, port, fd, datagram }: BindRequest, socket: number): ListeningAddress {
+  const name = toAddressInfo(native.localName(socket));
+  const version = port === undefined ? -1 : address?.includes(':') ? 6 : 4;
+  return {
+    addressType: datagram ? (name?.family === 'IPv6' ? 'udp6' : 'udp4') : version,
+    address: address ?? null,
+    port: name?.port ?? -1,
+    fd: fd ?? (datagram ? -1 : undefined),
+  };
+}

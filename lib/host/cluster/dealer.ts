@@ -1,0 +1,105 @@
+// Round-robin scheduling: the primary accepts, and offers each connection to the worker that has waited longest.
+// It keeps its own copy until the worker has answered, so one that is refused or unanswered goes to another.
+
+import { setTimeout } from '../../core/loop/timers';
+import { StreamHandle } from '../../io/net/stream-handle';
+import { close, type ResourceId } from '../../native/resource';
+import { listen, setAccepting } from '../../native/socket';
+import { type Peer, post } from './messages';
+
+/** Past this many, connections wait in the kernel's queue, where they cost no descriptor. */
+const MOST_WAITING = 64;
+/** How long a worker that refused a connection is passed over. */
+const REST_MS = 10;
+
+/** One server of one worker. */
+export class Seat {
+  /** Set while the worker has a connection on offer. */
+  onAnswer: ((taken: boolean) => void) | undefined;
+
+  constructor(
+    readonly peer: Peer,
+    readonly id: number,
+  ) {}
+
+  settle(taken: boolean): void {
+    const { onAnswer } = this;
+    this.onAnswer = undefined;
+    onAnswer?.(taken);
+  }
+}
+
+export class Dealer {
+  /** A negative errno if the socket cannot listen. */
+  readonly listener: ResourceId;
+  readonly #seats = new Set<Seat>();
+  /** In the order in which they became free. */
+  readonly #free = new Set<Seat>();
+  readonly #waiting: StreamHandle[] = [];
+  #isAccepting = true;
+  #isClosed = false;
+
+  /** Takes over `fd`, and removes `file` when closed. */
+  constructor(fd: number, backlog: number, file: string | undefined) {
+    this.listener = listen(fd, backlog, file, (stream) => {
+      // The listener tries again by itself after a failure.
+      if (stream < 0) return;
+      this.#waiting.push(new StreamHandle(stream));
+      this.#deal();
+    });
+  }
+
+  add(seat: Seat): void {
+    this.#seats.add(seat);
+    this.#onFree(seat);
+  }
+
+  remove(seat: Seat): void {
+    this.#seats.delete(seat);
+    this.#free.delete(seat);
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    close(this.listener);
+    for (const connection of this.#waiting.splice(0)) connection.close();
+  }
+
+  #onFree(seat: Seat): void {
+    if (!this.#seats.has(seat)) return;
+    this.#free.add(seat);
+    this.#deal();
+  }
+
+  #deal(): void {
+    for (const seat of this.#free) {
+      const connection = this.#waiting.shift();
+      if (!connection) break;
+      this.#free.delete(seat);
+      this.#offer(seat, connection);
+    }
+    const hasRoom = this.#waiting.length < MOST_WAITING;
+    if (hasRoom === this.#isAccepting) return;
+    this.#isAccepting = hasRoom;
+    setAccepting(this.listener, hasRoom);
+  }
+
+  #offer(seat: Seat, connection: StreamHandle): void {
+    seat.onAnswer = (taken) => {
+      if (taken || this.#isClosed) {
+        connection.close();
+        this.#onFree(seat);
+      } else {
+        this.#waiting.unshift(connection);
+        setTimeout(() => this.#onFree(seat), REST_MS).unref();
+        this.#deal();
+      }
+    };
+    try {
+      post(seat.peer, { act: 'newconn', id: seat.id }, connection);
+    } catch {
+      // Sending takes a spare descriptor. With none, dropping this connection lets the others through.
+      seat.settle(true);
+    }
+  }
+}

@@ -1,0 +1,64 @@
+// A worker's side of the cluster: its start and its ways of ending.
+
+import { descriptorSource } from '../../io/net/bind';
+import { Borrower } from './borrower';
+import { cluster, primaryMembers } from './cluster';
+import { onPost, post, type ToWorker } from './messages';
+import { kControls, Worker, type WorkerProcess } from './worker';
+
+/** Runs before the main script of a process that cluster.fork() started. */
+export function joinCluster(): void {
+  const id = Number(process.env.NODE_UNIQUE_ID);
+  // This process's own children are not workers.
+  delete process.env.NODE_UNIQUE_ID;
+  if (!process.connected) return;
+
+  const primary = process as unknown as WorkerProcess;
+  const worker = new Worker({ id, state: 'online', process: primary });
+  const borrower = new Borrower(worker);
+  for (const name of Object.keys(primaryMembers)) Reflect.deleteProperty(cluster, name);
+  Object.assign(cluster, { isWorker: true, isMaster: false, isPrimary: false, worker });
+  descriptorSource.shared = (owner, request, done) => borrower.obtain(owner, request, done);
+
+  const hangUp = () => primary.connected && primary.disconnect();
+  const beginLeaving = (state: string) => {
+    worker.state = state;
+    worker.exitedAfterDisconnect = true;
+    post(primary, { act: 'leaving' });
+  };
+  worker[kControls] = {
+    disconnect() {
+      if (worker.exitedAfterDisconnect) return;
+      beginLeaving('disconnecting');
+      borrower.closeAll(hangUp);
+    },
+    kill() {
+      if (!primary.connected) process.exit(0);
+      beginLeaving('destroying');
+      process.once('disconnect', () => process.exit(0));
+      process.nextTick(hangUp);
+    },
+  };
+
+  onPost<ToWorker>(primary, (message, carried) => {
+    if (message.act === 'disconnect') worker[kControls].disconnect();
+    else if (message.act === 'opened') borrower.onOpened(message, carried);
+    else if (message.act === 'newconn') borrower.onOffer(message.id, carried);
+  });
+  process.once('disconnect', () => {
+    worker.emit('disconnect');
+    // The primary has gone, or has cut this worker off.
+    if (!worker.exitedAfterDisconnect) process.exit(0);
+  });
+  forwardMessages(worker);
+  post(primary, { act: 'online' });
+}
+
+/** Only from the first listener on: until there is one, the channel keeps messages for it. */
+function forwardMessages(worker: Worker): void {
+  worker.on('newListener', function start(name: unknown) {
+    if (name !== 'message') return;
+    worker.removeListener('newListener', start);
+    process.on('message', (message, handle) => worker.emit('message', message, handle));
+  });
+}

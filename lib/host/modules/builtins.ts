@@ -1,0 +1,23 @@
+import { loadPublic, publicSpecifiers } from '../../core/library/loader';
+import { ERR_UNKNOWN_BUILTIN_MODULE } from './errors';
+
+// These came after npm had packages of the same names.
+const NEEDS_SCHEME = /^gyre:|^node:(sea|sqlite|test)(\/|$)/;
+
+const withScheme = publicSpecifiers();
+export const bareBuiltins = withScheme.filter((id) => !NEEDS_SCHEME.test(id)).map((id) => id.slice('node:'.length));
+export const builtinModules = Object.freeze([...bareBuiltins, ...withScheme.filter((id) => NEEDS_SCHEME.test(id))]);
+const known = new Set<unknown>([...bareBuiltins, ...withScheme]);
+
+export function isBuiltin(specifier: unknown): boolean {
+  return known.has(specifier);
+}
+
+export function hasBuiltinScheme(specifier: string): boolean {
+  return specifier.startsWith('node:') || specifier.startsWith('gyre:');
+}
+
+export function loadBuiltin(specifier: string): unknown {
+  if (!known.has(specifier)) throw ERR_UNKNOWN_BUILTIN_MODULE(specifier);
+  return loadPublic(specifier);
+}

@@ -1,0 +1,85 @@
+// What a hook thread runs in place of a script.
+
+import { Endpoint } from '../../../core/messaging/endpoint';
+import { processEvents } from '../../../core/process/emitter';
+import { type Parent, thread } from '../../../core/process/thread';
+import { postTo } from '../../../native/port';
+import { writeFully } from '../../../native/stdio';
+import { Writable } from '../../../streams/node/writable';
+import { onOutOfWork } from '../../process/lifecycle';
+import { self } from '../../worker/self';
+import { packThrown } from '../../worker/thrown';
+import { importModule } from '../esm/import';
+import { connect } from './client';
+import type { Reply, Request, Start } from './protocol';
+import { type HookModule, runStep } from './steps';
+
+const UNSETTLED_AWAIT = 13;
+
+const pending = new Set<Request>();
+let endpoint: Endpoint;
+let hooks: HookModule;
+
+function answer(request: Request, reply: Reply): void {
+  if (!pending.has(request)) return;
+  postTo(request.replyTo, reply);
+  pending.delete(request);
+  endpoint.setReferenced(pending.size === 0);
+  Atomics.store(request.done, 0, 1);
+  Atomics.notify(request.done, 0);
+}
+
+function answerAll(reply: Reply): void {
+  for (const request of pending) answer(request, reply);
+}
+
+async function register(specifier: string, parentURL: string, data: unknown): Promise<void> {
+  const { initialize, resolve, load } = (await importModule(specifier, parentURL)) as Partial<HookModule>;
+  hooks = { name: specifier, resolve, load };
+  await initialize?.(data);
+}
+
+/** Null only asks whether this thread lives. */
+async function onRequest(request: Request | null): Promise<void> {
+  if (!request) return;
+  pending.add(request);
+  // So that a hook which can never finish ends the thread, and does not hang the program.
+  endpoint.setReferenced(false);
+  try {
+    const value = await (request.step === 'register'
+      ? register(request.input, request.context.parentURL, request.context.data)
+      : runStep(hooks, request.step, request.input, request.context));
+    answer(request, { value });
+  } catch (error) {
+    answer(request, { thrown: packThrown(error) });
+  }
+}
+
+/** The parent may be blocked, so nothing is left for it to pass on. */
+function bypassParent(): void {
+  const parent = thread.parent as Parent;
+  thread.parent = {
+    ...parent,
+    openOutput: (fd) =>
+      new Writable({
+        write(chunk: Uint8Array, _encoding: unknown, done: () => void) {
+          writeFully(fd, chunk);
+          done();
+        },
+      }),
+    report: (error) => (pending.size > 0 ? answerAll({ thrown: packThrown(error) }) : parent.report(error)),
+  };
+}
+
+export function serveHooks(): void {
+  const { end, previous } = self.workerData as Start;
+  self.workerData = null;
+  bypassParent();
+  if (previous) connect(previous);
+  processEvents.on('exit', (code: number) => answerAll({ exitCode: code }));
+  onOutOfWork(() => {
+    process.exitCode ??= UNSETTLED_AWAIT;
+  });
+  endpoint = Endpoint.listening(end, onRequest);
+  endpoint.setReferenced(true);
+}

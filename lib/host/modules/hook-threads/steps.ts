@@ -1,0 +1,79 @@
+// Runs one asynchronous hook, and checks what it passes on and returns.
+
+import { Buffer } from '../../../core/buffer/buffer';
+import { ERR_INVALID_ARG_VALUE, ERR_INVALID_RETURN_VALUE } from '../../../core/errors/common';
+import { checkObject, checkString } from '../../../core/errors/validate';
+import { URL } from '../../../core/url/url';
+import { ERR_INVALID_RETURN_PROPERTY_VALUE, ERR_LOADER_CHAIN_INCOMPLETE } from '../errors';
+import { readDefault } from '../esm/read';
+import { resolveDefault } from '../esm/resolve';
+import { checkLoaded, hookThread, type LoadContext, type Loaded, type ResolveContext, type Resolved } from '../hooks';
+import { fileFormat, pathOrUrl } from '../resolving';
+
+type Hook = (input: string, context: object, next: (input: unknown, context?: unknown) => Promise<object>) => unknown;
+
+export interface HookModule {
+  name: string;
+  initialize?(data: unknown): unknown;
+  resolve?: Hook;
+  load?: Hook;
+}
+
+function resolveLast(specifier: string, context: ResolveContext): Resolved {
+  if (hookThread.resolve) return hookThread.resolve(specifier, context);
+  const { url } = resolveDefault(specifier, context);
+  if (!url.startsWith('file:')) return { url, format: url.startsWith('node:') ? 'builtin' : undefined };
+  const format = fileFormat(pathOrUrl(url));
+  return { url, format: format === 'ambiguous' || format === 'typescript' ? null : format };
+}
+
+function loadLast(url: string, context: LoadContext): Loaded {
+  if (hookThread.load) return hookThread.load(url, context);
+  const { format, source } = readDefault(url, context);
+  // With no source, the CommonJS loader reads the file, and tools that patch it still work.
+  if (format === 'commonjs' && url.startsWith('file:')) return { format, responseURL: url, source: null };
+  return { format, responseURL: url, source: typeof source === 'string' ? Buffer.from(source) : source };
+}
+
+// Only these fields go to the asking thread, which could not be sent whatever else a hook adds.
+function toResolved({ url, format, importAttributes }: Resolved, hook: string): Resolved {
+  if (typeof url !== 'string' || !URL.canParse(url))
+    throw ERR_INVALID_RETURN_PROPERTY_VALUE('a URL string', hook, 'url', url);
+  if (format != null && typeof format !== 'string')
+    throw ERR_INVALID_RETURN_PROPERTY_VALUE('a string', hook, 'format', format);
+  if (importAttributes != null && typeof importAttributes !== 'object')
+    throw ERR_INVALID_RETURN_PROPERTY_VALUE('an object', hook, 'importAttributes', importAttributes);
+  return { url, format, importAttributes };
+}
+
+function toLoaded({ format, source, responseURL }: Loaded, hook: string, url: string): Loaded {
+  if (format !== 'commonjs' || source != null) checkLoaded({ format, source }, url, hook);
+  return { format, source, responseURL };
+}
+
+const STEPS = {
+  resolve: { next: 'nextResolve', input: 'specifier', last: resolveLast, finish: toResolved },
+  load: { next: 'nextLoad', input: 'url', last: loadLast, finish: toLoaded },
+};
+
+export async function runStep(hooks: HookModule, name: 'resolve' | 'load', input: string, context: object) {
+  const step = STEPS[name];
+  const place = `${hooks.name} '${name}'`;
+  const call = `${place} hook's ${step.next}()`;
+  let reachedEnd = false;
+  async function next(current: unknown, changes: unknown = {}): Promise<object> {
+    checkString(current, `${call} ${step.input}`);
+    if (name === 'load' && !URL.canParse(current))
+      throw ERR_INVALID_ARG_VALUE(`${call} url`, current, 'should be a URL string');
+    checkObject(changes, `${call} context`);
+    reachedEnd = true;
+    return step.last(current, Object.assign(context, changes) as ResolveContext & LoadContext);
+  }
+  Object.defineProperty(next, 'name', { value: step.next });
+
+  const hook = hooks[name];
+  const result = await (hook ? hook(input, context, next) : next(input));
+  if (typeof result !== 'object' || result === null) throw ERR_INVALID_RETURN_VALUE('an object', call, result);
+  if (!reachedEnd && !Reflect.get(result, 'shortCircuit')) throw ERR_LOADER_CHAIN_INCOMPLETE(place);
+  return step.finish(result as Resolved & Loaded, place, input);
+}

@@ -1,0 +1,152 @@
+// Puts the process object together: what is always the same at build time, and the rest at start-up.
+
+import { ERR_NOT_IMPLEMENTED } from '../../core/errors/common';
+import { checkBoolean, checkString } from '../../core/errors/validate';
+import { EventEmitter } from '../../core/events/emitter';
+import { defineLazy, lazy } from '../../core/library/lazy';
+import { loadPublic } from '../../core/library/loader';
+import { optionEnabled, optionValue, optionValues } from '../../core/library/options';
+import { Slot, schedule } from '../../core/loop/schedule';
+import { nextTick, runTicks } from '../../core/loop/ticks';
+import { processEvents } from '../../core/process/emitter';
+import { activeHandles } from '../../core/process/handles';
+import { emitWarning, startWarnings } from '../../core/process/warnings';
+import * as launch from '../../native/launch';
+import * as native from '../../native/process';
+import { referencedKinds } from '../../native/resource';
+import { isBuiltin } from '../modules/builtins';
+import { buildFacts } from './build-facts';
+import { abort, chdir, cwd, execve, loadEnvFile, umask } from './control';
+import { startEnvironment } from './environment';
+import { ending, exit, reallyExit, setExitCode } from './lifecycle';
+import { defineStdio } from './stdio';
+import * as uncaught from './uncaught';
+import { cpuUsage, hrtime, memoryUsage, resourceUsage, threadCpuUsage } from './usage';
+
+const signals = lazy<typeof import('./signals')>(() => require('./signals'));
+
+// The module that exports each, under the property's own name.
+const LAZY_PROPERTIES: Record<string, string[]> = {
+  './allowed-flags': ['allowedNodeEnvironmentFlags'],
+  './dlopen': ['dlopen'],
+  './finalization': ['finalization'],
+  './report': ['report'],
+  './credentials': [
+    ...['getuid', 'geteuid', 'getgid', 'getegid', 'getgroups'],
+    ...['setuid', 'seteuid', 'setgid', 'setegid', 'setgroups', 'initgroups'],
+  ],
+};
+
+function getBuiltinModule(id: unknown): unknown {
+  checkString(id, 'id');
+  return isBuiltin(id) ? loadPublic(id) : undefined;
+}
+
+function getActiveResourcesInfo(): string[] {
+  return [
+    ...referencedKinds(),
+    ...Array(schedule[Slot.ReferencedTimers]).fill('Timeout'),
+    ...Array(schedule[Slot.ReferencedImmediates]).fill('Immediate'),
+  ];
+}
+
+function callRefMethod(target: unknown, name: 'ref' | 'unref'): void {
+  const methods = target as Record<PropertyKey, unknown> | null | undefined;
+  const method = methods?.[Symbol.for(`nodejs.${name}`)] ?? methods?.[name];
+  if (typeof method === 'function') method.call(target);
+}
+
+function _rawDebug(...args: unknown[]): void {
+  require('../../native/stdio').writeFully(2, `${require('../../core/util/inspect').format(...args)}\n`);
+}
+
+const methods = {
+  abort,
+  availableMemory: native.availableMemory,
+  chdir,
+  constrainedMemory: native.constrainedMemory,
+  cpuUsage,
+  cwd,
+  emitWarning,
+  execve,
+  exit,
+  getActiveResourcesInfo,
+  getBuiltinModule,
+  hrtime,
+  kill: (pid: unknown, signal?: unknown) => signals().kill(pid, signal),
+  loadEnvFile,
+  memoryUsage,
+  nextTick,
+  openStdin: () => process.stdin.resume(),
+  reallyExit,
+  ref: (target: unknown) => callRefMethod(target, 'ref'),
+  unref: (target: unknown) => callRefMethod(target, 'unref'),
+  resourceUsage,
+  threadCpuUsage,
+  umask,
+  uptime: native.uptime,
+  setUncaughtExceptionCaptureCallback: uncaught.setUncaughtExceptionCaptureCallback,
+  addUncaughtExceptionCaptureCallback: uncaught.addUncaughtExceptionCaptureCallback,
+  hasUncaughtExceptionCaptureCallback: uncaught.hasUncaughtExceptionCaptureCallback,
+  setSourceMapsEnabled(enabled: unknown): void {
+    checkBoolean(enabled, 'enabled');
+    Reflect.set(process, 'sourceMapsEnabled', enabled);
+  },
+  binding(name: unknown): never {
+    throw ERR_NOT_IMPLEMENTED(`process.binding('${name}')`);
+  },
+  _fatalException: uncaught.offerToProgram,
+  _getActiveHandles: activeHandles,
+  _kill: native.sendSignal,
+  _rawDebug,
+  _tickCallback: runTicks,
+};
+
+function defineAccessor(name: string, get: () => unknown, set?: (value: unknown) => void): void {
+  Object.defineProperty(process, name, { get, set, enumerable: true, configurable: name !== 'exitCode' });
+}
+
+function defineConstants(constants: object): void {
+  for (const [name, value] of Object.entries(constants)) {
+    Object.defineProperty(process, name, { value, enumerable: true, configurable: true });
+  }
+}
+
+const isSignalName = (name: unknown): name is string => typeof name === 'string' && name.startsWith('SIG');
+
+/** Runs at build time. */
+export function defineProcess(): void {
+  Object.setPrototypeOf(Object.getPrototypeOf(process), EventEmitter.prototype);
+  EventEmitter.call(processEvents);
+  Object.defineProperty(process, Symbol.toStringTag, { value: 'process', writable: true });
+  defineConstants(buildFacts);
+  Object.assign(process, methods, { domain: null, debugPort: 9229, sourceMapsEnabled: false });
+  for (const [specifier, names] of Object.entries(LAZY_PROPERTIES)) {
+    for (const name of names) defineLazy(process, name, () => require(specifier)[name]);
+  }
+  defineStdio();
+  defineAccessor('exitCode', () => ending.code, setExitCode);
+  defineAccessor('ppid', native.parentPid, () => {});
+  defineAccessor('title', native.title, (title) => native.setTitle(`${title}`));
+  defineAccessor(
+    '_exiting',
+    () => ending.begun,
+    (begun) => {
+      ending.begun = Boolean(begun);
+    },
+  );
+  processEvents.on('newListener', (name: unknown) => isSignalName(name) && signals().startCatching(name));
+  processEvents.on('removeListener', (name: unknown) => isSignalName(name) && signals().stopCatchingIfUnheard(name));
+}
+
+export function startProcess(): void {
+  startEnvironment();
+  process.execPath = launch.execPath();
+  process.argv = [process.execPath, ...launch.scriptArguments()];
+  process.execArgv = launch.execArguments();
+  defineConstants({ pid: native.pid(), argv0: launch.program(), _preload_modules: optionValues('--require') });
+  const code = optionValue('--eval');
+  if (code !== undefined) defineConstants({ _eval: code });
+  if (!optionEnabled('--strip-types', true)) Object.assign(process.features, { typescript: false });
+  startWarnings();
+}

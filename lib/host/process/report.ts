@@ -1,0 +1,110 @@
+// process.report: when a diagnostic report is written, and where.
+
+import fs from '../../api/node/fs';
+import { ERR_NOT_IMPLEMENTED } from '../../core/errors/common';
+import { checkBoolean, checkObject, checkString } from '../../core/errors/validate';
+import { lazy } from '../../core/library/lazy';
+import { optionEnabled, optionValue } from '../../core/library/options';
+import { resolve } from '../../core/path/posix';
+import { thread } from '../../core/process/thread';
+import { writeFully } from '../../native/stdio';
+import { nextName } from '../v8/file-names';
+import { reportContents } from './report-contents';
+import { signalNumber } from './signals';
+import { settleStdio } from './stdio';
+
+const STDERR = 2;
+const STREAMS = new Map([
+  ['stdout', 1],
+  ['stderr', STDERR],
+]);
+
+const settings = lazy(() => ({
+  directory: optionValue('--report-dir') ?? '',
+  filename: optionValue('--report-filename') ?? '',
+  compact: optionEnabled('--report-compact'),
+  signal: optionValue('--report-signal') ?? 'SIGUSR2',
+  // A report has no section on the network to leave out.
+  excludeNetwork: optionEnabled('--report-exclude-network'),
+  excludeEnv: optionEnabled('--report-exclude-env'),
+  reportOnFatalError: false,
+  reportOnSignal: optionEnabled('--report-on-signal'),
+  reportOnUncaughtException: optionEnabled('--report-uncaught-exception'),
+}));
+
+/** Returns the file's name, or '' if it could not be written: that must not end a program. */
+function write(event: string, trigger: string, error: unknown, name?: string): string {
+  const filename = name || settings().filename || nextName('report', '.json');
+  const contents = reportContents({ event, trigger, filename, error }, !settings().excludeEnv);
+  const text = `${JSON.stringify(contents, null, settings().compact ? 0 : 2)}\n`;
+  settleStdio();
+  const fd = STREAMS.get(filename);
+  if (fd) {
+    writeFully(fd, text);
+    return filename;
+  }
+  try {
+    // The environment often holds secrets.
+    fs.writeFileSync(resolve(settings().directory, filename), text, { mode: 0o600 });
+  } catch (failure) {
+    writeFully(STDERR, `\nFailed to write Node.js report file: ${(failure as Error).message}\n`);
+    return '';
+  }
+  writeFully(STDERR, `\nWriting Node.js report to file: ${filename}\nNode.js report completed\n`);
+  return filename;
+}
+
+export function reportUncaught(error: unknown): void {
+  if (settings().reportOnUncaughtException) write('Exception', 'Exception', error);
+}
+
+let listening: { signal: string; listener(): void } | undefined;
+
+export function applySignalSettings(): void {
+  if (listening) process.off(listening.signal, listening.listener);
+  const { signal } = settings();
+  const listener = () => void write(signal, 'Signal', 'No stack.');
+  listening = settings().reportOnSignal && thread.isMain ? { signal, listener } : undefined;
+  if (!listening) return;
+  signalNumber(signal);
+  process.on(signal, listener);
+}
+
+export const report = {
+  getReport(error: unknown = new Error('JavaScript Callstack')): object {
+    checkObject(error, 'err');
+    const occasion = { event: 'JavaScript API', trigger: 'GetReport', filename: null, error };
+    return reportContents(occasion, !settings().excludeEnv);
+  },
+  writeReport(...args: unknown[]): string {
+    const hasName = typeof args[0] !== 'object' || args[0] === null;
+    const [name = '', error = new Error('JavaScript Callstack')] = hasName ? args : ['', args[0]];
+    checkString(name, 'file');
+    checkObject(error, 'err');
+    return write('JavaScript API', 'API', error, name);
+  },
+};
+
+const TEXTS = ['directory', 'filename', 'signal'] as const;
+const SWITCHES = [
+  'compact',
+  'excludeNetwork',
+  'excludeEnv',
+  'reportOnFatalError',
+  'reportOnSignal',
+  'reportOnUncaughtException',
+] as const;
+
+for (const name of [...TEXTS, ...SWITCHES]) {
+  const check: (value: unknown, name: string) => void = TEXTS.some((text) => text === name)
+    ? checkString
+    : checkBoolean;
+  const set = (value: unknown) => {
+    check(value, name);
+    if (name === 'reportOnFatalError' && value) throw ERR_NOT_IMPLEMENTED(`process.report.${name}`);
+    if (name === 'signal') signalNumber(value);
+    Object.assign(settings(), { [name]: value });
+    if (name === 'signal' || name === 'reportOnSignal') applySignalSettings();
+  };
+  Object.defineProperty(report, name, { get: () => settings()[name], set, enumerable: true, configurable: true });
+}

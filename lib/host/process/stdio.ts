@@ -1,0 +1,59 @@
+// process.stdin, stdout and stderr. Each stream is made on first use, and printing a line does not need one.
+
+import { lazy } from '../../core/library/lazy';
+import { thread } from '../../core/process/thread';
+import * as native from '../../native/stdio';
+import { DescriptorKind } from '../../native/stdio';
+import type { Writable } from '../../streams/node/writable';
+
+const streams = lazy<typeof import('./stdio-streams')>(() => require('./stdio-streams'));
+
+const outputs: (Writable | undefined)[] = [];
+const kinds: (DescriptorKind | undefined)[] = [];
+
+function output(fd: 1 | 2): Writable {
+  outputs[fd] ??= (thread.parent ?? streams()).openOutput(fd);
+  return outputs[fd];
+}
+
+const getters = {
+  stdin: lazy(() => (thread.parent ?? streams()).openInput()),
+  stdout: () => output(1),
+  stderr: () => output(2),
+};
+
+export function defineStdio(): void {
+  for (const [name, get] of Object.entries(getters)) {
+    Object.defineProperty(process, name, { get, enumerable: true, configurable: true });
+  }
+}
+
+/** Whether `writeDirectly()` may be used: no script has seen or replaced the stream, and it is not a terminal. */
+export function canWriteDirectly(fd: 1 | 2): boolean {
+  const name = fd === 1 ? 'stdout' : 'stderr';
+  if (outputs[fd] || thread.parent || Object.getOwnPropertyDescriptor(process, name)?.get !== getters[name])
+    return false;
+  kinds[fd] ??= native.descriptorKind(fd);
+  return kinds[fd] !== DescriptorKind.Terminal && kinds[fd] !== DescriptorKind.Unusable;
+}
+
+/** For the console, which ignores failures. The stream is made only if the reader is behind. */
+export function writeDirectly(fd: 1 | 2, text: string): void {
+  const rest = native.writeWithoutWaiting(fd, kinds[fd] === DescriptorKind.File, text);
+  if (rest) streams().writeQuietly(output(fd), new Uint8Array(rest));
+}
+
+/** Makes the streams that the console has so far done without. */
+export function makeUsedOutputs(): void {
+  for (const fd of [1, 2] as const) if (kinds[fd] !== undefined) output(fd);
+}
+
+/** Before the process ends or is replaced: delivers what is waiting, and ends raw mode. */
+export function settleStdio(): void {
+  if (thread.parent) {
+    thread.parent.flush();
+    return;
+  }
+  for (const [fd, stream] of outputs.entries()) if (stream) streams().deliverWaiting(fd, stream);
+  native.restoreTerminal();
+}

@@ -1,8 +1,0 @@
-import { lazy } from '../lazy';
-
-const url = lazy<{ domainToASCII(name: string): string }>(() => require('../../node/url').default);
-
-/** An international name as DNS spells it. */
-export function toAsciiName(name: string): string {
-  return /\P{ASCII}/u.test(name) ? url().domainToASCII(name) || name : name;
-}

@@ -1,0 +1,122 @@
+// Web IDL's conversions, for the types that WebCrypto uses. `where` starts any error's message.
+
+import { isArrayBuffer, isSharedArrayBuffer, isUint8Array } from '../../../core/util/types';
+import type { Bytes } from '../../../native/crypto-digest';
+import type { Fields } from '../data';
+import { slotsOf } from './crypto-key';
+import { missingMember, outOfRange, wrongType, wrongValue } from './errors';
+import type { Converter, Dictionary, KeySlots } from './types';
+
+function isObjectLike(value: unknown): value is object {
+  return (typeof value === 'object' && value !== null) || typeof value === 'function';
+}
+
+export const text: Converter<string> = (value, where) => {
+  if (typeof value === 'symbol') throw wrongType(`${where} is a Symbol and cannot be converted to a string.`);
+  return `${value}`;
+};
+
+/** With [EnforceRange]. */
+function unsigned(bits: number): Converter<number> {
+  const max = 2 ** bits - 1;
+  return (value, where) => {
+    if (typeof value === 'symbol' || typeof value === 'bigint')
+      throw wrongType(
+        `${where} is a ${typeof value === 'symbol' ? 'Symbol' : 'BigInt'} and cannot be converted to a number.`,
+      );
+    const number = Math.trunc(Number(value));
+    if (!Number.isFinite(number)) throw wrongType(`${where} is not a finite number.`);
+    if (number < 0 || number > max) throw outOfRange(`${where} is outside the expected range of 0 to ${max}.`);
+    return Math.abs(number);
+  };
+}
+export const octet = unsigned(8);
+export const unsignedShort = unsigned(16);
+export const unsignedLong = unsigned(32);
+
+export const bufferSource: Converter<Bytes> = (value, where) => {
+  if (ArrayBuffer.isView(value)) {
+    if (isSharedArrayBuffer(value.buffer))
+      throw wrongType(`${where} is a view on a SharedArrayBuffer, which is not allowed.`);
+  } else if (!isArrayBuffer(value)) {
+    throw wrongType(`${where} is not instance of ArrayBuffer, Buffer, TypedArray, or DataView.`);
+  }
+  return value as Bytes;
+};
+
+export const bigInteger: Converter<Uint8Array> = (value, where) => {
+  if (!isUint8Array(value)) throw wrongType(`${where} is not an Uint8Array object.`);
+  return new Uint8Array(bufferSource(value, where) as Uint8Array);
+};
+
+export const cryptoKey: Converter<KeySlots> = (value, where) => {
+  const slots = slotsOf(value);
+  if (!slots) throw wrongType(`${where} is not of type CryptoKey.`);
+  return slots;
+};
+
+export const identifier: Converter<object | string> = (value, where) =>
+  isObjectLike(value) ? value : text(value, where);
+
+function enumeration(name: string, values: string[]): Converter<string> {
+  return (value, where) => {
+    const string = text(value, where);
+    if (!values.includes(string))
+      throw wrongValue(`${where} value '${string}' is not a valid enum value of type ${name}.`);
+    return string;
+  };
+}
+
+function sequence<T>(item: Converter<T>): Converter<T[]> {
+  return (value, where) => {
+    if (!isObjectLike(value) || !(Symbol.iterator in value))
+      throw wrongType(`${where} can not be converted to sequence.`);
+    return Array.from(value as Iterable<unknown>, (each, index) => item(each, `${where}[${index}]`));
+  };
+}
+
+export const USAGES = [
+  'encrypt',
+  'decrypt',
+  'sign',
+  'verify',
+  'deriveKey',
+  'deriveBits',
+  'wrapKey',
+  'unwrapKey',
+  'encapsulateKey',
+  'encapsulateBits',
+  'decapsulateKey',
+  'decapsulateBits',
+];
+export const keyUsages = sequence(enumeration('KeyUsage', USAGES));
+export const keyFormat = enumeration('KeyFormat', [
+  'raw',
+  'raw-public',
+  'raw-seed',
+  'raw-secret',
+  'raw-private',
+  'pkcs8',
+  'spki',
+  'jwk',
+]);
+
+export function dictionary({ name, required = {}, optional = {} }: Dictionary, value: unknown, where: string): Fields {
+  if (value != null && !isObjectLike(value)) throw wrongType(`${where} can not be converted to a dictionary`);
+  const converters = { ...required, ...optional };
+  const result: Fields = {};
+  for (const member of Object.keys(converters).sort()) {
+    const given = (value as Fields | undefined)?.[member];
+    if (given !== undefined) result[member] = converters[member](given, `${where}: ${member} in ${name}`);
+    else if (member in required)
+      throw missingMember(`${where} can not be converted to '${name}' because '${member}' is required in '${name}'.`);
+  }
+  return result;
+}
+
+const JWK_STRINGS = 'kty use alg crv x y d n e p q dp dq qi k pub priv'.split(' ');
+const JSON_WEB_KEY: Dictionary = {
+  name: 'JsonWebKey',
+  optional: { ...Object.fromEntries(JWK_STRINGS.map((name) => [name, text])), key_ops: sequence(text), ext: Boolean },
+};
+export const jsonWebKey: Converter<Fields> = (value, where) => dictionary(JSON_WEB_KEY, value, where);

@@ -1,0 +1,121 @@
+import { Buffer } from '../../../core/buffer/buffer';
+import { callableClass } from '../../../core/classes/callable';
+import { ERR_OUT_OF_RANGE } from '../../../core/errors/common';
+import { checkInteger } from '../../../core/errors/validate';
+import { setImmediate } from '../../../core/loop/immediates';
+import { findCached, readCached, seek } from '../../../native/fs-cached';
+import { type FileSink, kWriteFile } from '../../../streams/node/file-sink';
+import { finished } from '../../../streams/node/finished';
+import { fail } from '../../../streams/node/lifecycle';
+import { Readable } from '../../../streams/node/readable';
+import { originals } from '../forms';
+import { addFileMembers, type Counted, type Done, type FileStream, kFile, StreamFile, toStreamOptions } from './file';
+
+const CHUNK_SIZE = 64 * 1024;
+const MOST_COPIED_AT_ONCE = 256 * 1024;
+const MOST_SENT_AT_ONCE = 1024 * 1024;
+const { emit, push } = Readable.prototype;
+const kSpare = Symbol('spare');
+
+export interface Members extends Omit<FileStream, keyof Readable | 'close'> {}
+export class Members extends Readable {
+  declare end: number;
+  declare bytesRead: number;
+  /** The buffer of a short read, which was copied out. The next read is likely to find only the end. */
+  declare [kSpare]: Buffer | undefined;
+
+  override _read(wanted: number): void {
+    const left = this.end + 1 - (this.pos ?? this.bytesRead);
+    const size = Math.min(wanted, left);
+    if (size <= 0) {
+      this.push(null);
+      return;
+    }
+    if (sendToSink(this, left)) return;
+
+    const spare = this[kSpare];
+    const buffer = spare?.length === size ? spare : Buffer.allocUnsafeSlow(size);
+    this[kSpare] = undefined;
+    const file = this[kFile];
+    file.beginTransfer();
+    const onRead: Counted = (error, count) => {
+      file.endTransfer(error);
+      if (this.destroyed) return;
+      if (error) fail(this, error);
+      else this.push(count > 0 ? takeChunk(this, buffer, count) : null);
+    };
+    // Copying from the page cache costs less than waking a thread. A patched read() sees every call.
+    const mayCopy = file.fs.read === originals.read && size <= MOST_COPIED_AT_ONCE && typeof this.fd === 'number';
+    const cached = mayCopy ? readCached(this.fd as number, buffer, this.pos ?? -1) : 0;
+    if (cached > 0) setImmediate(onRead, null, cached);
+    else file.fs.read(this.fd as number, buffer, 0, size, this.pos, onRead);
+  }
+
+  close(callback?: Done): void {
+    if (typeof callback === 'function') finished(this, callback);
+    this.destroy();
+  }
+}
+
+/** The one destination of a stream whose chunks no script would see. */
+function unwatchedSink(stream: Members): FileSink | undefined {
+  const state = stream._readableState;
+  const isOnlyPiped = state.pipes.length === 1 && typeof stream._events?.data === 'function';
+  const isPassedOn = state.flowing && state.length === 0 && state.decoder === null;
+  const isPatched = stream.push !== push || stream.emit !== emit || stream[kFile].fs.read !== originals.read;
+  return isOnlyPiped && isPassedOn && !isPatched ? (state.pipes[0] as FileSink) : undefined;
+}
+
+/** Does one _read() with sendfile, if it can. */
+function sendToSink(stream: Members, left: number): boolean {
+  const { fd } = stream;
+  const sink = unwatchedSink(stream);
+  if (sink?.[kWriteFile] === undefined || typeof fd !== 'number') return false;
+  const found = findCached(fd, stream.pos ?? -1, Math.min(left, MOST_SENT_AT_ONCE));
+  if (found === undefined) return false;
+  const [position, length, endsFile] = found;
+  const isLast = endsFile || length === left;
+  const goOn = () => stream.destroyed || stream.push(isLast ? null : undefined);
+  // Other connections get a turn between slices.
+  const done = isLast ? goOn : () => setImmediate(goOn);
+
+  if (!sink[kWriteFile]({ fd, position, length }, done)) return false;
+  if (stream.pos === undefined) seek(fd, position + length);
+  stream._readableState.dataEmitted = true;
+  advance(stream, length);
+  return true;
+}
+
+function advance(stream: Members, count: number): void {
+  if (stream.pos !== undefined) stream.pos += count;
+  stream.bytesRead += count;
+}
+
+function takeChunk(stream: Members, buffer: Buffer, count: number): Buffer {
+  advance(stream, count);
+
+  if (count === buffer.length) return buffer;
+  stream[kSpare] = buffer;
+  const chunk = Buffer.allocUnsafeSlow(count);
+  buffer.copy(chunk, 0, 0, count);
+  return chunk;
+}
+
+export const ReadStream = callableClass(function ReadStream(this: Members, path: unknown, given?: unknown): unknown {
+  if (!(this instanceof ReadStream)) return Reflect.construct(ReadStream, [path, given]);
+  const options = toStreamOptions(given);
+  if (options.highWaterMark === undefined) options.highWaterMark = CHUNK_SIZE;
+  this[kFile] = new StreamFile(this, path, options, 'r');
+  this[kFile].require('read');
+  this[kSpare] = undefined;
+
+  const { end = Number.POSITIVE_INFINITY } = options;
+  if (end !== Number.POSITIVE_INFINITY) checkInteger(end, 'end', 0);
+  this.end = end as number;
+  if (this.start !== undefined && this.start > this.end)
+    throw ERR_OUT_OF_RANGE('start', `<= "end" (here: ${end})`, this.start);
+  this.bytesRead = 0;
+  Readable.call(this, options);
+  return undefined;
+}, Members);
+addFileMembers(ReadStream.prototype, 'ReadStream', '_readableState');

@@ -1,0 +1,303 @@
+import { callableClass } from '../../core/classes/callable';
+import { channel, tracingChannel } from '../../core/diagnostics/channel';
+import { ERR_INVALID_ARG_TYPE } from '../../core/errors/common';
+import { errnoError, errorNumber } from '../../core/errors/system';
+import { checkAbortSignal, checkInt32, checkNumber } from '../../core/errors/validate';
+import { addAbortListener } from '../../core/events/abort-listener';
+import { EventEmitter } from '../../core/events/emitter';
+import { nextTick } from '../../core/loop/ticks';
+import { setOwner } from '../../core/process/handles';
+import { close, type ResourceId } from '../../native/resource';
+import * as native from '../../native/socket';
+import { descriptor } from '../../native/stream';
+import { getDefaultHighWaterMark } from '../../streams/node/defaults';
+import { type AddressInfo, readEndpoint, toAddressInfo } from './address';
+import { type BindRequest, descriptorSource, discard, fileOf, type Lease } from './bind';
+import { checkBlockList } from './block-list';
+import type { AddressFilter } from './dialer';
+import { ERR_SERVER_ALREADY_LISTEN, ERR_SERVER_NOT_RUNNING, listenError } from './errors';
+import { DescriptorHandle, toSeconds } from './handle';
+import { type ListenOptions, resolveHost, toBacklog, toBindRequest } from './listen-options';
+import { Socket } from './socket';
+import { StreamHandle } from './stream-handle';
+import { kAccept, kAdmit, kAdopt, kKeep, kRelease } from './symbols';
+
+export interface ServerOptions {
+  allowHalfOpen?: boolean;
+  pauseOnConnect?: boolean;
+  noDelay?: boolean;
+  keepAlive?: boolean;
+  keepAliveInitialDelay?: number;
+  highWaterMark?: number;
+  blockList?: AddressFilter;
+}
+
+type ConnectionListener = (socket: Socket) => void;
+
+const serverSockets = channel('net.server.socket');
+const listens = tracingChannel('net.server.listen');
+
+const kAttempt = Symbol('attempt');
+const kPath = Symbol('path');
+const kReferenced = Symbol('referenced');
+
+class ServerMembers extends EventEmitter {
+  declare _handle: DescriptorHandle | null;
+  declare _connections: number;
+  declare allowHalfOpen: boolean;
+  declare pauseOnConnect: boolean;
+  declare noDelay: boolean;
+  declare keepAlive: boolean;
+  /** In seconds. */
+  declare keepAliveInitialDelay: number;
+  declare highWaterMark: number;
+  declare maxConnections?: number;
+  /** In a cluster, whether to drop a connection over the limit instead of leaving it to another worker. */
+  declare dropMaxConnection?: boolean;
+  declare blockList?: AddressFilter;
+  /** Counts calls of listen() and close(), so that a late answer to an earlier one is dropped. */
+  declare [kAttempt]: number;
+  declare [kPath]: string | undefined;
+  declare [kReferenced]: boolean;
+  declare [kKeep]?: (id: ResourceId) => boolean;
+
+  listen(...args: unknown[]): this {
+    const [options, callback] = readEndpoint<ListenOptions>(args);
+    if (this._handle) throw ERR_SERVER_ALREADY_LISTEN();
+    if (listens.hasSubscribers) listens.asyncStart.publish({ server: this, options });
+    if (callback) this.once('listening', callback);
+    const request = toBindRequest(options, args);
+    request.backlog = toBacklog(options, args);
+    closeOnAbort(this, options.signal);
+
+    const attempt = ++this[kAttempt];
+    const obtain = () =>
+      descriptorSource.obtain(this, request, (fd, lease) => {
+        if (attempt === this[kAttempt]) startListening(this, fd, request, lease);
+        else discard(fd, lease);
+      });
+    if (request.port === undefined || request.address === undefined) {
+      obtain();
+      return this;
+    }
+    resolveHost(request.address, (error, address) => {
+      if (attempt !== this[kAttempt]) return;
+      request.address = address;
+      if (error) this.emit('error', error);
+      else obtain();
+    });
+    return this;
+  }
+
+  /** Serves on a bound socket of this process, such as one from an 'fd' event. The server takes it over. */
+  listenFD(fd: number, callback?: () => void): this {
+    checkInt32(fd, 'fd', 0);
+    return this.listen({ fd, exclusive: true }, callback);
+  }
+
+  get fd(): number | null {
+    return this._handle?.fd ?? null;
+  }
+
+  // A program written for Node may use the name for something of its own.
+  set fd(value: unknown) {
+    Object.defineProperty(this, 'fd', { value, writable: true, enumerable: true, configurable: true });
+  }
+
+  get listening(): boolean {
+    return Boolean(this._handle);
+  }
+
+  address(): AddressInfo | string | null {
+    if (!this._handle || this[kPath] !== undefined) return this[kPath] ?? null;
+    const name = native.localName(this._handle.fd);
+    if (typeof name === 'number') throw errnoError(name, 'address');
+    return toAddressInfo(name) ?? name[0];
+  }
+
+  [kAdmit](id: ResourceId): void {
+    if (this.maxConnections != null && this._connections >= this.maxConnections) {
+      const ends = describeEnds(descriptor(id));
+      close(id);
+      this.emit('drop', ...ends);
+    } else if (this.blockList && isBlocked(this.blockList, descriptor(id))) {
+      close(id);
+    } else {
+      this._connections++;
+      this[kAccept](id);
+    }
+  }
+
+  [kAccept](id: ResourceId): void {
+    const socket = this[kAdopt](id);
+    this.emit('connection', socket);
+    if (serverSockets.hasSubscribers) serverSockets.publish({ socket });
+  }
+
+  [kAdopt](id: ResourceId): Socket {
+    const socket = new Socket({
+      handle: new StreamHandle(id),
+      allowHalfOpen: this.allowHalfOpen,
+      pauseOnCreate: this.pauseOnConnect,
+      highWaterMark: this.highWaterMark,
+    });
+    socket.server = socket._server = this;
+    return socket;
+  }
+
+  [kRelease](): void {
+    this._connections--;
+    this._emitCloseIfDrained();
+  }
+
+  getConnections(callback: (error: Error | null, count: number) => void): this {
+    nextTick(callback, null, this._connections);
+    return this;
+  }
+
+  close(callback?: (error?: Error) => void): this {
+    this[kAttempt]++;
+    if (typeof callback === 'function')
+      this.once('close', this._handle ? callback : () => callback(ERR_SERVER_NOT_RUNNING()));
+    this._handle?.close();
+    this._handle = null;
+    this._emitCloseIfDrained();
+    return this;
+  }
+
+  _emitCloseIfDrained(): void {
+    if (!this._handle && this._connections === 0) nextTick(() => this.emit('close'));
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    if (this._handle) await new Promise((resolve) => this.close(resolve));
+  }
+
+  ref(): this {
+    this[kReferenced] = true;
+    this._handle?.ref();
+    return this;
+  }
+
+  unref(): this {
+    this[kReferenced] = false;
+    this._handle?.unref();
+    return this;
+  }
+
+  [Symbol.for('nodejs.rejection')](error: Error, event: unknown, socket: Socket): void {
+    if (event === 'connection') socket.destroy(error);
+    else this.emit('error', error);
+  }
+}
+
+function closeOnAbort(server: Server, signal: unknown): void {
+  checkAbortSignal(signal, 'options.signal');
+  if (signal?.aborted) {
+    nextTick(() => server.close());
+  } else if (signal) {
+    const subscription = addAbortListener(signal, () => server.close());
+    server.once('close', () => subscription[Symbol.dispose]());
+  }
+}
+
+/** Returns the listener, or a negative errno. */
+function listenOn(server: Server, handle: DescriptorHandle, backlog: number, file: string | undefined): ResourceId {
+  // Accepted sockets inherit these, so they are set before any can arrive.
+  if (server.noDelay) handle.setNoDelay(true);
+  if (server.keepAlive) handle.setKeepAlive(true, server.keepAliveInitialDelay);
+  return native.listen(handle.fd, backlog, file, (id) => {
+    if (id < 0) server.emit('error', errnoError(id, 'accept'));
+    else if (server[kKeep]?.(id) === false) close(id);
+    else server[kAdmit](id);
+  });
+}
+
+function startListening(server: Server, fd: number, request: BindRequest, lease: Lease | undefined): void {
+  const path = request.port === undefined ? request.address : undefined;
+  const file = lease ? undefined : fileOf(request);
+  const handle = lease?.dealt ?? new DescriptorHandle(fd);
+  const isStream = request.fd === undefined || ['tcp', 'pipe'].includes(native.descriptorType(fd));
+  let id = Math.min(fd, 0);
+  if (fd >= 0 && !lease?.dealt)
+    id = isStream ? listenOn(server, handle, request.backlog ?? 0, file) : errorNumber('EINVAL');
+  if (id < 0) {
+    lease?.release();
+    const error = listenError(id, request.address, path === undefined ? request.port : -1);
+    if (listens.hasSubscribers) listens.error.publish({ server, error });
+    nextTick(() => server.emit('error', error));
+    return;
+  }
+
+  handle.id = id;
+  setOwner(id, server);
+  handle.lease = lease;
+  const { readableAll = false, writableAll = false } = request;
+  if (file !== undefined && (readableAll || writableAll)) {
+    const status = native.shareFile(fd, readableAll, writableAll);
+    if (status < 0) {
+      handle.close();
+      throw errnoError(status, 'chmod');
+    }
+  }
+  if (!server[kReferenced]) handle.unref();
+  server._handle = handle;
+  server[kPath] = path;
+  if (listens.hasSubscribers) listens.asyncEnd.publish({ server });
+  nextTick(() => server._handle === handle && server.emit('listening'));
+}
+
+function isBlocked(blockList: AddressFilter, fd: number): boolean {
+  const name = native.peerName(fd);
+  // A peer that has gone has no address to check, but its data could still be read.
+  return typeof name === 'number' || (name[1] !== 0 && blockList.check(name[0], `ipv${name[1]}`));
+}
+
+/** The arguments of 'drop': none for a Unix socket. */
+function describeEnds(fd: number): object[] {
+  const local = toAddressInfo(native.localName(fd));
+  const remote = toAddressInfo(native.peerName(fd));
+  if (!local) return [];
+  return [
+    {
+      localAddress: local.address,
+      localPort: local.port,
+      localFamily: local.family,
+      remoteAddress: remote?.address,
+      remotePort: remote?.port,
+      remoteFamily: remote?.family,
+    },
+  ];
+}
+
+export type Server = ServerMembers;
+export const Server = callableClass(function Server(
+  this: ServerMembers,
+  given?: ServerOptions | ConnectionListener | null,
+  listener?: ConnectionListener,
+): unknown {
+  if (!(this instanceof Server)) return Reflect.construct(Server, [given, listener]);
+  const options = (typeof given === 'function' ? undefined : given) ?? {};
+  if (typeof options !== 'object') throw ERR_INVALID_ARG_TYPE('options', 'Object', options);
+  const { keepAliveInitialDelay = 0, highWaterMark = -1, blockList } = options;
+  checkNumber(keepAliveInitialDelay, 'options.keepAliveInitialDelay');
+  checkNumber(highWaterMark, 'options.highWaterMark');
+  if (blockList) checkBlockList(blockList, 'options.blockList');
+
+  EventEmitter.call(this);
+  this._handle = null;
+  this._connections = 0;
+  this.allowHalfOpen = Boolean(options.allowHalfOpen);
+  this.pauseOnConnect = Boolean(options.pauseOnConnect);
+  this.noDelay = Boolean(options.noDelay);
+  this.keepAlive = Boolean(options.keepAlive);
+  this.keepAliveInitialDelay = toSeconds(keepAliveInitialDelay);
+  this.highWaterMark = highWaterMark < 0 ? getDefaultHighWaterMark(false) : highWaterMark;
+  if (blockList) this.blockList = blockList;
+  this[kAttempt] = 0;
+  this[kPath] = undefined;
+  this[kReferenced] = true;
+  const onConnection = typeof given === 'function' ? given : listener;
+  if (typeof onConnection === 'function') this.on('connection', onConnection);
+  return this;
+}, ServerMembers);

@@ -1,3 +1,0 @@
-import { cluster } from '../internal/cluster/cluster';
-
-export default cluster;

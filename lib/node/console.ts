@@ -1,3 +1,0 @@
-import { console } from '../internal/console/global';
-
-export default console;

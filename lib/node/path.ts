@@ -1,3 +1,0 @@
-import { posix } from '../internal/path/posix';
-
-export default posix;

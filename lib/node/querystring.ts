@@ -1,3 +1,0 @@
-import { querystring } from '../internal/url/querystring';
-
-export default querystring;

@@ -1,3 +1,0 @@
-import { arrayBuffer, blob, buffer, bytes, json, text } from '../../internal/stream/consumers';
-
-export default { arrayBuffer, blob, buffer, bytes, json, text };

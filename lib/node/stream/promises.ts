@@ -1,3 +1,0 @@
-import { finished, pipeline } from '../../internal/stream/promises';
-
-export default { finished, pipeline };

@@ -1,3 +1,0 @@
-import { StringDecoder } from '../internal/buffer/string-decoder';
-
-export default { StringDecoder };

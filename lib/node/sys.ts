@@ -1,6 +1,0 @@
-import { onStart } from '../internal/startup';
-import util from './util';
-
-onStart(() => process.emitWarning('sys is deprecated. Use `node:util` instead.', 'DeprecationWarning', 'DEP0025'));
-
-export default util;

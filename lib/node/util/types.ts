@@ -1,3 +1,0 @@
-import * as types from '../../internal/util/types';
-
-export default { ...types };

@@ -1,0 +1,247 @@
+// What the two ends of HTTP/1 share: a native reader, fed by the socket, that yields incoming messages.
+
+import { FastBuffer } from '../../core/buffer/buffer';
+import { kTouch } from '../../io/net/symbols';
+import * as native from '../../native/http';
+import { HeadFlag, ReaderEvent } from '../../native/http';
+import { close, type ResourceId } from '../../native/resource';
+import { firstFields } from './incoming-fields';
+import { completeMessage, type IncomingMessage, rareOf } from './incoming-message';
+import { defaultMaxHeaderSize, type ParserSettings, strictnessOf } from './settings';
+import { kFields } from './symbols';
+import { nativeStreamOf, type Transport, Wire } from './wire';
+
+export const METHODS = native.methods();
+const DEFAULT_MAX_HEADERS = 1000;
+
+/** Why a connection is not being read. */
+export const enum Pause {
+  /** The script has not taken the body so far. */
+  Body = 1,
+  /** The peer has not taken the responses so far. */
+  Responses = 2,
+}
+
+type Settings = ParserSettings & { maxHeadersCount?: number | null };
+
+/** The connection that a socket's events go to. Null while it waits for the next, with the listeners in place. */
+const kConnection = Symbol('connection');
+type Listened = Transport & { [kConnection]?: Connection | null | undefined };
+
+/** Whether the socket is between two exchanges. An error or data then ends it. */
+export function isParked(socket: Listened): boolean {
+  return socket[kConnection] === null;
+}
+
+/** An idle socket has no request to report to, and whatever it receives is the answer to none. */
+export function dropIdleSocket(this: Transport): void {
+  this.destroy();
+  this.emit('agentRemove');
+}
+
+export abstract class Connection extends Wire {
+  /** 0 once HTTP is over on this connection. */
+  protected reader: ResourceId = 0;
+  /** The message whose body is arriving. */
+  protected receiving: IncomingMessage | undefined = undefined;
+  private attached = false;
+  private pauses = 0;
+
+  protected abstract onHead(flags: number, text: string, fields: string): void;
+  protected abstract onError(error: Error, isParseError: boolean): void;
+  protected abstract onSocketEnd(): void;
+  protected abstract onSocketClose(): void;
+
+  private static readonly listeners = {
+    error(this: Listened, error: Error): void {
+      if (this[kConnection]) this[kConnection].onError(error, false);
+      else dropIdleSocket.call(this);
+    },
+    end(this: Listened): void {
+      this[kConnection]?.onSocketEnd();
+    },
+    close(this: Listened): void {
+      const connection = this[kConnection];
+      connection?.abandonWrites();
+      connection?.onSocketClose();
+    },
+
+    data(this: Listened, chunk: Uint8Array): void {
+      if (this[kConnection]) this[kConnection].feed(chunk);
+      else dropIdleSocket.call(this);
+    },
+    // A script that wants the raw bytes too gets them, and HTTP then reads them from the socket.
+    newListener(this: Listened, name: string): void {
+      if (name === 'data' || name === 'readable') this[kConnection]?.detach();
+    },
+  };
+
+  protected startReader(isRequest: boolean, bodiless: boolean, settings: Settings): void {
+    const maxHeadSize = Math.min(settings.maxHeaderSize || defaultMaxHeaderSize(), 2 ** 32 - 1);
+    this.reader = native.createReader(
+      isRequest,
+      bodiless,
+      maxHeadSize,
+      strictnessOf(settings),
+      this.onReaderEvent.bind(this),
+    );
+    if (this.bareStream !== 0) this.attach(this.bareStream);
+  }
+
+  private closeReader(): void {
+    close(this.reader);
+    this.reader = 0;
+    this.attached = false;
+  }
+
+  protected stopReader(): void {
+    this.closeReader();
+    const socket: Listened | undefined = this.madeSocket;
+    if (socket?.[kConnection] !== this) return;
+    const { data, newListener } = Connection.listeners;
+    socket.removeListener('data', data).removeListener('newListener', newListener);
+  }
+
+  protected listenTo(socket: Listened): void {
+    const hasListeners = isParked(socket);
+    socket[kConnection] = this;
+    if (!hasListeners) {
+      const { error, end, close, data, newListener } = Connection.listeners;
+      socket.on('error', error).on('end', end).on('close', close);
+      if (this.reader !== 0) socket.on('data', data).on('newListener', newListener);
+    }
+    this.attachIfAlone(socket);
+  }
+
+  /** Leaves the socket to whoever has it next. */
+  protected stopListening(): void {
+    this.stopReader();
+    const socket: Listened | undefined = this.madeSocket;
+    if (socket?.[kConnection] !== this) return;
+    socket[kConnection] = undefined;
+    const { error, end, close } = Connection.listeners;
+    socket.removeListener('error', error).removeListener('end', end).removeListener('close', close);
+  }
+
+  /** Leaves the socket to the next exchange, which is spared adding the listeners again. */
+  protected park(): void {
+    if (!this.attached) {
+      this.stopListening();
+      return;
+    }
+    this.closeReader();
+    (this.socket as Listened)[kConnection] = null;
+  }
+
+  /** Ends HTTP here, and returns the bytes that came after the head. */
+  protected releaseForUpgrade(): Buffer {
+    const { socket } = this;
+    const unread = new FastBuffer(native.takeUnread(this.reader));
+    this.stopListening();
+    socket._httpMessage = null;
+    Object.assign(socket, { readableFlowing: null });
+    return unread;
+  }
+
+  private attach(stream: ResourceId): void {
+    native.attach(this.reader, stream);
+    this.attached = true;
+  }
+
+  private detach(): void {
+    if (!this.attached) return;
+    this.attached = false;
+    native.detach(this.reader);
+    if (this.pauses !== 0) this.socket.pause();
+  }
+
+  private feed(chunk: Uint8Array): void {
+    this.attachIfAlone(this.socket);
+    if (this.reader !== 0) native.feed(this.reader, chunk);
+  }
+
+  private attachIfAlone(socket: Transport): void {
+    const stream = this.attached || this.reader === 0 ? 0 : nativeStreamOf(socket);
+    const isAlone =
+      stream !== 0 && socket.listenerCount('data') === 1 && socket.readableFlowing && socket.readableLength === 0;
+    if (isAlone) this.attach(stream);
+  }
+
+  setPaused(reason: Pause, paused: boolean): void {
+    const wasPaused = this.pauses !== 0;
+    this.pauses = paused ? this.pauses | reason : this.pauses & ~reason;
+    if (wasPaused === (this.pauses !== 0) || this.reader === 0) return;
+    if (!this.attached) this.socket[paused ? 'pause' : 'resume']();
+    native.setPaused(this.reader, paused);
+  }
+
+  /** The script wants more of `message`. */
+  readMore(message: IncomingMessage): void {
+    if (message === this.receiving) this.setPaused(Pause.Body, false);
+  }
+
+  /** Fills in what requests and responses have in common. Returns false if it had to leave fields out. */
+  protected describe(message: IncomingMessage, flags: number, fields: string, settings: Settings): boolean {
+    const version = flags & HeadFlag.Version;
+    message.httpVersionMajor = version >> 4;
+    message.httpVersionMinor = version & 0xf;
+    message.httpVersion = version === 0x11 ? '1.1' : `${version >> 4}.${version & 0xf}`;
+    const limit = settings.maxHeadersCount ?? DEFAULT_MAX_HEADERS;
+    message[kFields] = limit > 0 ? firstFields(fields, limit) : fields;
+    if (settings.joinDuplicateHeaders) message.joinDuplicateHeaders = true;
+    return message[kFields].length === fields.length;
+  }
+
+  protected endMessage(message: IncomingMessage): void {
+    this.receiving = undefined;
+    completeMessage(message);
+    this.setPaused(Pause.Body, false);
+  }
+
+  private onReaderEvent(
+    event: ReaderEvent,
+    number: number,
+    first: string | ArrayBuffer,
+    second: string,
+    bytes: ArrayBuffer | undefined,
+  ): void {
+    this.madeSocket?.[kTouch]?.();
+    if (event === ReaderEvent.Head) {
+      try {
+        this.onHead(number, first as string, second);
+      } finally {
+        if (bytes !== undefined && this.reader !== 0) this.onBody(bytes, true);
+      }
+      return;
+    }
+    if (event === ReaderEvent.Body) {
+      this.onBody(first as ArrayBuffer, number === 1);
+      return;
+    }
+    if (event === ReaderEvent.Fault) {
+      const details = {
+        bytesParsed: number,
+        code: first,
+        reason: second,
+        rawPacket: new FastBuffer(bytes as ArrayBuffer),
+      };
+      this.onError(
+        Object.assign(new Error(first === 'HPE_INVALID_EOF_STATE' ? 'Parse Error' : `Parse Error: ${second}`), details),
+        true,
+      );
+      return;
+    }
+    const message = this.receiving;
+    if (message === undefined) return;
+    if (first !== '') rareOf(message).packedTrailers = first as string;
+    this.endMessage(message);
+  }
+
+  private onBody(bytes: ArrayBuffer, isLast: boolean): void {
+    const message = this.receiving;
+    if (message === undefined) return;
+    const wantsMore = message._dumped || message.push(new FastBuffer(bytes));
+    if (isLast) this.endMessage(message);
+    else if (!wantsMore) this.setPaused(Pause.Body, true);
+  }
+}

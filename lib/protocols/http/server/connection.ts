@@ -1,0 +1,385 @@
+// One client's connection to a server: its requests in, and their responses out in the same order.
+// It starts as a bare native stream, and makes a net.Socket when a script or an unusual event needs one.
+
+import { errnoError } from '../../../core/errors/system';
+import { withoutContext } from '../../../core/loop/context';
+import { nextTick } from '../../../core/loop/ticks';
+import { serving } from '../../../host/serve/state';
+import { Socket } from '../../../io/net/socket';
+import { kAdopt, kRelease } from '../../../io/net/symbols';
+import * as native from '../../../native/http';
+import { HeadFlag } from '../../../native/http';
+import { now } from '../../../native/loop';
+import { close, type ResourceId } from '../../../native/resource';
+import { responseSent, track } from '../../../native/serve';
+import { listen, StreamEvent } from '../../../native/stream';
+import { onServerRequestStart, onServerResponseFinish } from '../channels';
+import { Connection, METHODS, Pause } from '../connection';
+import { connectionReset, ERR_HTTP_REQUEST_TIMEOUT, ERR_HTTP_SEND_TIMEOUT, ERR_HTTP_SOCKET_ENCODING } from '../errors';
+import { abortSignalOf, IncomingMessage, isUntouched } from '../incoming-message';
+import type { OutgoingMessage, Owner } from '../outgoing-message';
+import { attachWire, outgoingRare } from '../output';
+import { STATUS_CODES } from '../status-codes';
+import { kOwner, kState, kWire } from '../symbols';
+import { nativeStreamOf, type Transport } from '../wire';
+import { classesFor, PLAIN_CLASSES } from './classes';
+import { dispatchRequest } from './dispatch';
+import type { Sweepable } from './idle';
+import { emitClose, type ServerResponse } from './response';
+import { SendWatch } from './send-watch';
+import type { HttpServer } from './server';
+
+// Past this, pipelined requests wait in the kernel.
+const MOST_WAITING_RESPONSES = 128;
+
+const STATUS_OF_ERROR: Record<string, number | undefined> = {
+  HPE_HEADER_OVERFLOW: 431,
+  HPE_CHUNK_EXTENSIONS_OVERFLOW: 413,
+  ERR_HTTP_REQUEST_TIMEOUT: 408,
+};
+
+// What `req.socket` is for a script that first asks after the connection has ended.
+function closedSocket(server: HttpServer): Transport {
+  return Object.assign(new Socket().destroy(), { server, _server: server }) as unknown as Transport;
+}
+
+// A request that nobody has looked at is dumped only now, in case a 'finish' listener wants its events.
+function closeExchange(response: ServerResponse): void {
+  if (!response.req._consuming) response.req._dump();
+  emitClose(response);
+}
+
+function refuseEncoding(): never {
+  throw ERR_HTTP_SOCKET_ENCODING();
+}
+
+export class ServerConnection extends Connection implements Owner, Sweepable {
+  /** The response that has the wire, and those behind it. */
+  private current: ServerResponse | undefined = undefined;
+  private waiting: ServerResponse[] | undefined = undefined;
+  idleTimeLeft = 0;
+
+  private readonly openedAt = now();
+  /** The server is closing, so this ends with the responses that it owes. */
+  private draining = false;
+  /** Responses tell the client to close. */
+  private closing = false;
+  private socketTimeoutSuspended = false;
+  private reported: Error | undefined = undefined;
+  private sendWatch: SendWatch | undefined = undefined;
+  /** A request was refused, so those behind it are not served. */
+  refused = false;
+  private declinedUpgrade: IncomingMessage | undefined = undefined;
+  requestCount = 0;
+
+  constructor(
+    readonly server: HttpServer,
+    source: Transport | ResourceId,
+  ) {
+    super(typeof source === 'number' ? undefined : source, typeof source === 'number' ? source : 0);
+    server[kState].connections.add(this);
+    this.startReader(true, false, server);
+    if (typeof source === 'number') listen(source, this.onBareEvent.bind(this));
+    else this.useSocket(source);
+    if (serving.active) this.track(source);
+  }
+
+  private track(source: Transport | ResourceId): void {
+    const stream = typeof source === 'number' ? source : nativeStreamOf(source);
+    const asAccepted = typeof source === 'number' || Reflect.get(source, '_server') === this.server;
+    if (stream !== 0 && this.reader !== 0) track(this.reader, stream, asAccepted);
+  }
+
+  override get socket(): Transport {
+    if (this.madeSocket === undefined) {
+      // The socket serves later requests too, so it must not keep this one's async context.
+      withoutContext(() => {
+        const stream = this.bareStream;
+        this.bareStream = 0;
+        this.madeSocket =
+          stream === 0 ? closedSocket(this.server) : (this.server[kAdopt](stream) as unknown as Transport);
+        if (stream !== 0) this.useSocket(this.madeSocket);
+      });
+    }
+    return this.madeSocket as Transport;
+  }
+
+  override get highWaterMark(): number {
+    return this.madeSocket === undefined ? this.server.highWaterMark : super.highWaterMark;
+  }
+
+  private useSocket(socket: Transport): void {
+    Object.assign(socket, { server: this.server, setEncoding: refuseEncoding, _httpMessage: this.current ?? null });
+    if (this.server.timeout) socket.setTimeout?.(this.server.timeout);
+
+    socket.on('timeout', () => this.onTimeout());
+    this.listenTo(socket);
+  }
+
+  private onBareEvent(event: StreamEvent, status: ArrayBuffer | number): void {
+    const isWatched = event === StreamEvent.ReadError && this.server.listenerCount('clientError') > 0;
+    if (this.isIdle && !isWatched) this.destroy();
+    else if (event === StreamEvent.ReadError) this.socket.destroy(errnoError(status as number, 'read'));
+    else this.socket.push(null);
+  }
+
+  protected override onHead(flags: number, target: string, fields: string): void {
+    const { server, madeSocket } = this;
+    if (madeSocket?.destroyed || this.refused) return;
+    if (this.socketTimeoutSuspended) madeSocket?.setTimeout(server.timeout || 0);
+    this.socketTimeoutSuspended = false;
+
+    const state = server[kState];
+    const handler = server._events?.request;
+    const isOrdinary = state.classes === PLAIN_CLASSES && !(flags & (HeadFlag.Upgrade | HeadFlag.HasExpect));
+    const known = isOrdinary && state.handlerClasses?.handler === handler ? state.handlerClasses : undefined;
+    const { Request, Response } = known ?? state.classes;
+    // A script's own class expects a socket.
+    const request = new Request(state.classes.Request === IncomingMessage ? this : this.socket);
+    request[kWire] = this;
+    if (!this.describe(request, flags, fields, server)) {
+      // A handler must not see a request without the fields that framed it.
+      this.stopReader();
+      this.onError(
+        Object.assign(new Error('Parse Error: Header overflow'), {
+          code: 'HPE_HEADER_OVERFLOW',
+          reason: 'Header overflow',
+        }),
+      );
+      return;
+    }
+    request.method = METHODS[flags >> HeadFlag.CodeShift];
+    request.url = target;
+    request.upgrade = (flags & HeadFlag.Upgrade) !== 0;
+    if (request.upgrade && this.upgrade(request)) return;
+
+    const response = new Response(request, state.responseOptions);
+    response[kOwner] = this;
+    response.shouldKeepAlive = (flags & HeadFlag.KeepAlive) !== 0 && !this.closing;
+    if (state.uniqueHeaders) outgoingRare(response).uniqueHeaders = state.uniqueHeaders;
+    this.requestCount++;
+    this.enqueue(response);
+    if (onServerRequestStart.hasSubscribers)
+      onServerRequestStart.publish({ request, response, socket: this.socket, server });
+
+    if (flags & HeadFlag.HasBody) this.receiving = request;
+    try {
+      dispatchRequest(this, request, response, flags);
+    } finally {
+      if (!(flags & HeadFlag.HasBody)) this.endMessage(request);
+    }
+    if (isOrdinary && known === undefined) state.handlerClasses = classesFor(handler, request, response);
+  }
+
+  private upgrade(request: IncomingMessage): boolean {
+    const { server } = this;
+    const event = request.method === 'CONNECT' ? 'connect' : 'upgrade';
+    request.upgrade = event === 'connect' || Boolean(server.shouldUpgradeCallback(request));
+    if (!request.upgrade) {
+      this.declinedUpgrade = request;
+      return false;
+    }
+    const { socket } = this;
+    const head = this.releaseForUpgrade();
+    Reflect.deleteProperty(socket, 'setEncoding');
+    this.forget();
+    this.endMessage(request);
+    if (!server.emit(event, request, socket, head)) socket.destroy();
+    return true;
+  }
+
+  protected override endMessage(request: IncomingMessage): void {
+    if (request === this.declinedUpgrade) {
+      this.declinedUpgrade = undefined;
+      // What was sent without waiting for the answer is meant for the other protocol, and a proxy let it by as such.
+      this.refused = this.reader !== 0 && native.takeUnread(this.reader).byteLength > 0;
+      if (this.refused) this.drain();
+    }
+    super.endMessage(request);
+  }
+
+  private enqueue(response: ServerResponse): void {
+    if (this.current === undefined) {
+      this.giveTurn(response);
+      return;
+    }
+    this.waiting ??= [];
+    this.waiting.push(response);
+    this.onBuffered();
+  }
+
+  private giveTurn(response: ServerResponse): void {
+    this.current = response;
+    if (this.madeSocket !== undefined) this.madeSocket._httpMessage = response;
+    attachWire(response, this);
+    if (response._eventsCount > 0 && response.listenerCount('socket') > 0) response.emit('socket', this.socket);
+  }
+
+  /** Stops reading from a client that sends requests faster than it takes responses. */
+  onBuffered(): void {
+    const waiting = this.waiting ?? [];
+    const size = waiting.reduce((sum, response) => sum + response.outputSize, this.unsent);
+    this.setPaused(
+      Pause.Responses,
+      waiting.length >= MOST_WAITING_RESPONSES || (waiting.length > 0 && (this.blocked || size >= this.highWaterMark)),
+    );
+  }
+
+  onSent(message: OutgoingMessage): void {
+    const response = message as ServerResponse;
+    if (response !== this.current) return;
+    const request = response.req;
+    if (onServerResponseFinish.hasSubscribers) {
+      onServerResponseFinish.publish({ request, response, socket: this.socket, server: this.server });
+    }
+    if (!request._consuming && !isUntouched(request)) request._dump();
+    response[kWire] = undefined;
+    this.current = undefined;
+    if (this.madeSocket !== undefined) this.madeSocket._httpMessage = null;
+    nextTick(closeExchange, response);
+
+    const next = response._last ? undefined : this.waiting?.shift();
+    if (serving.active && this.reader !== 0) responseSent(this.reader, !(next || response._last || this.draining));
+    if (next !== undefined) {
+      this.giveTurn(next);
+      // Later, so that the next requests are not handled inside this response's 'finish'.
+      nextTick(() => this.onBuffered());
+    } else if (response._last || this.draining) {
+      this.closeWhenSent();
+    } else {
+      this.awaitNextRequest();
+    }
+  }
+
+  private closeWhenSent(): void {
+    // A 'finish' listener may still want the peer's address.
+    if (this.madeSocket === undefined)
+      nextTick(() => (this.madeSocket || !this.isIdle ? this.socket.destroySoon() : this.destroy()));
+    else if (typeof this.madeSocket.destroySoon === 'function') this.madeSocket.destroySoon();
+    else this.madeSocket.end();
+  }
+
+  private awaitNextRequest(): void {
+    const { keepAliveTimeout, keepAliveTimeoutBuffer } = this.server;
+    if (!(keepAliveTimeout > 0) || this.reader === 0) return;
+    if (this.madeSocket?.timeout) {
+      this.madeSocket.setTimeout(0);
+      this.socketTimeoutSuspended = true;
+    }
+    // Longer than the client was told, so that it gives up first.
+    const timeout = keepAliveTimeout + (keepAliveTimeoutBuffer >= 0 ? keepAliveTimeoutBuffer : 1000);
+    this.server[kState].idleSweeper.count(this, timeout);
+  }
+
+  onIdleTimeout(): void {
+    if (!this.isIdle) {
+      // A body may still be arriving for a request that has its response.
+      if (this.current === undefined) this.awaitNextRequest();
+    } else if (this.madeSocket === undefined && this.server.listenerCount('timeout') === 0) {
+      this.destroy();
+    } else {
+      this.socket.emit('timeout');
+    }
+  }
+
+  private onTimeout(): void {
+    if (this.reader === 0) return;
+    const { socket } = this;
+    const heard = [this.receiving, this.current, this.server].map((emitter) => emitter?.emit('timeout', socket));
+    if (!heard.includes(true)) socket.destroy();
+  }
+
+  checkDeadlines(time: number): void {
+    this.checkSending(time);
+    this.checkReceiving(time);
+  }
+
+  private checkSending(time: number): void {
+    const { madeSocket: socket, server } = this;
+    if (socket === undefined || !(this.unsent > 0 || socket.writableEnded) || !(server.sendTimeout > 0)) {
+      this.sendWatch = undefined;
+      return;
+    }
+    this.sendWatch ??= new SendWatch();
+    if (this.sendWatch.stalledFor(socket, time) > server.sendTimeout) socket.destroy(ERR_HTTP_SEND_TIMEOUT());
+  }
+
+  /** Refuses a request that has taken too long to arrive. */
+  private checkReceiving(time: number): void {
+    const { headersTimeout, requestTimeout } = this.server;
+    if (this.reader === 0) return;
+    const messageAge = native.messageAge(this.reader);
+    const isSilent = messageAge < 0 && this.requestCount === 0;
+    const age = isSilent ? time - this.openedAt : messageAge;
+    const isHeadLate = headersTimeout > 0 && age > headersTimeout && (isSilent || native.inHead(this.reader));
+    if (!isHeadLate && !(requestTimeout > 0 && age > requestTimeout)) return;
+    this.stopReader();
+    this.onError(ERR_HTTP_REQUEST_TIMEOUT());
+  }
+
+  protected override onError(error: Error & { code?: string }): void {
+    const { socket } = this;
+    // What destroy() was given comes back as an 'error' event.
+    if (error === this.reported) return;
+    this.reported = error;
+    if (this.server.emit('clientError', error, socket)) return;
+    if (socket.writable && !this.current?._headerSent) {
+      const status = STATUS_OF_ERROR[error.code ?? ''] ?? 400;
+      socket.write(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\n\r\n`);
+    }
+    socket.destroy(error);
+  }
+
+  protected override onSocketEnd(): void {
+    if (this.reader !== 0) native.finish(this.reader);
+    const last = this.waiting?.at(-1) ?? this.current;
+    if (this.server.httpAllowHalfOpen && last !== undefined) last._last = true;
+    else if (!this.socket.destroyed) this.socket.end();
+  }
+
+  protected override onSocketClose(): void {
+    const unanswered = this.current === undefined ? (this.waiting ?? []) : [this.current, ...(this.waiting ?? [])];
+    this.stopReader();
+    this.forget();
+    this.current = this.waiting = undefined;
+    for (const { req: request } of unanswered) {
+      abortSignalOf(request);
+      request.destroy(connectionReset('aborted'));
+    }
+    for (const response of unanswered) emitClose(response);
+  }
+
+  private forget(): void {
+    this.server[kState].connections.delete(this);
+  }
+
+  get isIdle(): boolean {
+    return this.current === undefined && (this.reader === 0 || native.messageAge(this.reader) < 0);
+  }
+
+  /** For server.close(). */
+  drain(): void {
+    this.draining = true;
+    this.askToClose();
+  }
+
+  /** Unlike drain(), this ends the connection only after a response that said so. */
+  askToClose(): void {
+    this.closing = true;
+    const last = this.waiting?.at(-1) ?? this.current;
+    if (last !== undefined && !last._header) last.shouldKeepAlive = false;
+  }
+
+  destroy(): void {
+    if (this.madeSocket !== undefined || !this.isIdle) {
+      this.socket.destroy();
+    } else if (this.bareStream !== 0) {
+      // The stream first, which spares the reader from handing it back.
+      close(this.bareStream);
+      this.bareStream = 0;
+      this.stopReader();
+      this.forget();
+      this.server[kRelease]();
+    }
+  }
+}

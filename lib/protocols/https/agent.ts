@@ -1,0 +1,81 @@
+// https.Agent: http's pools, with TLS sockets and a cache of their sessions.
+
+import type { AgentOptions } from 'node:https';
+import { callableClass } from '../../core/classes/callable';
+import { lazy } from '../../core/library/lazy';
+import type { ConnectOptions } from '../../io/tls/connect';
+import {
+  DEFAULT_AGENT_OPTIONS,
+  globalAgentHolder,
+  Agent as HttpAgent,
+  type ConnectOptions as HttpOptions,
+} from '../http/client/agent';
+import type { Transport } from '../http/wire';
+import { poolKey } from './pool-key';
+
+// Through the module, as tracers and mocks replace its connect().
+const tls = lazy<{ connect: typeof import('../../io/tls/connect').connect }>(
+  () => require('../../api/node/tls').default,
+);
+const trust = lazy(() => (require('../../io/tls/trust') as typeof import('../../io/tls/trust')).trust);
+
+type Options = ConnectOptions & { _agentKey?: string };
+
+const kSessions = Symbol('sessions');
+
+/** Reads (options), (port, options) and (port, host, options). */
+function readOptions(args: unknown[]): Options {
+  const [port, host] = args;
+  const options: Options = {
+    ...(args.find((argument) => typeof argument === 'object' && argument !== null) as object),
+  };
+  if (typeof port === 'number') options.port = port;
+  if (typeof host === 'string') options.host = host;
+  return options;
+}
+
+class Members extends HttpAgent {
+  declare maxCachedSessions: number;
+  /** The oldest first. */
+  declare [kSessions]: Map<string, Buffer>;
+
+  override createConnection(...args: unknown[]): Transport {
+    const options = readOptions(args);
+    // A resumed session keeps its verdict, which other default authorities might not give.
+    const key = options._agentKey && `${trust().generation}:${options._agentKey}`;
+    const sessions = this[kSessions];
+    if (key) options.session ??= sessions.get(key);
+    const socket = tls().connect(
+      options,
+      args.find((argument) => typeof argument === 'function'),
+    );
+    if (key) {
+      socket.on('session', (session: Buffer) => remember(this, key, session));
+      socket.once('close', (hadError: boolean) => hadError && sessions.delete(key));
+    }
+    if (this.listenerCount('keylog') > 0) socket.on('keylog', (line: Buffer) => this.emit('keylog', line, socket));
+    return socket as unknown as Transport;
+  }
+
+  override getName(options: HttpOptions = {}): string {
+    return super.getName(options) + poolKey(options as ConnectOptions);
+  }
+}
+
+function remember(agent: Members, key: string, session: Buffer): void {
+  const sessions = agent[kSessions];
+  sessions.delete(key);
+  sessions.set(key, session);
+  if (sessions.size > agent.maxCachedSessions) sessions.delete(sessions.keys().next().value as string);
+}
+
+export type Agent = Members;
+export const Agent = callableClass(function Agent(this: Members, given?: AgentOptions): unknown {
+  if (!(this instanceof Agent)) return Reflect.construct(Agent, [given]);
+  HttpAgent.call(this, { ...given, defaultPort: given?.defaultPort ?? 443, protocol: given?.protocol ?? 'https:' });
+  this.maxCachedSessions = given?.maxCachedSessions ?? 100;
+  this[kSessions] = new Map();
+  return undefined;
+}, Members);
+
+export const defaults = globalAgentHolder(new Agent(DEFAULT_AGENT_OPTIONS));

@@ -1,0 +1,14 @@
+import { callableClass } from '../../core/classes/callable';
+import { initTransform, Transform, type TransformCallback, type TransformOptions } from './transform';
+
+class Members extends Transform {
+  override _transform(chunk: unknown, _encoding: string, callback: TransformCallback): void {
+    callback(null, chunk);
+  }
+}
+
+export type PassThrough = Members;
+export const PassThrough = callableClass(function PassThrough(this: Members, options?: TransformOptions): unknown {
+  if (!(this instanceof PassThrough)) return Reflect.construct(PassThrough, [options]);
+  initTransform(this, options);
+}, Members);

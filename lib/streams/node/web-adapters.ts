@@ -1,0 +1,194 @@
+// toWeb() and fromWeb(). Back-pressure, errors and cancellation cross in both directions.
+
+import type { ReadableStreamDefaultController, WritableStreamDefaultController } from 'web-streams-polyfill';
+import { AbortError, ERR_INVALID_ARG_TYPE } from '../../core/errors/common';
+import { checkObject, checkOneOf } from '../../core/errors/validate';
+import { nextTick } from '../../core/loop/ticks';
+import { ReadableStream, WritableStream } from '../web/streams';
+import { Duplex } from './duplex';
+import { finished } from './finished';
+import { Readable } from './readable';
+import type { Callback, DuplexOptions } from './types';
+import { Writable } from './writable';
+
+type Mapping = (value: unknown) => unknown;
+const asItIs: Mapping = (value) => value;
+
+interface ToWebOptions {
+  type?: 'bytes' | undefined;
+  strategy?: { highWaterMark?: number; size?: (chunk: unknown) => number };
+}
+
+function webReason(error: Error & { code?: string }): Error {
+  return error.code === 'ERR_STREAM_PREMATURE_CLOSE' ? new AbortError(undefined, { cause: error }) : error;
+}
+
+export function readableToWeb(source: Readable, options: ToWebOptions = {}, mapError = asItIs): ReadableStream {
+  if (typeof source?._readableState !== 'object')
+    throw ERR_INVALID_ARG_TYPE('streamReadable', 'stream.Readable', source);
+  checkObject(options, 'options');
+  const { type } = options;
+  checkOneOf(type, 'options.type', ['bytes', undefined]);
+  const highWaterMark = source.readableHighWaterMark;
+  const countsBytes = !source.readableObjectMode && type === undefined;
+  const size = countsBytes ? (chunk: unknown) => (chunk as Uint8Array).length : undefined;
+  let isOpen = true;
+
+  const start = (
+    controller: ReadableStreamDefaultController<unknown> & { byobRequest?: { respond(count: number): void } },
+  ) => {
+    source.pause();
+    // The listeners stay, so that an error after the end is not an uncaught one.
+    finished(source, { writable: false }, (error) => {
+      if (!isOpen) return;
+      isOpen = false;
+      if (error) return controller.error(mapError(webReason(error)));
+      controller.close();
+      controller.byobRequest?.respond(0);
+    });
+    source.on('data', (chunk: unknown) => {
+      // A copy, since a Buffer may be part of a pool, which a byte stream would detach.
+      if (isOpen)
+        controller.enqueue(chunk instanceof Uint8Array && !source.readableObjectMode ? new Uint8Array(chunk) : chunk);
+      if ((controller.desiredSize ?? 0) <= 0) source.pause();
+    });
+  };
+  const pull = () => void source.resume();
+  const cancel = (reason: unknown) => {
+    isOpen = false;
+    source.destroy((reason ?? new AbortError()) as Error);
+  };
+  return new ReadableStream(
+    { type: type as undefined, start, pull, cancel },
+    options.strategy ?? { highWaterMark, size },
+  );
+}
+
+export function writableToWeb(sink: Writable, mapError = asItIs, mapChunk = asItIs): WritableStream {
+  if (typeof sink?.write !== 'function' || typeof sink.on !== 'function') {
+    throw ERR_INVALID_ARG_TYPE('streamWritable', 'stream.Writable', sink);
+  }
+  // The write that waits for 'drain', or the close that waits for the end.
+  let waiting: PromiseWithResolvers<void> | undefined;
+  let isClosing = false;
+  const wait = () => {
+    waiting = Promise.withResolvers();
+    return waiting.promise;
+  };
+
+  const start = (controller: WritableStreamDefaultController) => {
+    sink.on('drain', () => isClosing || waiting?.resolve());
+    finished(sink, { readable: false }, (error) => {
+      if (!error && isClosing) return waiting?.resolve();
+      const reason = error ? mapError(webReason(error)) : new AbortError();
+      waiting?.reject(reason);
+      controller.error(reason);
+    });
+  };
+  const write = (chunk: unknown) => {
+    try {
+      return sink.write(mapChunk(chunk)) ? undefined : wait();
+    } catch (error) {
+      sink.destroy(error as Error);
+      throw error;
+    }
+  };
+  const close = () => {
+    isClosing = true;
+    const closed = wait();
+    sink.end();
+    return closed;
+  };
+  const abort = (reason: unknown) => void sink.destroy((reason ?? new AbortError()) as Error);
+  const size = sink.writableObjectMode ? undefined : (chunk: unknown) => (chunk as Uint8Array | undefined)?.length ?? 1;
+  return new WritableStream({ start, write, close, abort }, { highWaterMark: sink.writableHighWaterMark, size });
+}
+
+export function duplexToWeb(duplex: Duplex, options: { readableType?: 'bytes'; type?: 'bytes' } = {}) {
+  if (typeof duplex?._readableState !== 'object' || typeof duplex._writableState !== 'object') {
+    throw ERR_INVALID_ARG_TYPE('duplex', 'stream.Duplex', duplex);
+  }
+  checkObject(options, 'options');
+  return {
+    writable: writableToWeb(duplex),
+    readable: readableToWeb(duplex, { type: options.readableType ?? options.type }),
+  };
+}
+
+// Node's callbacks run in a tick, so that what they throw is an uncaught exception and not a rejection.
+function settle(promise: Promise<unknown>, done: Callback): void {
+  promise.then(
+    () => nextTick(done),
+    (error) => nextTick(done, error),
+  );
+}
+
+/** One side of a web stream as the methods of a Node stream. */
+interface Side {
+  methods: object;
+  /** Settles once the web stream is over. */
+  closed: Promise<void>;
+  stop(error: Error | null): Promise<void>;
+}
+
+function readingSide(source: unknown, name: string): Side {
+  if (!(source instanceof ReadableStream)) throw ERR_INVALID_ARG_TYPE(name, 'ReadableStream', source);
+  const reader = source.getReader();
+  function read(this: Readable): void {
+    reader.read().then(
+      ({ done, value }) => nextTick(() => this.push(done ? null : value)),
+      (error) => this.destroy(error),
+    );
+  }
+  return { methods: { read }, closed: reader.closed, stop: (error) => reader.cancel(error) };
+}
+
+function writingSide(sink: unknown, name: string): Side {
+  if (!(sink instanceof WritableStream)) throw ERR_INVALID_ARG_TYPE(name, 'WritableStream', sink);
+  const writer = sink.getWriter();
+  return {
+    methods: {
+      write: (chunk: unknown, _encoding: string, done: Callback) => settle(writer.write(chunk), done),
+      final: (done: Callback) => settle(writer.close(), done),
+    },
+    closed: writer.closed,
+    stop: (error) => (error ? writer.abort(error) : writer.close()),
+  };
+}
+
+function fromSides<S extends { destroy(error?: Error): unknown }>(
+  Stream: new (options: never) => S,
+  options: DuplexOptions,
+  sides: Side[],
+): S {
+  const { highWaterMark, encoding, objectMode, decodeStrings, signal, allowHalfOpen = false } = options;
+  // A side that is already over refuses to stop, which is no news.
+  const destroy = (error: Error | null, done: Callback) =>
+    settle(Promise.allSettled(sides.map((side) => side.stop(error))), () => done(error));
+  const settings = { highWaterMark, encoding, objectMode, decodeStrings, signal, allowHalfOpen, destroy };
+  const stream = new Stream(Object.assign(settings, ...sides.map((side) => side.methods)) as never);
+  for (const side of sides) side.closed.catch((error) => stream.destroy(error));
+  return stream;
+}
+
+export function readableFromWeb(source: unknown, options: DuplexOptions = {}): Readable {
+  checkObject(options, 'options');
+  return fromSides(Readable, options, [readingSide(source, 'readableStream')]);
+}
+
+export function writableFromWeb(sink: unknown, options: DuplexOptions = {}): Writable {
+  checkObject(options, 'options');
+  return fromSides(Writable, options, [writingSide(sink, 'writableStream')]);
+}
+
+export function duplexFromWeb(
+  pair: { readable?: unknown; writable?: unknown } = {},
+  options: DuplexOptions = {},
+): Duplex {
+  checkObject(pair, 'pair');
+  checkObject(options, 'options');
+  return fromSides(Duplex, options, [
+    readingSide(pair.readable, 'pair.readable'),
+    writingSide(pair.writable, 'pair.writable'),
+  ]);
+}

@@ -1,0 +1,220 @@
+import { exposeInterface, type InspectOptions, inspectInner, kInspect } from '../../core/classes/web-interface';
+import {
+  ERR_INVALID_ARG_TYPE,
+  ERR_INVALID_ARG_VALUE,
+  ERR_INVALID_STATE,
+  ERR_INVALID_THIS,
+  ERR_MISSING_ARGS,
+} from '../../core/errors/common';
+import { lazy } from '../../core/library/lazy';
+import { defineCodec } from '../../core/messaging/codecs';
+import { TextDecoder, TextEncoder } from '../../core/text/encoding';
+import { isAnyArrayBuffer } from '../../core/util/types';
+import type { ReadableStream } from './streams';
+
+const streams = lazy<typeof import('./streams')>(() => require('./streams'));
+
+/** Bytes that are read when they are wanted, from a file. */
+export interface StoredPart {
+  length: number;
+  subarray(start: number, end: number): StoredPart;
+  /** Each chunk has its buffer to itself. */
+  chunks(): AsyncIterable<Uint8Array>;
+}
+
+/** Parts never change, so blobs share them. */
+export type Part = Uint8Array | StoredPart;
+
+interface BlobOptions {
+  type?: unknown;
+  endings?: unknown;
+}
+
+const STREAM_CHUNK_SIZE = 64 * 1024;
+
+export let partsOf: (blob: Blob) => readonly Part[];
+export let isBlob: (value: unknown) => value is Blob;
+/** Replaces the contents of a blob that has just been made. */
+export let fillBlob: <B extends Blob>(blob: B, parts: readonly Part[]) => B;
+
+function toParts(source: unknown, nativeEndings: boolean): readonly Part[] {
+  if (isBlob(source)) return partsOf(source);
+  if (isAnyArrayBuffer(source)) return [new Uint8Array(new Uint8Array(source))];
+  if (ArrayBuffer.isView(source))
+    return [new Uint8Array(new Uint8Array(source.buffer, source.byteOffset, source.byteLength))];
+  return [new TextEncoder().encode(nativeEndings ? `${source}`.replace(/\r\n?/g, '\n') : `${source}`)];
+}
+
+function mediaType(given: unknown): string {
+  const type = `${given}`;
+  return /[^ -~]/.test(type) ? '' : type.toLowerCase();
+}
+
+// Web IDL's [Clamp] rounds a half to even.
+function toOffset(given: unknown, size: number): number {
+  const number = +(given as number) || 0;
+  const whole = Math.abs(number % 1) === 0.5 ? 2 * Math.round(number / 2) : Math.round(number);
+  return whole < 0 ? Math.max(size + whole, 0) : Math.min(whole, size);
+}
+
+async function* chunksOf(parts: readonly Part[]): AsyncGenerator<Uint8Array> {
+  for (const part of parts) {
+    if (!(part instanceof Uint8Array)) yield* part.chunks();
+    else for (let at = 0; at < part.length; at += STREAM_CHUNK_SIZE) yield part.slice(at, at + STREAM_CHUNK_SIZE);
+  }
+}
+
+async function readAll(blob: Blob): Promise<Uint8Array<ArrayBuffer>> {
+  const parts = partsOf(blob);
+  const bytes = new Uint8Array(sizeOf(parts));
+  let offset = 0;
+  const add = (chunk: Uint8Array) => {
+    bytes.set(chunk, offset);
+    offset += chunk.length;
+  };
+  for (const part of parts) {
+    if (part instanceof Uint8Array) add(part);
+    else for await (const chunk of part.chunks()) add(chunk);
+  }
+  return bytes;
+}
+
+function sizeOf(parts: readonly Part[]): number {
+  return parts.reduce((size, part) => size + part.length, 0);
+}
+
+export class Blob {
+  #parts: readonly Part[];
+  #size: number;
+  readonly #type: string;
+
+  static {
+    isBlob = (value): value is Blob => typeof value === 'object' && value !== null && #parts in value;
+    partsOf = (blob) => Blob.#checked(blob).#parts;
+    fillBlob = (blob, parts) => {
+      blob.#parts = parts;
+      blob.#size = sizeOf(parts);
+      return blob;
+    };
+  }
+
+  static #checked(blob: unknown): Blob {
+    if (!isBlob(blob)) throw ERR_INVALID_THIS('Blob');
+    return blob;
+  }
+
+  constructor(sources: Iterable<unknown> = [], options: BlobOptions | null = null) {
+    if (typeof sources !== 'object' || typeof sources?.[Symbol.iterator] !== 'function') {
+      throw ERR_INVALID_ARG_TYPE('sources', 'a sequence', sources);
+    }
+    if (typeof options !== 'object' && typeof options !== 'function')
+      throw ERR_INVALID_ARG_TYPE('options', 'Object', options);
+    const { endings = 'transparent', type = '' } = options ?? {};
+    const ending = `${endings}`;
+    if (ending !== 'transparent' && ending !== 'native') throw ERR_INVALID_ARG_VALUE('options.endings', endings);
+    this.#parts = [...sources].flatMap((source) => toParts(source, ending === 'native'));
+    this.#size = sizeOf(this.#parts);
+    this.#type = mediaType(type);
+  }
+
+  get size(): number {
+    return Blob.#checked(this).#size;
+  }
+
+  get type(): string {
+    return Blob.#checked(this).#type;
+  }
+
+  slice(start: unknown = 0, end: unknown = undefined, type: unknown = ''): Blob {
+    const size = Blob.#checked(this).#size;
+    let from = toOffset(start, size);
+    let to = end === undefined ? size : toOffset(end, size);
+    const parts: Part[] = [];
+    for (const part of this.#parts) {
+      if (to <= Math.max(from, 0)) break;
+      if (from < part.length) parts.push(part.subarray(Math.max(from, 0), Math.min(to, part.length)));
+      from -= part.length;
+      to -= part.length;
+    }
+    return fillBlob(new Blob([], { type }), parts);
+  }
+
+  bytes(): Promise<Uint8Array<ArrayBuffer>> {
+    return readAll(this);
+  }
+
+  async arrayBuffer(): Promise<ArrayBuffer> {
+    return (await readAll(this)).buffer;
+  }
+
+  async text(): Promise<string> {
+    return new TextDecoder().decode(await readAll(this));
+  }
+
+  stream(): ReadableStream<Uint8Array> {
+    const chunks = chunksOf(partsOf(this));
+    return new (streams().ReadableStream)({
+      type: 'bytes',
+      async pull(controller) {
+        const { done, value } = await chunks.next();
+        if (!done) return controller.enqueue(value as Uint8Array<ArrayBuffer>);
+        controller.close();
+        controller.byobRequest?.respond(0);
+      },
+      cancel: async () => void (await chunks.return(undefined)),
+    });
+  }
+
+  [kInspect](depth: number, options: InspectOptions): unknown {
+    return depth < 0 ? this : `Blob ${inspectInner({ size: this.size, type: this.type }, options)}`;
+  }
+}
+exposeInterface(Blob, 'Blob');
+
+export class File extends Blob {
+  readonly #name: string;
+  readonly #lastModified: number;
+
+  constructor(
+    sources: Iterable<unknown>,
+    name: unknown,
+    options: (BlobOptions & { lastModified?: unknown }) | null = null,
+  ) {
+    if (arguments.length < 2) throw ERR_MISSING_ARGS('fileBits', 'fileName');
+    super(sources, options);
+    const { lastModified = Date.now() } = options ?? {};
+    this.#name = `${name}`.toWellFormed();
+    this.#lastModified = +(lastModified as number) || 0;
+  }
+
+  get name(): string {
+    return this.#name;
+  }
+
+  get lastModified(): number {
+    return this.#lastModified;
+  }
+
+  override [kInspect](depth: number, options: InspectOptions): unknown {
+    const { size, type, name, lastModified } = this;
+    return depth < 0 ? this : `File ${inspectInner({ size, type, name, lastModified }, options)}`;
+  }
+}
+exposeInterface(File, 'File');
+
+function partsToClone(blob: Blob): Uint8Array[] {
+  return partsOf(blob).map((part) => {
+    if (!(part instanceof Uint8Array)) throw ERR_INVALID_STATE('File-backed Blobs are not cloneable');
+    // A slice would take all that it was cut from with it.
+    return part.length === part.buffer.byteLength ? part : part.slice();
+  });
+}
+
+defineCodec('streams/web/blob', Blob, {
+  pack: (blob) => ({ parts: partsToClone(blob), type: blob.type }),
+  unpack: ({ parts, type }) => fillBlob(new Blob([], { type }), parts),
+});
+defineCodec('streams/web/blob', File, {
+  pack: (file) => ({ parts: partsToClone(file), name: file.name, type: file.type, lastModified: file.lastModified }),
+  unpack: ({ parts, name, ...options }) => fillBlob(new File([], name, options), parts),
+});

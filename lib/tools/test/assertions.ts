@@ -1,0 +1,31 @@
+// t.assert: the assertions of node:assert, counted towards the test's plan.
+
+import assert from '../../api/node/assert';
+import { type AnyFunction, checkFunction, checkString } from '../../core/errors/validate';
+import { callSource } from '../assert/call-source';
+import type { TestContext } from './context';
+import { fileSnapshot, snapshot } from './snapshots';
+
+const NOT_ASSERTIONS = new Set(['Assert', 'AssertionError', 'options', 'strict']);
+const custom = new Map<string, AnyFunction>();
+
+export function register(name: unknown, fn: unknown): void {
+  checkString(name, 'name');
+  checkFunction(fn, 'fn');
+  custom.set(name, fn);
+}
+
+export function assertionsFor(context: TestContext, count: () => void): object {
+  const standard = Object.entries({ ...assert, snapshot, fileSnapshot }).filter(([name]) => !NOT_ASSERTIONS.has(name));
+  const assertions = Object.create(null);
+  for (const [name, fn] of [...standard, ...custom]) {
+    assertions[name] = function counted(...args: unknown[]) {
+      count();
+      // ok() quotes its caller, which would be this function.
+      const source = fn === assert.ok && args.length === 1 && !args[0] && callSource(counted);
+      if (source) args.push(`The expression evaluated to a falsy value:\n\n  ${source}\n`);
+      return Reflect.apply(fn as AnyFunction, custom.has(name) || fn === snapshot ? context : assert, args);
+    };
+  }
+  return assertions;
+}

@@ -1,0 +1,38 @@
+import { defineError } from '../../core/errors/define';
+import { inspect } from '../../core/util/inspect';
+import { isNativeError } from '../../core/util/types';
+
+export type FailureType =
+  | 'callbackAndPromisePresent'
+  | 'cancelledByParent'
+  | 'expectedFailure'
+  | 'hookFailed'
+  | 'multipleCallbackInvocations'
+  | 'parentAlreadyFinished'
+  | 'subtestsFailed'
+  | 'testAborted'
+  | 'testCodeFailure'
+  | 'testTimeoutFailure'
+  | 'uncaughtException'
+  | 'unhandledRejection';
+
+export type TestFailure = Error & { code: string; failureType: FailureType; cause: unknown };
+
+const ERR_TEST_FAILURE = defineError('ERR_TEST_FAILURE', Error, (message: string) => message);
+
+export function isError(value: unknown): value is Error {
+  return isNativeError(value) || value instanceof Error;
+}
+
+export function testFailure(cause: unknown, failureType: FailureType, message?: string): TestFailure {
+  const described = isError(cause) ? cause.message : cause;
+  const failure = ERR_TEST_FAILURE(message ?? (typeof described === 'string' ? described : inspect(described)));
+  // The frames would all be the runner's own.
+  failure.stack = `${failure}`;
+  return Object.assign(failure, { failureType, cause });
+}
+
+/** Whether the test was stopped from outside, which is counted apart from failing. */
+export function isCancellation({ failureType }: TestFailure): boolean {
+  return failureType === 'cancelledByParent' || failureType === 'testAborted' || failureType === 'testTimeoutFailure';
+}

@@ -1,0 +1,28 @@
+// Finds the test files of a run.
+
+import fs from '../../api/node/fs';
+import path from '../../api/node/path';
+
+export interface Shard {
+  index: number;
+  total: number;
+}
+
+function defaultPatterns(): string[] {
+  const extensions = process.features.typescript ? 'js,cjs,mjs,ts,cts,mts' : 'js,cjs,mjs';
+  return ['test', 'test/**/*', 'test-*', '*[._-]test'].map((name) => `**/${name}.{${extensions}}`);
+}
+
+export function findTestFiles(patterns: readonly string[], cwd: string): string[] {
+  const isFile = (name: string) => fs.statSync(path.resolve(cwd, name), { throwIfNoEntry: false })?.isFile();
+  const exclude = (name: unknown) => path.basename(`${name}`) === 'node_modules';
+  const found = (patterns.length > 0 ? patterns : defaultPatterns()).flatMap((pattern) =>
+    // A file's own name may contain the syntax of a glob.
+    isFile(pattern) ? [pattern] : (fs.globSync(pattern, { cwd, exclude }) as string[]),
+  );
+  return [...new Set(found)].filter(isFile).sort();
+}
+
+export function takeShard(files: string[], { index, total }: Shard = { index: 1, total: 1 }): string[] {
+  return files.filter((_, position) => position % total === index - 1);
+}

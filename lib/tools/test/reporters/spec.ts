@@ -1,0 +1,48 @@
+import path from '../../../api/node/path';
+import type { Result, TestData } from '../report';
+import type { Format } from './formats';
+import { failureText, paint, resultLine } from './text';
+
+export const spec: Format = (colors) => {
+  const failures: Result[] = [];
+  // It gets a heading only if a subtest starts before its own result comes.
+  let started: TestData | undefined;
+  const line = (nesting: number, text: string) => `${'  '.repeat(nesting)}${text}\n`;
+
+  function describeFailure(result: Result): string {
+    const { file, line, column } = result;
+    const place = file ? `test at ${path.relative('', file)}:${line}:${column}\n` : '';
+    return `\n${place}${failureText(result, colors)}`;
+  }
+
+  return {
+    format({ type, data }) {
+      switch (type) {
+        case 'test:start': {
+          const parent = started;
+          started = data;
+          return parent ? line(parent.nesting, `▶ ${parent.name}`) : '';
+        }
+        case 'test:pass':
+        case 'test:fail':
+          started = undefined;
+          if (data.details.error && data.details.error.failureType !== 'subtestsFailed') failures.push(data);
+          return line(data.nesting, resultLine(data, colors));
+        case 'test:diagnostic':
+        case 'test:log':
+          return line(data.nesting, paint(colors, 'blue', `ℹ ${data.message}`));
+        case 'test:stdout':
+        case 'test:stderr':
+          return data.message;
+        case 'test:interrupted':
+          return `\nInterrupted while running:\n\n${data.tests.map(({ name }) => `⚠ ${name}\n`).join('')}`;
+        default:
+          return '';
+      }
+    },
+    end() {
+      if (failures.length === 0) return '';
+      return `\n${paint(colors, 'red', '✖ failing tests:')}\n${failures.map(describeFailure).join('')}`;
+    },
+  };
+};

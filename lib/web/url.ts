@@ -1,2 +1,0 @@
-export { URLSearchParams } from '../internal/url/search-params';
-export { URL } from '../internal/url/url';
