@@ -55,7 +55,7 @@ include(cmake/precompile.cmake)
 set_source_files_properties(src/runtime/version.cc PROPERTIES
                             COMPILE_DEFINITIONS GYRE_VERSION="${PROJECT_VERSION}")
 
-add_executable(make-image src/cli/main/make_image.cc)
+add_executable(make-image src/build/make_image.cc)
 target_link_libraries(make-image bindings napi cli)
 include(cmake/image.cmake)
 

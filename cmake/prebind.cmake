@@ -2,7 +2,7 @@
 set(GYRE_LIBRARIES "${PROJECT_BINARY_DIR}/libraries")
 set(prebound libnode.so.147 libstdc++.so.6 libcares.so.2 libsqlite3.so.0 libuv.so.1 libzstd.so.1)
 
-add_executable(prebind src/cli/main/prebind.cc)
+add_executable(prebind src/build/prebind.cc)
 target_link_libraries(prebind base)
 foreach(name IN LISTS prebound)
   add_custom_command(
