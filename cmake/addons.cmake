@@ -1,4 +1,4 @@
-# The addons that tests/js/addons loads, in build/addons.
+# The addons that tests/js/host/addons loads, in build/addons.
 add_custom_target(test-addons)
 
 function(gyre_addon name source)

@@ -1,6 +1,6 @@
 #pragma once
 
-// Shorthand for the test addons. The tests in tests/js/addons make the assertions.
+// Shorthand for the test addons. The tests in tests/js/host/addons make the assertions.
 
 #include <node_api.h>
 

@@ -1,4 +1,4 @@
-// No descriptors left. tests/js/net/sockets.test.js has a plain server's side of this.
+// No descriptors left. tests/js/io/net/sockets.test.js has a plain server's side of this.
 
 const assert = require('node:assert/strict');
 const { execFile } = require('node:child_process');

@@ -1,4 +1,4 @@
-// A full heap, and a full stack. tests/js/worker/teardown.test.js fills the heaps of workers.
+// A full heap, and a full stack. tests/js/host/worker/teardown.test.js fills the heaps of workers.
 
 const assert = require('node:assert/strict');
 const { test } = require('node:test');

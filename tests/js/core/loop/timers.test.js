@@ -1,0 +1,76 @@
+const assert = require('node:assert/strict');
+const { getEventListeners } = require('node:events');
+const { test } = require('node:test');
+const promises = require('node:timers/promises');
+const { promisify } = require('node:util');
+const { runScript } = require('../../support/script');
+
+test('ticks and microtasks run between callbacks, and immediates before the next timers', async () => {
+  const seen = [];
+  await new Promise((resolve) =>
+    setTimeout(() => {
+      setTimeout(resolve);
+      for (const name of ['a', 'b']) {
+        setImmediate(() => {
+          queueMicrotask(() => seen.push('microtask'));
+          process.nextTick(() => seen.push('tick'));
+          seen.push(name);
+        });
+      }
+    }),
+  );
+  assert.deepEqual(seen, ['a', 'tick', 'microtask', 'b', 'tick', 'microtask']);
+});
+
+test('a callback that throws does not lose the others', () => {
+  const child = runScript(() => {
+    process.on('uncaughtException', (error) => process.stdout.write(error));
+    for (const schedule of [process.nextTick, setImmediate, setTimeout]) {
+      for (let i = 0; i < 2; i++) {
+        schedule(() => {
+          throw 'x';
+        });
+      }
+    }
+  });
+  assert.equal(child.stdout, 'xxxxxx');
+});
+
+test('a timer can restart itself, and be cleared by its number', async () => {
+  clearTimeout(Number(setTimeout(assert.fail)));
+  let runs = 0;
+  await new Promise((resolve) => {
+    const timer = setTimeout(() => (++runs < 3 ? timer.refresh() : resolve()));
+  });
+  assert.equal(runs, 3);
+});
+
+test('the promise forms give their value and let go of their signal', async () => {
+  const { signal } = new AbortController();
+  assert.equal(await promises.setTimeout(1, 'a', { signal }), 'a');
+  assert.equal(await promises.setImmediate('b', { signal }), 'b');
+  for await (const value of promises.setInterval(1, 'c', { signal })) {
+    assert.equal(value, 'c');
+    break;
+  }
+  assert.deepEqual(getEventListeners(signal, 'abort'), []);
+  assert.equal(promisify(setTimeout), promises.setTimeout);
+});
+
+test('the promise forms reject when aborted or misused', async () => {
+  const controller = new AbortController();
+  const { signal } = controller;
+  const waits = [promises.scheduler.wait(1e6, { signal }), promises.setInterval(1e6, 0, { signal }).next()];
+  controller.abort('why');
+  await Promise.all(waits.map((wait) => assert.rejects(wait, { name: 'AbortError', cause: 'why' })));
+  await assert.rejects(promises.setTimeout(1, 0, { ref: 1 }), { code: 'ERR_INVALID_ARG_TYPE' });
+});
+
+test("the engine's own tasks do not run what is unreferenced, but WebAssembly still compiles", () => {
+  const child = runScript(() => {
+    setImmediate(() => console.log('ran')).unref();
+    globalThis.garbage = Array.from({ length: 200_000 }, (_, i) => ({ i }));
+    WebAssembly.compile(new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0])).then(() => console.log('compiled'));
+  });
+  assert.equal(child.stdout, 'compiled\n');
+});

@@ -1,0 +1,60 @@
+const assert = require('node:assert/strict');
+const { on, once } = require('node:events');
+const fs = require('node:fs');
+const { test } = require('node:test');
+const { makeFolder } = require('../../support/folder');
+
+async function namesUntil(watcher, last) {
+  const names = new Set();
+  for await (const [, name] of on(watcher, 'change')) {
+    if (names.add(name).has(last)) return [...names];
+  }
+}
+
+test('a recursive watch follows new and renamed directories', async (t) => {
+  const at = makeFolder(t);
+  const watcher = fs.watch(at(), { recursive: true, ignore: '*.log' });
+  t.after(() => watcher.close());
+  fs.mkdirSync(at('a/b'), { recursive: true });
+  fs.writeFileSync(at('a/b/c.log'), '');
+  fs.writeFileSync(at('a/b/d'), '');
+  assert.deepEqual(await namesUntil(watcher, 'a/b/d'), ['a', 'a/b', 'a/b/d']);
+
+  fs.renameSync(at('a'), at('z'));
+  await namesUntil(watcher, 'z/b/d');
+  fs.writeFileSync(at('z/b/e'), '');
+  assert.deepEqual(await namesUntil(watcher, 'z/b/e'), ['z/b/e']);
+});
+
+test('closing one watcher leaves another on the same path', async (t) => {
+  const at = makeFolder(t);
+  const first = fs.watch(at(), () => first.close());
+  const second = fs.watch(at());
+  t.after(() => second.close());
+  fs.mkdirSync(at('a'));
+  fs.mkdirSync(at('b'));
+  assert.deepEqual(await namesUntil(second, 'b'), ['a', 'b']);
+  assert.throws(() => fs.watch(at('c')), { code: 'ENOENT', syscall: 'watch' });
+});
+
+test('promises.watch ends with its signal', async (t) => {
+  const at = makeFolder(t);
+  const controller = new AbortController();
+  const changes = fs.promises.watch(at(), { signal: controller.signal });
+  const first = changes.next();
+  fs.mkdirSync(at('a'));
+  assert.deepEqual({ ...(await first).value }, { eventType: 'rename', filename: 'a' });
+  const second = changes.next();
+  controller.abort();
+  await assert.rejects(second, { name: 'AbortError' });
+});
+
+test('watchFile reports a missing file, and then its arrival', async (t) => {
+  const at = makeFolder(t, { staged: 'abc' });
+  const watcher = fs.watchFile(at('a'), { interval: 1 }, () => {});
+  t.after(() => fs.unwatchFile(at('a')));
+  assert.equal((await once(watcher, 'change'))[0].ino, 0);
+  fs.renameSync(at('staged'), at('a'));
+  const [current, previous] = await once(watcher, 'change');
+  assert.deepEqual([current.size, previous.size], [3, 0]);
+});
