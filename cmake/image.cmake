@@ -8,6 +8,9 @@ add_custom_command(
   COMMAND "${npm_bin}/tsc" --project "${PROJECT_SOURCE_DIR}" --noCheck --outDir lib
   # tsc first sets every export to undefined. V8 takes a property for a constant only if it is set once.
   COMMAND find lib -name *.js -exec sed -i "/^exports\\..* = void 0.$/d" {} +
+  # require(import('./x')) becomes require('./x'): see lib/core/library/require.d.ts.
+  COMMAND find lib -name *.js -exec sed -i -E
+          "s/require\\(Promise.resolve\\(\\).then\\(\\(\\) => __importStar\\((require\\([^)]*\\))\\)\\)\\)/\\1/g" {} +
   COMMAND ${CMAKE_COMMAND} -E touch lib.stamp
   DEPENDS ${lib_sources} tsconfig.json
   COMMENT "Compiling lib/"

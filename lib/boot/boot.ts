@@ -18,14 +18,16 @@ import { runMain } from './main';
 
 defineProcess();
 installGlobals();
-const onRejection = trackRejections(() => require('../host/process/rejections'));
+const onRejection = trackRejections(() => require(import('../host/process/rejections')));
 
 // What nearly every program loads, and would load several times as slowly as it is restored.
 // Add little: each worker restores the whole snapshot. node:http alone would slow its start by 8%.
 for (const id of ['buffer', 'console', 'events', 'fs', 'net', 'path', 'stream', 'url', 'util']) loadPublic(id);
-require('../host/process/stdio-streams');
+require(import('../host/process/stdio-streams'));
 // A worker starts a seventh sooner with these.
-for (const id of ['../host/worker/start', '../host/worker/worker', '../api/web/messaging']) require(id);
+require(import('../host/worker/start'));
+require(import('../host/worker/worker'));
+require(import('../api/web/messaging'));
 
 // Or a script would find the library's last match in RegExp.input.
 /^/.test('');
@@ -37,12 +39,12 @@ export function start(): void {
   startProcess();
   runStartTasks();
   if (isWorker()) {
-    require('../host/worker/start').runWorker();
+    require(import('../host/worker/start')).runWorker();
     return;
   }
-  if (OPENSSL_FLAGS.some((flag) => optionValue(flag))) require('../io/crypto/settings').applyOpenSslFlags();
-  if (isServing()) require('../host/serve/start').startServing();
-  if (process.env.NODE_CHANNEL_FD) require('../io/child-process/parent-channel').connectToParent();
-  if (process.env.NODE_UNIQUE_ID) require('../host/cluster/member').joinCluster();
+  if (OPENSSL_FLAGS.some((flag) => optionValue(flag))) require(import('../io/crypto/settings')).applyOpenSslFlags();
+  if (isServing()) require(import('../host/serve/start')).startServing();
+  if (process.env.NODE_CHANNEL_FD) require(import('../io/child-process/parent-channel')).connectToParent();
+  if (process.env.NODE_UNIQUE_ID) require(import('../host/cluster/member')).joinCluster();
   runMain();
 }

@@ -2,66 +2,83 @@
 // the sign of a browser.
 
 import { formatStack } from '../core/errors/stack';
-import { defineLazy, lazy } from '../core/library/lazy';
+import { defineLazyExports, lazy } from '../core/library/lazy';
 import { clearImmediate, setImmediate } from '../core/loop/immediates';
 import { queueMicrotask } from '../core/loop/ticks';
 import { clearInterval, clearTimeout, setInterval, setTimeout } from '../core/loop/timers';
 
-// The module that exports each, under the global's own name.
-const LAZY_GLOBALS: Record<string, string[]> = {
-  '../core/buffer/buffer': ['Buffer'],
-  '../io/console/global': ['console'],
-  '../core/events/abort': ['AbortController', 'AbortSignal'],
-  '../core/text/base64': ['atob', 'btoa'],
-  '../streams/web/blob': ['Blob', 'File'],
-  '../io/zlib/web-streams': ['CompressionStream', 'DecompressionStream'],
-  '../io/crypto/web/crypto': ['crypto', 'Crypto'],
-  '../api/web/subtle-crypto': ['CryptoKey', 'SubtleCrypto'],
-  '../core/errors/dom-exception': ['DOMException', 'QuotaExceededError'],
-  '../core/text/encoding': ['TextDecoder', 'TextEncoder'],
-  '../streams/web/encoding-streams': ['TextDecoderStream', 'TextEncoderStream'],
-  '../api/web/event-target': ['CustomEvent', 'Event', 'EventTarget'],
-  '../protocols/fetch/fetch': ['CloseEvent', 'ErrorEvent', 'FormData', 'Headers', 'Request', 'Response', 'WebSocket'],
-  '../api/web/messaging': ['BroadcastChannel', 'MessageChannel', 'MessageEvent', 'MessagePort'],
-  '../host/process/navigator': ['navigator', 'Navigator'],
-  '../core/performance/performance': [
-    'performance',
-    'Performance',
-    'PerformanceEntry',
-    'PerformanceMark',
-    'PerformanceMeasure',
-    'PerformanceObserver',
-    'PerformanceObserverEntryList',
-    'PerformanceResourceTiming',
-  ],
-  '../streams/web/streams': [
-    'ByteLengthQueuingStrategy',
-    'CountQueuingStrategy',
-    'ReadableByteStreamController',
-    'ReadableStream',
-    'ReadableStreamBYOBReader',
-    'ReadableStreamBYOBRequest',
-    'ReadableStreamDefaultController',
-    'ReadableStreamDefaultReader',
-    'TransformStream',
-    'TransformStreamDefaultController',
-    'WritableStream',
-    'WritableStreamDefaultController',
-    'WritableStreamDefaultWriter',
-  ],
-  '../api/web/url': ['URL', 'URLSearchParams'],
-};
-const ENUMERABLE = new Set(['atob', 'btoa', 'crypto', 'navigator', 'performance']);
+const ENUMERABLE = new Set<PropertyKey>(['atob', 'btoa', 'crypto', 'navigator', 'performance']);
 
-const fetching = lazy(() => require('../protocols/fetch/fetch'));
-const cloning = lazy(() => require('../core/messaging/structured-clone'));
+/** Each of `names` is an export of the module, which loads when a script first reads one of them. */
+function expose<Module>(load: () => Module, names: NoInfer<keyof Module>[]): void {
+  for (const name of names) defineLazyExports(globalThis, load, [name], ENUMERABLE.has(name));
+}
+
+function installLazyGlobals(): void {
+  expose(() => require(import('../core/buffer/buffer')), ['Buffer']);
+  expose(() => require(import('../io/console/global')), ['console']);
+  expose(() => require(import('../core/events/abort')), ['AbortController', 'AbortSignal']);
+  expose(() => require(import('../core/text/base64')), ['atob', 'btoa']);
+  expose(() => require(import('../streams/web/blob')), ['Blob', 'File']);
+  expose(() => require(import('../io/zlib/web-streams')), ['CompressionStream', 'DecompressionStream']);
+  expose(() => require(import('../io/crypto/web/crypto')), ['crypto', 'Crypto']);
+  expose(() => require(import('../api/web/subtle-crypto')), ['CryptoKey', 'SubtleCrypto']);
+  expose(() => require(import('../core/errors/dom-exception')), ['DOMException', 'QuotaExceededError']);
+  expose(() => require(import('../core/text/encoding')), ['TextDecoder', 'TextEncoder']);
+  expose(() => require(import('../streams/web/encoding-streams')), ['TextDecoderStream', 'TextEncoderStream']);
+  expose(() => require(import('../api/web/event-target')), ['CustomEvent', 'Event', 'EventTarget']);
+  expose(
+    () => require(import('../protocols/fetch/fetch')),
+    ['CloseEvent', 'ErrorEvent', 'FormData', 'Headers', 'Request', 'Response', 'WebSocket'],
+  );
+  expose(
+    () => require(import('../api/web/messaging')),
+    ['BroadcastChannel', 'MessageChannel', 'MessageEvent', 'MessagePort'],
+  );
+  expose(() => require(import('../host/process/navigator')), ['navigator', 'Navigator']);
+  expose(
+    () => require(import('../core/performance/performance')),
+    [
+      'performance',
+      'Performance',
+      'PerformanceEntry',
+      'PerformanceMark',
+      'PerformanceMeasure',
+      'PerformanceObserver',
+      'PerformanceObserverEntryList',
+      'PerformanceResourceTiming',
+    ],
+  );
+  expose(
+    () => require(import('../streams/web/streams')),
+    [
+      'ByteLengthQueuingStrategy',
+      'CountQueuingStrategy',
+      'ReadableByteStreamController',
+      'ReadableStream',
+      'ReadableStreamBYOBReader',
+      'ReadableStreamBYOBRequest',
+      'ReadableStreamDefaultController',
+      'ReadableStreamDefaultReader',
+      'TransformStream',
+      'TransformStreamDefaultController',
+      'WritableStream',
+      'WritableStreamDefaultController',
+      'WritableStreamDefaultWriter',
+    ],
+  );
+  expose(() => require(import('../api/web/url')), ['URL', 'URLSearchParams']);
+}
+
+const fetching = lazy(() => require(import('../protocols/fetch/fetch')));
+const cloning = lazy(() => require(import('../core/messaging/structured-clone')));
 
 // These two are functions from the start, so that looking at them loads nothing.
-function fetch(input: unknown, init: unknown = undefined): Promise<unknown> {
+function fetch(input: string, init: object | undefined = undefined): Promise<unknown> {
   return fetching().fetch(input, init);
 }
 
-function structuredClone(...args: unknown[]): unknown {
+function structuredClone(...args: [value: unknown, options?: unknown]): unknown {
   return cloning().structuredClone(...args);
 }
 
@@ -82,7 +99,5 @@ export function installGlobals(): void {
   Object.defineProperty(globalThis, 'process', { ...hidden, value: process });
   Object.defineProperty(globalThis, Symbol.toStringTag, { value: 'global', configurable: true });
   Object.defineProperty(Error, 'prepareStackTrace', { ...hidden, value: formatStack });
-  for (const [specifier, names] of Object.entries(LAZY_GLOBALS)) {
-    for (const name of names) defineLazy(globalThis, name, () => require(specifier)[name], ENUMERABLE.has(name));
-  }
+  installLazyGlobals();
 }

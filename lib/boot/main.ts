@@ -13,8 +13,8 @@ import { readSource } from '../native/resolver';
 
 export { runEntryPoint };
 
-const evaluation = lazy<typeof import('../host/modules/eval')>(() => require('../host/modules/eval'));
-const checking = lazy<typeof import('../host/modules/check')>(() => require('../host/modules/check'));
+const evaluation = lazy(() => require(import('../host/modules/eval')));
+const checking = lazy(() => require(import('../host/modules/check')));
 
 export function runEvalSource(source: string, name?: string, print?: boolean): void {
   evaluation().runEvalSource(source, name, print);
@@ -35,14 +35,14 @@ function runFile(path: string): void {
 
 function wantsRepl(): boolean {
   if (optionEnabled('--interactive')) return true;
-  const isTerminal = () => (require('../api/node/tty') as typeof import('../api/node/tty')).default.isatty(0);
+  const isTerminal = () => require(import('../api/node/tty')).default.isatty(0);
   return optionValue('--eval') === undefined && scriptArguments().length === 0 && isTerminal();
 }
 
 function runText(code: string | undefined): void {
   evaluation().exposeBuiltins();
   const print = optionEnabled('--print');
-  if (wantsRepl()) require('../tools/repl/command').runRepl();
+  if (wantsRepl()) require(import('../tools/repl/command')).runRepl();
   else if (code === undefined) runEvalSource(readSource(), '[stdin]', print);
   if (code !== undefined) runEvalSource(code, '[eval]', print);
 }
@@ -53,21 +53,21 @@ export function prepareRealm(): void {
   if (!optionEnabled('--experimental-websocket', true)) Reflect.deleteProperty(globalThis, 'WebSocket');
   if (!optionEnabled('--experimental-global-navigator', true))
     for (const name of ['navigator', 'Navigator']) Reflect.deleteProperty(globalThis, name);
-  if (optionEnabled('--report-on-signal')) require('../host/process/report').applySignalSettings();
+  if (optionEnabled('--report-on-signal')) require(import('../host/process/report')).applySignalSettings();
   if (optionEnabled('--enable-source-maps')) process.setSourceMapsEnabled(true);
-  if (optionEnabled('--experimental-shadow-realm')) require('../host/vm/shadow-realm').enableShadowRealms();
+  if (optionEnabled('--experimental-shadow-realm')) require(import('../host/vm/shadow-realm')).enableShadowRealms();
   if (optionValue('--heapsnapshot-signal') || optionValue('--heapsnapshot-near-heap-limit'))
-    require('../host/v8/snapshot').applySnapshotFlags();
+    require(import('../host/v8/snapshot')).applySnapshotFlags();
   if (optionEnabled('--cpu-prof') || optionEnabled('--heap-prof'))
-    require('../host/v8/profile-flags').applyProfileFlags();
+    require(import('../host/v8/profile-flags')).applyProfileFlags();
   const hops = optionValue('--async-stacks') ?? 'false';
-  if (hops !== 'false') require('../core/async/stacks').enableAsyncStacks(hops);
+  if (hops !== 'false') require(import('../core/async/stacks')).enableAsyncStacks(hops);
 }
 
 export function runMain(): void {
   prepareRealm();
   if (optionEnabled('--test')) {
-    require('../tools/test/command').runTestCommand();
+    require(import('../tools/test/command')).runTestCommand();
     return;
   }
   const code = optionValue('--eval');

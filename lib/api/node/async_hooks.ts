@@ -4,7 +4,7 @@ import { AsyncLocalStorage } from '../../core/async/local-storage';
 import { AsyncResource } from '../../core/async/resource';
 import { lazy } from '../../core/library/lazy';
 
-const hooks = lazy<typeof import('../../core/async/hooks')>(() => require('../../core/async/hooks'));
+const hooks = lazy(() => require(import('../../core/async/hooks')));
 
 function createHook(options: HookOptions) {
   return new (hooks().AsyncHook)(options);

@@ -4,7 +4,7 @@ import { inspectLimit } from '../../core/buffer/inspect';
 import { transcode } from '../../core/buffer/transcode';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_STATE } from '../../core/errors/common';
 import { checkNumber } from '../../core/errors/validate';
-import { defineLazy } from '../../core/library/lazy';
+import { defineLazy, defineLazyExports } from '../../core/library/lazy';
 import { atob, btoa } from '../../core/text/base64';
 import { isAnyArrayBuffer, isTypedArray } from '../../core/util/types';
 import * as native from '../../native/buffer';
@@ -37,7 +37,7 @@ const buffer = {
   },
 };
 
-for (const name of ['Blob', 'File']) defineLazy(buffer, name, () => require('../../streams/web/blob')[name]);
-defineLazy(buffer, 'resolveObjectURL', () => require('../../core/url/object-urls').resolveObjectURL);
+defineLazyExports(buffer, () => require(import('../../streams/web/blob')), ['Blob', 'File']);
+defineLazy(buffer, 'resolveObjectURL', () => require(import('../../core/url/object-urls')).resolveObjectURL);
 
 export default buffer;

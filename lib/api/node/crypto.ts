@@ -1,4 +1,4 @@
-import { defineLazy } from '../../core/library/lazy';
+import { defineLazy, defineLazyExports } from '../../core/library/lazy';
 import { optionEnabled } from '../../core/library/options';
 import { deprecate } from '../../core/util/deprecate';
 import { constants } from '../../io/crypto/constants';
@@ -6,8 +6,7 @@ import { createHash, createHmac, Hash, Hmac, hash } from '../../io/crypto/hash';
 import * as library from '../../io/crypto/library';
 import * as random from '../../io/crypto/random';
 
-const webcrypto = (): typeof import('../../io/crypto/web/crypto').crypto =>
-  require('../../io/crypto/web/crypto').crypto;
+const webcrypto = () => require(import('../../io/crypto/web/crypto')).crypto;
 
 const crypto = {
   ...library,
@@ -22,39 +21,71 @@ const crypto = {
 };
 
 // Most programs only hash and draw random numbers.
-const ON_DEMAND: Record<string, string[]> = {
-  cipher: ['Cipheriv', 'createCipheriv', 'createDecipheriv', 'Decipheriv', 'getCipherInfo'],
-  'diffie-hellman': [
-    'createDiffieHellman',
-    'createDiffieHellmanGroup',
-    'DiffieHellman',
-    'DiffieHellmanGroup',
-    'getDiffieHellman',
-  ],
-  ecdh: ['createECDH', 'ECDH'],
-  exchange: [
-    'decapsulate',
-    'diffieHellman',
-    'encapsulate',
-    'privateDecrypt',
-    'privateEncrypt',
-    'publicDecrypt',
-    'publicEncrypt',
-  ],
-  'key-object': ['createPrivateKey', 'createPublicKey', 'createSecretKey', 'KeyObject'],
-  keygen: ['generateKey', 'generateKeyPair', 'generateKeyPairSync', 'generateKeySync'],
-  signature: ['createSign', 'createVerify', 'Sign', 'sign', 'Verify', 'verify'],
-  spkac: ['Certificate'],
-  x509: ['X509Certificate'],
-  kdf: ['argon2', 'argon2Sync', 'hkdf', 'hkdfSync', 'pbkdf2', 'pbkdf2Sync', 'scrypt', 'scryptSync'],
-  mac: ['createMac', 'getMacs'],
-  pkcs12: ['parsePKCS12'],
-  settings: ['secureHeapUsed'],
-  primes: ['checkPrime', 'checkPrimeSync', 'generatePrime', 'generatePrimeSync'],
-};
-for (const [file, names] of Object.entries(ON_DEMAND)) {
-  for (const name of names) defineLazy(crypto, name, () => require(`../../io/crypto/${file}`)[name]);
-}
+defineLazyExports(crypto, () => require(import('../../io/crypto/cipher')), [
+  'Cipheriv',
+  'createCipheriv',
+  'createDecipheriv',
+  'Decipheriv',
+  'getCipherInfo',
+]);
+defineLazyExports(crypto, () => require(import('../../io/crypto/diffie-hellman')), [
+  'createDiffieHellman',
+  'createDiffieHellmanGroup',
+  'DiffieHellman',
+  'DiffieHellmanGroup',
+  'getDiffieHellman',
+]);
+defineLazyExports(crypto, () => require(import('../../io/crypto/ecdh')), ['createECDH', 'ECDH']);
+defineLazyExports(crypto, () => require(import('../../io/crypto/exchange')), [
+  'decapsulate',
+  'diffieHellman',
+  'encapsulate',
+  'privateDecrypt',
+  'privateEncrypt',
+  'publicDecrypt',
+  'publicEncrypt',
+]);
+defineLazyExports(crypto, () => require(import('../../io/crypto/key-object')), [
+  'createPrivateKey',
+  'createPublicKey',
+  'createSecretKey',
+  'KeyObject',
+]);
+defineLazyExports(crypto, () => require(import('../../io/crypto/keygen')), [
+  'generateKey',
+  'generateKeyPair',
+  'generateKeyPairSync',
+  'generateKeySync',
+]);
+defineLazyExports(crypto, () => require(import('../../io/crypto/signature')), [
+  'createSign',
+  'createVerify',
+  'Sign',
+  'sign',
+  'Verify',
+  'verify',
+]);
+defineLazyExports(crypto, () => require(import('../../io/crypto/spkac')), ['Certificate']);
+defineLazyExports(crypto, () => require(import('../../io/crypto/x509')), ['X509Certificate']);
+defineLazyExports(crypto, () => require(import('../../io/crypto/kdf')), [
+  'argon2',
+  'argon2Sync',
+  'hkdf',
+  'hkdfSync',
+  'pbkdf2',
+  'pbkdf2Sync',
+  'scrypt',
+  'scryptSync',
+]);
+defineLazyExports(crypto, () => require(import('../../io/crypto/mac')), ['createMac', 'getMacs']);
+defineLazyExports(crypto, () => require(import('../../io/crypto/pkcs12')), ['parsePKCS12']);
+defineLazyExports(crypto, () => require(import('../../io/crypto/settings')), ['secureHeapUsed']);
+defineLazyExports(crypto, () => require(import('../../io/crypto/primes')), [
+  'checkPrime',
+  'checkPrimeSync',
+  'generatePrime',
+  'generatePrimeSync',
+]);
 defineLazy(crypto, 'webcrypto', webcrypto);
 defineLazy(crypto, 'subtle', () => webcrypto().subtle);
 

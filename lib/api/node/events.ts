@@ -29,7 +29,7 @@ Object.assign(EventEmitter, {
 defineLazy(
   EventEmitter,
   'EventEmitterAsyncResource',
-  () => require('../../core/events/async-resource').EventEmitterAsyncResource,
+  () => require(import('../../core/events/async-resource')).EventEmitterAsyncResource,
 );
 
 export default EventEmitter;

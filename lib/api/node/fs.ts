@@ -106,7 +106,7 @@ const fs = {
 for (const [name, load] of Object.entries(onDemand.classes)) defineLazy(fs, name, load);
 Object.defineProperties(fs, {
   constants: { value: constants, enumerable: true },
-  promises: { get: () => require('./fs/promises').default, enumerable: true, configurable: true },
+  promises: { get: () => require(import('./fs/promises')).default, enumerable: true, configurable: true },
 });
 
 export default fs as unknown as typeof import('node:fs');

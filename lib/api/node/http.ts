@@ -1,3 +1,4 @@
+import type { ProxyEnv } from 'node:http';
 import { checkInteger } from '../../core/errors/validate';
 import { defineLazy } from '../../core/library/lazy';
 import { Agent, defaults } from '../../protocols/http/client/agent';
@@ -42,8 +43,8 @@ const http = {
   setMaxIdleHTTPParsers(max: number): void {
     checkInteger(max, 'max', 1);
   },
-  setGlobalProxyFromEnv: (env?: object): (() => void) =>
-    require('../../protocols/http/client/global-proxy').setGlobalProxyFromEnv(env),
+  setGlobalProxyFromEnv: (env?: ProxyEnv): (() => void) =>
+    require(import('../../protocols/http/client/global-proxy')).setGlobalProxyFromEnv(env),
   get maxHeaderSize(): number {
     return defaultMaxHeaderSize();
   },

@@ -12,10 +12,10 @@ type Plain = typeof import('../../protocols/http2/server');
 type Secure = typeof import('../../protocols/http2/secure-server');
 type Sessions = typeof import('../../protocols/http2/server-session');
 
-const client = lazy<Client>(() => require('../../protocols/http2/connect'));
-const plain = lazy<Plain>(() => require('../../protocols/http2/server'));
-const secure = lazy<Secure>(() => require('../../protocols/http2/secure-server'));
-const sessions = lazy<Sessions>(() => require('../../protocols/http2/server-session'));
+const client = lazy(() => require(import('../../protocols/http2/connect')));
+const plain = lazy(() => require(import('../../protocols/http2/server')));
+const secure = lazy(() => require(import('../../protocols/http2/secure-server')));
+const sessions = lazy(() => require(import('../../protocols/http2/server-session')));
 
 function connect(...args: Parameters<Client['connect']>) {
   return client().connect(...args);

@@ -2,7 +2,7 @@ import { defineLazy, lazy } from '../../core/library/lazy';
 import { ClientRequest, readRequestArguments } from '../../protocols/http/client/request';
 import { Agent, defaults } from '../../protocols/https/agent';
 
-const server = lazy<typeof import('../../protocols/https/server')>(() => require('../../protocols/https/server'));
+const server = lazy(() => require(import('../../protocols/https/server')));
 
 function request(...args: unknown[]): ClientRequest {
   const [options, callback] = readRequestArguments(args);

@@ -30,13 +30,9 @@ export default Object.assign(Module, {
   register,
   registerHooks,
   syncBuiltinESMExports(): void {
-    (
-      require('../../host/modules/esm/builtin') as typeof import('../../host/modules/esm/builtin')
-    ).syncBuiltinESMExports();
+    require(import('../../host/modules/esm/builtin')).syncBuiltinESMExports();
   },
   stripTypeScriptTypes(code: unknown, options: unknown = undefined): string {
-    return (
-      require('../../host/modules/typescript') as typeof import('../../host/modules/typescript')
-    ).stripTypeScriptTypes(code, options);
+    return require(import('../../host/modules/typescript')).stripTypeScriptTypes(code, options);
   },
 });

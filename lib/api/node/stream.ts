@@ -14,7 +14,7 @@ import { Transform } from '../../streams/node/transform';
 import { Writable } from '../../streams/node/writable';
 
 const promisified = Symbol.for('nodejs.util.promisify.custom');
-const promises = () => require('./stream/promises').default;
+const promises = () => require(import('./stream/promises')).default;
 
 Object.assign(Stream, {
   Stream,
@@ -39,8 +39,8 @@ Object.assign(Stream, {
   _isUint8Array: (value: unknown) => value instanceof Uint8Array,
   _uint8ArrayToBuffer: asBuffer,
 });
-defineLazy(Stream, 'compose', () => require('../../streams/node/compose').compose);
-defineLazy(Stream, 'duplexPair', () => require('../../streams/node/duplex-pair').duplexPair);
+defineLazy(Stream, 'compose', () => require(import('../../streams/node/compose')).compose);
+defineLazy(Stream, 'duplexPair', () => require(import('../../streams/node/duplex-pair')).duplexPair);
 defineLazy(Stream, 'promises', promises);
 defineLazy(finished, promisified, () => promises().finished);
 defineLazy(pipeline, promisified, () => promises().pipeline);

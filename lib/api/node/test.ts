@@ -16,7 +16,7 @@ const hookDeclarer = (kind: HookKind) =>
     currentTest().addHook(kind, fn, limits, callerOf(hook));
   };
 
-defineLazy(test, 'run', () => require('../../tools/test/run').run);
+defineLazy(test, 'run', () => require(import('../../tools/test/run')).run);
 
 export default Object.assign(test, {
   after: hookDeclarer('after'),

@@ -1,12 +1,12 @@
 import { defineLazy, lazy } from '../../core/library/lazy';
 import { settings } from '../../io/tls/settings';
 
-const connecting = lazy<typeof import('../../io/tls/connect')>(() => require('../../io/tls/connect'));
-const context = lazy<typeof import('../../io/tls/context')>(() => require('../../io/tls/context'));
-const input = lazy<typeof import('../../io/tls/input')>(() => require('../../io/tls/input'));
-const server = lazy<typeof import('../../io/tls/server')>(() => require('../../io/tls/server'));
-const socket = lazy<typeof import('../../io/tls/socket')>(() => require('../../io/tls/socket'));
-const trust = lazy<typeof import('../../io/tls/trust')>(() => require('../../io/tls/trust'));
+const connecting = lazy(() => require(import('../../io/tls/connect')));
+const context = lazy(() => require(import('../../io/tls/context')));
+const input = lazy(() => require(import('../../io/tls/input')));
+const server = lazy(() => require(import('../../io/tls/server')));
+const socket = lazy(() => require(import('../../io/tls/socket')));
+const trust = lazy(() => require(import('../../io/tls/trust')));
 
 // Frameworks load this module whether or not they use it.
 const members = {

@@ -1,4 +1,4 @@
-import { defineLazy } from '../../core/library/lazy';
+import { defineLazyExports } from '../../core/library/lazy';
 import { DescriptorKind, descriptorKind } from '../../native/stdio';
 
 function isatty(fd: unknown): boolean {
@@ -7,6 +7,6 @@ function isatty(fd: unknown): boolean {
 
 // Most packages want only isatty().
 const tty = { isatty };
-for (const name of ['ReadStream', 'WriteStream']) defineLazy(tty, name, () => require('../../io/tty/streams')[name]);
+defineLazyExports(tty, () => require(import('../../io/tty/streams')), ['ReadStream', 'WriteStream']);
 
 export default tty;

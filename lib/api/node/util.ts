@@ -1,7 +1,7 @@
 import { ERR_INVALID_ARG_TYPE } from '../../core/errors/common';
 import { missing } from '../../core/errors/missing';
 import { checkString } from '../../core/errors/validate';
-import { defineLazy } from '../../core/library/lazy';
+import { defineLazyExports } from '../../core/library/lazy';
 import { debuglog } from '../../core/util/debuglog';
 import { deprecate } from '../../core/util/deprecate';
 import { format, formatWithOptions, inspect } from '../../core/util/inspect';
@@ -28,7 +28,7 @@ function markPromiseAsHandled(promise: unknown): void {
 
 function parseEnv(content: unknown): Record<string, string> {
   checkString(content, 'content');
-  const { parse } = require('../../native/env-file') as { parse(text: string): [string, string][] };
+  const { parse } = require(import('../../native/env-file'));
   return Object.setPrototypeOf(
     Object.fromEntries(parse(content).sort(([a], [b]) => (a < b ? -1 : Number(a > b)))),
     null,
@@ -61,31 +61,27 @@ const util = {
     'DEP0044',
   ),
   ...missing('util', 'debounce', 'throttle', 'setTraceSigInt'),
-  transferableAbortController: () => require('../../core/messaging/abort').transferableAbortController(),
-  transferableAbortSignal: (signal: unknown) => require('../../core/messaging/abort').transferableAbortSignal(signal),
+  transferableAbortController: () => require(import('../../core/messaging/abort')).transferableAbortController(),
+  transferableAbortSignal: (signal: unknown) =>
+    require(import('../../core/messaging/abort')).transferableAbortSignal(signal),
 };
 
-const LAZY_EXPORTS = {
-  '../../core/util/aborted': ['aborted'],
-  '../../core/util/call-sites': ['getCallSites'],
-  '../../core/util/callbackify': ['callbackify'],
-  '../../core/util/deep-equal': ['isDeepStrictEqual'],
-  '../../core/util/diff': ['diff'],
-  '../../core/util/mime': ['MIMEParams', 'MIMEType'],
-  '../../core/util/parse-args': ['parseArgs'],
-  '../../core/util/style-text': ['styleText'],
-  '../../core/util/system-errors': [
-    '_errnoException',
-    '_exceptionWithHostPort',
-    'convertProcessSignalToExitCode',
-    'getSystemErrorMap',
-    'getSystemErrorMessage',
-    'getSystemErrorName',
-  ],
-  '../../core/text/encoding': ['TextDecoder', 'TextEncoder'],
-};
-for (const [specifier, names] of Object.entries(LAZY_EXPORTS)) {
-  for (const name of names) defineLazy(util, name, () => require(specifier)[name]);
-}
+defineLazyExports(util, () => require(import('../../core/util/aborted')), ['aborted']);
+defineLazyExports(util, () => require(import('../../core/util/call-sites')), ['getCallSites']);
+defineLazyExports(util, () => require(import('../../core/util/callbackify')), ['callbackify']);
+defineLazyExports(util, () => require(import('../../core/util/deep-equal')), ['isDeepStrictEqual']);
+defineLazyExports(util, () => require(import('../../core/util/diff')), ['diff']);
+defineLazyExports(util, () => require(import('../../core/util/mime')), ['MIMEParams', 'MIMEType']);
+defineLazyExports(util, () => require(import('../../core/util/parse-args')), ['parseArgs']);
+defineLazyExports(util, () => require(import('../../core/util/style-text')), ['styleText']);
+defineLazyExports(util, () => require(import('../../core/util/system-errors')), [
+  '_errnoException',
+  '_exceptionWithHostPort',
+  'convertProcessSignalToExitCode',
+  'getSystemErrorMap',
+  'getSystemErrorMessage',
+  'getSystemErrorName',
+]);
+defineLazyExports(util, () => require(import('../../core/text/encoding')), ['TextDecoder', 'TextEncoder']);
 
 export default util;

@@ -19,7 +19,7 @@ function receiveMessageOnPort(port: unknown): { message: unknown } | undefined {
 }
 
 function moveMessagePortToContext(port: unknown, context: unknown): object {
-  return require('../../host/worker/foreign-port').moveMessagePortToContext(port, context);
+  return require(import('../../host/worker/foreign-port')).moveMessagePortToContext(port, context);
 }
 
 function setEnvironmentData(key: unknown, value: unknown): void {
@@ -49,6 +49,6 @@ const workerThreads = {
   postMessageToThread,
   receiveMessageOnPort,
 };
-defineLazy(workerThreads, 'locks', () => require('../../host/worker/locks').locks);
+defineLazy(workerThreads, 'locks', () => require(import('../../host/worker/locks')).locks);
 
 export default workerThreads;

@@ -3,9 +3,8 @@
 
 import type { AnyFunction } from '../errors/validate';
 
-export function wrapBinding(name: string, wrap: (call: AnyFunction, exportName: string) => AnyFunction): void {
-  const binding: Record<string, unknown> = require(`../../native/${name}`);
+export function wrapBinding(binding: object, wrap: (call: AnyFunction, exportName: string) => AnyFunction): void {
   for (const [key, value] of Object.entries(binding)) {
-    if (typeof value === 'function') binding[key] = wrap(value as AnyFunction, key);
+    if (typeof value === 'function') Reflect.set(binding, key, wrap(value as AnyFunction, key));
   }
 }

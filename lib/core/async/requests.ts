@@ -4,27 +4,13 @@ import type { AnyFunction } from '../errors/validate';
 import { wrapBinding } from './bindings';
 import { execution } from './execution';
 
-/** Node's name for the requests of each binding, or of each of its functions. */
-const REQUEST_TYPES: Record<string, string | Record<string, string>> = {
-  'fs-pooled': 'FSREQCALLBACK',
-  zlib: 'ZLIB',
-  dns: {
-    lookUpHost: 'GETADDRINFOREQWRAP',
-    lookUpService: 'GETNAMEINFOREQWRAP',
-    query: 'QUERYWRAP',
-    reverse: 'QUERYWRAP',
-  },
-  'crypto-derive': {
-    fillRandom: 'RANDOMBYTESREQUEST',
-    isPrime: 'CHECKPRIMEREQUEST',
-    pbkdf2: 'PBKDF2REQUEST',
-    hkdf: 'DERIVEBITSREQUEST',
-    scrypt: 'SCRYPTREQUEST',
-    argon2: 'ARGON2REQUEST',
-  },
-  'crypto-keys': { generateKeyPair: 'KEYPAIRGENREQUEST' },
-  'crypto-asymmetric': { sign: 'SIGNREQUEST', verify: 'SIGNREQUEST' },
-};
+/** Node's name for the requests of each of a binding's functions. */
+function observe<Binding extends object>(binding: Binding, types: { [Name in keyof Binding]?: string }): void {
+  wrapBinding(binding, (call, name) => {
+    const type = types[name as keyof Binding];
+    return type ? observed(call, type) : call;
+  });
+}
 
 function observed(call: AnyFunction, type: string): AnyFunction {
   return (...args) => {
@@ -42,11 +28,23 @@ function observed(call: AnyFunction, type: string): AnyFunction {
 }
 
 export function observeRequests(): true {
-  for (const [binding, types] of Object.entries(REQUEST_TYPES)) {
-    wrapBinding(binding, (call, name) => {
-      const type = typeof types === 'string' ? types : types[name];
-      return type ? observed(call, type) : call;
-    });
-  }
+  wrapBinding(require(import('../../native/fs-pooled')), (call) => observed(call, 'FSREQCALLBACK'));
+  wrapBinding(require(import('../../native/zlib')), (call) => observed(call, 'ZLIB'));
+  observe(require(import('../../native/dns')), {
+    lookUpHost: 'GETADDRINFOREQWRAP',
+    lookUpService: 'GETNAMEINFOREQWRAP',
+    query: 'QUERYWRAP',
+    reverse: 'QUERYWRAP',
+  });
+  observe(require(import('../../native/crypto-derive')), {
+    fillRandom: 'RANDOMBYTESREQUEST',
+    isPrime: 'CHECKPRIMEREQUEST',
+    pbkdf2: 'PBKDF2REQUEST',
+    hkdf: 'DERIVEBITSREQUEST',
+    scrypt: 'SCRYPTREQUEST',
+    argon2: 'ARGON2REQUEST',
+  });
+  observe(require(import('../../native/crypto-keys')), { generateKeyPair: 'KEYPAIRGENREQUEST' });
+  observe(require(import('../../native/crypto-asymmetric')), { sign: 'SIGNREQUEST', verify: 'SIGNREQUEST' });
   return true;
 }

@@ -1,7 +1,26 @@
 // --async-stacks. Scheduling a callback adds the calls that did so to the async context, which travels
 // with the callback anyway, and an error's stack ends with the history that it was made in.
 
+import * as child from '../../native/child';
+import * as cryptoAsymmetric from '../../native/crypto-asymmetric';
+import * as cryptoCipher from '../../native/crypto-cipher';
+import * as cryptoDerive from '../../native/crypto-derive';
+import * as cryptoDigest from '../../native/crypto-digest';
+import * as cryptoKeys from '../../native/crypto-keys';
+import * as datagram from '../../native/datagram';
+import * as dns from '../../native/dns';
+import * as fsPooled from '../../native/fs-pooled';
+import * as fsWatch from '../../native/fs-watch';
+import * as http from '../../native/http';
+import * as http2 from '../../native/http2';
 import { callSites } from '../../native/introspect';
+import * as loop from '../../native/loop';
+import * as port from '../../native/port';
+import * as socket from '../../native/socket';
+import * as stream from '../../native/stream';
+import * as tls from '../../native/tls';
+import * as worker from '../../native/worker';
+import * as zlib from '../../native/zlib';
 import { ERR_INVALID_ARG_VALUE } from '../errors/common';
 import { isLibraryFile, stackExtras } from '../errors/stack';
 import type { AnyFunction } from '../errors/validate';
@@ -22,8 +41,24 @@ const MOST_HOPS = 100;
 const FRAMES_SEARCHED = 40;
 const CALLS_IN_HOP = 10;
 const BINDINGS_WITH_CALLBACKS = [
-  ...['fs-pooled', 'fs-watch', 'socket', 'stream', 'datagram', 'dns', 'tls', 'http', 'http2', 'child', 'zlib'],
-  ...['crypto-asymmetric', 'crypto-cipher', 'crypto-derive', 'crypto-digest', 'crypto-keys', 'port', 'worker'],
+  fsPooled,
+  fsWatch,
+  socket,
+  stream,
+  datagram,
+  dns,
+  tls,
+  http,
+  http2,
+  child,
+  zlib,
+  cryptoAsymmetric,
+  cryptoCipher,
+  cryptoDerive,
+  cryptoDigest,
+  cryptoKeys,
+  port,
+  worker,
 ];
 const ERROR_CLASSES = [Error, AggregateError, EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError];
 
@@ -135,8 +170,8 @@ export function enableAsyncStacks(depth: string): void {
   if (!Number.isInteger(mostHops) || mostHops < 1 || mostHops > MOST_HOPS)
     throw ERR_INVALID_ARG_VALUE('--async-stacks', depth, `must be a number from 1 to ${MOST_HOPS}`);
   setContextCapture(captureWithHistory);
-  for (const name of BINDINGS_WITH_CALLBACKS) wrapBinding(name, withHistory);
-  wrapBinding('loop', (call, name) => (name === 'enqueueMicrotask' ? withHistory(call) : call));
+  for (const binding of BINDINGS_WITH_CALLBACKS) wrapBinding(binding, withHistory);
+  wrapBinding(loop, (call, name) => (name === 'enqueueMicrotask' ? withHistory(call) : call));
   watchNewErrors();
   Object.assign(stackExtras, { created: note, history: describeHistory });
 }

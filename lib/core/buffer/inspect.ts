@@ -2,7 +2,7 @@ import * as native from '../../native/buffer';
 import { lazy } from '../library/lazy';
 import { Encoding } from './encoding';
 
-const util = lazy<typeof import('../util/inspect')>(() => require('../util/inspect'));
+const util = lazy(() => require(import('../util/inspect')));
 
 /** `buffer.INSPECT_MAX_BYTES`. */
 export const inspectLimit = { bytes: 50 };

@@ -2,7 +2,7 @@ import { lazy } from '../library/lazy';
 
 export const kInspect: unique symbol = Symbol.for('nodejs.util.inspect.custom');
 
-const util = lazy<typeof import('../util/inspect')>(() => require('../util/inspect'));
+const util = lazy(() => require(import('../util/inspect')));
 
 export interface InspectOptions {
   depth?: number | null;

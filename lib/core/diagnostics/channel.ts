@@ -130,7 +130,7 @@ export function hasSubscribers(name: ChannelName): boolean {
 }
 
 // It imports this file.
-const tracing = lazy<typeof import('./tracing')>(() => require('./tracing'));
+const tracing = lazy(() => require(import('./tracing')));
 
 export function tracingChannel(nameOrChannels: string | object): TracingChannel {
   return new (tracing().TracingChannel)(nameOrChannels);

@@ -2,7 +2,7 @@
 
 import { lazy } from '../library/lazy';
 
-const util = lazy<{ inspect(value: unknown, options?: object): string }>(() => require('../util/inspect'));
+const util = lazy(() => require(import('../util/inspect')));
 
 export function inspectValue(value: unknown, options?: object): string {
   return util().inspect(value, options);

@@ -102,12 +102,12 @@ export class QuotaExceededError extends DOMException {
 }
 exposeInterface(QuotaExceededError, 'QuotaExceededError');
 
-defineCodec('core/errors/dom-exception', DOMException, {
+defineCodec(module.id, DOMException, {
   isGenuine: (exception) => details.has(exception),
   pack: ({ name, message, stack }) => ({ name, message, stack }),
   unpack: ({ name, message, stack }) => Object.assign(new DOMException(message, name), { stack }),
 });
-defineCodec('core/errors/dom-exception', QuotaExceededError, {
+defineCodec(module.id, QuotaExceededError, {
   pack: ({ message, stack, quota, requested }) => ({
     message,
     stack,

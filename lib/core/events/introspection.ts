@@ -7,7 +7,7 @@ import type { EventEmitter, EventName } from './emitter';
 import { listenerLimit } from './leak-warning';
 import type { Registry } from './registry';
 
-const targets = lazy<typeof import('./target')>(() => require('./target'));
+const targets = lazy(() => require(import('./target')));
 
 function hasMethod(value: unknown, name: keyof EventEmitter): value is EventEmitter {
   return typeof (value as EventEmitter | null | undefined)?.[name] === 'function';

@@ -1,6 +1,6 @@
 import { lazy } from '../library/lazy';
 
-const inspection = lazy<typeof import('../util/inspect')>(() => require('../util/inspect'));
+const inspection = lazy(() => require(import('../util/inspect')));
 
 /** How many listeners one event may have before a warning, where no limit was set. */
 export const listenerLimit = { byDefault: 10 };

@@ -1,4 +1,4 @@
-/** Defers an import until its first use: `const zlib = lazy<typeof import('./zlib')>(() => require('./zlib'))`. */
+/** Defers work, often an import, until its first use: `const zlib = lazy(() => require(import('./zlib')))`. */
 export function lazy<T>(make: () => T): () => T {
   let value: T | undefined;
   return () => {
@@ -23,4 +23,14 @@ export function defineLazy(target: object, key: PropertyKey, make: () => unknown
       settle(this, assigned);
     },
   });
+}
+
+/** Defines a lazy property for each of some exports of a module, under the export's own name. */
+export function defineLazyExports<Module>(
+  target: object,
+  load: () => Module,
+  names: NoInfer<keyof Module>[],
+  enumerable = true,
+): void {
+  for (const name of names) defineLazy(target, name, () => load()[name], enumerable);
 }

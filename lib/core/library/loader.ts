@@ -31,11 +31,12 @@ function resolve(specifier: string, importer: string): string {
   return importer.slice(0, folderEnd) + specifier.slice(start);
 }
 
-function load(id: string): object {
+/** `id` is a module's path in lib/, without the extension. The module itself reads it as `module.id`. */
+export function load(id: string): object {
   const known = loaded.get(id);
   if (known) return known.exports;
   const isBinding = id.startsWith('native/');
-  const module = { exports: isBinding ? binding(id.slice('native/'.length)) : {} };
+  const module = { id, exports: isBinding ? binding(id.slice('native/'.length)) : {} };
   loaded.set(id, module);
   if (isBinding) return module.exports;
 

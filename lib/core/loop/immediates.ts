@@ -67,7 +67,7 @@ export function setImmediate<Args extends unknown[]>(callback: (...args: Args) =
 
 Object.defineProperty(setImmediate, Symbol.for('nodejs.util.promisify.custom'), {
   enumerable: true,
-  get: () => require('./timer-promises').setImmediate,
+  get: () => require(import('./timer-promises')).setImmediate,
 });
 
 function retire(immediate: Immediate): void {

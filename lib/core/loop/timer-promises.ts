@@ -11,7 +11,7 @@ interface Options {
   ref?: boolean | undefined;
 }
 
-const aborts = lazy<typeof import('../events/abort-listener')>(() => require('../events/abort-listener'));
+const aborts = lazy(() => require(import('../events/abort-listener')));
 
 function abortError(signal: AbortSignal): AbortError {
   return new AbortError(undefined, { cause: signal.reason });

@@ -162,7 +162,7 @@ export function setInterval<Args extends unknown[]>(
 
 Object.defineProperty(setTimeout, Symbol.for('nodejs.util.promisify.custom'), {
   enumerable: true,
-  get: () => require('./timer-promises').setTimeout,
+  get: () => require(import('./timer-promises')).setTimeout,
 });
 
 export function clearTimeout(timer: unknown): void {

@@ -28,7 +28,7 @@ function unpack(sent: Sent): AbortSignal {
   return controller.signal;
 }
 
-const codec = nameCodec('core/messaging/abort', 'AbortSignal', { refuseTransfer: () => undefined, pack, unpack });
+const codec = nameCodec(module.id, 'AbortSignal', { refuseTransfer: () => undefined, pack, unpack });
 
 export function transferableAbortSignal(signal: unknown): AbortSignal {
   if (!(signal instanceof AbortSignal)) throw ERR_INVALID_ARG_TYPE('signal', 'AbortSignal', signal);

@@ -8,7 +8,7 @@ import { onStart } from '../library/startup';
 import { isArrayBuffer } from '../util/types';
 import { codecNamed, kCodec } from './codecs';
 
-const exceptions = lazy<typeof import('../errors/dom-exception')>(() => require('../errors/dom-exception'));
+const exceptions = lazy(() => require(import('../errors/dom-exception')));
 
 const PLAIN = '';
 

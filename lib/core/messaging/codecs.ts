@@ -1,4 +1,6 @@
-// How a class says that its instances can be cloned or transferred. Importing this loads nothing else.
+// How a class says that its instances can be cloned or transferred.
+
+import { load } from '../library/loader';
 
 export interface Codec<T extends object = object, Data = unknown> {
   /** False for an object that only has the class's prototype, which is then cloned as a plain one. */
@@ -15,24 +17,24 @@ export const kCodec = Symbol('kCodec');
 
 const codecs = new Map<string, Codec>();
 
-/** `module` is the calling file, as in 'streams/web/blob'. A thread that receives such an object loads it. */
+/** `moduleId` is the caller's `module.id`: a thread that receives such an object loads that module. */
 export function defineCodec<T extends object, Data>(
-  module: string,
+  moduleId: string,
   Class: { name: string; prototype: T },
   codec: Codec<T, Data>,
 ): void {
-  Object.defineProperty(Class.prototype, kCodec, { value: nameCodec(module, Class.name, codec) });
+  Object.defineProperty(Class.prototype, kCodec, { value: nameCodec(moduleId, Class.name, codec) });
 }
 
 /** For a codec that only some instances have. They hold the result under `kCodec`. */
-export function nameCodec<T extends object, Data>(module: string, className: string, codec: Codec<T, Data>): string {
-  const name = `${module}#${className}`;
+export function nameCodec<T extends object, Data>(moduleId: string, className: string, codec: Codec<T, Data>): string {
+  const name = `${moduleId}#${className}`;
   codecs.set(name, codec as Codec);
   return name;
 }
 
 export function codecNamed(name: string): Codec {
-  if (!codecs.has(name)) require(`../../${name.slice(0, name.indexOf('#'))}`);
+  if (!codecs.has(name)) load(name.slice(0, name.indexOf('#')));
   return codecs.get(name) as Codec;
 }
 

@@ -4,7 +4,7 @@ import { inspectValue } from '../errors/describe';
 import { Event, type EventInit, trusted } from '../events/event';
 import { lazy } from '../library/lazy';
 
-const ports = lazy<typeof import('./port')>(() => require('./port'));
+const ports = lazy(() => require(import('./port')));
 
 interface Init extends EventInit {
   data?: unknown;

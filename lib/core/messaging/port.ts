@@ -165,7 +165,7 @@ defineEventHandler(MessagePort.prototype, 'messageerror');
 
 export const openPort = (end: Parcel) => new MessagePort(kInternal, end);
 
-defineCodec<MessagePort, Parcel>('core/messaging/port', MessagePort, {
+defineCodec<MessagePort, Parcel>(module.id, MessagePort, {
   refuseTransfer: (port) =>
     endpointOf(port).isClosing ? 'MessagePort in transfer list is already detached' : undefined,
   pack: (port) => endpointOf(port).giveUp(),

@@ -13,7 +13,7 @@ export interface Syntax {
   driveLength(path: string): number;
 }
 
-const glob = lazy<typeof import('../glob/pattern')>(() => require('../glob/pattern'));
+const glob = lazy(() => require(import('../glob/pattern')));
 
 const SLASH = 0x2f;
 

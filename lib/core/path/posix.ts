@@ -93,5 +93,5 @@ const members = {
   delimiter: ':',
 };
 export const posix = members as PathModule;
-defineLazy(posix, 'win32', () => require('./win32').win32);
+defineLazy(posix, 'win32', () => require(import('./win32')).win32);
 Object.assign(posix, { posix, _makeLong: toNamespacedPath });

@@ -212,7 +212,7 @@ export function monitorEventLoopDelay(options: { resolution?: number } = {}): EL
 
 // A clone shares the counts.
 for (const Class of [Histogram, RecordableHistogram]) {
-  defineCodec('core/performance/histogram', Class, {
+  defineCodec(module.id, Class, {
     pack: countsOf,
     unpack: (counts) => new Class(kInternal, counts),
   });

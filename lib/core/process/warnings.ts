@@ -72,7 +72,7 @@ function print(text: string): void {
       // A warning that cannot go to its file goes to stderr.
     }
   }
-  require('../../io/console/global').console.error(text);
+  require(import('../../io/console/global')).console.error(text);
 }
 
 let hintShown = false;

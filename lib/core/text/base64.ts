@@ -2,7 +2,7 @@ import * as native from '../../native/buffer';
 import { ERR_MISSING_ARGS } from '../errors/common';
 
 function invalidCharacter(message = 'Invalid character'): Error {
-  const { DOMException } = require('../errors/dom-exception');
+  const { DOMException } = require(import('../errors/dom-exception'));
   return new DOMException(message, 'InvalidCharacterError');
 }
 

@@ -10,9 +10,10 @@ function keyOf(url: string): string {
   return parsed ? parsed.protocol + parsed.pathname : '';
 }
 
-export function createObjectURL(blob: object): string {
-  if (!(blob instanceof require('../../streams/web/blob').Blob)) throw ERR_INVALID_ARG_TYPE('obj', 'Blob', blob);
-  const url = `blob:nodedata:${require('../../api/node/crypto').default.randomUUID()}`;
+export function createObjectURL(blob: unknown): string {
+  if (!(blob instanceof require(import('../../streams/web/blob')).Blob))
+    throw ERR_INVALID_ARG_TYPE('obj', 'Blob', blob);
+  const url = `blob:nodedata:${require(import('../../api/node/crypto')).default.randomUUID()}`;
   blobs.set(url, blob);
   return url;
 }

@@ -106,12 +106,12 @@ export class URL {
   }
 
   static createObjectURL(blob: unknown): string {
-    return require('./object-urls').createObjectURL(blob);
+    return require(import('./object-urls')).createObjectURL(blob);
   }
 
   static revokeObjectURL(url: unknown): void {
     if (arguments.length === 0) throw ERR_MISSING_ARGS('url');
-    require('./object-urls').revokeObjectURL(`${url}`);
+    require(import('./object-urls')).revokeObjectURL(`${url}`);
   }
 
   #adopt(href: string): void {

@@ -1,6 +1,6 @@
 import { lazy } from '../library/lazy';
 
-const tty = lazy<typeof import('../../io/tty/colors')>(() => require('../../io/tty/colors'));
+const tty = lazy(() => require(import('../../io/tty/colors')));
 
 /** Whether output to `stream` gets colours: FORCE_COLOR decides, or else the terminal does. */
 export function shouldColorize(stream: object | undefined): boolean {

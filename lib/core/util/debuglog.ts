@@ -1,7 +1,7 @@
 import { lazy } from '../library/lazy';
 import { shouldColorize } from './colorize';
 
-const util = lazy<typeof import('./inspect')>(() => require('./inspect'));
+const util = lazy(() => require(import('./inspect')));
 
 export type DebugLogger = ((...args: unknown[]) => void) & { readonly enabled: boolean };
 

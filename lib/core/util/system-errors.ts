@@ -3,7 +3,7 @@ import { errnoError, errorName, systemErrors } from '../errors/system';
 import { checkNumber, checkOneOf } from '../errors/validate';
 import { lazy } from '../library/lazy';
 
-const os = lazy<{ signals: Record<string, number> }>(() => require('../../io/os/constants'));
+const os = lazy(() => require(import('../../io/os/constants')));
 
 // As a shell reports a process that a signal ended.
 const SIGNAL_EXIT_BASE = 128;
@@ -29,7 +29,7 @@ export function getSystemErrorMessage(errno: unknown): string {
 
 export function convertProcessSignalToExitCode(signalCode: unknown): number {
   checkOneOf(signalCode, 'signalCode', Object.keys(os().signals));
-  return SIGNAL_EXIT_BASE + os().signals[signalCode];
+  return SIGNAL_EXIT_BASE + (os().signals[signalCode] as number);
 }
 
 export function _errnoException(errno: unknown, syscall: string, detail?: string): Error {

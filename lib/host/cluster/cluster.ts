@@ -5,7 +5,7 @@ import { defineLazy, lazy } from '../../core/library/lazy';
 import type { Settings } from './primary';
 import { Worker } from './worker';
 
-const primary = lazy<typeof import('./primary')>(() => require('./primary'));
+const primary = lazy(() => require(import('./primary')));
 
 export const SCHED_NONE = 1;
 export const SCHED_RR = 2;

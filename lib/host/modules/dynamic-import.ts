@@ -6,7 +6,7 @@ import { type Attributes, type Phase, setImportHook } from '../../native/es-modu
 import { ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING } from './errors';
 import { urlOf, workingFolderUrl } from './resolving';
 
-export const esmLoader = lazy<typeof import('./esm/import')>(() => require('./esm/import'));
+export const esmLoader = lazy(() => require(import('./esm/import')));
 
 export type Importer = (specifier: string, attributes: Attributes, phase: Phase, referrer: unknown) => Promise<unknown>;
 

@@ -14,8 +14,8 @@ import { hookThread } from './hooks';
 import { isHookThread, registerFromFlags } from './register';
 import { fileFormat, urlOf, workingFolderUrl } from './resolving';
 
-const graph = lazy<typeof import('./esm/graph')>(() => require('./esm/graph'));
-const records = lazy<typeof import('./esm/record')>(() => require('./esm/record'));
+const graph = lazy(() => require(import('./esm/graph')));
+const records = lazy(() => require(import('./esm/record')));
 
 const UNSETTLED_AWAIT = 13;
 
@@ -63,7 +63,7 @@ export function runEsEntry(name: string, source: string): void {
 /** Runs the modules named by --experimental-loader and --import, and then `task`. A hook thread has its own work. */
 export function afterImports(task: () => void): void {
   if (isHookThread()) {
-    (require('./hook-threads/server') as typeof import('./hook-threads/server')).serveHooks();
+    require(import('./hook-threads/server')).serveHooks();
     return;
   }
   registerFromFlags();

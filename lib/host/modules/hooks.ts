@@ -113,7 +113,7 @@ export function registerHooks(hooks: { resolve?: Hook<ResolveContext, Resolved>;
 
 export function sourceText(source: Source): string {
   if (typeof source === 'string') return source;
-  const { Buffer } = require('../../core/buffer/buffer') as typeof import('../../core/buffer/buffer');
+  const { Buffer } = require(import('../../core/buffer/buffer'));
   const bytes = ArrayBuffer.isView(source)
     ? Buffer.from(source.buffer, source.byteOffset, source.byteLength)
     : Buffer.from(source);

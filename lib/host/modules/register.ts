@@ -7,7 +7,7 @@ import { self } from '../worker/self';
 import { HOOK_THREAD_NAME } from './hooks';
 import { workingFolderUrl } from './resolving';
 
-const client = lazy<typeof import('./hook-threads/client')>(() => require('./hook-threads/client'));
+const client = lazy(() => require(import('./hook-threads/client')));
 
 interface Options {
   parentURL?: unknown;

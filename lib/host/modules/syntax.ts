@@ -8,7 +8,7 @@ import { pathToUrl, scopeFile } from '../../native/resolver';
 import { pathOrUrl } from './resolving';
 import { withSourceMap } from './source-maps/registry';
 
-const typescript = lazy<typeof import('./typescript')>(() => require('./typescript'));
+const typescript = lazy(() => require(import('./typescript')));
 
 // How V8 refuses what only a module may contain.
 const MODULE_ONLY = new Set([

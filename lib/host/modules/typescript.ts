@@ -12,7 +12,7 @@ import {
   ERR_WEBASSEMBLY_NOT_SUPPORTED,
 } from './errors';
 
-const amaro = lazy<typeof import('amaro')>(() => require('amaro'));
+const amaro = lazy(() => require(import('amaro')));
 
 /** What amaro throws, which is not an Error. */
 interface Complaint {

@@ -62,8 +62,8 @@ export function execve(execPath: unknown, args: unknown = [], env: unknown = pro
 }
 
 export function loadEnvFile(path: unknown = undefined): void {
-  const { parse }: typeof import('../../native/env-file') = require('../../native/env-file');
-  const { pathText, toPath }: typeof import('../../io/fs/arguments') = require('../../io/fs/arguments');
+  const { parse } = require(import('../../native/env-file'));
+  const { pathText, toPath } = require(import('../../io/fs/arguments'));
   const file = toPath(path ?? '.env');
   reportLoad(resolve(pathText(file)));
   const text = require('node:fs').default.readFileSync(file, 'utf8');

@@ -10,7 +10,7 @@ import { settleStdio } from './stdio';
 const STDERR = 2;
 const USER_FRAME = /^ +at (?:async )?(?:.*? \()?((?:\/|file:\/\/).*):(\d+):(\d+)\)?$/m;
 
-function orElse(attempt: () => string, fallback: string): string {
+function orElse<T>(attempt: () => T, fallback: T): T {
   try {
     return attempt();
   } catch {
@@ -23,7 +23,7 @@ function callerExcerpt(stack: string): string {
   const frame = USER_FRAME.exec(stack);
   if (!frame) return '';
   const [, file, line, column] = frame;
-  const path = file.startsWith('file:') ? require('../../core/url/file').fileURLToPath(file) : file;
+  const path = file.startsWith('file:') ? require(import('../../core/url/file')).fileURLToPath(file) : file;
   const source = readSource(path).split(/\r?\n/)[Number(line) - 1];
   return `${file}:${line}\n${source}\n${source.slice(0, Number(column) - 1).replace(/[^\t]/g, ' ')}^\n`;
 }
@@ -39,8 +39,8 @@ function chooseExcerpt(error: unknown, thrownAt: string): string {
 
 function describe(error: unknown): string {
   const inspect = () => {
-    const colors = require('../../core/util/colorize').shouldColorize(process.stderr);
-    return require('../../core/util/inspect').inspect(error, { colors, customInspect: false, depth: 5 });
+    const colors = require(import('../../core/util/colorize')).shouldColorize(process.stderr);
+    return require(import('../../core/util/inspect')).inspect(error, { colors, customInspect: false, depth: 5 });
   };
   const plain = orElse(() => String((error as Error | undefined)?.stack ?? error), '<toString() threw exception>');
   return Object(error) === error ? orElse(inspect, plain) : plain;
@@ -48,7 +48,7 @@ function describe(error: unknown): string {
 
 export function reportCrash(error: unknown, thrownAt: string): void {
   const compiled = orElse(() => chooseExcerpt(error, thrownAt), '');
-  const excerpt = orElse(() => require('../modules/source-maps/excerpt').originalExcerpt(compiled), compiled);
+  const excerpt = orElse(() => require(import('../modules/source-maps/excerpt')).originalExcerpt(compiled), compiled);
   const description = describe(error);
   const isObject = Object(error) === error;
   // The vm module and the loaders put the line in the stack themselves.
@@ -60,7 +60,7 @@ export function reportCrash(error: unknown, thrownAt: string): void {
   } else if (!isObject) {
     text += `\n(Use \`${runtimeName()} --trace-uncaught ...\` to show where the exception was thrown)`;
   }
-  orElse(() => require('./report').reportUncaught(error), '');
+  orElse(() => require(import('./report')).reportUncaught(error), undefined);
   settleStdio();
   writeFully(STDERR, `${text}\n\ngyre v${process.versions.gyre}, with the API of Node.js ${process.version}\n`);
 }

@@ -42,7 +42,7 @@ export function reallyExit(status?: number): never {
 export function exit(code?: unknown): void {
   if (code !== undefined) setExitCode(code);
   announceExit();
-  if (optionEnabled('--trace-exit')) require('./crash-report').reportExit(ending.code ?? 0);
+  if (optionEnabled('--trace-exit')) require(import('./crash-report')).reportExit(ending.code ?? 0);
   // Packages such as signal-exit replace it.
   (process as unknown as { reallyExit: typeof reallyExit }).reallyExit(ending.code ?? 0);
 }
@@ -62,7 +62,7 @@ export function onFinish(): void {
     announceExit();
     native.runMicrotasks();
   } catch (error) {
-    require('./uncaught').triggerUncaught(error);
+    require(import('./uncaught')).triggerUncaught(error);
   }
   reallyExit(ending.code);
 }

@@ -2,7 +2,7 @@ import { exposeInterface } from '../../core/classes/web-interface';
 import { ERR_ILLEGAL_CONSTRUCTOR } from '../../core/errors/common';
 import { lazy } from '../../core/library/lazy';
 
-const os = lazy<typeof import('../../api/node/os')>(() => require('../../api/node/os'));
+const os = lazy(() => require(import('../../api/node/os')));
 const kInternal = Symbol('internal');
 
 export class Navigator {
@@ -26,7 +26,7 @@ export class Navigator {
   }
 
   get locks(): object {
-    return require('../worker/locks').locks;
+    return require(import('../worker/locks')).locks;
   }
 
   get platform(): string {

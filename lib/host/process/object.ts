@@ -3,7 +3,7 @@
 import { ERR_NOT_IMPLEMENTED } from '../../core/errors/common';
 import { checkBoolean, checkString } from '../../core/errors/validate';
 import { EventEmitter } from '../../core/events/emitter';
-import { defineLazy, lazy } from '../../core/library/lazy';
+import { defineLazyExports, lazy } from '../../core/library/lazy';
 import { loadPublic } from '../../core/library/loader';
 import { optionEnabled, optionValue, optionValues } from '../../core/library/options';
 import { Slot, schedule } from '../../core/loop/schedule';
@@ -23,19 +23,7 @@ import { defineStdio } from './stdio';
 import * as uncaught from './uncaught';
 import { cpuUsage, hrtime, memoryUsage, resourceUsage, threadCpuUsage } from './usage';
 
-const signals = lazy<typeof import('./signals')>(() => require('./signals'));
-
-// The module that exports each, under the property's own name.
-const LAZY_PROPERTIES: Record<string, string[]> = {
-  './allowed-flags': ['allowedNodeEnvironmentFlags'],
-  './dlopen': ['dlopen'],
-  './finalization': ['finalization'],
-  './report': ['report'],
-  './credentials': [
-    ...['getuid', 'geteuid', 'getgid', 'getegid', 'getgroups'],
-    ...['setuid', 'seteuid', 'setgid', 'setegid', 'setgroups', 'initgroups'],
-  ],
-};
+const signals = lazy(() => require(import('./signals')));
 
 function getBuiltinModule(id: unknown): unknown {
   checkString(id, 'id');
@@ -57,7 +45,10 @@ function callRefMethod(target: unknown, name: 'ref' | 'unref'): void {
 }
 
 function _rawDebug(...args: unknown[]): void {
-  require('../../native/stdio').writeFully(2, `${require('../../core/util/inspect').format(...args)}\n`);
+  require(import('../../native/stdio')).writeFully(
+    2,
+    `${require(import('../../core/util/inspect')).format(...args)}\n`,
+  );
 }
 
 const methods = {
@@ -121,9 +112,23 @@ export function defineProcess(): void {
   Object.defineProperty(process, Symbol.toStringTag, { value: 'process', writable: true });
   defineConstants(buildFacts);
   Object.assign(process, methods, { domain: null, debugPort: 9229, sourceMapsEnabled: false });
-  for (const [specifier, names] of Object.entries(LAZY_PROPERTIES)) {
-    for (const name of names) defineLazy(process, name, () => require(specifier)[name]);
-  }
+  defineLazyExports(process, () => require(import('./allowed-flags')), ['allowedNodeEnvironmentFlags']);
+  defineLazyExports(process, () => require(import('./dlopen')), ['dlopen']);
+  defineLazyExports(process, () => require(import('./finalization')), ['finalization']);
+  defineLazyExports(process, () => require(import('./report')), ['report']);
+  defineLazyExports(process, () => require(import('./credentials')), [
+    'getuid',
+    'geteuid',
+    'getgid',
+    'getegid',
+    'getgroups',
+    'setuid',
+    'seteuid',
+    'setgid',
+    'setegid',
+    'setgroups',
+    'initgroups',
+  ]);
   defineStdio();
   defineAccessor('exitCode', () => ending.code, setExitCode);
   defineAccessor('ppid', native.parentPid, () => {});

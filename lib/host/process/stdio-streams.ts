@@ -15,13 +15,13 @@ import { Writable } from '../../streams/node/writable';
 
 const STDIN = 0;
 
-const tty = lazy<typeof import('../../io/tty/streams')>(() => require('../../io/tty/streams'));
+const tty = lazy(() => require(import('../../io/tty/streams')));
 
 type Done = (error?: Error | null) => void;
 
 function openSocket(fd: number, forWriting: boolean): Socket {
-  const { Socket }: typeof import('../../io/net/socket') = require('../../io/net/socket');
-  const { StreamHandle }: typeof import('../../io/net/stream-handle') = require('../../io/net/stream-handle');
+  const { Socket } = require(import('../../io/net/socket'));
+  const { StreamHandle } = require(import('../../io/net/stream-handle'));
   const handle = new StreamHandle(open(native.reopen(fd, forWriting)));
   return new Socket({ handle, readable: !forWriting, writable: forWriting, manualStart: true });
 }

@@ -6,7 +6,7 @@ import * as native from '../../native/stdio';
 import { DescriptorKind } from '../../native/stdio';
 import type { Writable } from '../../streams/node/writable';
 
-const streams = lazy<typeof import('./stdio-streams')>(() => require('./stdio-streams'));
+const streams = lazy(() => require(import('./stdio-streams')));
 
 const outputs: (Writable | undefined)[] = [];
 const kinds: (DescriptorKind | undefined)[] = [];

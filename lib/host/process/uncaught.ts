@@ -18,7 +18,7 @@ const enum Status {
   HandlerFailed = 7,
 }
 
-const report = lazy<typeof import('./crash-report')>(() => require('./crash-report'));
+const report = lazy(() => require(import('./crash-report')));
 
 let capture: AnyFunction | null = null;
 const addedCaptures: AnyFunction[] = [];

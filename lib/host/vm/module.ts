@@ -169,7 +169,7 @@ export class Module {
     const { identifier, context } = stateOf(this);
     const { name } = this.constructor;
     if (depth < 0) return `[${name}]`;
-    const { inspect } = require('../../core/util/inspect') as typeof import('../../core/util/inspect');
+    const { inspect } = require(import('../../core/util/inspect'));
     const Shown = { [name]: class {} }[name];
     return inspect(Object.assign(new Shown(), { status: this.status, identifier, context }), options);
   }

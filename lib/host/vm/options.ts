@@ -34,7 +34,7 @@ export function toImporter(callback: unknown, referrer: () => unknown): Importer
   checkFunction(callback, 'options.importModuleDynamically');
   return async (specifier, attributes, phase) => {
     const found = await callback(specifier, referrer(), attributes, phase);
-    return (require('./module') as typeof import('./module')).importResult(found, specifier, phase);
+    return require(import('./module')).importResult(found, specifier, phase);
   };
 }
 

@@ -10,7 +10,7 @@ import { thread } from '../../core/process/thread';
 import type { Parcel } from '../../native/clone';
 import { join, newPair, postTo } from '../../native/port';
 
-const errors = lazy<typeof import('./errors')>(() => require('./errors'));
+const errors = lazy(() => require(import('./errors')));
 
 interface Letter {
   source: number;

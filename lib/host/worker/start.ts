@@ -16,7 +16,7 @@ import type { Entry, Greeting, Notice } from './protocol';
 import { self } from './self';
 import { StdioLink } from './stdio';
 
-const thrown = lazy<typeof import('./thrown')>(() => require('./thrown'));
+const thrown = lazy(() => require(import('./thrown')));
 
 const WHOLE_PROCESS = ['abort', 'chdir', 'setuid', 'seteuid', 'setgid', 'setegid', 'setgroups', 'initgroups'];
 
@@ -54,7 +54,7 @@ function run({ kind, text }: Entry): void {
   if (kind === 'path') Module.runMain(text);
   else if (kind === 'url') runEntryPoint({ href: text });
   else {
-    require('../modules/eval').exposeBuiltins();
+    require(import('../modules/eval')).exposeBuiltins();
     runEvalSource(text, '[worker eval]');
   }
 }
@@ -69,7 +69,7 @@ export function runWorker(): void {
   listenAt(ends.direct);
   restrictProcess();
   if (greeting.trackDescriptors) native.trackDescriptors((message) => process.emitWarning(message));
-  if (greeting.isWebStyle) require('./web-scope').installWebScope();
+  if (greeting.isWebStyle) require(import('./web-scope')).installWebScope();
   prepareRealm();
   control.post({ kind: 'online' } satisfies Notice);
   preloadModules(optionValues('--require'));

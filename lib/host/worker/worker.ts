@@ -22,8 +22,8 @@ import type { Greeting, Notice } from './protocol';
 import { self } from './self';
 import { StdioLink } from './stdio';
 
-const probes = lazy<typeof import('./probe')>(() => require('./probe'));
-const thrown = lazy<typeof import('./thrown')>(() => require('./thrown'));
+const probes = lazy(() => require(import('./probe')));
+const thrown = lazy(() => require(import('./thrown')));
 
 const creations = channel('worker_threads');
 // A worker's address is opened for it. The main thread needs one once there is someone to write to it.

@@ -17,7 +17,7 @@ import { ERR_IPC_CHANNEL_CLOSED, ERR_IPC_DISCONNECTED, ERR_IPC_INVALID_MESSAGE }
 import { type Framing, makeFraming } from './framing';
 import type { HandleLabel, OutgoingHandle } from './handles';
 
-const handles = lazy<typeof import('./handles')>(() => require('./handles'));
+const handles = lazy(() => require(import('./handles')));
 
 type Owner = InstanceType<typeof EventEmitter> & { connected?: boolean; channel?: unknown; disconnect?(): void };
 type Done = (error: Error | null) => void;

@@ -21,7 +21,7 @@ import { type SpawnRequest, toEnvPairs } from './command';
 import { spawnError } from './errors';
 import { planStdio, type StdioPlan, toCommand } from './stdio';
 
-const ipc = lazy<typeof import('./channel')>(() => require('./channel'));
+const ipc = lazy(() => require(import('./channel')));
 const created = channel('child_process');
 const trace = tracingChannel('child_process.spawn');
 

@@ -46,7 +46,7 @@ export interface SpawnRequest extends Options {
   cwd?: string;
 }
 
-const fileUrls = lazy<typeof import('../../core/url/file')>(() => require('../../core/url/file'));
+const fileUrls = lazy(() => require(import('../../core/url/file')));
 
 /** A copy with no prototype, so that a polluted Object.prototype cannot choose a shell or a user. */
 export function ownOptions(...sources: unknown[]): Options {

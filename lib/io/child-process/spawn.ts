@@ -11,9 +11,7 @@ import { checkNoNull, killSignalOf, ownOptions, toPath, toRequest } from './comm
 import { ERR_CHILD_PROCESS_IPC_REQUIRED } from './errors';
 import { expandStdio } from './stdio';
 
-const aborts = lazy<typeof import('../../core/events/abort-listener')>(() =>
-  require('../../core/events/abort-listener'),
-);
+const aborts = lazy(() => require(import('../../core/events/abort-listener')));
 
 function untilEnd(child: ChildProcess, guard: Disposable): void {
   // A child that could not start has no 'exit'.

@@ -13,16 +13,12 @@ const ERR_CONSOLE_WRITABLE_STREAM = defineError(
   (name: string) => `Console expects a writable stream instance for ${name}`,
 );
 
-const tables = lazy<typeof import('./table')>(() => require('./table'));
+const tables = lazy(() => require(import('./table')));
 
 type Level = 'log' | 'info' | 'debug' | 'warn' | 'error';
-interface Channel {
-  hasSubscribers: boolean;
-  publish(args: unknown[]): void;
-}
 
 const channels = lazy(() => {
-  const { channel } = require('../../core/diagnostics/channel') as { channel(name: string): Channel };
+  const { channel } = require(import('../../core/diagnostics/channel'));
   const levels: Level[] = ['log', 'info', 'debug', 'warn', 'error'];
   return Object.fromEntries(levels.map((level) => [level, channel(`console.${level}`)]));
 });

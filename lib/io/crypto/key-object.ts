@@ -11,7 +11,7 @@ import { writeJwk } from './jwk';
 import { keyWriter, Structure, toKey } from './key-encoding';
 import { type AsymmetricMaterial, type Material, materialOf, materials, type SecretMaterial } from './key-material';
 
-const web = lazy<typeof import('./web/keys')>(() => require('./web/keys'));
+const web = lazy(() => require(import('./web/keys')));
 
 export function secretMaterial(bytes: Bytes): SecretMaterial {
   return { type: 'secret', handle: native.createSecret(bytes), size: bytes.byteLength };
@@ -142,4 +142,4 @@ export function createPrivateKey(key: unknown): KeyObject {
   return toKeyObject({ type: 'private', handle: toKey(key, 'private', false) });
 }
 
-defineCodec('io/crypto/key-object', KeyObject, { pack: (key) => own(key), unpack: toKeyObject });
+defineCodec(module.id, KeyObject, { pack: (key) => own(key), unpack: toKeyObject });

@@ -11,7 +11,7 @@ import { asBuffer, bytesToBigint, type Fields, toBytes } from './data';
 import { materialOf } from './key-material';
 import type { KeyObject } from './key-object';
 
-const keys = lazy<typeof import('./key-object')>(() => require('./key-object'));
+const keys = lazy(() => require(import('./key-object')));
 
 const SUBJECT_FLAGS = new Map<unknown, number>([
   ['default', 0],
@@ -264,7 +264,7 @@ export function certificateChain(ders: Bytes[]): X509Certificate | undefined {
   return chain[0];
 }
 
-defineCodec('io/crypto/x509', X509Certificate, {
+defineCodec(module.id, X509Certificate, {
   pack: (certificate) => new Uint8Array(certificate.raw),
   unpack: (der) => new X509Certificate(der),
 });

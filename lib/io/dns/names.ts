@@ -1,6 +1,6 @@
 import { lazy } from '../../core/library/lazy';
 
-const url = lazy<{ domainToASCII(name: string): string }>(() => require('../../api/node/url').default);
+const url = lazy<{ domainToASCII(name: string): string }>(() => require(import('../../api/node/url')).default);
 
 /** An international name as DNS spells it. */
 export function toAsciiName(name: string): string {

@@ -9,7 +9,7 @@ import { isUint8Array } from '../../core/util/types';
 import type { Path, TextOrBytes } from '../../native/fs';
 import { constants } from './constants';
 
-const fileUrls = lazy<typeof import('../../core/url/file')>(() => require('../../core/url/file'));
+const fileUrls = lazy(() => require(import('../../core/url/file')));
 
 export function toPath(value: unknown, name = 'path'): Path {
   const path = typeof value === 'string' || isUint8Array(value) ? value : fileUrls().toPathIfFileURL(value);

@@ -3,19 +3,19 @@
 import { lazy } from '../../core/library/lazy';
 import { type Form, PROMISE, SYNC } from './forms';
 
-const blobs = lazy<typeof import('./blob')>(() => require('./blob'));
-const changing = lazy<typeof import('./watch/iterator')>(() => require('./watch/iterator'));
-const copying = lazy<typeof import('./copy')>(() => require('./copy'));
-const dirs = lazy<typeof import('./dir')>(() => require('./dir'));
-const globbing = lazy<typeof import('./glob')>(() => require('./glob'));
-const polling = lazy<typeof import('./watch/poll')>(() => require('./watch/poll'));
-const reading = lazy<typeof import('./streams/read')>(() => require('./streams/read'));
-const utf8 = lazy<typeof import('./streams/utf8')>(() => require('./streams/utf8'));
-const watching = lazy<typeof import('./watch/watcher')>(() => require('./watch/watcher'));
-const writing = lazy<typeof import('./streams/write')>(() => require('./streams/write'));
+const blobs = lazy(() => require(import('./blob')));
+const changing = lazy(() => require(import('./watch/iterator')));
+const copying = lazy(() => require(import('./copy')));
+const dirs = lazy(() => require(import('./dir')));
+const globbing = lazy(() => require(import('./glob')));
+const polling = lazy(() => require(import('./watch/poll')));
+const reading = lazy(() => require(import('./streams/read')));
+const utf8 = lazy(() => require(import('./streams/utf8')));
+const watching = lazy(() => require(import('./watch/watcher')));
+const writing = lazy(() => require(import('./streams/write')));
 
 /** For what must call through the public object, because programs patch it. */
-export const publicFs = lazy<typeof import('node:fs')>(() => require('../../api/node/fs').default);
+export const publicFs = lazy<typeof import('node:fs')>(() => require(import('../../api/node/fs')).default);
 
 export function cp(form: Form, source: unknown, destination: unknown, options?: unknown) {
   return copying().cp(form, source, destination, options);

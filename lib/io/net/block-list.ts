@@ -168,7 +168,7 @@ export function checkBlockList(value: unknown, name: string): asserts value is B
   if (!BlockList.isBlockList(value)) throw ERR_INVALID_ARG_TYPE(name, 'net.BlockList', value);
 }
 
-defineCodec('io/net/block-list', BlockList, {
+defineCodec(module.id, BlockList, {
   pack: (list) => list.rules.reverse(),
   unpack(rules) {
     const list = new BlockList();

@@ -7,7 +7,7 @@ import { canonicalIp, ipVersion } from '../../native/socket';
 import { toPort } from './address';
 import { ERR_INVALID_ADDRESS } from './errors';
 
-const urls = lazy<typeof import('../../api/web/url')>(() => require('../../api/web/url'));
+const urls = lazy(() => require(import('../../api/web/url')));
 
 interface Fields {
   address: string;
@@ -78,7 +78,7 @@ export class SocketAddress {
   }
 }
 
-defineCodec('io/net/socket-address', SocketAddress, {
+defineCodec(module.id, SocketAddress, {
   pack: (address) => address.toJSON(),
   unpack: (fields) => new SocketAddress(fields),
 });

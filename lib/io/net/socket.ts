@@ -60,7 +60,7 @@ interface Client {
   bound?: boolean;
 }
 
-const dialing = lazy<typeof import('./dialer')>(() => require('./dialer'));
+const dialing = lazy(() => require(import('./dialer')));
 const clientSockets = channel('net.client.socket');
 
 const kClient = Symbol('client');

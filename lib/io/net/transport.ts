@@ -49,7 +49,7 @@ class Extras {
   bytesWritten = 0;
 }
 
-const descriptors = lazy<typeof import('./descriptors')>(() => require('./descriptors'));
+const descriptors = lazy(() => require(import('./descriptors')));
 
 const kExtras = Symbol('extras');
 const kWriteDone = Symbol('writeDone');

@@ -10,7 +10,7 @@ import { ERR_TLS_INVALID_STATE } from './errors';
 import type { PeerCertificate } from './identity';
 import { bufferIfAny } from './input';
 
-const x509 = lazy<typeof import('../crypto/x509')>(() => require('../crypto/x509'));
+const x509 = lazy(() => require(import('../crypto/x509')));
 
 export const kStarted = Symbol('started');
 

@@ -5,7 +5,7 @@ import { isIP } from '../net/ip';
 import { ERR_TLS_CERT_ALTNAME_FORMAT, ERR_TLS_CERT_ALTNAME_INVALID } from './errors';
 import { listOf } from './input';
 
-const addresses = lazy<typeof import('../net/socket-address')>(() => require('../net/socket-address'));
+const addresses = lazy(() => require(import('../net/socket-address')));
 
 export interface PeerCertificate {
   subject?: { CN?: string | string[] };

@@ -29,12 +29,12 @@ function flaggedVersion(bound: 'min' | 'max', versions: string[]): string | unde
   return versions.find((version) => optionEnabled(`--tls-${bound}-v${version}`))?.replace('.0', '');
 }
 
-defineLazy(settings, 'DEFAULT_CIPHERS', () => require('../crypto/constants').constants.defaultCipherList);
+defineLazy(settings, 'DEFAULT_CIPHERS', () => require(import('../crypto/constants')).constants.defaultCipherList);
 defineLazy(
   settings,
   'DEFAULT_MIN_VERSION',
   () => `TLSv${flaggedVersion('min', ['1.0', '1.1', '1.2', '1.3']) ?? '1.2'}`,
 );
 defineLazy(settings, 'DEFAULT_MAX_VERSION', () => `TLSv${flaggedVersion('max', ['1.3', '1.2']) ?? '1.3'}`);
-defineLazy(settings, 'createSecureContext', () => require('./context').createSecureContext);
-defineLazy(settings, 'checkServerIdentity', () => require('./identity').checkServerIdentity);
+defineLazy(settings, 'createSecureContext', () => require(import('./context')).createSecureContext);
+defineLazy(settings, 'checkServerIdentity', () => require(import('./identity')).checkServerIdentity);

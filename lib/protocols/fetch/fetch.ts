@@ -20,7 +20,7 @@ for (const [name, value] of Object.entries({ CloseEvent, ErrorEvent, fetch, WebS
 
 /** Returns a function that undoes it. */
 export function useProxy(env: ProxyEnv): () => void {
-  const { proxySetting }: typeof import('../http/client/proxy') = require('../http/client/proxy');
+  const { proxySetting } = require(import('../http/client/proxy'));
   const previous = getGlobalDispatcher();
   const [httpProxy, httpsProxy, noProxy] = ['HTTP_PROXY', 'HTTPS_PROXY', 'NO_PROXY'].map(
     (name) => proxySetting(env, name) || '',

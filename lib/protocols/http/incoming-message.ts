@@ -11,7 +11,7 @@ import { groupByName, type Headers, mergeField, unpackMerged, unpackRaw } from '
 import { kFields, kHeaders, kRare, kState, kWire } from './symbols';
 import { type Transport, Wire } from './wire';
 
-const web = lazy<typeof import('../../core/events/abort')>(() => require('../../core/events/abort'));
+const web = lazy(() => require(import('../../core/events/abort')));
 
 /** What few messages need. */
 interface Rare {

@@ -30,7 +30,7 @@ export interface ResponseOptions {
 
 type PushCallback = (error: Error | null, stream?: ServerHttp2Stream, headers?: Headers) => void;
 
-const files = lazy<typeof import('./send-file')>(() => require('./send-file'));
+const files = lazy(() => require(import('./send-file')));
 const STREAM_CLOSED = -510;
 
 export class ServerHttp2Stream extends Http2Stream {

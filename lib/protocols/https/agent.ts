@@ -15,9 +15,9 @@ import { poolKey } from './pool-key';
 
 // Through the module, as tracers and mocks replace its connect().
 const tls = lazy<{ connect: typeof import('../../io/tls/connect').connect }>(
-  () => require('../../api/node/tls').default,
+  () => require(import('../../api/node/tls')).default,
 );
-const trust = lazy(() => (require('../../io/tls/trust') as typeof import('../../io/tls/trust')).trust);
+const trust = lazy(() => require(import('../../io/tls/trust')).trust);
 
 type Options = ConnectOptions & { _agentKey?: string };
 

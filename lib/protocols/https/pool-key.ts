@@ -3,7 +3,7 @@
 import { lazy } from '../../core/library/lazy';
 import type { ConnectOptions } from '../../io/tls/connect';
 
-const input = lazy<typeof import('../../io/tls/input')>(() => require('../../io/tls/input'));
+const input = lazy(() => require(import('../../io/tls/input')));
 
 const identities = new WeakMap<object, number>();
 let lastIdentity = 0;

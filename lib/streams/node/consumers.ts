@@ -32,8 +32,8 @@ export async function buffer(stream: Chunks): Promise<Buffer> {
   return new FastBuffer(await arrayBuffer(stream));
 }
 
-export async function blob(stream: Chunks): Promise<Blob> {
-  const { Blob } = require('../web/blob');
+export async function blob(stream: Chunks): Promise<object> {
+  const { Blob } = require(import('../web/blob'));
   return new Blob([await bytes(stream)]);
 }
 

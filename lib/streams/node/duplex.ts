@@ -10,7 +10,7 @@ import { WritableState } from './writable-state';
 
 export type { DuplexOptions };
 
-const conversion = lazy<typeof import('./duplex-from')>(() => require('./duplex-from'));
+const conversion = lazy(() => require(import('./duplex-from')));
 
 type WritableProperties = Pick<Writable, Extract<keyof Writable, `writable${string}`>>;
 

@@ -181,7 +181,7 @@ export function reopen(stream: Managed): void {
 
 /** `await using`: destroys the stream and waits until it has closed. */
 export async function dispose(stream: Managed, isComplete: boolean): Promise<void> {
-  const { finished } = require('./finished') as typeof import('./finished');
+  const { finished } = require(import('./finished'));
   let interruption: Error | null = null;
   if (!lifecycleOf(stream).destroyed) {
     if (!isComplete) interruption = new AbortError();

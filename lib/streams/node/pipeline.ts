@@ -31,7 +31,7 @@ export interface PipelineOptions {
 export type PipelineCallback = (error: NodeJS.ErrnoException | undefined, value?: unknown) => void;
 type Failure = NodeJS.ErrnoException | undefined;
 
-const webAbort = lazy<typeof import('../../core/events/abort')>(() => require('../../core/events/abort'));
+const webAbort = lazy(() => require(import('../../core/events/abort')));
 
 /** An error that only follows from another, which is then the better one to report. */
 function isConsequence(error: Failure): boolean {

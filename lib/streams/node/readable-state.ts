@@ -6,9 +6,7 @@ import { chooseEncoding, chooseHighWaterMark, getDefaultHighWaterMark } from './
 import { exposeLifecycle, Lifecycle, type SideState, siblingLifecycle } from './lifecycle';
 import type { Destination, DuplexOptions } from './types';
 
-const decoding = lazy<typeof import('../../core/buffer/string-decoder')>(() =>
-  require('../../core/buffer/string-decoder'),
-);
+const decoding = lazy(() => require(import('../../core/buffer/string-decoder')));
 
 const NO_PIPES: readonly Destination[] = Object.freeze([]);
 

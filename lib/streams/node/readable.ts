@@ -14,8 +14,8 @@ import { webAdapters } from './web';
 
 export type { ReadableOptions };
 
-const iteration = lazy<typeof import('./iterator')>(() => require('./iterator'));
-const sources = lazy<typeof import('./readable-from')>(() => require('./readable-from'));
+const iteration = lazy(() => require(import('./iterator')));
+const sources = lazy(() => require(import('./readable-from')));
 const emitter = EventEmitter.prototype;
 
 class Members extends Stream {
@@ -269,7 +269,7 @@ export const Readable = callableClass(function Readable(this: Members, options?:
 Object.assign(Readable.prototype, { addListener: Members.prototype.on, off: Members.prototype.removeListener });
 
 // The operators are loaded when one is first called.
-const operations = lazy<typeof import('./operators')>(() => require('./operators'));
+const operations = lazy(() => require(import('./operators')));
 const OPERATORS = [
   'compose',
   'drop',

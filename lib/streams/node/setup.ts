@@ -6,7 +6,7 @@ import { lazy } from '../../core/library/lazy';
 import { construct, type Managed } from './lifecycle';
 import type { StreamOptions } from './types';
 
-const aborting = lazy<typeof import('./abort')>(() => require('./abort'));
+const aborting = lazy(() => require(import('./abort')));
 
 /** Runs once the stream has its state. `ready` is called when a _construct() has succeeded. */
 export function setUp<S extends Managed>(

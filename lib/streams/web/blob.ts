@@ -12,7 +12,7 @@ import { TextDecoder, TextEncoder } from '../../core/text/encoding';
 import { isAnyArrayBuffer } from '../../core/util/types';
 import type { ReadableStream } from './streams';
 
-const streams = lazy<typeof import('./streams')>(() => require('./streams'));
+const streams = lazy(() => require(import('./streams')));
 
 /** Bytes that are read when they are wanted, from a file. */
 export interface StoredPart {
@@ -210,11 +210,11 @@ function partsToClone(blob: Blob): Uint8Array[] {
   });
 }
 
-defineCodec('streams/web/blob', Blob, {
+defineCodec(module.id, Blob, {
   pack: (blob) => ({ parts: partsToClone(blob), type: blob.type }),
   unpack: ({ parts, type }) => fillBlob(new Blob([], { type }), parts),
 });
-defineCodec('streams/web/blob', File, {
+defineCodec(module.id, File, {
   pack: (file) => ({ parts: partsToClone(file), name: file.name, type: file.type, lastModified: file.lastModified }),
   unpack: ({ parts, name, ...options }) => fillBlob(new File([], name, options), parts),
 });

@@ -3,7 +3,7 @@ import { lazy } from '../../core/library/lazy';
 import { defineCodec } from '../../core/messaging/codecs';
 import type { Parcel } from '../../native/clone';
 
-const relay = lazy<typeof import('./port-streams')>(() => require('./port-streams'));
+const relay = lazy(() => require(import('./port-streams')));
 
 const MODULE = 'streams/web/streams';
 

@@ -2,7 +2,7 @@ import { type AnyFunction, checkObject } from '../../core/errors/validate';
 import { lazy } from '../../core/library/lazy';
 import { type InspectOptions, inspect, kInspect } from '../../core/util/inspect';
 
-const wording = lazy<typeof import('./message')>(() => require('./message'));
+const wording = lazy(() => require(import('./message')));
 
 export type DiffStyle = 'simple' | 'full';
 

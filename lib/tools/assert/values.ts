@@ -9,7 +9,7 @@ import { type Fields, isError, isObject } from '../../core/util/kind';
 import { isRegExp } from '../../core/util/types';
 import { failureOf, kSettings, type Owner, raise } from './fail';
 
-const sources = lazy<typeof import('./call-source')>(() => require('./call-source'));
+const sources = lazy(() => require(import('./call-source')));
 
 type Assertion = (this: Owner, ...args: unknown[]) => void;
 

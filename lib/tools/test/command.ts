@@ -70,7 +70,7 @@ async function runOnChanges(plan: WatchPlan, settings: Settings): Promise<void> 
   const tearDown = await setUp();
   const interruption = new AbortController();
   onInterrupt(() => interruption.abort('The test run was interrupted'));
-  const { TestWatch } = require('./watch') as typeof import('./watch');
+  const { TestWatch } = require(import('./watch'));
   await new TestWatch(plan, childOptions(settings, interruption.signal), sink).run();
   await tearDown();
   process.exit();

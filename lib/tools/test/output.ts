@@ -9,7 +9,7 @@ import { shouldColorize } from '../../core/util/colorize';
 import type { Sink } from './report';
 import { FORMATS, type Format } from './reporters/formats';
 
-const custom = lazy<typeof import('./reporters/custom')>(() => require('./reporters/custom'));
+const custom = lazy(() => require(import('./reporters/custom')));
 
 interface Destination {
   write(text: string): unknown;

@@ -6,7 +6,7 @@ import { heading } from './identity';
 import type { Printer } from './printer';
 import type { Shape } from './shapes';
 
-const url = lazy<{ pathToFileURL(path: string): URL }>(() => require('../../url/file'));
+const url = lazy(() => require(import('../../url/file')));
 
 const FRAME_START = '\n    at';
 const FEWEST_SHARED_WITH_CAUSE = 4;

@@ -10,7 +10,7 @@ import { classNameOf, heading, tagOf } from './identity';
 import { primitiveText } from './primitives';
 import type { Printer } from './printer';
 
-const errors = lazy<typeof import('./errors')>(() => require('./errors'));
+const errors = lazy(() => require(import('./errors')));
 
 /** Prints as `label open items properties close`. */
 export class Shape {

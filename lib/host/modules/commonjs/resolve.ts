@@ -21,7 +21,7 @@ export function initPaths(): void {
   globalFolders = [
     ...NODE_PATH.split(':').filter(Boolean),
     ...(HOME ? [resolve(HOME, '.node_modules'), resolve(HOME, '.node_libraries')] : []),
-    resolve(process.execPath, '../../lib/api/node'),
+    resolve(process.execPath, '../../lib/node'),
   ];
   if (!optionEnabled('--global-search-paths', true)) globalFolders = [];
   Module.globalPaths = [...globalFolders];

@@ -22,7 +22,7 @@ import {
 import { Module, parentOf } from './module';
 import { makeRequire } from './require';
 
-const esm = lazy<typeof import('../esm/require')>(() => require('../esm/require'));
+const esm = lazy(() => require(import('../esm/require')));
 
 export interface Prepared extends Code {
   /** The source, compiled. */
@@ -134,7 +134,7 @@ function runEsModule(module: Module, source: string, filename: string): void {
     // The entry point may use top-level await, and an ES module is never `require.main`.
     Object.assign(process, { mainModule: undefined });
     delete Module._cache[filename];
-    (require('../entry') as typeof import('../entry')).runEsEntry(filename, source);
+    require(import('../entry')).runEsEntry(filename, source);
     return;
   }
   const parent = parentOf(module)?.filename ?? undefined;

@@ -12,7 +12,7 @@ import { parseJson, withoutTypes } from '../syntax';
 import { entryPoint, type ModuleRecord, syntheticRecord } from './record';
 
 const lexer = lazy<{ parse(source: string): { exports: string[]; reexports: string[] } }>(() =>
-  require('cjs-module-lexer'),
+  require(import('cjs-module-lexer')),
 );
 
 /** Adds the names that a file seems to export, without running it. A file that defeats the lexer has none. */

@@ -20,7 +20,7 @@ const answers = new Map<string | undefined, Map<string, ModuleRecord>>();
 
 function makeRecord(url: string, { format: given, source, detected }: Read): ModuleRecord {
   if (given === 'builtin') return builtinRecord(url);
-  if (given === 'wasm') return (require('./wasm') as typeof import('./wasm')).wasmRecord(url, source ?? '');
+  if (given === 'wasm') return require(import('./wasm')).wasmRecord(url, source ?? '');
   const { source: text, format } = detected ?? withoutTypes({ source: sourceText(source ?? ''), format: given }, url);
   switch (format ?? (compileUnlessModule(text, url) ? 'commonjs' : 'module')) {
     case 'module':

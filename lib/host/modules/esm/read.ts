@@ -19,7 +19,7 @@ import { fileFormat } from '../resolving';
 import { settings } from '../settings';
 import { compileUnlessModule, warnOfMissingType, withoutTypes } from '../syntax';
 
-const buffer = lazy<typeof import('../../../core/buffer/buffer')>(() => require('../../../core/buffer/buffer'));
+const buffer = lazy(() => require(import('../../../core/buffer/buffer')));
 
 export interface Read extends Loaded {
   /** What telling the format by its syntax has made of the source already. */

@@ -6,7 +6,7 @@ import type { Compiled } from '../../../native/script';
 import { urlOf } from '../resolving';
 import type { SourceMap } from './source-map';
 
-const loading = lazy<typeof import('./load')>(() => require('./load'));
+const loading = lazy(() => require(import('./load')));
 
 const mapsByUrl = new Map<string, () => SourceMap | undefined>();
 // The flag and process.setSourceMapsEnabled() cover everything.

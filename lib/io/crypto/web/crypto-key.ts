@@ -69,4 +69,4 @@ export function slotsOf(key: unknown): KeySlots | undefined {
   return keys.get(key as object)?.slots;
 }
 
-defineCodec('io/crypto/web/crypto-key', CryptoKey, { pack: (key) => own(key).slots, unpack: newCryptoKey });
+defineCodec(module.id, CryptoKey, { pack: (key) => own(key).slots, unpack: newCryptoKey });

@@ -8,12 +8,12 @@ import type { Converter, Definition, Dictionary, Operation, Params } from './typ
 // These files import this one for its dictionaries.
 const definitions = lazy(() => {
   const files: { definitions: Definition[] }[] = [
-    require('./digests'),
-    require('./ciphers'),
-    require('./derivations'),
-    require('./rsa'),
-    require('./curves'),
-    require('./lattices'),
+    require(import('./digests')),
+    require(import('./ciphers')),
+    require(import('./derivations')),
+    require(import('./rsa')),
+    require(import('./curves')),
+    require(import('./lattices')),
   ];
   return new Map(
     files.flatMap((file) => file.definitions).map((definition) => [definition.name.toUpperCase(), definition]),

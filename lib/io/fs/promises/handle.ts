@@ -13,7 +13,7 @@ import { classes } from '../on-demand';
 import { writeFile } from './write-file';
 
 const readline = lazy<typeof import('node:readline')>(() => require('../../../api/node/readline').default);
-const web = lazy<typeof import('./web-stream')>(() => require('./web-stream'));
+const web = lazy(() => require(import('./web-stream')));
 
 const CLOSED = -1;
 
@@ -61,7 +61,7 @@ export class FileHandle extends EventEmitter {
   #wasTransferred = false;
 
   static {
-    defineCodec('io/fs/promises/handle', FileHandle, {
+    defineCodec(module.id, FileHandle, {
       refuseTransfer: (handle) =>
         handle.#running > 0 || handle.#fd === CLOSED || handle.#hasWebStream || streamsOf(handle).size > 0
           ? 'Cannot transfer FileHandle while in use'

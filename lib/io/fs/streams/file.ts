@@ -11,7 +11,7 @@ import { type Options, toFd, toOptions, toPath } from '../arguments';
 import { publicFs } from '../on-demand';
 import type { FileHandle } from '../promises/handle';
 
-const handles = lazy<typeof import('../promises/handle')>(() => require('../promises/handle'));
+const handles = lazy(() => require(import('../promises/handle')));
 
 export type Done = (error?: Error | null) => void;
 export type Counted = (error: NodeJS.ErrnoException | null | undefined, count: number) => void;

@@ -125,7 +125,7 @@ function onFree(this: Members, socket: Transport, options: ConnectOptions): void
 }
 
 function proxyFrom(env: ProxyEnv, protocol: string): HttpProxy | undefined {
-  return (require('./proxy') as typeof import('./proxy')).HttpProxy.from(env, protocol);
+  return require(import('./proxy')).HttpProxy.from(env, protocol);
 }
 
 function connector(agent: Members, target: ConnectOptions): Parameters<typeof openSocket>[0] {

@@ -75,7 +75,7 @@ export class HttpProxy {
 
   connect({ timeout }: ConnectOptions): Transport {
     const isSecure = this.url.protocol === 'https:';
-    const open: typeof connect = isSecure ? require('../../../api/node/tls').default.connect : connect;
+    const open: typeof connect = isSecure ? require(import('../../../api/node/tls')).default.connect : connect;
     const host = this.url.hostname.replace(/^\[|\]$/g, '');
     return open({
       host,

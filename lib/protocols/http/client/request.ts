@@ -29,11 +29,9 @@ import { type Agent, type ConnectOptions, defaults, kProxy, openSocket } from '.
 import { authority } from './authority';
 import { ClientExchange, closeRequest, failRequest, watchTimeout } from './exchange';
 
-const url = lazy<typeof import('../../../api/web/url')>(() => require('../../../api/web/url'));
-const urlFile = lazy<typeof import('../../../core/url/file')>(() => require('../../../core/url/file'));
-const urlOptions = lazy<typeof import('../../../core/url/http-options')>(() =>
-  require('../../../core/url/http-options'),
-);
+const url = lazy(() => require(import('../../../api/web/url')));
+const urlFile = lazy(() => require(import('../../../core/url/file')));
+const urlOptions = lazy(() => require(import('../../../core/url/http-options')));
 
 type Options = Omit<RequestOptions, 'agent' | '_defaultAgent'> & {
   agent?: Agent | false | null;

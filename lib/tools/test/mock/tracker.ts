@@ -13,8 +13,8 @@ import type { MockModuleContext } from './module';
 import { MockPropertyContext, replaceProperty } from './property';
 import type { MockTimers } from './timers';
 
-const modules = lazy<typeof import('./module')>(() => require('./module'));
-const timers = lazy<typeof import('./timers')>(() => require('./timers'));
+const modules = lazy(() => require(import('./module')));
+const timers = lazy(() => require(import('./timers')));
 
 interface Options {
   times?: number;
