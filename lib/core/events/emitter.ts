@@ -12,11 +12,12 @@ import {
   entryOf,
   kMakeTable,
   type Listener,
-  type ListenerList,
   type ListenerTable,
-  succeeding,
+  LONGEST_SHORT_LIST,
   unwrap,
   vacate,
+  withListener,
+  withoutListener,
 } from './listener-table';
 
 export type { EventName, Listener };
@@ -66,9 +67,10 @@ class Members {
       if (result !== undefined && this[kCapture]) watchResult(this, result, name, ...args);
       return true;
     }
-    for (let i = 0, count = entry.length; i < count; i++) {
+    const list = entry.length > LONGEST_SHORT_LIST ? entry.slice() : entry;
+    for (let i = 0, count = list.length; i < count; i++) {
       // A package that edits the array in place may have shortened it.
-      const result = (entry[i] as AnyFunction | undefined)?.apply(this, args);
+      const result = (list[i] as AnyFunction | undefined)?.apply(this, args);
       if (result !== undefined && this[kCapture]) watchResult(this, result, name, ...args);
     }
     return true;
@@ -103,11 +105,12 @@ class Members {
       if (!matches(entry, listener)) return this;
       forget(this, table, name);
     } else {
-      let index = entry.length - 1;
+      // The wrappers of once() go oldest first, and each is listed only once.
+      let index = entry[0] === listener && entry[0].listener !== undefined ? 0 : entry.length - 1;
       while (index >= 0 && !matches(entry[index], listener)) index--;
       if (index < 0) return this;
       if (entry.length === 1) forget(this, table, name);
-      else table[name] = entry.length === 2 ? entry[1 - index] : succeeding(entry, entry.toSpliced(index, 1));
+      else table[name] = withoutListener(entry, index);
     }
     if (table.removeListener !== undefined) this.emit('removeListener', name, unwrap(listener));
     return this;
@@ -203,15 +206,9 @@ function insert(emitter: Members, name: EventName, listener: Listener, atFront: 
     emitter._eventsCount++;
     return;
   }
-  let list: ListenerList;
-  if (typeof entry === 'function') {
-    list = table[name] = atFront ? [listener, entry] : [entry, listener];
-  } else if (atFront) {
-    list = table[name] = succeeding(entry, [listener, ...entry]);
-  } else {
-    list = entry;
-    list.push(listener);
-  }
+  if (typeof entry === 'function') table[name] = atFront ? [listener, entry] : [entry, listener];
+  else table[name] = withListener(entry, listener, atFront);
+  const list = table[name];
   const limit = limitOf(emitter);
   if (list.length > limit && limit > 0 && !list.warned) {
     list.warned = true;

@@ -1,11 +1,13 @@
 // What an emitter keeps in `_events`. Packages read it, so the shape is fixed: each name holds one function
-// or an array of them. An array only ever grows in place and is replaced on any other change, which lets
-// emit() walk it without a copy.
+// or an array of them. A short array only ever grows in place and is replaced on any other change, which lets
+// emit() walk it without a copy. A long one is always changed in place, and emit() copies it.
 
 export type EventName = string | symbol;
 export type Listener = ((...args: never[]) => unknown) & { listener?: Listener };
 export type ListenerList = Listener[] & { warned?: boolean };
 export type ListenerTable = Record<EventName, Listener | ListenerList | undefined>;
+
+export const LONGEST_SHORT_LIST = 16;
 
 export function emptyTable(): ListenerTable {
   return Object.create(null);
@@ -54,9 +56,26 @@ export function vacate(table: ListenerTable, name: EventName): void {
 }
 
 /** Carries over the mark of a leak warning, which is given once. */
-export function succeeding(previous: ListenerList, next: ListenerList): ListenerList {
+function succeeding(previous: ListenerList, next: ListenerList): ListenerList {
   if (previous.warned) next.warned = true;
   return next;
+}
+
+export function withListener(list: ListenerList, listener: Listener, atFront: boolean): ListenerList {
+  // An emit() may be walking a short list, so that one must not become a long one.
+  const mustCopy = atFront ? list.length <= LONGEST_SHORT_LIST : list.length === LONGEST_SHORT_LIST;
+  const changed = mustCopy ? succeeding(list, list.slice()) : list;
+  if (atFront) changed.unshift(listener);
+  else changed.push(listener);
+  return changed;
+}
+
+export function withoutListener(list: ListenerList, index: number): Listener | ListenerList {
+  if (list.length === 2) return list[1 - index];
+  if (list.length <= LONGEST_SHORT_LIST) return succeeding(list, list.toSpliced(index, 1));
+  if (index === 0) list.shift();
+  else list.splice(index, 1);
+  return list;
 }
 
 /** The function that was passed to once(), or the listener itself. */

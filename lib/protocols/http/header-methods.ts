@@ -40,7 +40,9 @@ export class HeaderMethods extends Stream {
     fieldName(name).line(value);
     const field = findField(this, name);
     if (field === undefined) return this.setHeader(name, value);
-    field.value = [field.value, value].flat();
+    // The first list is copied, since the script may give the same one to every response.
+    if (field.appended !== field.value) field.value = field.appended = [field.value].flat();
+    for (const each of [value].flat()) field.appended?.push(each);
     return this;
   }
 

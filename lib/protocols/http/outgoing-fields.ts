@@ -119,6 +119,8 @@ export function uniqueKeys(names: unknown): Set<string> | undefined {
 export interface Field {
   name: FieldName;
   value: FieldValue;
+  /** The list that appendHeader() made, and may therefore add to. */
+  appended?: (string | number)[];
 }
 
 const MOST_FIELDS_SEARCHED = 24;
@@ -152,7 +154,7 @@ export class FieldList {
   remove(key: string): void {
     const field = this.find(key);
     if (field === undefined) return;
-    this.fields.splice(this.fields.indexOf(field), 1);
+    this.fields.splice(this.fields.lastIndexOf(field), 1);
     this.#index?.delete(key);
   }
 }

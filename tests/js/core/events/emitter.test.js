@@ -68,3 +68,20 @@ test('on() yields what came before the closing event', async () => {
   for (const name of ['a', 'a', 'done', 'a']) emitter.emit(name, name);
   assert.deepEqual(await Array.fromAsync(iterator), [['a'], ['a']]);
 });
+
+test('an emit calls the listeners that it began with, however many there are and whatever they change', () => {
+  for (let count = 2; count < 40; count++) {
+    const emitter = new EventEmitter().setMaxListeners(0);
+    const called = [];
+    const listeners = Array.from({ length: count }, (_, i) => () => {
+      called.push(i);
+      emitter.on('x', () => called.push('appended')).prependListener('x', () => called.push('prepended'));
+      emitter.off('x', listeners[count - 1 - i]);
+    });
+    for (const listener of listeners) emitter.on('x', listener);
+    emitter.emit('x');
+    assert.deepEqual(called.splice(0), [...listeners.keys()]);
+    emitter.emit('x');
+    assert.deepEqual(called, [...Array(count).fill('prepended'), ...Array(count).fill('appended')]);
+  }
+});
