@@ -15,7 +15,8 @@ CXX_FILES = $(shell find src tests bench -name '*.cc' -o -name '*.h')
 WITH_SERVERS := PATH="$(CURDIR)/$(TEST_ENV)/sbin:$(CURDIR)/$(TEST_ENV)/bin:$$PATH"
 
 .PHONY: build run package install clean lint format
-.PHONY: test test-unit test-tsan test-js test-asan test-fuzz test-browser fuzzers fuzz siege compare-parsers soak
+.PHONY: test test-unit test-tsan test-js test-asan test-fuzz test-browser fuzzers fuzz siege soak
+.PHONY: compare compare-parsers compare-behaviour
 .PHONY: bench bench-library bench-startup bench-load
 
 build: build/build.ninja $(PACKAGES) $(ENV)/licences
@@ -60,6 +61,12 @@ fuzz: fuzzers
 
 siege: build
 	build/gyre tests/hostile/siege.js
+
+compare: compare-parsers compare-behaviour
+
+# COMPARE takes the options that compare.js lists.
+compare-behaviour: build
+	tests/hostile/behaviour/fence.sh build/gyre tests/hostile/behaviour/compare.js --peers="$(PEERS)" $(COMPARE)
 
 compare-parsers: build
 	build/gyre tests/hostile/compare.js --peers="$(PEERS)"
