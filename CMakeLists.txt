@@ -66,8 +66,7 @@ target_link_options(gyre PRIVATE LINKER:--export-dynamic-symbol=napi_*,--export-
 # The compile cache tells builds apart by this.
 target_link_options(gyre PRIVATE LINKER:--build-id)
 include(cmake/prebind.cmake)
-add_dependencies(gyre prebound-v8)
-set_target_properties(gyre PROPERTIES BUILD_RPATH "${GYRE_LIBRARIES}")
+include(cmake/time-zones.cmake)
 # With this folder first on PATH, tools that ask for `node` get gyre.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 file(CREATE_LINK ../gyre "${PROJECT_BINARY_DIR}/bin/node" SYMBOLIC)

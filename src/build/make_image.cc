@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "engine/platform.h"
+#include "engine/time_zones.h"
 #include "runtime/snapshot.h"
 
 namespace {
@@ -28,6 +29,7 @@ std::map<std::string, std::string> read_sources(std::span<char*> folders) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  gyre::engine::use_current_time_zones();
   gyre::engine::initialize();
   const auto sources = read_sources(std::span(argv, argc).subspan(2));
   gyre::engine::Image image;

@@ -1,9 +1,13 @@
-// The build step that copies a shared library with its references to itself already bound.
-// Usage: prebind LIBRARY COPY
+// The build step that copies a library or the executable, with changes to how it is linked at
+// start-up. No code changes. Usage: prebind FILE COPY
 //
 // V8's library was linked without -Bsymbolic, so at every start the dynamic linker looks 13,000 of
 // its functions and tables up by name, only to find them in the library itself. The copy has a
-// relative relocation in place of each, as that option would have given it. No code changes.
+// relative relocation in place of each, as that option would have given it.
+//
+// All that a process loads at start-up takes the place of an addon's own functions and libraries of
+// the same names: SQLCipher would call our SQLite, and store plain text. Addons expect that only of
+// what Node exports, so the other names are respelt, alike in the files that define and use them.
 
 #include <elf.h>
 
@@ -12,7 +16,9 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -66,6 +72,44 @@ void bind(Elf64_Rela& relocation, std::span<const Elf64_Sym> symbols, const char
   relocation.r_addend += static_cast<Elf64_Sxword>(symbol.st_value);
 }
 
+bool is_private_symbol(std::string_view name) {
+  return starts_with_any(name, {"sqlite3", "hdr_", "zig_zag_", "counts_index_for", "zng_",
+                                "zlibng_", "mbedtls_", "psa_", "Absl"}) ||
+         (name.starts_with("_Z") &&
+          (name.contains("4absl") || name.contains("3hwy") || name.contains("4LIEF")));
+}
+
+// The file's hash table still finds it, because the hash is `hash * 33 + character`.
+std::string respell_symbol(std::string name) {
+  if (is_private_symbol(name)) {
+    name[0] += 1;
+    name[1] -= 33;
+  }
+  return name;
+}
+
+// cmake/prebind.cmake gives the copies these names.
+std::string respell_library(std::string name) {
+  if (starts_with_any(name, {"libsqlite3.", "libhdr_histogram.", "libz-ng.", "libabsl_"}))
+    name.replace(0, 3, "own");
+  return name;
+}
+
+void hide_private_names(std::span<const Elf64_Dyn> dynamic, std::span<const Elf64_Sym> symbols,
+                        char* names) {
+  std::map<size_t, std::string> wanted;
+  for (const Elf64_Sym& symbol : symbols)
+    wanted[symbol.st_name] = respell_symbol(names + symbol.st_name);
+  for (const Elf64_Dyn& entry : dynamic) {
+    if (entry.d_tag == DT_NEEDED || entry.d_tag == DT_SONAME)
+      wanted[entry.d_un.d_val] = respell_library(names + entry.d_un.d_val);
+  }
+  for (const auto& [offset, name] : wanted) std::ranges::copy(name, names + offset);
+  // A linker may store one name as the tail of another, which is then respelt twice.
+  for (const auto& [offset, name] : wanted)
+    GYRE_CHECK(name == names + offset || name.starts_with(respell_symbol("mbedtls_")));
+}
+
 void prebind(File file) {
   const Elf64_Ehdr& header = table_at<Elf64_Ehdr>(file, 0, 1).front();
   GYRE_CHECK(std::memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 && header.e_machine == EM_X86_64);
@@ -78,11 +122,13 @@ void prebind(File file) {
   const auto relocations = contents<Elf64_Rela>(file, section);
   const Elf64_Shdr& symbol_section = sections[section.sh_link];
   const auto symbols = contents<Elf64_Sym>(file, symbol_section);
-  const char* names = contents<char>(file, sections[symbol_section.sh_link]).data();
+  char* names = contents<char>(file, sections[symbol_section.sh_link]).data();
   for (Elf64_Rela& relocation : relocations) bind(relocation, symbols, names);
   // The dynamic linker has a faster loop for the relative ones that come first.
   const auto others = std::ranges::stable_partition(relocations, is_relative);
-  find_by(dynamic, DT_RELACOUNT, &Elf64_Dyn::d_tag).d_un.d_val = relocations.size() - others.size();
+  const auto count = std::ranges::find(dynamic, DT_RELACOUNT, &Elf64_Dyn::d_tag);
+  if (count != dynamic.end()) count->d_un.d_val = relocations.size() - others.size();
+  hide_private_names(dynamic, symbols, names);
 }
 
 }  // namespace
@@ -92,8 +138,10 @@ int main(int argc, char** argv) {
   std::vector<char> file(std::filesystem::file_size(argv[1]));
   const auto size = std::ssize(file);
   GYRE_CHECK(std::ifstream(argv[1], std::ios::binary).read(file.data(), size).good());
+  const auto permissions = std::filesystem::status(argv[1]).permissions();
   prebind(file);
   // A gyre that is running keeps the old copy, and a link is not written through.
   std::remove(argv[2]);
-  return std::ofstream(argv[2], std::ios::binary).write(file.data(), size).flush() ? 0 : 1;
+  GYRE_CHECK(std::ofstream(argv[2], std::ios::binary).write(file.data(), size).flush().good());
+  std::filesystem::permissions(argv[2], permissions);
 }

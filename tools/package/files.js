@@ -12,4 +12,9 @@ function filesUnder(folder, isWanted = () => true) {
     .map((name) => [name, fs.readFileSync(path.join(folder, name))]);
 }
 
-module.exports = { filesUnder, ROOT, TOOLCHAIN };
+/** The name that a library has in the toolchain. The build renames those that addons must not get. */
+function toolchainName(library) {
+  return `lib/${path.basename(library).replace(/^own/, 'lib')}`;
+}
+
+module.exports = { filesUnder, toolchainName, ROOT, TOOLCHAIN };

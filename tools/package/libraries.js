@@ -3,7 +3,7 @@
 const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
-const { TOOLCHAIN } = require('./files.js');
+const { TOOLCHAIN, toolchainName } = require('./files.js');
 
 /** Only root can make this, whereas anyone might own the builder's path on another machine. */
 const OPENSSL_PREFIX = '/etc/gyre';
@@ -12,7 +12,7 @@ const OPENSSL_PREFIX = '/etc/gyre';
 function findLibraries() {
   const listed = execFileSync(process.execPath, { env: { LD_TRACE_LOADED_OBJECTS: '1' }, encoding: 'utf8' });
   const files = listed.match(/(?<= => ).*(?= \(0x)/g);
-  return files.filter((file) => fs.existsSync(path.join(TOOLCHAIN, 'lib', path.basename(file))));
+  return files.filter((file) => fs.existsSync(path.join(TOOLCHAIN, toolchainName(file))));
 }
 
 /** Replaces text inside C strings, and pads each with NULs, so that nothing in the file moves. */

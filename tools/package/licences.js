@@ -2,7 +2,7 @@
 
 const fs = require('node:fs');
 const path = require('node:path');
-const { filesUnder, ROOT, TOOLCHAIN } = require('./files.js');
+const { filesUnder, ROOT, TOOLCHAIN, toolchainName } = require('./files.js');
 
 const readJson = (...names) => JSON.parse(fs.readFileSync(path.join(...names), 'utf8'));
 
@@ -17,7 +17,7 @@ function condaComponents(libraries) {
   const folder = path.join(TOOLCHAIN, 'conda-meta');
   const records = fs.globSync('*.json', { cwd: folder }).map((name) => readJson(folder, name));
   const owned = Map.groupBy(libraries, (library) => {
-    const owner = records.find(({ files }) => files.includes(`lib/${path.basename(library)}`));
+    const owner = records.find(({ files }) => files.includes(toolchainName(library)));
     if (!owner) throw new Error(`No conda package owns ${library}`);
     return owner;
   });

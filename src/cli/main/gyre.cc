@@ -9,6 +9,7 @@
 #include "cli/serving.h"
 #include "cli/watch/restarter.h"
 #include "engine/platform.h"
+#include "engine/time_zones.h"
 #include "modules/load_report.h"
 #include "runtime/cleanup.h"
 #include "runtime/diagnostics/profile_files.h"
@@ -74,6 +75,7 @@ int run_application(const std::string& program, runtime::Launch launch, serve::S
   const Result<v8::ResourceConstraints> limits = cli::heap_limits(launch, settings.loops);
   if (!limits) return complain(program, limits.error(), kBadUsage);
 
+  engine::use_current_time_zones();
   engine::initialize();
   const engine::Image image(Bytes(_binary_gyre_image_start, _binary_gyre_image_end));
   auto loop = io::Loop::create();

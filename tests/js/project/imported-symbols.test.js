@@ -2,6 +2,7 @@
 
 const assert = require('node:assert/strict');
 const { execFileSync } = require('node:child_process');
+const path = require('node:path');
 const { test } = require('node:test');
 
 const ALLOWED = /^((vtable|typeinfo|typeinfo name) for )?(v8::|cppgc::|simdutf::|ada_)/;
@@ -62,4 +63,31 @@ test("gyre exports every Node-API name of V8's library, so that no addon binds t
     [...symbols(file, '--defined-only')].filter((name) => /^(napi|node_api)_/.test(name)).sort();
   assert.ok(nodeApi(library).includes('napi_create_object'));
   assert.deepEqual(nodeApi(process.execPath), nodeApi(library));
+});
+
+// The official Node exports these libraries, or loads them, so addons are built to expect them.
+const SHARED_WITH_ADDONS =
+  /^lib(uv|crypto|ssl|z|zstd|brotli\w+|cares|nghttp2|icu\w+|simdjson|stdc\+\+|gcc_s|c|m|dl|rt|pthread|asan|ubsan)\.so/;
+const ALSO_IN_NODE = [
+  // Node's own code, and the libraries in it that the official build exports too.
+  /^(napi_|node|v8dbg_|V8_|ada_|llhttp_|merve_|_register_|__DumpBacktrace|_Z\d+(_register_|V8_|get_instance)|_Z\w*napi_env__)/,
+  /^_Z\w*?(2v8|6v8impl|12v8_inspector|8v8_crdtp|5crdtp|5cppgc|4heap|4node|7ncrypto|6nbytes|5lexer|3ada|7simdutf|8simdjson)/,
+  // What any library may define: the standard templates, the linker's marks and the names of versions.
+  /^(_Z[A-Z]*(S[a-z]|9__gnu_cxx)|_init$|_fini$|ZLIB_NG_|FAIL$)/,
+];
+
+test("no library but those that Node exports can take the place of an addon's own", () => {
+  const others = libraries().filter((file) => !SHARED_WITH_ADDONS.test(path.basename(file)));
+  assert.ok(others.length > 3);
+  for (const file of others) {
+    const name = path.basename(file);
+    assert.match(name, /^(own|libnode\.)/);
+    const original = path.join(__dirname, '../../../.toolchain/env/lib', name.replace(/^own/, 'lib'));
+    const kept = symbols(file, '--defined-only').intersection(symbols(original, '--defined-only'));
+    assert.deepEqual(
+      [...kept].filter((symbol) => !ALSO_IN_NODE.some((pattern) => pattern.test(symbol))),
+      [],
+      name,
+    );
+  }
 });
