@@ -14,8 +14,10 @@ import * as native from '../native/loop';
 import { isActive as isServing } from '../native/serve';
 import { isWorker } from '../native/worker';
 import { installGlobals } from './globals';
-import { runMain } from './main';
+import { connectHooks } from './hooks';
+import { runMain, runWorker } from './main';
 
+connectHooks();
 defineProcess();
 installGlobals();
 const onRejection = trackRejections(() => require(import('../host/process/rejections')));
@@ -25,7 +27,6 @@ const onRejection = trackRejections(() => require(import('../host/process/reject
 for (const id of ['buffer', 'console', 'events', 'fs', 'net', 'path', 'stream', 'url', 'util']) loadPublic(id);
 require(import('../host/process/stdio-streams'));
 // A worker starts a seventh sooner with these.
-require(import('../host/worker/start'));
 require(import('../host/worker/worker'));
 require(import('../api/web/messaging'));
 
@@ -39,7 +40,7 @@ export function start(): void {
   startProcess();
   runStartTasks();
   if (isWorker()) {
-    require(import('../host/worker/start')).runWorker();
+    runWorker();
     return;
   }
   if (OPENSSL_FLAGS.some((flag) => optionValue(flag))) require(import('../io/crypto/settings')).applyOpenSslFlags();

@@ -16,17 +16,19 @@ function expose<Module>(load: () => Module, names: NoInfer<keyof Module>[]): voi
 
 function installLazyGlobals(): void {
   expose(() => require(import('../core/buffer/buffer')), ['Buffer']);
-  expose(() => require(import('../io/console/global')), ['console']);
+  expose(() => require(import('../host/console/global')), ['console']);
   expose(() => require(import('../core/events/abort')), ['AbortController', 'AbortSignal']);
   expose(() => require(import('../core/text/base64')), ['atob', 'btoa']);
   expose(() => require(import('../streams/web/blob')), ['Blob', 'File']);
   expose(() => require(import('../io/zlib/web-streams')), ['CompressionStream', 'DecompressionStream']);
   expose(() => require(import('../io/crypto/web/crypto')), ['crypto', 'Crypto']);
-  expose(() => require(import('../api/web/subtle-crypto')), ['CryptoKey', 'SubtleCrypto']);
+  expose(() => require(import('../io/crypto/web/crypto-key')), ['CryptoKey']);
+  expose(() => require(import('../io/crypto/web/subtle')), ['SubtleCrypto']);
   expose(() => require(import('../core/errors/dom-exception')), ['DOMException', 'QuotaExceededError']);
   expose(() => require(import('../core/text/encoding')), ['TextDecoder', 'TextEncoder']);
   expose(() => require(import('../streams/web/encoding-streams')), ['TextDecoderStream', 'TextEncoderStream']);
-  expose(() => require(import('../api/web/event-target')), ['CustomEvent', 'Event', 'EventTarget']);
+  expose(() => require(import('../core/events/event')), ['CustomEvent', 'Event']);
+  expose(() => require(import('../core/events/target')), ['EventTarget']);
   expose(
     () => require(import('../protocols/fetch/fetch')),
     ['CloseEvent', 'ErrorEvent', 'FormData', 'Headers', 'Request', 'Response', 'WebSocket'],
@@ -67,7 +69,8 @@ function installLazyGlobals(): void {
       'WritableStreamDefaultWriter',
     ],
   );
-  expose(() => require(import('../api/web/url')), ['URL', 'URLSearchParams']);
+  expose(() => require(import('../core/url/url')), ['URL']);
+  expose(() => require(import('../core/url/search-params')), ['URLSearchParams']);
 }
 
 const fetching = lazy(() => require(import('../protocols/fetch/fetch')));

@@ -1,24 +1,21 @@
-// Runs what the command line asks for.
+// Runs what the command line, or a worker's parent, asks for.
 
 import { lazy } from '../core/library/lazy';
 import { optionEnabled, optionValue, optionValues } from '../core/library/options';
 import { resolve } from '../core/path/posix';
 import { warnExperimental } from '../core/util/experimental';
-import { Module, preloadModules } from '../host/modules/commonjs/loader';
+import { preloadModules } from '../host/modules/commonjs/preload';
 import { afterImports, runEntryPoint } from '../host/modules/entry';
 import { ERR_INPUT_TYPE_NOT_ALLOWED } from '../host/modules/errors';
 import { restrictProto } from '../host/modules/proto';
+import { Module } from '../host/modules/public';
+import type { Entry } from '../host/worker/protocol';
+import { joinParent } from '../host/worker/start';
 import { scriptArguments } from '../native/launch';
 import { readSource } from '../native/resolver';
 
-export { runEntryPoint };
-
 const evaluation = lazy(() => require(import('../host/modules/eval')));
 const checking = lazy(() => require(import('../host/modules/check')));
-
-export function runEvalSource(source: string, name?: string, print?: boolean): void {
-  evaluation().runEvalSource(source, name, print);
-}
 
 function refuse(problem: string, status: number): void {
   process.stderr.write(`${process.argv0}: ${problem}\n`);
@@ -35,7 +32,7 @@ function runFile(path: string): void {
 
 function wantsRepl(): boolean {
   if (optionEnabled('--interactive')) return true;
-  const isTerminal = () => require(import('../api/node/tty')).default.isatty(0);
+  const isTerminal = () => require(import('../io/tty/isatty')).isatty(0);
   return optionValue('--eval') === undefined && scriptArguments().length === 0 && isTerminal();
 }
 
@@ -43,12 +40,12 @@ function runText(code: string | undefined): void {
   evaluation().exposeBuiltins();
   const print = optionEnabled('--print');
   if (wantsRepl()) require(import('../tools/repl/command')).runRepl();
-  else if (code === undefined) runEvalSource(readSource(), '[stdin]', print);
-  if (code !== undefined) runEvalSource(code, '[eval]', print);
+  else if (code === undefined) evaluation().runEvalSource(readSource(), '[stdin]', print);
+  if (code !== undefined) evaluation().runEvalSource(code, '[eval]', print);
 }
 
 /** Applies the flags that every thread heeds before it runs a script. */
-export function prepareRealm(): void {
+function prepareRealm(): void {
   restrictProto(() => Object.prototype);
   if (!optionEnabled('--experimental-websocket', true)) Reflect.deleteProperty(globalThis, 'WebSocket');
   if (!optionEnabled('--experimental-global-navigator', true))
@@ -85,4 +82,21 @@ export function runMain(): void {
       runEntryPoint({ href: /^\/|^[\w+.-]+:/.test(script) ? script : `./${script}` });
     else runText(code);
   });
+}
+
+function runWorkerEntry({ kind, text }: Entry): void {
+  if (kind === 'path') Module.runMain(text);
+  else if (kind === 'url') runEntryPoint({ href: text });
+  else {
+    evaluation().exposeBuiltins();
+    evaluation().runEvalSource(text, '[worker eval]');
+  }
+}
+
+export function runWorker(): void {
+  const { entry, goOnline } = joinParent();
+  prepareRealm();
+  goOnline();
+  preloadModules(optionValues('--require'));
+  afterImports(() => runWorkerEntry(entry));
 }

@@ -1,3 +1,3 @@
-import { console } from '../../io/console/global';
+import { console } from '../../host/console/global';
 
 export default console;

@@ -1,9 +1,5 @@
 import { defineLazyExports } from '../../core/library/lazy';
-import { DescriptorKind, descriptorKind } from '../../native/stdio';
-
-function isatty(fd: unknown): boolean {
-  return typeof fd === 'number' && fd === (fd | 0) && descriptorKind(fd) === DescriptorKind.Terminal;
-}
+import { isatty } from '../../io/tty/isatty';
 
 // Most packages want only isatty().
 const tty = { isatty };

@@ -1,19 +1,9 @@
-import { ERR_MISSING_ARGS } from '../../core/errors/common';
+import { domainToASCII, domainToUnicode } from '../../core/url/domains';
 import { fileURLToPath, fileURLToPathBuffer, pathToFileURL } from '../../core/url/file';
 import { urlToHttpOptions } from '../../core/url/http-options';
 import { format, parse, resolve, resolveObject, Url } from '../../core/url/legacy';
-import * as native from '../../native/url';
-import { URL, URLSearchParams } from '../web/url';
-
-function domainToASCII(domain: string): string {
-  if (arguments.length === 0) throw ERR_MISSING_ARGS('domain');
-  return native.domainToHost(`${domain}`);
-}
-
-function domainToUnicode(domain: string): string {
-  if (arguments.length === 0) throw ERR_MISSING_ARGS('domain');
-  return native.idnaToUnicode(domainToASCII(domain));
-}
+import { URLSearchParams } from '../../core/url/search-params';
+import { URL } from '../../core/url/url';
 
 export default {
   Url,

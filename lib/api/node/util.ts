@@ -1,44 +1,12 @@
-import { ERR_INVALID_ARG_TYPE } from '../../core/errors/common';
 import { missing } from '../../core/errors/missing';
-import { checkString } from '../../core/errors/validate';
 import { defineLazyExports } from '../../core/library/lazy';
 import { debuglog } from '../../core/util/debuglog';
 import { deprecate } from '../../core/util/deprecate';
 import { format, formatWithOptions, inspect } from '../../core/util/inspect';
 import { promisify } from '../../core/util/promisify';
+import { extend, inherits, markPromiseAsHandled, parseEnv } from '../../core/util/small-functions';
 import { stripVTControlCharacters } from '../../core/util/string-width';
-import { markHandled } from '../../native/introspect';
 import types from './util/types';
-
-type Constructor = { prototype?: object } | null | undefined;
-
-function inherits(ctor: Constructor, superCtor: Constructor): void {
-  if (ctor === undefined || ctor === null) throw ERR_INVALID_ARG_TYPE('ctor', 'Function', ctor);
-  if (superCtor === undefined || superCtor === null) throw ERR_INVALID_ARG_TYPE('superCtor', 'Function', superCtor);
-  const parent = superCtor.prototype;
-  if (parent === undefined) throw ERR_INVALID_ARG_TYPE('superCtor.prototype', 'Object', parent);
-  Object.defineProperty(ctor, 'super_', { value: superCtor, writable: true, configurable: true });
-  Object.setPrototypeOf(ctor.prototype, parent);
-}
-
-function markPromiseAsHandled(promise: unknown): void {
-  if (!types.isPromise(promise)) throw ERR_INVALID_ARG_TYPE('promise', 'Promise', promise);
-  markHandled(promise);
-}
-
-function parseEnv(content: unknown): Record<string, string> {
-  checkString(content, 'content');
-  const { parse } = require(import('../../native/env-file'));
-  return Object.setPrototypeOf(
-    Object.fromEntries(parse(content).sort(([a], [b]) => (a < b ? -1 : Number(a > b)))),
-    null,
-  );
-}
-
-function extend(target: object, source: unknown): object {
-  if (typeof source !== 'object' || source === null) return target;
-  return Object.assign(target, Object.fromEntries(Object.entries(source)));
-}
 
 const util = {
   debug: debuglog,
@@ -77,11 +45,12 @@ defineLazyExports(util, () => require(import('../../core/util/style-text')), ['s
 defineLazyExports(util, () => require(import('../../core/util/system-errors')), [
   '_errnoException',
   '_exceptionWithHostPort',
-  'convertProcessSignalToExitCode',
+
   'getSystemErrorMap',
   'getSystemErrorMessage',
   'getSystemErrorName',
 ]);
 defineLazyExports(util, () => require(import('../../core/text/encoding')), ['TextDecoder', 'TextEncoder']);
+defineLazyExports(util, () => require(import('../../io/os/signals')), ['convertProcessSignalToExitCode']);
 
 export default util;

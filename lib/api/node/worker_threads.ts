@@ -1,30 +1,15 @@
 import { defineLazy } from '../../core/library/lazy';
-import { findBroadcastEndpoint } from '../../core/messaging/broadcast';
 import { isMarkedAsUntransferable, markAsUncloneable, markAsUntransferable } from '../../core/messaging/clone';
-import { NOTHING } from '../../core/messaging/endpoint';
-import { ERR_NOT_A_PORT } from '../../core/messaging/errors';
-import { deliveryOf, isMessagePort } from '../../core/messaging/port';
+import { receiveMessageOnPort } from '../../core/messaging/receive';
 import { thread } from '../../core/process/thread';
 import { postMessageToThread } from '../../host/worker/direct';
 import { SHARE_ENV } from '../../host/worker/options';
-import { self } from '../../host/worker/self';
+import { self, setEnvironmentData } from '../../host/worker/self';
 import { Worker } from '../../host/worker/worker';
 import { BroadcastChannel, MessageChannel, MessagePort } from '../web/messaging';
 
-function receiveMessageOnPort(port: unknown): { message: unknown } | undefined {
-  const endpoint = isMessagePort(port) ? deliveryOf(port).endpoint : findBroadcastEndpoint(port);
-  if (endpoint === undefined) throw ERR_NOT_A_PORT();
-  const message = endpoint.take();
-  return message === NOTHING ? undefined : { message };
-}
-
 function moveMessagePortToContext(port: unknown, context: unknown): object {
   return require(import('../../host/worker/foreign-port')).moveMessagePortToContext(port, context);
-}
-
-function setEnvironmentData(key: unknown, value: unknown): void {
-  if (value === undefined) self.environmentData.delete(key);
-  else self.environmentData.set(key, value);
 }
 
 const workerThreads = {

@@ -1,9 +1,9 @@
 // createHook(). It sees AsyncResources, promises, ticks, timers, immediates and native requests.
 // What is scheduled while no hook is enabled has no async id: that would tax every program for the sake of a few.
 
-import { triggerUncaught } from '../../host/process/uncaught';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../errors/common';
 import type { AnyFunction } from '../errors/validate';
+import { coreHooks } from '../library/hooks';
 import { lazy } from '../library/lazy';
 import { afterImmediates, setImmediate } from '../loop/immediates';
 import { processEvents } from '../process/emitter';
@@ -82,7 +82,7 @@ function callReporting(this: unknown, callback: AnyFunction, args: unknown[]): u
   try {
     return Reflect.apply(callback, this, args);
   } catch (error) {
-    return triggerUncaught(error);
+    return coreHooks.reportUncaught(error);
   }
 }
 

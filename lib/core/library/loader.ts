@@ -11,17 +11,16 @@ const processObject: NodeJS.Process = Object.create(function process() {}.protot
 // each, and restoring a function takes a tenth as long as compiling it.
 const RUN_AT_START = [
   ...['boot/boot', 'boot/main', 'core/library/', 'core/path/', 'core/loop/', 'host/modules/'],
-  ...['host/process/lifecycle', 'host/process/stdio', 'host/process/object', 'host/process/environment'],
-  ...['host/worker/start', 'host/worker/stdio', 'host/worker/direct', 'core/process/warnings'],
+  ...['host/process/lifecycle', 'host/process/stdio', 'host/process/object', 'core/process/environment'],
+  ...['host/worker/start', 'host/worker/stdio', 'host/worker/direct', 'host/process/warnings'],
   ...['core/messaging/endpoint', 'core/messaging/port', 'core/messaging/clone'],
   ...['core/events/target', 'core/events/node-target', 'core/events/registry', 'core/util/format'],
-  ...['io/console/output', 'io/console/console', 'io/net/server', 'io/net/listen-options', 'io/net/bind'],
+  ...['host/console/output', 'host/console/console', 'io/net/server', 'io/net/listen-options', 'io/net/bind'],
 ];
 
 const asItIs = (module: object) => module;
 
 function resolve(specifier: string, importer: string): string {
-  if (specifier.startsWith('node:')) return `api/node/${specifier.slice('node:'.length)}`;
   if (!specifier.startsWith('.')) return `vendor/${specifier}`;
   // Every specifier is "./" or some "../", and then a plain path.
   let folderEnd = importer.lastIndexOf('/') + 1;
@@ -70,6 +69,9 @@ export function publicSpecifiers(): string[] {
 
 /** Runs while the snapshot is made. Returns the function that starts a realm from it. */
 export function loadCore(): () => void {
+  const ids = moduleIds();
+  const stale = RUN_AT_START.find((start) => !ids.some((id) => id.startsWith(start)));
+  if (stale) throw new Error(`RUN_AT_START names ${stale}, which is not in lib/`);
   loaded.set('core/library/loader', { exports });
-  return (load('boot/boot') as typeof import('../../boot/boot')).start;
+  return (load('boot/boot') as { start(): void }).start;
 }

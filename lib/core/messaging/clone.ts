@@ -1,10 +1,10 @@
 // The part of structured cloning that knows lib's classes. Importing it sets cloning up.
 
-import { isRealEnvironment } from '../../host/process/environment';
 import type { Packed, Transfers } from '../../native/clone';
 import * as native from '../../native/clone';
 import { lazy } from '../library/lazy';
 import { onStart } from '../library/startup';
+import { isRealEnvironment } from '../process/environment';
 import { isArrayBuffer } from '../util/types';
 import { codecNamed, kCodec } from './codecs';
 

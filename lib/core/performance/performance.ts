@@ -1,7 +1,8 @@
-import { defineEventHandler, Event, EventTarget } from '../../api/web/event-target';
 import { timeOrigin } from '../../native/timing';
 import { ERR_ILLEGAL_CONSTRUCTOR, ERR_MISSING_ARGS } from '../errors/common';
 import { inspectValue } from '../errors/describe';
+import { Event } from '../events/event';
+import { defineEventHandler, EventTarget } from '../events/target';
 import { now } from './clock';
 import { defineInterface, kInspect, kInternal, PerformanceEntry, selectEntries } from './entry';
 import { eventLoopUtilization, nodeTiming } from './node-timing';

@@ -1,7 +1,6 @@
 // The objects that scripts know open resources by, for process._getActiveHandles(). The name is private
 // to Node, but process managers and metrics clients call it without checking that it is there.
 
-import { makeUsedOutputs } from '../../host/process/stdio';
 import { close, isReferenced, type ResourceId } from '../../native/resource';
 
 const owners = new Map<ResourceId, object>();
@@ -20,7 +19,6 @@ export function closeOwned(id: ResourceId): void {
 }
 
 export function activeHandles(): object[] {
-  makeUsedOutputs();
   for (const connections of lazyConnections) for (const connection of connections) void connection.socket;
   return [...owners].filter(([id]) => isReferenced(id)).map(([, owner]) => owner);
 }

@@ -1,18 +1,14 @@
 // Which thread this realm is. What belongs to the whole process is only the main thread's to change.
 
-import { ERR_WORKER_UNSUPPORTED_OPERATION } from '../../host/process/errors';
-import type { Readable } from '../../streams/node/readable';
-import type { Writable } from '../../streams/node/writable';
+import { defineError } from '../errors/define';
 
-/** Where a worker's standard streams and its last error go. */
-export interface Parent {
-  openInput(): Readable;
-  openOutput(fd: 1 | 2): Writable;
-  flush(): void;
-  report(error: unknown): void;
-}
+export const ERR_WORKER_UNSUPPORTED_OPERATION = defineError(
+  'ERR_WORKER_UNSUPPORTED_OPERATION',
+  TypeError,
+  (operation: string) => `${operation} is not supported in workers`,
+);
 
-export const thread = { isMain: true, id: 0, parent: undefined as Parent | undefined };
+export const thread = { isMain: true, id: 0 };
 
 export function checkMainThread(operation: string): void {
   if (!thread.isMain) throw ERR_WORKER_UNSUPPORTED_OPERATION(operation);

@@ -1,10 +1,10 @@
 // Between file: URLs and paths.
 
-import path from '../../api/node/path';
 import * as native from '../../native/url';
 import { FastBuffer } from '../buffer/buffer';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../errors/common';
 import { checkString } from '../errors/validate';
+import { posix as path } from '../path/posix';
 import { ERR_INVALID_FILE_URL_HOST, ERR_INVALID_FILE_URL_PATH, ERR_INVALID_URL_SCHEME } from './errors';
 import { PercentSet } from './percent';
 import { URL } from './url';

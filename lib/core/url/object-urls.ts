@@ -1,6 +1,7 @@
 // The blobs that URL.createObjectURL() has named.
 
 import { ERR_INVALID_ARG_TYPE } from '../errors/common';
+import { coreHooks } from '../library/hooks';
 import { URL } from './url';
 
 const blobs = new Map<string, object>();
@@ -11,9 +12,8 @@ function keyOf(url: string): string {
 }
 
 export function createObjectURL(blob: unknown): string {
-  if (!(blob instanceof require(import('../../streams/web/blob')).Blob))
-    throw ERR_INVALID_ARG_TYPE('obj', 'Blob', blob);
-  const url = `blob:nodedata:${require(import('../../api/node/crypto')).default.randomUUID()}`;
+  if (!coreHooks.isBlob(blob)) throw ERR_INVALID_ARG_TYPE('obj', 'Blob', blob);
+  const url = `blob:nodedata:${coreHooks.randomUuid()}`;
   blobs.set(url, blob);
   return url;
 }

@@ -1,12 +1,6 @@
 import { ERR_OUT_OF_RANGE } from '../errors/common';
 import { errnoError, errorName, systemErrors } from '../errors/system';
-import { checkNumber, checkOneOf } from '../errors/validate';
-import { lazy } from '../library/lazy';
-
-const os = lazy(() => require(import('../../io/os/constants')));
-
-// As a shell reports a process that a signal ended.
-const SIGNAL_EXIT_BASE = 128;
+import { checkNumber } from '../errors/validate';
 
 function checkErrno(errno: unknown): asserts errno is number {
   checkNumber(errno, 'err');
@@ -25,11 +19,6 @@ export function getSystemErrorName(errno: unknown): string {
 export function getSystemErrorMessage(errno: unknown): string {
   checkErrno(errno);
   return systemErrors().get(errno)?.[1] ?? errorName(errno);
-}
-
-export function convertProcessSignalToExitCode(signalCode: unknown): number {
-  checkOneOf(signalCode, 'signalCode', Object.keys(os().signals));
-  return SIGNAL_EXIT_BASE + (os().signals[signalCode] as number);
 }
 
 export function _errnoException(errno: unknown, syscall: string, detail?: string): Error {

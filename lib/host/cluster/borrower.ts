@@ -1,11 +1,11 @@
 // A worker's sockets, which it gets from the primary.
 
-import path from '../../api/node/path';
 import { errorNumber } from '../../core/errors/system';
 import type { EventEmitter } from '../../core/events/emitter';
 import { currentContext, enterContext } from '../../core/loop/context';
 import { nextTick } from '../../core/loop/ticks';
 import { MAX_DELAY, setInterval } from '../../core/loop/timers';
+import { posix as path } from '../../core/path/posix';
 import { toAddressInfo } from '../../io/net/address';
 import { type BindRequest, fileOf, type Obtained } from '../../io/net/bind';
 import { DescriptorHandle } from '../../io/net/handle';

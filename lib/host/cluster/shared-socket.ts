@@ -1,8 +1,8 @@
 // The sockets that the primary holds for its workers. Each is open for as long as a worker uses it.
 
-import fs from '../../api/node/fs';
-import path from '../../api/node/path';
 import { errorNumber } from '../../core/errors/system';
+import { posix as path } from '../../core/path/posix';
+import { fs } from '../../io/fs/public';
 import { type BindRequest, fileOf, openBound } from '../../io/net/bind';
 import { fillRandomSync } from '../../native/crypto-derive';
 import * as native from '../../native/socket';

@@ -36,7 +36,7 @@ function handleEmitted(emitter: object, domain: Domain, error: unknown): void {
   setDomainStack(stack);
 }
 
-export function routeErrors(): void {
+function routeErrors(): void {
   const emit = EventEmitter.prototype.emit as AnyFunction;
   emitterWatch.created = (emitter) => setDomain(emitter, emitter instanceof Domain ? null : (activeDomain() ?? null));
   EventEmitter.prototype.emit = function (this: EventEmitter & Member, ...args) {
@@ -48,4 +48,14 @@ export function routeErrors(): void {
   };
   Object.assign(EventEmitter, { usingDomains: true });
   addUncaughtExceptionCaptureCallback(handleThrown);
+}
+
+export function enableDomains(): void {
+  routeErrors();
+  Object.defineProperty(process, 'domain', {
+    enumerable: true,
+    configurable: true,
+    get: () => activeDomain() ?? null,
+    set: (domain: Domain | null) => setDomainStack(domain ? [domain] : []),
+  });
 }

@@ -7,7 +7,7 @@ import { stalledAwaits } from '../../native/es-module';
 import { sourceExcerpt } from '../../native/loop';
 import { onOutOfWork } from '../process/lifecycle';
 import { triggerUncaught } from '../process/uncaught';
-import { Module } from './commonjs/loader';
+import { Module } from './commonjs/module';
 import { esmLoader } from './dynamic-import';
 import type { ModuleRecord } from './esm/record';
 import { hookThread } from './hooks';
@@ -98,5 +98,3 @@ export function runEntryPoint(entry: string | { href: string } = process.argv[1]
   if (found && (format === 'module' || format === 'module-typescript' || format === 'wasm')) importUrl(urlOf(found));
   else Module._load(path, null, true);
 }
-
-Module.runMain = runEntryPoint;

@@ -61,7 +61,7 @@ function readInput(source: string, name: string): Input {
 function printAtEnd(result: unknown): void {
   const print = () => {
     process.off('beforeExit', print).off('exit', print);
-    require(import('../../io/console/global')).console.log(result);
+    require(import('../console/global')).console.log(result);
   };
   process.on('beforeExit', print).on('exit', print);
 }

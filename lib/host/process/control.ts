@@ -1,5 +1,6 @@
 // Changing the state of the whole process.
 
+import type { PathLike } from 'node:fs';
 import { ERR_INVALID_ARG_VALUE } from '../../core/errors/common';
 import { checkArray, checkObject, checkString, checkUint32 } from '../../core/errors/validate';
 import { resolve } from '../../core/path/posix';
@@ -66,6 +67,6 @@ export function loadEnvFile(path: unknown = undefined): void {
   const { pathText, toPath } = require(import('../../io/fs/arguments'));
   const file = toPath(path ?? '.env');
   reportLoad(resolve(pathText(file)));
-  const text = require('node:fs').default.readFileSync(file, 'utf8');
+  const text = require(import('../../io/fs/public')).fs.readFileSync(file as PathLike, 'utf8');
   for (const [name, value] of new Map(parse(text))) if (!Object.hasOwn(process.env, name)) process.env[name] = value;
 }

@@ -1,11 +1,11 @@
 // What is printed when an error ends the program.
 
 import { optionEnabled } from '../../core/library/options';
-import { runtimeName } from '../../core/process/warnings';
 import { sourceExcerpt } from '../../native/loop';
 import { readSource } from '../../native/resolver';
 import { writeFully } from '../../native/stdio';
 import { settleStdio } from './stdio';
+import { runtimeName } from './warnings';
 
 const STDERR = 2;
 const USER_FRAME = /^ +at (?:async )?(?:.*? \()?((?:\/|file:\/\/).*):(\d+):(\d+)\)?$/m;

@@ -17,9 +17,3 @@ export const ERR_UNKNOWN_CREDENTIAL = defineError(
   Error,
   (kind: string, id: string | number) => `${kind} identifier does not exist: ${id}`,
 );
-
-export const ERR_WORKER_UNSUPPORTED_OPERATION = defineError(
-  'ERR_WORKER_UNSUPPORTED_OPERATION',
-  TypeError,
-  (operation: string) => `${operation} is not supported in workers`,
-);

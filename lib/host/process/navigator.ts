@@ -2,7 +2,7 @@ import { exposeInterface } from '../../core/classes/web-interface';
 import { ERR_ILLEGAL_CONSTRUCTOR } from '../../core/errors/common';
 import { lazy } from '../../core/library/lazy';
 
-const os = lazy(() => require(import('../../api/node/os')));
+const os = lazy(() => require(import('../../io/os/public')).os);
 const kInternal = Symbol('internal');
 
 export class Navigator {
@@ -13,7 +13,7 @@ export class Navigator {
   }
 
   get hardwareConcurrency(): number {
-    return os().default.availableParallelism();
+    return os().availableParallelism();
   }
 
   get language(): string {
@@ -30,7 +30,7 @@ export class Navigator {
   }
 
   get platform(): string {
-    return `Linux ${os().default.machine()}`;
+    return `Linux ${os().machine()}`;
   }
 
   /** Packages choose their code for Node by this. */

@@ -4,30 +4,29 @@ import { ERR_NOT_IMPLEMENTED } from '../../core/errors/common';
 import { checkBoolean, checkString } from '../../core/errors/validate';
 import { EventEmitter } from '../../core/events/emitter';
 import { defineLazyExports, lazy } from '../../core/library/lazy';
-import { loadPublic } from '../../core/library/loader';
 import { optionEnabled, optionValue, optionValues } from '../../core/library/options';
 import { Slot, schedule } from '../../core/loop/schedule';
 import { nextTick, runTicks } from '../../core/loop/ticks';
 import { processEvents } from '../../core/process/emitter';
+import { startEnvironment } from '../../core/process/environment';
 import { activeHandles } from '../../core/process/handles';
-import { emitWarning, startWarnings } from '../../core/process/warnings';
 import * as launch from '../../native/launch';
 import * as native from '../../native/process';
 import { referencedKinds } from '../../native/resource';
-import { isBuiltin } from '../modules/builtins';
+import { isBuiltin, loadBuiltin } from '../modules/builtins';
 import { buildFacts } from './build-facts';
 import { abort, chdir, cwd, execve, loadEnvFile, umask } from './control';
-import { startEnvironment } from './environment';
 import { ending, exit, reallyExit, setExitCode } from './lifecycle';
-import { defineStdio } from './stdio';
+import { defineStdio, makeUsedOutputs } from './stdio';
 import * as uncaught from './uncaught';
 import { cpuUsage, hrtime, memoryUsage, resourceUsage, threadCpuUsage } from './usage';
+import { emitWarning, startWarnings } from './warnings';
 
 const signals = lazy(() => require(import('./signals')));
 
 function getBuiltinModule(id: unknown): unknown {
   checkString(id, 'id');
-  return isBuiltin(id) ? loadPublic(id) : undefined;
+  return isBuiltin(id) ? loadBuiltin(id) : undefined;
 }
 
 function getActiveResourcesInfo(): string[] {
@@ -42,6 +41,11 @@ function callRefMethod(target: unknown, name: 'ref' | 'unref'): void {
   const methods = target as Record<PropertyKey, unknown> | null | undefined;
   const method = methods?.[Symbol.for(`nodejs.${name}`)] ?? methods?.[name];
   if (typeof method === 'function') method.call(target);
+}
+
+function _getActiveHandles(): object[] {
+  makeUsedOutputs();
+  return activeHandles();
 }
 
 function _rawDebug(...args: unknown[]): void {
@@ -87,7 +91,7 @@ const methods = {
     throw ERR_NOT_IMPLEMENTED(`process.binding('${name}')`);
   },
   _fatalException: uncaught.offerToProgram,
-  _getActiveHandles: activeHandles,
+  _getActiveHandles,
   _kill: native.sendSignal,
   _rawDebug,
   _tickCallback: runTicks,

@@ -1,7 +1,7 @@
 // What a diagnostic report says. Packages read its header to tell glibc from musl.
 
-import os from '../../api/node/os';
 import { thread } from '../../core/process/thread';
+import { os } from '../../io/os/public';
 import { heapFigures } from '../../native/heap';
 import { glibcVersions, sharedObjects } from '../../native/versions';
 import { workingFolder } from '../modules/resolving';

@@ -1,16 +1,16 @@
 // process.report: when a diagnostic report is written, and where.
 
-import fs from '../../api/node/fs';
 import { ERR_NOT_IMPLEMENTED } from '../../core/errors/common';
 import { checkBoolean, checkObject, checkString } from '../../core/errors/validate';
 import { lazy } from '../../core/library/lazy';
 import { optionEnabled, optionValue } from '../../core/library/options';
 import { resolve } from '../../core/path/posix';
 import { thread } from '../../core/process/thread';
+import { fs } from '../../io/fs/public';
+import { signalNumber } from '../../io/os/signals';
 import { writeFully } from '../../native/stdio';
 import { nextName } from '../v8/file-names';
 import { reportContents } from './report-contents';
-import { signalNumber } from './signals';
 import { settleStdio } from './stdio';
 
 const STDERR = 2;

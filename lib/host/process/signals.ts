@@ -1,32 +1,16 @@
 // Sending signals, and catching those that `process` has a listener for.
 
-import { ERR_INVALID_ARG_TYPE, ERR_UNKNOWN_SIGNAL } from '../../core/errors/common';
+import { ERR_INVALID_ARG_TYPE } from '../../core/errors/common';
 import { errnoError } from '../../core/errors/system';
 import { processEvents } from '../../core/process/emitter';
 import { thread } from '../../core/process/thread';
 import { signals } from '../../io/os/constants';
+import { namesOf, signalNumber } from '../../io/os/signals';
 import * as native from '../../native/process';
 import { close, type ResourceId } from '../../native/resource';
 
 const watches = new Map<number, ResourceId>();
 const interceptors = new Map<number, () => void>();
-
-// SIGABRT and SIGIOT are one signal.
-function namesOf(number: number): string[] {
-  return Object.keys(signals).filter((name) => signals[name] === number);
-}
-
-export function signalName(number: number): string | undefined {
-  return namesOf(number)[0];
-}
-
-/** From a name in any case, or a number that has a name. */
-export function signalNumber(signal: unknown): number {
-  if (typeof signal === 'number' && signalName(signal)) return signal;
-  const number = typeof signal === 'string' ? signals[signal.toUpperCase()] : undefined;
-  if (typeof number !== 'number') throw ERR_UNKNOWN_SIGNAL(signal);
-  return number;
-}
 
 export function startCatching(name: string): void {
   const number = signals[name];

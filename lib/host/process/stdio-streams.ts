@@ -77,7 +77,10 @@ function readOnlyWhileWanted(socket: Socket): Readable {
 function openInputOfKind(): Readable {
   switch (native.descriptorKind(STDIN)) {
     case DescriptorKind.File:
-      return require('node:fs').default.createReadStream(null, { fd: STDIN, autoClose: false });
+      return require(import('../../io/fs/public')).fs.createReadStream(null as never, {
+        fd: STDIN,
+        autoClose: false,
+      }) as unknown as Readable;
     case DescriptorKind.Terminal:
       return readOnlyWhileWanted(new (tty().ReadStream)(STDIN));
     case DescriptorKind.Unusable:

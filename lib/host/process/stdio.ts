@@ -1,10 +1,10 @@
 // process.stdin, stdout and stderr. Each stream is made on first use, and printing a line does not need one.
 
 import { lazy } from '../../core/library/lazy';
-import { thread } from '../../core/process/thread';
 import * as native from '../../native/stdio';
 import { DescriptorKind } from '../../native/stdio';
 import type { Writable } from '../../streams/node/writable';
+import { parent } from './parent';
 
 const streams = lazy(() => require(import('./stdio-streams')));
 
@@ -12,12 +12,12 @@ const outputs: (Writable | undefined)[] = [];
 const kinds: (DescriptorKind | undefined)[] = [];
 
 function output(fd: 1 | 2): Writable {
-  outputs[fd] ??= (thread.parent ?? streams()).openOutput(fd);
+  outputs[fd] ??= (parent ?? streams()).openOutput(fd);
   return outputs[fd];
 }
 
 const getters = {
-  stdin: lazy(() => (thread.parent ?? streams()).openInput()),
+  stdin: lazy(() => (parent ?? streams()).openInput()),
   stdout: () => output(1),
   stderr: () => output(2),
 };
@@ -31,8 +31,7 @@ export function defineStdio(): void {
 /** Whether `writeDirectly()` may be used: no script has seen or replaced the stream, and it is not a terminal. */
 export function canWriteDirectly(fd: 1 | 2): boolean {
   const name = fd === 1 ? 'stdout' : 'stderr';
-  if (outputs[fd] || thread.parent || Object.getOwnPropertyDescriptor(process, name)?.get !== getters[name])
-    return false;
+  if (outputs[fd] || parent || Object.getOwnPropertyDescriptor(process, name)?.get !== getters[name]) return false;
   kinds[fd] ??= native.descriptorKind(fd);
   return kinds[fd] !== DescriptorKind.Terminal && kinds[fd] !== DescriptorKind.Unusable;
 }
@@ -50,8 +49,8 @@ export function makeUsedOutputs(): void {
 
 /** Before the process ends or is replaced: delivers what is waiting, and ends raw mode. */
 export function settleStdio(): void {
-  if (thread.parent) {
-    thread.parent.flush();
+  if (parent) {
+    parent.flush();
     return;
   }
   for (const [fd, stream] of outputs.entries()) if (stream) streams().deliverWaiting(fd, stream);

@@ -9,6 +9,7 @@ import { thread } from '../../core/process/thread';
 import { abort } from '../../native/process';
 import { ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET } from './errors';
 import { announceExit, ending, reallyExit } from './lifecycle';
+import { parent } from './parent';
 
 export type Origin = 'uncaughtException' | 'unhandledRejection';
 
@@ -70,7 +71,7 @@ export function triggerUncaught(error: unknown, origin: Origin = 'uncaughtExcept
     if (thread.isMain) die(second, '', Status.HandlerFailed);
     fatal = second;
   }
-  thread.parent?.report(fatal);
+  parent?.report(fatal);
   try {
     if (!ending.begun) ending.code = Status.Uncaught;
     announceExit();

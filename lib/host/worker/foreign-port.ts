@@ -1,6 +1,5 @@
 // A port for code in a vm context. It, and all that it hands over, is made of that context's objects.
 
-import vm from '../../api/node/vm';
 import { ERR_INVALID_ARG_TYPE } from '../../core/errors/common';
 import { arrivals } from '../../core/messaging/clone';
 import { kCodec } from '../../core/messaging/codecs';
@@ -12,6 +11,8 @@ import {
 } from '../../core/messaging/errors';
 import { deliveryOf, isMessagePort, MessagePort, transfersOf } from '../../core/messaging/port';
 import type { Packed, Parcel } from '../../native/clone';
+import { isContext } from '../vm/context';
+import { runInContext } from '../vm/script';
 
 interface ForeignPort {
   onmessage?: (event: object) => void;
@@ -84,8 +85,7 @@ export function moveMessagePortToContext(port: unknown, context: unknown): objec
   if (!isMessagePort(port)) throw ERR_NOT_A_PORT();
   const { endpoint } = deliveryOf(port);
   if (endpoint.isClosing) throw ERR_CLOSED_MESSAGE_PORT();
-  if (Object(context) !== context || !vm.isContext(context))
-    throw ERR_INVALID_ARG_TYPE('context', 'vm.Context', context);
-  const maker = vm.runInContext(MAKER_SOURCE, context) as Maker;
+  if (Object(context) !== context || !isContext(context)) throw ERR_INVALID_ARG_TYPE('context', 'vm.Context', context);
+  const maker = runInContext(MAKER_SOURCE, context) as Maker;
   return open(endpoint.giveUp(), maker);
 }

@@ -10,3 +10,8 @@ export const self = {
   /** Each new worker gets a copy. */
   environmentData: new Map<unknown, unknown>(),
 };
+
+export function setEnvironmentData(key: unknown, value: unknown): void {
+  if (value === undefined) self.environmentData.delete(key);
+  else self.environmentData.set(key, value);
+}

@@ -1,16 +1,12 @@
 // The first thing that a worker's realm runs.
 
-import { prepareRealm, runEntryPoint, runEvalSource } from '../../boot/main';
 import { lazy } from '../../core/library/lazy';
-import { optionValues } from '../../core/library/options';
 import { Endpoint } from '../../core/messaging/endpoint';
 import { openPort } from '../../core/messaging/port';
-import { thread } from '../../core/process/thread';
+import { ERR_WORKER_UNSUPPORTED_OPERATION, thread } from '../../core/process/thread';
 import * as native from '../../native/worker';
 import { Readable } from '../../streams/node/readable';
-import { Module, preloadModules } from '../modules/commonjs/loader';
-import { afterImports } from '../modules/entry';
-import { ERR_WORKER_UNSUPPORTED_OPERATION } from '../process/errors';
+import { setParent } from '../process/parent';
 import { listenAt } from './direct';
 import type { Entry, Greeting, Notice } from './protocol';
 import { self } from './self';
@@ -41,25 +37,17 @@ function connectToParent({ ends, hasStdin }: Greeting): Endpoint {
     stdio.receive(notice),
   );
   const stdio = new StdioLink(control, true);
-  thread.parent = {
+  setParent({
     openInput: () => (hasStdin ? stdio.readable(0) : Readable.from([], { objectMode: false })),
     openOutput: (fd) => stdio.writable(fd),
     flush: () => stdio.flush(),
     report: (error) => control.post({ kind: 'error', thrown: thrown().packThrown(error) } satisfies Notice),
-  };
+  });
   return control;
 }
 
-function run({ kind, text }: Entry): void {
-  if (kind === 'path') Module.runMain(text);
-  else if (kind === 'url') runEntryPoint({ href: text });
-  else {
-    require(import('../modules/eval')).exposeBuiltins();
-    runEvalSource(text, '[worker eval]');
-  }
-}
-
-export function runWorker(): void {
+/** Returns what the worker is to run, and a function that tells the parent that it is about to. */
+export function joinParent(): { entry: Entry; goOnline(): void } {
   thread.isMain = false;
   const greeting = native.takeGreeting() as Greeting;
   const { name, workerData, limits, environmentData, ends } = greeting;
@@ -70,8 +58,5 @@ export function runWorker(): void {
   restrictProcess();
   if (greeting.trackDescriptors) native.trackDescriptors((message) => process.emitWarning(message));
   if (greeting.isWebStyle) require(import('./web-scope')).installWebScope();
-  prepareRealm();
-  control.post({ kind: 'online' } satisfies Notice);
-  preloadModules(optionValues('--require'));
-  afterImports(() => run(greeting.entry));
+  return { entry: greeting.entry, goOnline: () => control.post({ kind: 'online' } satisfies Notice) };
 }

@@ -10,9 +10,9 @@ import {
   checkString,
 } from '../../core/errors/validate';
 import { lazy } from '../../core/library/lazy';
+import { isRealEnvironment } from '../../core/process/environment';
 import { thread } from '../../core/process/thread';
-import { isRealEnvironment } from '../../host/process/environment';
-import { signalNumber } from '../../host/process/signals';
+import { signalNumber } from '../os/signals';
 
 export interface Options {
   argv0?: string | null;

@@ -90,7 +90,7 @@ export function exec(command: unknown, options?: unknown, callback?: unknown): C
   const done = omitsOptions ? options : callback;
   if (done != null) checkFunction(done, 'callback');
   // Through the module object, where test doubles and monitoring agents replace it.
-  return require('node:child_process').default.execFile(
+  return require(import('./public')).childProcess.execFile(
     command,
     shellOptions(command, omitsOptions ? {} : options),
     done,

@@ -34,7 +34,7 @@ class JsonFraming implements Framing {
   }
 }
 
-const v8 = lazy<typeof import('node:v8')>(() => require('node:v8').default);
+const serializer = lazy(() => require(import('../../core/messaging/serializer')));
 const LENGTH_SIZE = 4;
 
 // A big-endian length, and then V8's serialisation.
@@ -44,11 +44,11 @@ class AdvancedFraming implements Framing {
   #needed = LENGTH_SIZE;
 
   constructor() {
-    v8();
+    serializer();
   }
 
   encode(message: unknown): Uint8Array {
-    const body = v8().serialize(message);
+    const body = serializer().serialize(message);
     const frame = Buffer.allocUnsafe(LENGTH_SIZE + body.length);
     frame.writeUInt32BE(body.length);
     frame.set(body, LENGTH_SIZE);
@@ -63,7 +63,7 @@ class AdvancedFraming implements Framing {
     for (;;) {
       this.#needed = LENGTH_SIZE + (rest.length < LENGTH_SIZE ? 0 : rest.readUInt32BE());
       if (rest.length < this.#needed) break;
-      messages.push(v8().deserialize(rest.subarray(LENGTH_SIZE, this.#needed)));
+      messages.push(serializer().deserialize(rest.subarray(LENGTH_SIZE, this.#needed)));
       rest = rest.subarray(this.#needed);
     }
     this.#unfinished = [rest];

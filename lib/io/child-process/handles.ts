@@ -9,7 +9,7 @@ import { Socket } from '../net/socket';
 import { StreamHandle } from '../net/stream-handle';
 import { kRelease, kStopReading } from '../net/symbols';
 
-const dgram = lazy<typeof import('node:dgram')>(() => require('node:dgram').default);
+const dgram = lazy(() => require(import('../dgram/socket')));
 
 /** The fields of the message that carries a descriptor, which say what it is. */
 export interface HandleLabel {
@@ -52,7 +52,7 @@ export function prepareHandle(given: object, keepOpen: boolean): OutgoingHandle 
   if (typeof (given as Native).fd === 'number')
     return { label: { type: 'net.Native' }, descriptor: () => descriptorOf(given) };
   if (given instanceof dgram().Socket) {
-    return { label: { type: 'dgram.Socket', dgramType: Reflect.get(given, 'type') }, descriptor };
+    return { label: { type: 'dgram.Socket', dgramType: given.type as HandleLabel['dgramType'] }, descriptor };
   }
   throw ERR_INVALID_HANDLE_TYPE();
 }
@@ -76,9 +76,7 @@ export function adoptHandle(label: HandleLabel, fd: number): object {
     case 'net.Server':
       return new Server().listen({ fd, exclusive: true });
     case 'dgram.Socket':
-      return dgram()
-        .createSocket(label.dgramType ?? 'udp4')
-        .bind({ fd, exclusive: true });
+      return new (dgram().Socket)(label.dgramType ?? 'udp4').bind({ fd, exclusive: true });
     default:
       return new BareHandle(fd);
   }

@@ -2,8 +2,8 @@
 
 import { Buffer, FastBuffer } from '../../core/buffer/buffer';
 import { ERR_INVALID_ARG_TYPE } from '../../core/errors/common';
-import { signalName } from '../../host/process/signals';
 import * as native from '../../native/child';
+import { signalName } from '../os/signals';
 import { checkMaxBuffer, killSignalOf, type Options, ownOptions, toRequest } from './command';
 import { ERR_IPC_SYNC_FORK, spawnError } from './errors';
 import { MAX_BUFFER, parseExecArguments, shellOptions } from './exec-arguments';

@@ -1,8 +1,8 @@
 import { lazy } from '../../core/library/lazy';
 
-const url = lazy<{ domainToASCII(name: string): string }>(() => require(import('../../api/node/url')).default);
+const domains = lazy(() => require(import('../../core/url/domains')));
 
 /** An international name as DNS spells it. */
 export function toAsciiName(name: string): string {
-  return /\P{ASCII}/u.test(name) ? url().domainToASCII(name) || name : name;
+  return /\P{ASCII}/u.test(name) ? domains().domainToASCII(name) || name : name;
 }

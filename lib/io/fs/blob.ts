@@ -2,13 +2,13 @@
 
 import type { PathLike } from 'node:fs';
 import type { FileHandle } from 'node:fs/promises';
-import promises from '../../api/node/fs/promises';
 import { DOMException } from '../../core/errors/dom-exception';
 import { checkObject, checkString } from '../../core/errors/validate';
 import { Blob, fillBlob, type StoredPart } from '../../streams/web/blob';
 import { type Options, toPath } from './arguments';
 import { type Form, type Outcome, shaped } from './forms';
 import { stat } from './metadata';
+import { promises } from './promises/public';
 
 const CHUNK_SIZE = 64 * 1024;
 

@@ -15,7 +15,7 @@ const watching = lazy(() => require(import('./watch/watcher')));
 const writing = lazy(() => require(import('./streams/write')));
 
 /** For what must call through the public object, because programs patch it. */
-export const publicFs = lazy<typeof import('node:fs')>(() => require(import('../../api/node/fs')).default);
+export const publicFs = lazy(() => require(import('./public')).fs);
 
 export function cp(form: Form, source: unknown, destination: unknown, options?: unknown) {
   return copying().cp(form, source, destination, options);

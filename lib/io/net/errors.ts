@@ -86,3 +86,8 @@ export function checkStatus(status: number, syscall: string): number {
   if (status < 0) throw errnoError(status, syscall);
   return status;
 }
+
+/** The peer left before the exchange was over. */
+export function connectionReset(message: 'aborted' | 'socket hang up'): Error {
+  return Object.assign(new Error(message), { code: 'ECONNRESET' });
+}

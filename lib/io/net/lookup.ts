@@ -12,4 +12,4 @@ export type Lookup = (
 ) => void;
 
 /** The public module, since programs replace `dns.lookup` to change how sockets find hosts. */
-export const dns = lazy<{ lookup: Lookup; ADDRCONFIG: number }>(() => require(import('../../api/node/dns')).default);
+export const dns = lazy<{ lookup: Lookup; ADDRCONFIG: number }>(() => require(import('../dns/public')).dns);

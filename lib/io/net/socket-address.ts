@@ -7,7 +7,7 @@ import { canonicalIp, ipVersion } from '../../native/socket';
 import { toPort } from './address';
 import { ERR_INVALID_ADDRESS } from './errors';
 
-const urls = lazy(() => require(import('../../api/web/url')));
+const urls = lazy(() => require(import('../../core/url/url')));
 
 interface Fields {
   address: string;

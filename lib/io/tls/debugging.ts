@@ -3,7 +3,7 @@
 import { lazy } from '../../core/library/lazy';
 import { optionEnabled, optionValue } from '../../core/library/options';
 
-const fs = lazy<typeof import('node:fs')>(() => require(import('../../api/node/fs')).default);
+const fs = lazy(() => require(import('../fs/public')).fs);
 
 function appendKey(file: string, line: Buffer): void {
   try {

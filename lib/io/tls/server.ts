@@ -11,7 +11,7 @@ import { MAX_DELAY, setTimeout } from '../../core/loop/timers';
 import type { ResourceId } from '../../native/resource';
 import * as native from '../../native/tls';
 import * as contexts from '../../native/tls-context';
-import { connectionReset } from '../../protocols/http/errors';
+import { connectionReset } from '../net/errors';
 import { type ServerOptions as NetOptions, Server as NetServer } from '../net/server';
 import { StreamHandle } from '../net/stream-handle';
 import { kAccept, kRelease } from '../net/symbols';

@@ -4,12 +4,12 @@ import { callableClass } from '../../core/classes/callable';
 import { defineError } from '../../core/errors/define';
 import { errnoError, errorNumber } from '../../core/errors/system';
 import { lazy } from '../../core/library/lazy';
+import { getColorDepth, hasColors } from '../../core/util/color-depth';
 import * as native from '../../native/stdio';
 import { DescriptorKind } from '../../native/stdio';
 import { open } from '../../native/stream';
 import { Socket, type SocketOptions } from '../net/socket';
 import { StreamHandle } from '../net/stream-handle';
-import { getColorDepth, hasColors } from './colors';
 
 const ERR_INVALID_FD = defineError(
   'ERR_INVALID_FD',
@@ -22,7 +22,7 @@ const ERR_TTY_INIT_FAILED = defineError(
   'TTY initialization failed: uv_tty_init returned EINVAL (invalid argument)',
 );
 
-const readline = lazy<typeof import('node:readline')>(() => require('node:readline').default);
+const readline = lazy(() => require(import('../readline/public')).readline);
 
 function openTerminal(fd: number, forWriting: boolean): StreamHandle {
   if (fd !== (fd | 0) || fd < 0) throw ERR_INVALID_FD(fd);

@@ -1,6 +1,6 @@
 // Checks the options of a stream or of a single call.
 
-import buffer from '../../api/node/buffer';
+import { buffer } from '../../core/buffer/public';
 import { ERR_INVALID_ARG_TYPE, ERR_OUT_OF_RANGE } from '../../core/errors/common';
 import { checkBoolean, checkInteger, checkNumber } from '../../core/errors/validate';
 import { isAnyArrayBuffer } from '../../core/util/types';

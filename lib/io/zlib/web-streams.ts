@@ -8,7 +8,7 @@ import { readableToWeb, writableToWeb } from '../../streams/node/web-adapters';
 import { exposePair } from '../../streams/web/pair';
 import type { ReadableStream, WritableStream } from '../../streams/web/streams';
 
-const zlib = lazy<{ default: Record<string, (options: object) => Duplex> }>(() => require('../../api/node/zlib'));
+const zlib = lazy(() => require(import('./public')).zlib);
 
 const CODECS = new Map([
   ['deflate', ['createDeflate', 'createInflate']],
@@ -34,7 +34,7 @@ function open(format: unknown, direction: 0 | 1): { readable: ReadableStream; wr
   const creator = CODECS.get(`${format}`)?.[direction];
   if (creator === undefined)
     throw ERR_INVALID_ARG_VALUE('format', format, `must be one of: ${[...CODECS.keys()].join(', ')}`);
-  const codec = zlib().default[creator]({ rejectGarbageAfterEnd: true });
+  const codec = (zlib()[creator] as (options: object) => Duplex)({ rejectGarbageAfterEnd: true });
   // zlib's streams finish before their last flush, but close() must report input that was cut short.
   codec._final = Transform.prototype._final;
   return { readable: readableToWeb(codec, {}, toTypeError), writable: writableToWeb(codec, toTypeError, toBytes) };

@@ -62,7 +62,4 @@ export const ERR_UNESCAPED_CHARACTERS = defineError(
   (what: string) => `${what} contains unescaped characters`,
 );
 
-/** The peer left before the exchange was over. */
-export function connectionReset(message: 'aborted' | 'socket hang up'): Error {
-  return Object.assign(new Error(message), { code: 'ECONNRESET' });
-}
+export { connectionReset } from '../../io/net/errors';

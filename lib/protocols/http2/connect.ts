@@ -1,9 +1,9 @@
-import net from '../../api/node/net';
-import { URL } from '../../api/web/url';
 import { ERR_INVALID_ARG_TYPE } from '../../core/errors/common';
 import type { Listener } from '../../core/events/emitter';
 import { lazy } from '../../core/library/lazy';
+import { URL } from '../../core/url/url';
 import { isIP } from '../../io/net/ip';
+import { net } from '../../io/net/public';
 import type { Socket } from './carrier';
 import { ClientHttp2Session } from './client-session';
 import { ERR_HTTP2_UNSUPPORTED_PROTOCOL } from './errors';
@@ -22,13 +22,19 @@ interface ConnectOptions extends SessionOptions {
   createConnection?(authority: Authority, options: ConnectOptions): Socket;
 }
 
-const tls = lazy<typeof import('node:tls')>(() => require('../../api/node/tls').default);
+const tls = lazy(() => require(import('../../io/tls/public')).tls);
 
 function dial(protocol: string, host: string, port: string, options: ConnectOptions): Socket {
   if (protocol === 'http:') return net.connect({ port, host, ...options }) as unknown as Socket;
   if (protocol !== 'https:') throw ERR_HTTP2_UNSUPPORTED_PROTOCOL(protocol);
   const servername = options.servername ?? (isIP(host) ? undefined : host);
-  return tls().connect({ port: Number(port), host, ...options, servername, ALPNProtocols: ['h2'] }) as Socket;
+  return tls().connect({
+    port: Number(port),
+    host,
+    ...options,
+    servername,
+    ALPNProtocols: ['h2'],
+  }) as unknown as Socket;
 }
 
 export function connect(

@@ -15,7 +15,7 @@ import { poolKey } from './pool-key';
 
 // Through the module, as tracers and mocks replace its connect().
 const tls = lazy<{ connect: typeof import('../../io/tls/connect').connect }>(
-  () => require(import('../../api/node/tls')).default,
+  () => require(import('../../io/tls/public')).tls,
 );
 const trust = lazy(() => require(import('../../io/tls/trust')).trust);
 

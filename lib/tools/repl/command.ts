@@ -1,8 +1,8 @@
 // The REPL of `gyre` on a terminal, and of `gyre -i`.
 
-import os from '../../api/node/os';
 import { join } from '../../core/path/posix';
 import { addUncaughtExceptionCaptureCallback } from '../../host/process/uncaught';
+import { os } from '../../io/os/public';
 import { REPL_MODE_SLOPPY, REPL_MODE_STRICT, REPLServer } from './server';
 
 const HISTORY_SIZE = 1000;

@@ -1,6 +1,6 @@
 // The dot commands that every REPL has.
 
-import fs from '../../api/node/fs';
+import { fs } from '../../io/fs/public';
 import { readSource } from '../../native/resolver';
 import type { REPLServer } from './server';
 

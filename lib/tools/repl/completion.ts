@@ -1,15 +1,15 @@
 // Tab completion. It follows chains of names through property descriptors, so it calls no function, getter or
 // proxy trap of the user's.
 
-import fs from '../../api/node/fs';
 import { isLibraryFile } from '../../core/errors/stack';
 import { join } from '../../core/path/posix';
 import { isProxy } from '../../core/util/types';
 import { builtinModules } from '../../host/modules/builtins';
 import { Module } from '../../host/modules/commonjs/module';
 import { workingFolder } from '../../host/modules/resolving';
+import { fs } from '../../io/fs/public';
+import type { Completions } from '../../io/readline/completion';
 import { functionFile, namedKeys } from '../../native/introspect';
-import type { Completions } from '../readline/completion';
 import { variableGetters } from './await';
 import { readVariable, wordsSeen } from './evaluator';
 import { IDENTIFIER } from './syntax';

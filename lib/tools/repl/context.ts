@@ -2,13 +2,13 @@
 
 import { defineLazy } from '../../core/library/lazy';
 import { join } from '../../core/path/posix';
+import { Console } from '../../host/console/console';
 import { moduleAt } from '../../host/modules/commonjs/module';
 import { makeRequire } from '../../host/modules/commonjs/require';
 import { exposeBuiltins } from '../../host/modules/eval';
 import { workingFolder } from '../../host/modules/resolving';
 import { createContext } from '../../host/vm/context';
 import { constants } from '../../host/vm/options';
-import { Console } from '../../io/console/console';
 
 export type Context = Record<string, unknown>;
 

@@ -1,7 +1,7 @@
 // Keeps a REPL's history in a file, in Node's form: the newest entry first, and the lines of one entry in
 // reverse order, parted by carriage returns.
 
-import fs from '../../api/node/fs';
+import { fs } from '../../io/fs/public';
 import type { REPLServer } from './server';
 
 const PRIVATE = 0o600;

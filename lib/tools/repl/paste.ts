@@ -1,7 +1,7 @@
 // Bracketed paste: a terminal that is asked to marks pasted text, which can then be taken as one input.
 // Line by line, `a\n  .b()` or `if (a) {}\nelse {}` would be cut in two.
 
-import type { Key } from '../readline/keys';
+import type { Key } from '../../io/readline/keys';
 
 export const MARK_PASTES = '\x1b[?2004h';
 export const STOP_MARKING_PASTES = '\x1b[?2004l';

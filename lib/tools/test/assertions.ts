@@ -1,8 +1,8 @@
 // t.assert: the assertions of node:assert, counted towards the test's plan.
 
-import assert from '../../api/node/assert';
 import { type AnyFunction, checkFunction, checkString } from '../../core/errors/validate';
 import { callSource } from '../assert/call-source';
+import { assert } from '../assert/public';
 import type { TestContext } from './context';
 import { fileSnapshot, snapshot } from './snapshots';
 

@@ -1,11 +1,11 @@
 // `gyre --test [files or globs]`.
 
-import path from '../../api/node/path';
 import { ERR_INVALID_ARG_VALUE } from '../../core/errors/common';
 import { checkInteger } from '../../core/errors/validate';
 import { optionEnabled, optionValue, optionValues } from '../../core/library/options';
+import { posix as path } from '../../core/path/posix';
 import { debuglog } from '../../core/util/debuglog';
-import { preloadModules } from '../../host/modules/commonjs/loader';
+import { preloadModules } from '../../host/modules/commonjs/preload';
 import { scriptArguments } from '../../native/launch';
 import type { ProcessOptions } from './file-process';
 import { findTestFiles, type Shard, takeShard } from './files';

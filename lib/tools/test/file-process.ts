@@ -1,9 +1,9 @@
 // Runs one test file in a child process.
 
-import childProcess from '../../api/node/child_process';
-import path from '../../api/node/path';
 import { addAbortListener } from '../../core/events/abort-listener';
 import { clearTimeout, MAX_DELAY, setTimeout, type Timeout } from '../../core/loop/timers';
+import { posix as path } from '../../core/path/posix';
+import { childProcess } from '../../io/child-process/public';
 import type { Readable } from '../../streams/node/readable';
 import { type TestFailure, testFailure } from './errors';
 import { type Result, stopwatch, type TestData, type TestEvent } from './report';

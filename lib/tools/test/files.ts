@@ -1,7 +1,7 @@
 // Finds the test files of a run.
 
-import fs from '../../api/node/fs';
-import path from '../../api/node/path';
+import { posix as path } from '../../core/path/posix';
+import { fs } from '../../io/fs/public';
 
 export interface Shard {
   index: number;

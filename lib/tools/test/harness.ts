@@ -1,10 +1,10 @@
 // Runs the tests that this process declares, and ties them to its life: uncaught errors, an empty
 // loop, and the exit status.
 
-import path from '../../api/node/path';
 import { optionEnabled, optionValue } from '../../core/library/options';
 import { setImmediate } from '../../core/loop/immediates';
 import { queueMicrotask } from '../../core/loop/ticks';
+import { posix as path } from '../../core/path/posix';
 import { inspect } from '../../core/util/inspect';
 import { Attempt, currentAttempt } from './attempt';
 import { isError, testFailure } from './errors';

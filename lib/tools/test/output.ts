@@ -1,11 +1,11 @@
 // Connects the reporters named on the command line to their destinations.
 
-import fs from '../../api/node/fs';
 import { ERR_INVALID_ARG_VALUE } from '../../core/errors/common';
 import { lazy } from '../../core/library/lazy';
 import { optionValues } from '../../core/library/options';
 import { nextTick } from '../../core/loop/ticks';
 import { shouldColorize } from '../../core/util/colorize';
+import { fs } from '../../io/fs/public';
 import type { Sink } from './report';
 import { FORMATS, type Format } from './reporters/formats';
 

@@ -1,6 +1,6 @@
 // Runs test files side by side, and reports them one after another.
 
-import os from '../../api/node/os';
+import { os } from '../../io/os/public';
 import { FileProcess, type ProcessOptions } from './file-process';
 import type { Settings } from './options';
 import type { Report, TestEvent } from './report';

@@ -1,8 +1,8 @@
 // run(): test files as a stream of events.
 
-import path from '../../api/node/path';
 import { ERR_INVALID_ARG_VALUE, ERR_NOT_IMPLEMENTED } from '../../core/errors/common';
 import * as check from '../../core/errors/validate';
+import { posix as path } from '../../core/path/posix';
 import { Readable } from '../../streams/node/readable';
 import { findTestFiles, type Shard, takeShard } from './files';
 import { setUpGlobally } from './global-setup';

@@ -1,11 +1,11 @@
 // Snapshots, in Node's file format: "exports[`name 1`] = `text`;".
 
-import assert from '../../api/node/assert';
-import fs from '../../api/node/fs';
-import path from '../../api/node/path';
 import { ERR_INVALID_STATE } from '../../core/errors/common';
 import { type AnyFunction, checkArray, checkFunction, checkObject, checkString } from '../../core/errors/validate';
 import { optionEnabled } from '../../core/library/options';
+import { posix as path } from '../../core/path/posix';
+import { fs } from '../../io/fs/public';
+import { assert } from '../assert/public';
 import type { TestContext } from './context';
 
 interface Options {

@@ -1,8 +1,8 @@
 // A node of the tree of tests: a test, a suite, or the root that stands for the file.
 
-import assert from '../../api/node/assert';
 import { AbortError } from '../../core/errors/common';
 import { type AnyFunction, checkFunction } from '../../core/errors/validate';
+import { assert } from '../assert/public';
 import { Attempt } from './attempt';
 import { SuiteContext, TestContext } from './context';
 import { isCancellation, type TestFailure, testFailure } from './errors';

@@ -1,10 +1,10 @@
 // Watch mode: runs every test file, and then again those that a change affects, and new ones.
 
-import fs from '../../api/node/fs';
-import os from '../../api/node/os';
-import path from '../../api/node/path';
 import { addAbortListener } from '../../core/events/abort-listener';
 import { setTimeout } from '../../core/loop/timers';
+import { posix as path } from '../../core/path/posix';
+import { fs } from '../../io/fs/public';
+import { os } from '../../io/os/public';
 import { variable, watchLoads } from '../../native/load-watch';
 import { close, type ResourceId } from '../../native/resource';
 import type { ProcessOptions } from './file-process';

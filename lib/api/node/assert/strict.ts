@@ -1,3 +1,3 @@
-import assert from '../assert';
+import { assert } from '../../../tools/assert/public';
 
 export default assert.strict;

@@ -1,9 +1,3 @@
-import { Readline } from '../../../tools/readline/cursor-batch';
-import type { InterfaceArguments } from '../../../tools/readline/interface';
-import { Interface } from '../../../tools/readline/promise-interface';
+import { promises } from '../../../io/readline/promises';
 
-function createInterface(...args: InterfaceArguments): Interface {
-  return new Interface(...args);
-}
-
-export default { Interface, Readline, createInterface };
+export default promises;

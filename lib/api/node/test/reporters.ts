@@ -1,37 +1,3 @@
-import { ERR_NOT_IMPLEMENTED } from '../../../core/errors/common';
-import { shouldColorize } from '../../../core/util/colorize';
-import { Transform } from '../../../streams/node/transform';
-import type { TestEvent } from '../../../tools/test/report';
-import { dot } from '../../../tools/test/reporters/dot';
-import type { Format } from '../../../tools/test/reporters/formats';
-import { junit } from '../../../tools/test/reporters/junit';
-import { spec } from '../../../tools/test/reporters/spec';
-import { tap } from '../../../tools/test/reporters/tap';
+import { reporters } from '../../../tools/test/reporters/public';
 
-function asGenerator(format: Format) {
-  return async function* reporter(events: AsyncIterable<TestEvent>): AsyncGenerator<string> {
-    const formatter = format(shouldColorize(process.stdout));
-    for await (const event of events) {
-      const text = formatter.format(event);
-      if (text) yield text;
-    }
-    yield formatter.end();
-  };
-}
-
-/** Works with or without `new`, and as a stage of compose(). */
-function SpecReporter(events?: AsyncIterable<TestEvent>) {
-  if (events?.[Symbol.asyncIterator]) return asGenerator(spec)(events);
-  const formatter = spec(shouldColorize(process.stdout));
-  return new Transform({
-    writableObjectMode: true,
-    transform: (event, _encoding, done) => done(null, formatter.format(event as TestEvent)),
-    flush: (done) => done(null, formatter.end()),
-  });
-}
-
-function lcov(): never {
-  throw ERR_NOT_IMPLEMENTED('Test coverage');
-}
-
-export default { dot: asGenerator(dot), junit: asGenerator(junit), spec: SpecReporter, tap: asGenerator(tap), lcov };
+export default reporters;

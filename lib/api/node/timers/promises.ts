@@ -1,3 +1,3 @@
-import { scheduler, setImmediate, setInterval, setTimeout } from '../../../core/loop/timer-promises';
+import { promises } from '../../../core/loop/public-promises';
 
-export default { setTimeout, setImmediate, setInterval, scheduler };
+export default promises;

@@ -1,4 +1,5 @@
-// The class of `module`. Tools replace its members, so the loader always calls them through it.
+// The class of `module`, which ../public.ts gives its members. Tools replace those,
+// so the loader always calls them through it.
 
 import { dirname } from '../../../core/path/posix';
 
@@ -57,9 +58,6 @@ export const Module = function Module(this: Module, id = '', parent: Parent = un
   this[kParent] = parent;
   parent?.children?.push(this);
 } as unknown as ModuleClass;
-
-Module._cache = Object.create(null);
-Module._pathCache = Object.create(null);
 
 /** The parent that tools pass may be any object with a `parent`. */
 export function parentOf(module: Module): Parent {

@@ -1,9 +1,9 @@
 // From a file's source to its exports.
 
-import fs from '../../../api/node/fs';
 import type { AnyFunction } from '../../../core/errors/validate';
 import { lazy } from '../../../core/library/lazy';
 import { basename, dirname, extname, resolve } from '../../../core/path/posix';
+import { fs } from '../../../io/fs/public';
 import * as resolver from '../../../native/resolver';
 import { compileScript, runScript } from '../../../native/script';
 import { ERR_REQUIRE_ESM } from '../errors';
@@ -33,9 +33,8 @@ export interface Prepared extends Code {
 export const prepared = new Map<string, Prepared>();
 export const evaluatingEsModules = new Set<Module>();
 
-const WRAPPER = ['(function (exports, require, module, __filename, __dirname) { ', '\n});'];
-const wrap = (source: string) => Module.wrapper[0] + source + Module.wrapper[1];
-Object.assign(Module, { wrap, wrapper: [...WRAPPER] });
+export const WRAPPER = ['(function (exports, require, module, __filename, __dirname) { ', '\n});'];
+export const wrap = (source: string) => Module.wrapper[0] + source + Module.wrapper[1];
 
 function formatOf(filename: string): string | undefined {
   const format = fileFormat(resolve(filename));
@@ -70,7 +69,7 @@ export function runPrepared(module: Module, filename: string): void {
   else module._compile(source, filename, format);
 }
 
-Module._extensions = Object.assign(Object.create(null), {
+export const extensions = {
   '.js'(module: Module, filename: string) {
     if (prepared.has(filename)) runPrepared(module, filename);
     else module._compile(readSource(filename), filename, formatOf(filename));
@@ -81,7 +80,7 @@ Module._extensions = Object.assign(Object.create(null), {
   '.node'(module: Module, filename: string) {
     process.dlopen(module, filename);
   },
-});
+};
 
 function compileBody(source: string, filename: string): AnyFunction {
   if (Module.wrap !== wrap || Module.wrapper[0] !== WRAPPER[0] || Module.wrapper[1] !== WRAPPER[1]) {

@@ -2,11 +2,11 @@
 
 import { Endpoint } from '../../../core/messaging/endpoint';
 import { processEvents } from '../../../core/process/emitter';
-import { type Parent, thread } from '../../../core/process/thread';
 import { postTo } from '../../../native/port';
 import { writeFully } from '../../../native/stdio';
 import { Writable } from '../../../streams/node/writable';
 import { onOutOfWork } from '../../process/lifecycle';
+import { type Parent, parent, setParent } from '../../process/parent';
 import { self } from '../../worker/self';
 import { packThrown } from '../../worker/thrown';
 import { importModule } from '../esm/import';
@@ -57,9 +57,9 @@ async function onRequest(request: Request | null): Promise<void> {
 
 /** The parent may be blocked, so nothing is left for it to pass on. */
 function bypassParent(): void {
-  const parent = thread.parent as Parent;
-  thread.parent = {
-    ...parent,
+  const link = parent as Parent;
+  setParent({
+    ...link,
     openOutput: (fd) =>
       new Writable({
         write(chunk: Uint8Array, _encoding: unknown, done: () => void) {
@@ -67,8 +67,8 @@ function bypassParent(): void {
           done();
         },
       }),
-    report: (error) => (pending.size > 0 ? answerAll({ thrown: packThrown(error) }) : parent.report(error)),
-  };
+    report: (error) => (pending.size > 0 ? answerAll({ thrown: packThrown(error) }) : link.report(error)),
+  });
 }
 
 export function serveHooks(): void {

@@ -17,7 +17,7 @@ export class Crypto {
 
   get subtle(): object {
     checkThis(this);
-    return require(import('../../../api/web/subtle-crypto')).subtle;
+    return require(import('./subtle')).subtle;
   }
 
   getRandomValues<T>(array: T): T {

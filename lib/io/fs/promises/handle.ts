@@ -1,9 +1,9 @@
-import type { Interface } from 'node:readline';
 import { ERR_INVALID_STATE } from '../../../core/errors/common';
 import { EventEmitter } from '../../../core/events/emitter';
 import { lazy } from '../../../core/library/lazy';
 import { defineCodec } from '../../../core/messaging/codecs';
 import { packDescriptor, unpackDescriptor } from '../../../native/port';
+import type { Readable } from '../../../streams/node/readable';
 import { readFile } from '../contents';
 import * as descriptors from '../descriptors';
 import { ERR_NOT_A_FILE_HANDLE } from '../errors';
@@ -12,7 +12,7 @@ import { fchmod, fchown, fstat, futimes } from '../metadata';
 import { classes } from '../on-demand';
 import { writeFile } from './write-file';
 
-const readline = lazy<typeof import('node:readline')>(() => require('../../../api/node/readline').default);
+const readline = lazy(() => require(import('../../readline/public')).readline);
 const web = lazy(() => require(import('./web-stream')));
 
 const CLOSED = -1;
@@ -114,8 +114,8 @@ export class FileHandle extends EventEmitter {
     return new (classes.WriteStream())(undefined, { ...options, fd: this });
   }
 
-  readLines(options?: object): Interface {
-    const input = this.createReadStream(options) as unknown as NodeJS.ReadableStream;
+  readLines(options?: object): object {
+    const input = this.createReadStream(options) as Readable;
     return readline().createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY });
   }
 

@@ -2,9 +2,9 @@
 // proxy with its whole URL, and a secure one through a CONNECT tunnel.
 
 import type { ProxyEnv } from 'node:http';
-import { URL } from '../../../api/web/url';
 import { Buffer } from '../../../core/buffer/buffer';
 import { defineError } from '../../../core/errors/define';
+import { URL } from '../../../core/url/url';
 import { connect } from '../../../io/net/connect';
 import { isIPv4 } from '../../../io/net/ip';
 import type { Transport } from '../wire';
@@ -75,7 +75,7 @@ export class HttpProxy {
 
   connect({ timeout }: ConnectOptions): Transport {
     const isSecure = this.url.protocol === 'https:';
-    const open: typeof connect = isSecure ? require(import('../../../api/node/tls')).default.connect : connect;
+    const open: typeof connect = isSecure ? require(import('../../../io/tls/public')).tls.connect : connect;
     const host = this.url.hostname.replace(/^\[|\]$/g, '');
     return open({
       host,

@@ -29,7 +29,7 @@ import { type Agent, type ConnectOptions, defaults, kProxy, openSocket } from '.
 import { authority } from './authority';
 import { ClientExchange, closeRequest, failRequest, watchTimeout } from './exchange';
 
-const url = lazy(() => require(import('../../../api/web/url')));
+const url = lazy(() => require(import('../../../core/url/url')));
 const urlFile = lazy(() => require(import('../../../core/url/file')));
 const urlOptions = lazy(() => require(import('../../../core/url/http-options')));
 

@@ -1,10 +1,10 @@
 // The stand-ins for Date and the timer functions, on a Clock.
 
-import timers from '../../../api/node/timers';
-import promises from '../../../api/node/timers/promises';
 import { AbortError } from '../../../core/errors/common';
 import { type AnyFunction, checkAbortSignal } from '../../../core/errors/validate';
 import { addAbortListener } from '../../../core/events/abort-listener';
+import { timers } from '../../../core/loop/public';
+import { promises } from '../../../core/loop/public-promises';
 import { type Clock, FakeTimer } from './clock';
 
 type Replacement = [owner: object, key: string, fake: unknown];

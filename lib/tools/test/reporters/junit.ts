@@ -1,7 +1,7 @@
 // JUnit XML. A test that has subtests becomes a <testsuite>.
 
-import os from '../../../api/node/os';
 import { inspect } from '../../../core/util/inspect';
+import { os } from '../../../io/os/public';
 import type { Result } from '../report';
 import type { Format } from './formats';
 

@@ -1,4 +1,4 @@
-import path from '../../../api/node/path';
+import { posix as path } from '../../../core/path/posix';
 import type { Result, TestData } from '../report';
 import type { Format } from './formats';
 import { failureText, paint, resultLine } from './text';

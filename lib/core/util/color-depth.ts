@@ -1,6 +1,6 @@
 // How many colours a terminal has, going by the environment. A depth is in bits: 1, 4, 8 or 24.
 
-import { checkInteger } from '../../core/errors/validate';
+import { checkInteger } from '../errors/validate';
 
 type Environment = Record<string, unknown>;
 

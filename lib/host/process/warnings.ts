@@ -1,10 +1,10 @@
 // process.emitWarning(), and the listener that prints warnings.
 
-import { ERR_INVALID_ARG_TYPE } from '../errors/common';
-import { type AnyFunction, checkString } from '../errors/validate';
-import { optionEnabled, optionValue, optionValues } from '../library/options';
-import { nextTick } from '../loop/ticks';
-import { processEvents } from './emitter';
+import { ERR_INVALID_ARG_TYPE } from '../../core/errors/common';
+import { type AnyFunction, checkString } from '../../core/errors/validate';
+import { optionEnabled, optionValue, optionValues } from '../../core/library/options';
+import { nextTick } from '../../core/loop/ticks';
+import { processEvents } from '../../core/process/emitter';
 
 type Warning = Error & { code?: unknown; detail?: unknown };
 interface Options {
@@ -66,13 +66,13 @@ function print(text: string): void {
   const file = optionValue('--redirect-warnings') ?? process.env.NODE_REDIRECT_WARNINGS;
   if (file) {
     try {
-      require('node:fs').default.appendFileSync(file, `${text}\n`);
+      require(import('../../io/fs/public')).fs.appendFileSync(file, `${text}\n`);
       return;
     } catch {
       // A warning that cannot go to its file goes to stderr.
     }
   }
-  require(import('../../io/console/global')).console.error(text);
+  require(import('../console/global')).console.error(text);
 }
 
 let hintShown = false;

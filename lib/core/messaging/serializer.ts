@@ -1,10 +1,10 @@
 // Values to bytes and back, in the format that Node reads and writes.
 
-import { FastBuffer } from '../../core/buffer/buffer';
-import { defineError } from '../../core/errors/define';
-import { inspectValue } from '../../core/errors/describe';
-import { isAnyArrayBuffer, isArrayBuffer } from '../../core/util/types';
 import * as native from '../../native/serializer';
+import { FastBuffer } from '../buffer/buffer';
+import { defineError } from '../errors/define';
+import { inspectValue } from '../errors/describe';
+import { isAnyArrayBuffer, isArrayBuffer } from '../util/types';
 
 const ERR_BAD_ARGUMENT = defineError(
   'ERR_INVALID_ARG_TYPE',

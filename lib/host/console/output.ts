@@ -4,7 +4,7 @@ import { shouldColorize } from '../../core/util/colorize';
 import { formatWith } from '../../core/util/format';
 import type { InspectOptions } from '../../core/util/inspect';
 import { isStackOverflow } from '../../core/util/inspect/printer';
-import { canWriteDirectly, writeDirectly } from '../../host/process/stdio';
+import { canWriteDirectly, writeDirectly } from '../process/stdio';
 
 export type Stream = NodeJS.WritableStream & { isTTY?: boolean; _writableState?: { errorEmitted: boolean } };
 

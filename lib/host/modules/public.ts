@@ -1,0 +1,87 @@
+// Puts `Module` together, under the names by which tools know its parts. Scripts get it as node:module and as
+// `module.constructor`. The parts import the bare class from commonjs/module.ts, and call each other through it.
+
+import { optionEnabled } from '../../core/library/options';
+import { onStart } from '../../core/library/startup';
+import { kindOf } from '../../native/resolver';
+import { builtinModules, isBuiltin } from './builtins';
+import { load, loadFile } from './commonjs/load';
+import { kParent, Module, type Parent } from './commonjs/module';
+import { preloading, preloadModules } from './commonjs/preload';
+import { createRequire, requireFrom } from './commonjs/require';
+import { findPath, initPaths, nodeModulePaths, resolveFilename, resolveLookupPaths } from './commonjs/resolve';
+import { compile, extensions, WRAPPER, wrap } from './commonjs/run';
+import { compileCacheStatus, enableCompileCache, flushCompileCache, getCompileCacheDir } from './compile-cache';
+import { runEntryPoint } from './entry';
+import { findPackageJSON } from './find-package';
+import { registerHooks } from './hooks';
+import { register } from './register';
+import { findSourceMap, getSourceMapsSupport, setSourceMapsSupport } from './source-maps/registry';
+import { SourceMap } from './source-maps/source-map';
+
+let warnedOfParent = false;
+
+function warnOfParent(): void {
+  if (warnedOfParent || !optionEnabled('--pending-deprecation')) return;
+  warnedOfParent = true;
+  process.emitWarning(
+    'module.parent is deprecated due to accuracy issues. Please use require.main to find program entry point instead.',
+    'DeprecationWarning',
+    'DEP0144',
+  );
+}
+
+Object.assign(Module, {
+  _cache: Object.create(null),
+  _pathCache: Object.create(null),
+  wrap,
+  wrapper: [...WRAPPER],
+  _extensions: Object.assign(Object.create(null), extensions),
+  _load: load,
+  _resolveFilename: resolveFilename,
+  _resolveLookupPaths: resolveLookupPaths,
+  _findPath: findPath,
+  _nodeModulePaths: nodeModulePaths,
+  _initPaths: initPaths,
+  _preloadModules: preloadModules,
+  _stat: (path: string) => kindOf(path),
+  runMain: runEntryPoint,
+  Module,
+  builtinModules,
+  constants: Object.freeze({ __proto__: null, compileCacheStatus }),
+  createRequire,
+  enableCompileCache,
+  findPackageJSON,
+  findSourceMap,
+  flushCompileCache,
+  getCompileCacheDir,
+  getSourceMapsSupport,
+  isBuiltin,
+  setSourceMapsSupport,
+  SourceMap,
+  register,
+  registerHooks,
+  syncBuiltinESMExports(): void {
+    require(import('./esm/builtin')).syncBuiltinESMExports();
+  },
+  stripTypeScriptTypes(code: unknown, options: unknown = undefined): string {
+    return require(import('./typescript')).stripTypeScriptTypes(code, options);
+  },
+});
+Object.assign(Module.prototype, { load: loadFile, require: requireFrom, _compile: compile });
+Object.defineProperties(Module.prototype, {
+  isPreloading: { get: () => preloading },
+  parent: {
+    get(this: Module) {
+      warnOfParent();
+      return this[kParent];
+    },
+    set(this: Module, parent: Parent) {
+      warnOfParent();
+      this[kParent] = parent;
+    },
+  },
+});
+onStart(initPaths);
+
+export { Module };
