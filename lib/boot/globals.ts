@@ -18,7 +18,7 @@ function installLazyGlobals(): void {
   expose(() => require(import('../core/buffer/buffer')), ['Buffer']);
   expose(() => require(import('../host/console/global')), ['console']);
   expose(() => require(import('../core/events/abort')), ['AbortController', 'AbortSignal']);
-  expose(() => require(import('../core/text/base64')), ['atob', 'btoa']);
+  expose(() => require(import('../core/buffer/base64')), ['atob', 'btoa']);
   expose(() => require(import('../streams/web/blob')), ['Blob', 'File']);
   expose(() => require(import('../io/zlib/web-streams')), ['CompressionStream', 'DecompressionStream']);
   expose(() => require(import('../io/crypto/web/crypto')), ['crypto', 'Crypto']);

@@ -50,7 +50,7 @@ function prepareRealm(): void {
   if (!optionEnabled('--experimental-websocket', true)) Reflect.deleteProperty(globalThis, 'WebSocket');
   if (!optionEnabled('--experimental-global-navigator', true))
     for (const name of ['navigator', 'Navigator']) Reflect.deleteProperty(globalThis, name);
-  if (optionEnabled('--report-on-signal')) require(import('../host/process/report')).applySignalSettings();
+  if (optionEnabled('--report-on-signal')) require(import('../host/report/report')).applySignalSettings();
   if (optionEnabled('--enable-source-maps')) process.setSourceMapsEnabled(true);
   if (optionEnabled('--experimental-shadow-realm')) require(import('../host/vm/shadow-realm')).enableShadowRealms();
   if (optionValue('--heapsnapshot-signal') || optionValue('--heapsnapshot-near-heap-limit'))

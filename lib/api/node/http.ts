@@ -44,7 +44,7 @@ const http = {
     checkInteger(max, 'max', 1);
   },
   setGlobalProxyFromEnv: (env?: ProxyEnv): (() => void) =>
-    require(import('../../protocols/http/client/global-proxy')).setGlobalProxyFromEnv(env),
+    require(import('../../protocols/proxy/global')).setGlobalProxyFromEnv(env),
   get maxHeaderSize(): number {
     return defaultMaxHeaderSize();
   },

@@ -2,9 +2,9 @@ import { defineLazy } from '../../core/library/lazy';
 import { isMarkedAsUntransferable, markAsUncloneable, markAsUntransferable } from '../../core/messaging/clone';
 import { receiveMessageOnPort } from '../../core/messaging/receive';
 import { thread } from '../../core/process/thread';
+import { self, setEnvironmentData } from '../../host/process/self';
 import { postMessageToThread } from '../../host/worker/direct';
 import { SHARE_ENV } from '../../host/worker/options';
-import { self, setEnvironmentData } from '../../host/worker/self';
 import { Worker } from '../../host/worker/worker';
 import { BroadcastChannel, MessageChannel, MessagePort } from '../web/messaging';
 

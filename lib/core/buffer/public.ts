@@ -3,9 +3,9 @@
 import * as native from '../../native/buffer';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_STATE } from '../errors/common';
 import { checkNumber } from '../errors/validate';
-import { atob, btoa } from '../text/base64';
 import { isAnyArrayBuffer, isTypedArray } from '../util/types';
 import { MAX_LENGTH } from './allocate';
+import { atob, btoa } from './base64';
 import { Buffer } from './buffer';
 import { inspectLimit } from './inspect';
 import { transcode } from './transcode';

@@ -35,7 +35,7 @@ function unfinished(bytes: Uint8Array, encoding: Encoding, held: number): number
   }
 }
 
-class Members {
+class StringDecoderMembers {
   declare encoding: BufferEncoding;
   declare [kEncoding]: Encoding;
   declare [kHeld]: Uint8Array | undefined;
@@ -86,11 +86,14 @@ class Members {
   }
 }
 
-export type StringDecoder = Members;
-export const StringDecoder = callableClass(function StringDecoder(this: Members, encoding?: string | null) {
+export type StringDecoder = StringDecoderMembers;
+export const StringDecoder = callableClass(function StringDecoder(
+  this: StringDecoderMembers,
+  encoding?: string | null,
+) {
   const name = normalizeEncoding(encoding);
   if (name === undefined) throw ERR_UNKNOWN_ENCODING(encoding);
   this.encoding = name;
   this[kEncoding] = toEncoding(name);
   this[kHeld] = undefined;
-}, Members);
+}, StringDecoderMembers);

@@ -1,6 +1,5 @@
-import { exposeInterface } from '../classes/web-interface';
-import { defineConstants } from '../events/idl';
-import { defineCodec } from '../messaging/codecs';
+import { defineCodec } from '../classes/codecs';
+import { defineConstants, exposeInterface } from '../classes/web-interface';
 import { ERR_INVALID_THIS } from './common';
 
 // Web IDL's table, in the order of the codes from 1. Three constants no longer have a name.

@@ -26,7 +26,7 @@ export interface EmitterOptions {
   captureRejections?: boolean | undefined;
 }
 
-const inspection = lazy<typeof import('../util/inspect')>(() => require('../util/inspect'));
+const inspection = lazy(() => require(import('../util/inspect')));
 
 export const errorMonitor = Symbol('events.errorMonitor');
 export const captureRejectionSymbol = Symbol.for('nodejs.rejection');
@@ -35,7 +35,7 @@ const kCapture = Symbol('kCapture');
 /** For node:domain, which adopts each new emitter. */
 export const emitterWatch: { created?: (emitter: EventEmitter) => void } = { created: undefined };
 
-class Members {
+class EventEmitterMembers {
   declare _events: ListenerTable | undefined;
   declare _eventsCount: number;
   declare _maxListeners: number | undefined;
@@ -159,7 +159,7 @@ class Members {
 
 /** Gives a new emitter its fields. It keeps the listeners of one that is constructed twice. */
 export function initEmitter(
-  emitter: Members,
+  emitter: EventEmitterMembers,
   options: EmitterOptions | null | undefined,
   makeTable = emptyTable,
 ): void {
@@ -175,7 +175,7 @@ export function initEmitter(
   emitterWatch.created?.(emitter);
 }
 
-function limitOf(emitter: Members): number {
+function limitOf(emitter: EventEmitterMembers): number {
   return emitter._maxListeners ?? listenerLimit.byDefault;
 }
 
@@ -183,13 +183,13 @@ function matches(candidate: Listener, listener: Listener): boolean {
   return candidate === listener || candidate.listener === listener;
 }
 
-function listed(emitter: Members, name: EventName): Listener[] {
+function listed(emitter: EventEmitterMembers, name: EventName): Listener[] {
   const entry = emitter._events?.[name];
   if (entry === undefined) return [];
   return typeof entry === 'function' ? [entry] : entry.slice();
 }
 
-function insert(emitter: Members, name: EventName, listener: Listener, atFront: boolean): void {
+function insert(emitter: EventEmitterMembers, name: EventName, listener: Listener, atFront: boolean): void {
   checkFunction(listener, 'listener');
   let table = emitter._events;
   if (table === undefined) {
@@ -216,12 +216,12 @@ function insert(emitter: Members, name: EventName, listener: Listener, atFront: 
   }
 }
 
-function forget(emitter: Members, table: ListenerTable, name: EventName): void {
+function forget(emitter: EventEmitterMembers, table: ListenerTable, name: EventName): void {
   emitter._eventsCount--;
   vacate(table, name);
 }
 
-function singleUse(emitter: Members, name: EventName, listener: Listener): Listener {
+function singleUse(emitter: EventEmitterMembers, name: EventName, listener: Listener): Listener {
   checkFunction(listener, 'listener');
   let isSpent = false;
   const wrapper = (...args: unknown[]): unknown => {
@@ -245,7 +245,7 @@ function unhandled(value: unknown): Error {
   return Object.assign(ERR_UNHANDLED_ERROR(shown), { context: value });
 }
 
-function watchResult(emitter: Members, result: unknown, name: EventName, ...args: unknown[]): void {
+function watchResult(emitter: EventEmitterMembers, result: unknown, name: EventName, ...args: unknown[]): void {
   try {
     const then = (result as PromiseLike<unknown> | null)?.then;
     if (typeof then !== 'function') return;
@@ -256,7 +256,7 @@ function watchResult(emitter: Members, result: unknown, name: EventName, ...args
   }
 }
 
-function reportRejection(emitter: Members, reason: unknown, name: EventName, args: unknown[]): void {
+function reportRejection(emitter: EventEmitterMembers, reason: unknown, name: EventName, args: unknown[]): void {
   const handler = Reflect.get(emitter, captureRejectionSymbol);
   if (typeof handler === 'function') {
     handler.call(emitter, reason, name, ...args);
@@ -272,17 +272,17 @@ function reportRejection(emitter: Members, reason: unknown, name: EventName, arg
   }
 }
 
-export type EventEmitter = Members;
-export const EventEmitter = callableClass(function EventEmitter(this: Members, options?: EmitterOptions) {
+export type EventEmitter = EventEmitterMembers;
+export const EventEmitter = callableClass(function EventEmitter(this: EventEmitterMembers, options?: EmitterOptions) {
   initEmitter(this, options);
-}, Members);
+}, EventEmitterMembers);
 
-const defaults: Members = Object.assign(EventEmitter.prototype, {
+const defaults: EventEmitterMembers = Object.assign(EventEmitter.prototype, {
   _events: undefined,
   _eventsCount: 0,
   _maxListeners: undefined,
-  addListener: Members.prototype.on,
-  off: Members.prototype.removeListener,
+  addListener: EventEmitterMembers.prototype.on,
+  off: EventEmitterMembers.prototype.removeListener,
 });
 Object.defineProperty(defaults, kCapture, { value: false, writable: true });
 

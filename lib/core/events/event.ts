@@ -1,8 +1,7 @@
-import { exposeInterface, type InspectOptions, kInspect } from '../classes/web-interface';
+import { defineConstants, exposeInterface, type InspectOptions, kInspect, showFields } from '../classes/web-interface';
 import { ERR_INVALID_THIS, ERR_MISSING_ARGS } from '../errors/common';
 import { checkObject } from '../errors/validate';
-import { now } from '../performance/clock';
-import { defineConstants, showFields } from './idl';
+import { now } from '../loop/clock';
 import type { EventTarget } from './target';
 
 export interface EventInit {

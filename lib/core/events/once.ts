@@ -1,8 +1,8 @@
 // events.once() and events.on(): events as a promise and as an async iterator.
 
-import { Queue } from '../classes/queue';
 import { ERR_INVALID_ARG_TYPE } from '../errors/common';
 import { checkAbortSignal, checkInteger, checkObject } from '../errors/validate';
+import { Queue } from '../util/queue';
 import { abortErrorOf, addAbortListener } from './abort-listener';
 import type { EventEmitter, EventName, Listener } from './emitter';
 

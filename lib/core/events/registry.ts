@@ -45,7 +45,7 @@ function keyOf(listener: EventListener, capture: boolean): object {
 const FEW = 8;
 
 /** The listeners of one type, in the order in which they were added. */
-class Chain {
+class ListenerChain {
   declare readonly type: string;
   declare size: number;
   declare first: Registration | undefined;
@@ -102,8 +102,8 @@ export class Registry {
   declare lastSerial: number;
   declare private readonly owner: Owner;
   /** The type that was listened to first. Most targets have no other, and so need no Map. */
-  declare private eldest: Chain | undefined;
-  declare private others: Map<string, Chain> | undefined;
+  declare private eldest: ListenerChain | undefined;
+  declare private others: Map<string, ListenerChain> | undefined;
   declare private warnedTypes: Set<string> | undefined;
 
   constructor(owner: object) {
@@ -166,13 +166,13 @@ export class Registry {
     this.owner[kListenersChanged]?.(type, chain.size);
   }
 
-  private chainOf(type: string): Chain | undefined {
+  private chainOf(type: string): ListenerChain | undefined {
     const { eldest } = this;
     return eldest !== undefined && eldest.type === type ? eldest : this.others?.get(type);
   }
 
-  private newChain(type: string): Chain {
-    const chain = new Chain(type);
+  private newChain(type: string): ListenerChain {
+    const chain = new ListenerChain(type);
     if (this.eldest === undefined && !this.others?.size) {
       this.eldest = chain;
     } else {
@@ -182,7 +182,7 @@ export class Registry {
     return chain;
   }
 
-  private warnOnce({ type, size }: Chain): void {
+  private warnOnce({ type, size }: ListenerChain): void {
     this.warnedTypes ??= new Set();
     if (this.warnedTypes.has(type)) return;
     this.warnedTypes.add(type);

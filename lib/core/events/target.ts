@@ -1,4 +1,4 @@
-import { exposeInterface, type InspectOptions, kInspect } from '../classes/web-interface';
+import { exposeInterface, type InspectOptions, kInspect, showFields } from '../classes/web-interface';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_THIS, ERR_MISSING_ARGS } from '../errors/common';
 import { type AnyFunction, checkAbortSignal, checkObject } from '../errors/validate';
 import { lazy } from '../library/lazy';
@@ -6,7 +6,6 @@ import { nextTick } from '../loop/ticks';
 import { addAbortListener, kUnstoppable } from './abort-listener';
 import { ERR_EVENT_RECURSION } from './errors';
 import { type Event, type EventState, findEventState } from './event';
-import { showFields } from './idl';
 import { type EventListener, type ListenerTraits, type Registration, Registry } from './registry';
 
 export interface ListenerOptions {

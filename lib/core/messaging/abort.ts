@@ -2,10 +2,10 @@
 
 import type { Parcel } from '../../native/clone';
 import { newPair } from '../../native/port';
+import { kCodec, nameCodec } from '../classes/codecs';
 import { ERR_INVALID_ARG_TYPE } from '../errors/common';
 import { AbortController, AbortSignal } from '../events/abort';
 import { addAbortListener } from '../events/abort-listener';
-import { kCodec, nameCodec } from './codecs';
 import { Endpoint } from './endpoint';
 
 type Sent = { end: Parcel } | { reason: unknown };

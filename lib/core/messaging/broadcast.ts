@@ -1,8 +1,7 @@
 import { join } from '../../native/port';
-import { exposeInterface, type InspectOptions, kInspect } from '../classes/web-interface';
+import { exposeInterface, type InspectOptions, kInspect, showFields } from '../classes/web-interface';
 import { ERR_INVALID_THIS, ERR_MISSING_ARGS } from '../errors/common';
 import { DOMException } from '../errors/dom-exception';
-import { showFields } from '../events/idl';
 import { defineEventHandler, EventTarget } from '../events/target';
 import { isObject } from './clone';
 import type { Endpoint } from './endpoint';

@@ -2,11 +2,11 @@
 
 import type { Packed, Transfers } from '../../native/clone';
 import * as native from '../../native/clone';
+import { codecNamed, kCodec } from '../classes/codecs';
 import { lazy } from '../library/lazy';
 import { onStart } from '../library/startup';
 import { isRealEnvironment } from '../process/environment';
 import { isArrayBuffer } from '../util/types';
-import { codecNamed, kCodec } from './codecs';
 
 const exceptions = lazy(() => require(import('../errors/dom-exception')));
 

@@ -4,7 +4,7 @@ import { defineLazy } from '../library/lazy';
 import { nameFunctions } from './names';
 import { collapse } from './segments';
 
-export type PathModule = typeof NodePath;
+type PathModule = typeof NodePath;
 
 const SLASH = 0x2f;
 
@@ -81,17 +81,14 @@ function toNamespacedPath(path: string): string {
 const names = nameFunctions({ separator: '/', rootLength: (path) => (isRooted(path) ? 1 : 0), driveLength: () => 0 });
 export const { dirname, basename, extname } = names;
 
-const members = {
-  resolve,
-  normalize,
-  isAbsolute,
-  join,
-  relative,
-  toNamespacedPath,
-  ...names,
-  sep: '/',
-  delimiter: ':',
-};
-export const posix = members as PathModule;
+export function pathModule(functions: Record<string, unknown>, sep: string, delimiter: string) {
+  return { ...functions, sep, delimiter, _makeLong: functions.toNamespacedPath } as unknown as PathModule;
+}
+
+export const posix = pathModule(
+  { resolve, normalize, isAbsolute, join, relative, toNamespacedPath, ...names },
+  '/',
+  ':',
+);
 defineLazy(posix, 'win32', () => require(import('./win32')).win32);
-Object.assign(posix, { posix, _makeLong: toNamespacedPath });
+Object.assign(posix, { posix });

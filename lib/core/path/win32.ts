@@ -1,6 +1,6 @@
 import { checkString } from '../errors/validate';
 import { nameFunctions } from './names';
-import { type PathModule, posix } from './posix';
+import { pathModule, posix } from './posix';
 import { collapse } from './segments';
 
 const DRIVE = /^[a-z]:/i;
@@ -111,16 +111,9 @@ const names = nameFunctions({
   driveLength: (path) => (DRIVE.test(path) ? 2 : 0),
 });
 
-const members = {
-  resolve,
-  normalize,
-  isAbsolute,
-  join,
-  relative,
-  toNamespacedPath,
-  ...names,
-  sep: '\\',
-  delimiter: ';',
-};
-export const win32 = members as PathModule;
-Object.assign(win32, { win32, posix, _makeLong: toNamespacedPath });
+export const win32 = pathModule(
+  { resolve, normalize, isAbsolute, join, relative, toNamespacedPath, ...names },
+  '\\',
+  ';',
+);
+Object.assign(win32, { win32, posix });

@@ -1,9 +1,9 @@
 import * as native from '../../native/histogram';
 import { close, type ResourceId } from '../../native/resource';
+import { defineCodec } from '../classes/codecs';
 import { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_ARG_TYPE, ERR_NOT_IMPLEMENTED, ERR_OUT_OF_RANGE } from '../errors/common';
 import { inspectValue } from '../errors/describe';
 import { checkInteger, checkNumber, checkObject } from '../errors/validate';
-import { defineCodec } from '../messaging/codecs';
 import { kInspect, kInternal } from './entry';
 
 type Integer = number | bigint;

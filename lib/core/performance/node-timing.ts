@@ -2,7 +2,7 @@
 
 import * as native from '../../native/timing';
 import { Milestone } from '../../native/timing';
-import { now } from './clock';
+import { now } from '../loop/clock';
 import { kInternal, PerformanceEntry } from './entry';
 
 export const MILESTONES = new Map([

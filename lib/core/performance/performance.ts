@@ -3,7 +3,7 @@ import { ERR_ILLEGAL_CONSTRUCTOR, ERR_MISSING_ARGS } from '../errors/common';
 import { inspectValue } from '../errors/describe';
 import { Event } from '../events/event';
 import { defineEventHandler, EventTarget } from '../events/target';
-import { now } from './clock';
+import { now } from '../loop/clock';
 import { defineInterface, kInspect, kInternal, PerformanceEntry, selectEntries } from './entry';
 import { eventLoopUtilization, nodeTiming } from './node-timing';
 import { entriesByName, entriesByType } from './observer';

@@ -6,7 +6,7 @@ import type { Socket } from 'node:net';
 import { close } from '../../native/resource';
 import { watchGc } from '../../native/timing';
 import { channel, type Subscriber } from '../diagnostics/channel';
-import { now } from './clock';
+import { now } from '../loop/clock';
 import { kInternal, type PerformanceEntry, PerformanceNodeEntry } from './entry';
 
 /** Starts reporting, and returns the function that stops it. */

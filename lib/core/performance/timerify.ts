@@ -1,6 +1,6 @@
 import { ERR_INVALID_ARG_TYPE } from '../errors/common';
 import { type AnyFunction, checkFunction, checkObject } from '../errors/validate';
-import { now } from './clock';
+import { now } from '../loop/clock';
 import { kInternal, PerformanceNodeEntry } from './entry';
 import { RecordableHistogram } from './histogram';
 import { isObserved, notifyObservers } from './observer';

@@ -5,7 +5,7 @@ import { ERR_INVALID_ARG_VALUE, ERR_MISSING_ARGS } from '../errors/common';
 import { defineError } from '../errors/define';
 import { DOMException } from '../errors/dom-exception';
 import { checkNumber, checkObject, checkString } from '../errors/validate';
-import { now } from './clock';
+import { now } from '../loop/clock';
 import { defineInterface, kInternal, PerformanceNodeEntry } from './entry';
 import { MILESTONES } from './node-timing';
 import { notifyObservers } from './observer';

@@ -10,7 +10,7 @@ import { parseInto, splitHost } from './legacy-parse';
 import { resolveParts } from './legacy-resolve';
 import { URL } from './url';
 
-class Members implements UrlParts {
+class UrlMembers implements UrlParts {
   protocol: UrlParts['protocol'] = null;
   slashes: UrlParts['slashes'] = null;
   auth: UrlParts['auth'] = null;
@@ -48,12 +48,12 @@ class Members implements UrlParts {
   }
 }
 
-export type Url = Members;
+export type Url = UrlMembers;
 // Callable without `new`, for old subclasses. A plain `new Url()`, on every Express request, skips the copy.
-export const Url = function Url(this: Members) {
-  return new.target === Url ? new Members() : Object.assign(this, new Members());
-} as unknown as CallableClass<Members, []>;
-Url.prototype = Object.assign(Members.prototype, { constructor: Url });
+export const Url = function Url(this: UrlMembers) {
+  return new.target === Url ? new UrlMembers() : Object.assign(this, new UrlMembers());
+} as unknown as CallableClass<UrlMembers, []>;
+Url.prototype = Object.assign(UrlMembers.prototype, { constructor: Url });
 
 function toUrl(url: unknown, parseQueryString?: boolean, slashesDenoteHost?: boolean): Url {
   return url instanceof Url ? url : new Url().parse(url, parseQueryString, slashesDenoteHost);

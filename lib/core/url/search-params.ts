@@ -1,7 +1,7 @@
+import { refuseCloning } from '../classes/codecs';
 import { exposeInterface, type InspectOptions, inspectInner, kInspect } from '../classes/web-interface';
 import { ERR_INVALID_THIS, ERR_MISSING_ARGS } from '../errors/common';
 import { checkFunction } from '../errors/validate';
-import { refuseCloning } from '../messaging/codecs';
 import { ERR_ARG_NOT_ITERABLE, ERR_INVALID_TUPLE } from './errors';
 import { decodeField, encodeField, splitPairs } from './percent';
 

@@ -1,7 +1,7 @@
 import * as native from '../../native/url';
+import { refuseCloning } from '../classes/codecs';
 import { exposeInterface, type InspectOptions, inspectInner, kInspect } from '../classes/web-interface';
 import { ERR_MISSING_ARGS } from '../errors/common';
-import { refuseCloning } from '../messaging/codecs';
 import { ERR_INVALID_URL } from './errors';
 import { bindParams, fieldsOf, serializeFields, URLSearchParams } from './search-params';
 

@@ -70,7 +70,7 @@ function closedCycle(innermost: OpenPair | undefined, a: object, b: object): boo
   return aRepeats === bRepeats ? undefined : false;
 }
 
-class Comparison {
+class DeepComparison {
   private open: OpenPair | undefined = undefined;
   private readonly loose: boolean;
   private readonly partial: boolean;
@@ -240,7 +240,7 @@ class Comparison {
 }
 
 export function deepEqual(actual: unknown, expected: unknown, mode: Mode): boolean {
-  return new Comparison(mode).values(actual, expected);
+  return new DeepComparison(mode).values(actual, expected);
 }
 
 export function isDeepStrictEqual(first: unknown, second: unknown, skipPrototype?: boolean): boolean {

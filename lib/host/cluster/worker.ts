@@ -23,7 +23,7 @@ interface WorkerOptions {
 
 export const kControls = Symbol('controls');
 
-class Members extends EventEmitter {
+class ClusterWorkerMembers extends EventEmitter {
   declare id: number;
   declare state: string;
   declare process: WorkerProcess;
@@ -56,8 +56,11 @@ class Members extends EventEmitter {
   }
 }
 
-export type Worker = Members;
-export const Worker = callableClass(function Worker(this: Members, options?: WorkerOptions | null): unknown {
+export type Worker = ClusterWorkerMembers;
+export const Worker = callableClass(function Worker(
+  this: ClusterWorkerMembers,
+  options?: WorkerOptions | null,
+): unknown {
   if (!(this instanceof Worker)) return Reflect.construct(Worker, [options]);
   EventEmitter.call(this);
   this.exitedAfterDisconnect = undefined;
@@ -68,4 +71,4 @@ export const Worker = callableClass(function Worker(this: Members, options?: Wor
     this.process.on('error', (error: Error) => this.emit('error', error));
   }
   return this;
-}, Members);
+}, ClusterWorkerMembers);

@@ -35,7 +35,7 @@ interface ConsoleOptions {
 const CLEAR_SCREEN = '\x1b[1;1H\x1b[0J';
 const kState = Symbol('state');
 
-class State {
+class ConsoleState {
   readonly counts = new Map<string, number>();
   indentation = '';
 
@@ -59,7 +59,7 @@ class State {
 
 // Methods call each other through `this`, so that a replaced log() or error() sees their output.
 class Methods {
-  declare [kState]: State;
+  declare [kState]: ConsoleState;
   declare _stdout: Stream;
   declare _stderr: Stream;
   declare _times: Map<string, bigint>;
@@ -160,7 +160,7 @@ function defineHidden(target: object, key: PropertyKey, value: unknown): void {
 }
 
 /** Gives a console its state and its own bound methods, taken from `methods`. It needs `_stdout` and `_stderr` too. */
-export function initialize(target: object, methods: object, options: ConsoleOptions): State {
+export function initialize(target: object, methods: object, options: ConsoleOptions): ConsoleState {
   const self = target as Methods;
   const { ignoreErrors = true, colorMode = 'auto', inspectOptions, groupIndentation = 2 } = options;
   const outputFor = (stream: () => Stream) =>
@@ -175,7 +175,7 @@ export function initialize(target: object, methods: object, options: ConsoleOpti
   defineHidden(
     self,
     kState,
-    new State(
+    new ConsoleState(
       outputFor(() => self._stdout),
       outputFor(() => self._stderr),
       groupIndentation,

@@ -1,3 +1,4 @@
+import { checkString } from '../../core/errors/validate';
 import { loadPublic, publicSpecifiers } from '../../core/library/loader';
 import { ERR_UNKNOWN_BUILTIN_MODULE } from './errors';
 
@@ -20,4 +21,10 @@ export function hasBuiltinScheme(specifier: string): boolean {
 export function loadBuiltin(specifier: string): unknown {
   if (!known.has(specifier)) throw ERR_UNKNOWN_BUILTIN_MODULE(specifier);
   return loadPublic(specifier);
+}
+
+/** `process.getBuiltinModule`. */
+export function getBuiltinModule(id: unknown): unknown {
+  checkString(id, 'id');
+  return isBuiltin(id) ? loadPublic(id) : undefined;
 }

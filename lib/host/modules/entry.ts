@@ -63,7 +63,7 @@ export function runEsEntry(name: string, source: string): void {
 /** Runs the modules named by --experimental-loader and --import, and then `task`. A hook thread has its own work. */
 export function afterImports(task: () => void): void {
   if (isHookThread()) {
-    require(import('./hook-threads/server')).serveHooks();
+    require(import('../hook-threads/server')).serveHooks();
     return;
   }
   registerFromFlags();

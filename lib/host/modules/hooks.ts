@@ -35,7 +35,7 @@ type Hook<Context, Result> = (
   next: (input: string, context?: Partial<Context>) => Result,
 ) => Result & { shortCircuit?: boolean };
 
-class Chain<Context extends object, Result> {
+class HookChain<Context extends object, Result> {
   // Replaced and never changed, so that a run keeps the hooks it began with.
   #entries: readonly { hook: Hook<Context, Result> }[] = [];
 
@@ -78,7 +78,7 @@ class Chain<Context extends object, Result> {
   }
 }
 
-export const resolveHooks = new Chain<ResolveContext, Resolved>('resolve', (result) => {
+export const resolveHooks = new HookChain<ResolveContext, Resolved>('resolve', (result) => {
   if (typeof result?.url === 'string') return;
   throw ERR_INVALID_RETURN_PROPERTY_VALUE('a URL string', 'resolve', 'url', result?.url);
 });
@@ -93,7 +93,7 @@ export function checkLoaded(result: Loaded, url: string, hook = 'load'): void {
   throw ERR_INVALID_RETURN_PROPERTY_VALUE('a string, an ArrayBuffer, or a TypedArray', hook, 'source', source);
 }
 
-export const loadHooks = new Chain<LoadContext, Loaded>('load', checkLoaded);
+export const loadHooks = new HookChain<LoadContext, Loaded>('load', checkLoaded);
 
 export const HOOK_THREAD_NAME = 'gyre:module-hooks';
 

@@ -3,11 +3,11 @@
 import { lazy } from '../../core/library/lazy';
 import { optionValues } from '../../core/library/options';
 import { thread } from '../../core/process/thread';
-import { self } from '../worker/self';
+import { self } from '../process/self';
 import { HOOK_THREAD_NAME } from './hooks';
 import { workingFolderUrl } from './resolving';
 
-const client = lazy(() => require(import('./hook-threads/client')));
+const client = lazy(() => require(import('../hook-threads/client')));
 
 interface Options {
   parentURL?: unknown;

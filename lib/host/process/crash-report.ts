@@ -60,7 +60,7 @@ export function reportCrash(error: unknown, thrownAt: string): void {
   } else if (!isObject) {
     text += `\n(Use \`${runtimeName()} --trace-uncaught ...\` to show where the exception was thrown)`;
   }
-  orElse(() => require(import('./report')).reportUncaught(error), undefined);
+  orElse(() => require(import('../report/report')).reportUncaught(error), undefined);
   settleStdio();
   writeFully(STDERR, `${text}\n\ngyre v${process.versions.gyre}, with the API of Node.js ${process.version}\n`);
 }

@@ -1,7 +1,7 @@
 // Puts the process object together: what is always the same at build time, and the rest at start-up.
 
 import { ERR_NOT_IMPLEMENTED } from '../../core/errors/common';
-import { checkBoolean, checkString } from '../../core/errors/validate';
+import { checkBoolean } from '../../core/errors/validate';
 import { EventEmitter } from '../../core/events/emitter';
 import { defineLazyExports, lazy } from '../../core/library/lazy';
 import { optionEnabled, optionValue, optionValues } from '../../core/library/options';
@@ -13,7 +13,6 @@ import { activeHandles } from '../../core/process/handles';
 import * as launch from '../../native/launch';
 import * as native from '../../native/process';
 import { referencedKinds } from '../../native/resource';
-import { isBuiltin, loadBuiltin } from '../modules/builtins';
 import { buildFacts } from './build-facts';
 import { abort, chdir, cwd, execve, loadEnvFile, umask } from './control';
 import { ending, exit, reallyExit, setExitCode } from './lifecycle';
@@ -22,12 +21,8 @@ import * as uncaught from './uncaught';
 import { cpuUsage, hrtime, memoryUsage, resourceUsage, threadCpuUsage } from './usage';
 import { emitWarning, startWarnings } from './warnings';
 
+const builtins = lazy(() => require(import('../modules/builtins')));
 const signals = lazy(() => require(import('./signals')));
-
-function getBuiltinModule(id: unknown): unknown {
-  checkString(id, 'id');
-  return isBuiltin(id) ? loadBuiltin(id) : undefined;
-}
 
 function getActiveResourcesInfo(): string[] {
   return [
@@ -66,7 +61,7 @@ const methods = {
   execve,
   exit,
   getActiveResourcesInfo,
-  getBuiltinModule,
+  getBuiltinModule: (id: unknown) => builtins().getBuiltinModule(id),
   hrtime,
   kill: (pid: unknown, signal?: unknown) => signals().kill(pid, signal),
   loadEnvFile,
@@ -119,7 +114,7 @@ export function defineProcess(): void {
   defineLazyExports(process, () => require(import('./allowed-flags')), ['allowedNodeEnvironmentFlags']);
   defineLazyExports(process, () => require(import('./dlopen')), ['dlopen']);
   defineLazyExports(process, () => require(import('./finalization')), ['finalization']);
-  defineLazyExports(process, () => require(import('./report')), ['report']);
+  defineLazyExports(process, () => require(import('../report/report')), ['report']);
   defineLazyExports(process, () => require(import('./credentials')), [
     'getuid',
     'geteuid',

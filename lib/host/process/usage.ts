@@ -2,7 +2,7 @@
 
 import { ERR_INVALID_ARG_RANGE, ERR_OUT_OF_RANGE } from '../../core/errors/common';
 import { checkArray, checkNumber, checkObject } from '../../core/errors/validate';
-import { nowInNanoseconds } from '../../core/performance/clock';
+import { nowInNanoseconds } from '../../core/loop/clock';
 import * as native from '../../native/process';
 
 const clock = new Uint32Array(new ArrayBuffer(8));

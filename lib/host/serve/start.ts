@@ -1,10 +1,10 @@
 // Runs before the application, if a flag for serving under load was given.
 
+import { serving } from '../../core/process/serving';
 import * as native from '../../native/serve';
 import { interceptSignal } from '../process/signals';
 import { leave } from './leave';
 import { watchListeners } from './ports';
-import { serving } from './state';
 
 export function startServing(): void {
   serving.active = true;

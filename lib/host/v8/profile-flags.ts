@@ -3,11 +3,11 @@
 import { checkInt32 } from '../../core/errors/validate';
 import { optionEnabled, optionValue } from '../../core/library/options';
 import { dirname, extname, resolve } from '../../core/path/posix';
+import { serving } from '../../core/process/serving';
 import { thread } from '../../core/process/thread';
 import { makeDirectories } from '../../native/fs';
 import * as native from '../../native/heap';
 import { isSupervised } from '../../native/serve';
-import { serving } from '../serve/state';
 import { nextName } from './file-names';
 
 const CPU_INTERVAL_US = 1000;

@@ -1,8 +1,8 @@
 // A port for code in a vm context. It, and all that it hands over, is made of that context's objects.
 
+import { kCodec } from '../../core/classes/codecs';
 import { ERR_INVALID_ARG_TYPE } from '../../core/errors/common';
 import { arrivals } from '../../core/messaging/clone';
-import { kCodec } from '../../core/messaging/codecs';
 import { Endpoint } from '../../core/messaging/endpoint';
 import {
   ERR_CLOSED_MESSAGE_PORT,

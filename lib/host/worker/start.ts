@@ -7,9 +7,9 @@ import { ERR_WORKER_UNSUPPORTED_OPERATION, thread } from '../../core/process/thr
 import * as native from '../../native/worker';
 import { Readable } from '../../streams/node/readable';
 import { setParent } from '../process/parent';
+import { self } from '../process/self';
 import { listenAt } from './direct';
 import type { Entry, Greeting, Notice } from './protocol';
-import { self } from './self';
 import { StdioLink } from './stdio';
 
 const thrown = lazy(() => require(import('./thrown')));

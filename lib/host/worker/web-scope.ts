@@ -1,7 +1,7 @@
 // The globals of a worker that gyre:worker started. No other thread has them.
 
 import type { MessagePort } from '../../core/messaging/port';
-import { self } from './self';
+import { self } from '../process/self';
 
 export function installWebScope(): void {
   const port = self.parentPort as MessagePort;

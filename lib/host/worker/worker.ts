@@ -15,11 +15,11 @@ import { close, type ResourceId, setReferenced } from '../../native/resource';
 import * as native from '../../native/worker';
 import type { Readable } from '../../streams/node/readable';
 import type { Writable } from '../../streams/node/writable';
+import { self } from '../process/self';
 import { addressOf, listenAt } from './direct';
 import { kWebStyle, toEntry, toNativeOptions, type WorkerOptions } from './options';
 import type { Probe } from './probe';
 import type { Greeting, Notice } from './protocol';
-import { self } from './self';
 import { StdioLink } from './stdio';
 
 const probes = lazy(() => require(import('./probe')));

@@ -52,7 +52,7 @@ function commandOf(message: unknown): string | undefined {
 /** Active handles are told apart by the names of their classes. */
 class Pipe extends EventEmitter {}
 
-export class Channel {
+export class IpcChannel {
   readonly #owner: Owner;
   readonly #id: ResourceId;
   readonly #framing: Framing;

@@ -34,7 +34,7 @@ const kAwaited = Symbol('awaited');
 // Streams that another child reads from.
 const lent = new WeakSet<Socket>();
 
-class Members extends EventEmitter {
+class ChildProcessMembers extends EventEmitter {
   declare connected: boolean;
   declare signalCode: string | null;
   declare exitCode: number | null;
@@ -95,7 +95,7 @@ class Members extends EventEmitter {
     openStreams(this, plan, descriptors);
     if (plan.ipc >= 0) {
       this[kAwaited]++;
-      new (ipc().Channel)(this, descriptors[plan.ipc], serialization, () => countDown(this));
+      new (ipc().IpcChannel)(this, descriptors[plan.ipc], serialization, () => countDown(this));
     }
     return Math.min(id, 0);
   }
@@ -122,7 +122,7 @@ class Members extends EventEmitter {
   }
 }
 
-function openStreams(child: Members, plan: StdioPlan, descriptors: number[]): void {
+function openStreams(child: ChildProcessMembers, plan: StdioPlan, descriptors: number[]): void {
   child.stdio = descriptors.map((fd, position) => {
     const entry = plan.entries[position];
     if (entry instanceof Socket && entry.readable && !('fd' in entry)) {
@@ -142,23 +142,23 @@ function openStreams(child: Members, plan: StdioPlan, descriptors: number[]): vo
   [child.stdin, child.stdout, child.stderr] = child.stdio;
 }
 
-function countDown(child: Members): void {
+function countDown(child: ChildProcessMembers): void {
   if (--child[kAwaited] === 0) child.emit('close', child.exitCode, child.signalCode);
 }
 
 // 'close' waits for the output to end, so what nobody is reading is let go.
-function discardUnread(child: Members): void {
+function discardUnread(child: ChildProcessMembers): void {
   for (const stream of child.stdio ?? []) if (stream?.readable && !lent.has(stream)) stream.resume();
 }
 
-function finish(child: Members, event: string, ...args: unknown[]): void {
+function finish(child: ChildProcessMembers, event: string, ...args: unknown[]): void {
   child.stdin?.destroy();
   child.emit(event, ...args);
   nextTick(discardUnread, child);
   countDown(child);
 }
 
-function onEnd(child: Members, status: number, signal: number): void {
+function onEnd(child: ChildProcessMembers, status: number, signal: number): void {
   closeOwned(child[kId]);
   child[kId] = 0;
   if (signal === 0) child.exitCode = status;
@@ -166,13 +166,13 @@ function onEnd(child: Members, status: number, signal: number): void {
   finish(child, 'exit', child.exitCode, child.signalCode);
 }
 
-function onFailure(child: Members, error: { errno: number }): void {
+function onFailure(child: ChildProcessMembers, error: { errno: number }): void {
   child.exitCode = error.errno;
   finish(child, 'error', error);
 }
 
-export type ChildProcess = Members;
-export const ChildProcess = callableClass(function ChildProcess(this: Members) {
+export type ChildProcess = ChildProcessMembers;
+export const ChildProcess = callableClass(function ChildProcess(this: ChildProcessMembers) {
   EventEmitter.call(this);
   this.connected = false;
   this.signalCode = null;
@@ -182,4 +182,4 @@ export const ChildProcess = callableClass(function ChildProcess(this: Members) {
   this[kId] = 0;
   this[kAwaited] = 1;
   if (created.hasSubscribers) created.publish({ process: this });
-}, Members);
+}, ChildProcessMembers);

@@ -1,7 +1,7 @@
 // The child's end of the channel that fork() opens.
 
 import { processEvents } from '../../core/process/emitter';
-import { Channel } from './channel';
+import { IpcChannel } from './channel';
 
 const isChannelEvent = (name: unknown) => name === 'message' || name === 'disconnect';
 
@@ -10,7 +10,7 @@ export function connectToParent(): void {
   // This process's own children must not take the channel for theirs.
   delete process.env.NODE_CHANNEL_FD;
   delete process.env.NODE_CHANNEL_SERIALIZATION_MODE;
-  const channel = new Channel(processEvents, Number(fd), serialization, () => {});
+  const channel = new IpcChannel(processEvents, Number(fd), serialization, () => {});
 
   // The channel keeps the child running only while it is listening.
   channel.setWanted(false);

@@ -13,7 +13,7 @@ const kCurve = Symbol('kCurve');
 const kKey = Symbol('kKey');
 const kPoint = Symbol('kPoint');
 
-class Members {
+class EcdhMembers {
   declare [kCurve]: string;
   declare [kKey]: native.Key | undefined;
   /** The key's own public point, unless setPublicKey() has replaced it. */
@@ -71,24 +71,24 @@ class Members {
     return this;
   }
 }
-Members.prototype.setPublicKey = deprecate(
-  Members.prototype.setPublicKey,
+EcdhMembers.prototype.setPublicKey = deprecate(
+  EcdhMembers.prototype.setPublicKey,
   'ecdh.setPublicKey() is deprecated.',
   'DEP0031',
 );
 
-function adopt(exchange: Members, key: native.Key): void {
+function adopt(exchange: EcdhMembers, key: native.Key): void {
   exchange[kKey] = key;
   exchange[kPoint] = writeRawKey(key, 'raw-public');
 }
 
-export const ECDH = callableClass(function ECDH(this: Members, curve: unknown): unknown {
+export const ECDH = callableClass(function ECDH(this: EcdhMembers, curve: unknown): unknown {
   if (!(this instanceof ECDH)) return Reflect.construct(ECDH, [curve]);
   checkString(curve, 'curve');
   native.findCurve(curve);
   this[kCurve] = curve;
-}, Members);
+}, EcdhMembers);
 
-export function createECDH(curve: unknown): Members {
+export function createECDH(curve: unknown): EcdhMembers {
   return new ECDH(curve);
 }

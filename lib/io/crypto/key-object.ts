@@ -1,7 +1,7 @@
+import { defineCodec } from '../../core/classes/codecs';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_INVALID_THIS } from '../../core/errors/common';
 import { checkObject, checkOneOf } from '../../core/errors/validate';
 import { lazy } from '../../core/library/lazy';
-import { defineCodec } from '../../core/messaging/codecs';
 import { cryptoKeys, keyObjects } from '../../core/util/kind';
 import type { Bytes } from '../../native/crypto-digest';
 import * as native from '../../native/crypto-keys';

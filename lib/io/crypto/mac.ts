@@ -72,7 +72,7 @@ function toSettings(algorithm: string, options: Fields): native.MacSettings {
 
 const kRunning = Symbol('kRunning');
 
-class Members extends LazyTransform {
+class MacMembers extends LazyTransform {
   declare [kRunning]: native.Mac | undefined;
 
   update(data: string | ArrayBufferView, encoding?: unknown): this {
@@ -97,18 +97,18 @@ class Members extends LazyTransform {
   }
 }
 
-function runningMac(mac: Members): native.Mac {
+function runningMac(mac: MacMembers): native.Mac {
   const running = mac[kRunning];
   if (!running) throw ERR_CRYPTO_MAC_FINALIZED();
   return running;
 }
 
-const Mac = callableClass(function Mac(this: Members, running: native.Mac, options: object) {
+const Mac = callableClass(function Mac(this: MacMembers, running: native.Mac, options: object) {
   this[kStreamOptions] = options;
   this[kRunning] = running;
-}, Members);
+}, MacMembers);
 
-export function createMac(algorithm: unknown, key: unknown, options: unknown = {}): Members {
+export function createMac(algorithm: unknown, key: unknown, options: unknown = {}): MacMembers {
   checkString(algorithm, 'algorithm');
   checkObject(options, 'options');
   const running = native.createMac(toSettings(algorithm, options as Fields));

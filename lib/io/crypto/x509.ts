@@ -1,8 +1,8 @@
+import { defineCodec } from '../../core/classes/codecs';
 import { type InspectOptions, inspectInner, kInspect } from '../../core/classes/web-interface';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../../core/errors/common';
 import { checkBoolean, checkObject, checkString } from '../../core/errors/validate';
 import { lazy } from '../../core/library/lazy';
-import { defineCodec } from '../../core/messaging/codecs';
 import { keyObjects } from '../../core/util/kind';
 import * as native from '../../native/crypto-certificate';
 import type { Bytes } from '../../native/crypto-digest';

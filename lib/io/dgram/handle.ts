@@ -1,8 +1,8 @@
 import { Buffer } from '../../core/buffer/buffer';
-import { Queue } from '../../core/classes/queue';
 import { errnoError, errorName, errorNumber } from '../../core/errors/system';
 import { currentContext, enterContext } from '../../core/loop/context';
 import { nextTick } from '../../core/loop/ticks';
+import { Queue } from '../../core/util/queue';
 import * as native from '../../native/datagram';
 import { addressError } from '../net/errors';
 import { DescriptorHandle } from '../net/handle';

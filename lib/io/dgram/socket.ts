@@ -73,7 +73,7 @@ interface State {
 const kState = Symbol('state');
 const newSockets = channel('udp.socket');
 
-class SocketMembers extends OptionMethods {
+class DatagramSocketMembers extends OptionMethods {
   declare type: string;
   declare [kState]: State;
 
@@ -379,9 +379,9 @@ function checkOptions(options: SocketOptions): void {
   checkAbortSignal(options.signal, 'options.signal');
 }
 
-export type Socket = SocketMembers;
+export type Socket = DatagramSocketMembers;
 export const Socket = callableClass(function Socket(
-  this: SocketMembers,
+  this: DatagramSocketMembers,
   given: SocketOptions | string,
   listener?: (...args: unknown[]) => void,
 ): void {
@@ -399,4 +399,4 @@ export const Socket = callableClass(function Socket(
     this.once('close', () => subscription[Symbol.dispose]());
   }
   if (newSockets.hasSubscribers) newSockets.publish({ socket: this });
-}, SocketMembers);
+}, DatagramSocketMembers);

@@ -1,11 +1,11 @@
 // Lookups by the system's resolver, on the thread pool.
 
-import { Queue } from '../../core/classes/queue';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../../core/errors/common';
 import { checkBoolean, checkNumber, checkOneOf, checkString } from '../../core/errors/validate';
 import { optionValue } from '../../core/library/options';
 import { captureContext, enterContext } from '../../core/loop/context';
 import { nextTick } from '../../core/loop/ticks';
+import { Queue } from '../../core/util/queue';
 import * as native from '../../native/dns';
 import { toPort } from '../net/address';
 import { isIP } from '../net/ip';

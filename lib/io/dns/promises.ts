@@ -2,18 +2,8 @@
 
 import { ERR_MISSING_ARGS } from '../../core/errors/common';
 import type { LookupAddress } from '../net/lookup';
-import { errorCodes } from './errors';
-import {
-  checkService,
-  type Done,
-  getDefaultResultOrder,
-  type LookupOptions,
-  lookUpHost,
-  lookUpService,
-  setDefaultResultOrder,
-  toHostQuery,
-} from './lookup';
-import { defineQueries, getServers, ResolverBase, setServers } from './resolver';
+import { checkService, type Done, type LookupOptions, lookUpHost, lookUpService, toHostQuery } from './lookup';
+import { resolverMembers } from './resolver';
 
 function promised<T>(ask: (done: Done<T>) => void): Promise<T> {
   return new Promise((resolve, reject) => ask((error, result) => (error ? reject(error) : resolve(result as T))));
@@ -30,16 +20,8 @@ function lookupService(...args: [address: string, port: number]): Promise<object
   return promised((done) => lookUpService(args[0], port, done));
 }
 
-class Resolver extends ResolverBase {}
-
 export const promises = {
   lookup,
   lookupService,
-  Resolver,
-  getDefaultResultOrder,
-  setDefaultResultOrder,
-  getServers,
-  setServers,
-  ...errorCodes,
-  ...defineQueries(Resolver, promised),
+  ...resolverMembers(promised),
 };

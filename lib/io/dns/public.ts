@@ -3,19 +3,9 @@
 import { ERR_MISSING_ARGS } from '../../core/errors/common';
 import { checkFunction } from '../../core/errors/validate';
 import { AI_ADDRCONFIG, AI_ALL, AI_V4MAPPED } from '../../native/dns';
-import { errorCodes } from './errors';
-import {
-  checkService,
-  type Done,
-  getDefaultResultOrder,
-  type LookupOptions,
-  lookUpHost,
-  lookUpService,
-  setDefaultResultOrder,
-  toHostQuery,
-} from './lookup';
+import { checkService, type Done, type LookupOptions, lookUpHost, lookUpService, toHostQuery } from './lookup';
 import { promises } from './promises';
-import { defineQueries, getServers, ResolverBase, setServers } from './resolver';
+import { resolverMembers } from './resolver';
 
 function lookup(hostname: string, options: unknown, callback?: unknown): object {
   const done = typeof options === 'function' ? options : callback;
@@ -43,9 +33,7 @@ const kPromisified = Symbol.for('nodejs.util.promisify.custom');
 Object.defineProperty(lookup, kPromisified, { value: promises.lookup });
 Object.defineProperty(lookupService, kPromisified, { value: promises.lookupService });
 
-class Resolver extends ResolverBase {}
-
-const queries = defineQueries(Resolver, (ask, rest) => {
+const common = resolverMembers((ask, rest) => {
   const callback = rest.length > 1 && rest[1] !== undefined ? rest[1] : rest[0];
   checkFunction(callback, 'callback');
   ask(callback as Done<unknown>);
@@ -54,15 +42,9 @@ const queries = defineQueries(Resolver, (ask, rest) => {
 export const dns = {
   lookup,
   lookupService,
-  Resolver,
-  getDefaultResultOrder,
-  setDefaultResultOrder,
-  getServers,
-  setServers,
   ADDRCONFIG: AI_ADDRCONFIG,
   ALL: AI_ALL,
   V4MAPPED: AI_V4MAPPED,
-  ...errorCodes,
-  ...queries,
+  ...common,
   promises,
 };

@@ -7,8 +7,8 @@ import { lazy } from '../../core/library/lazy';
 import * as native from '../../native/dns';
 import { close, type ResourceId } from '../../native/resource';
 import { isIP } from '../net/ip';
-import { dnsError, ERR_DNS_SET_SERVERS_FAILED } from './errors';
-import type { Done } from './lookup';
+import { dnsError, ERR_DNS_SET_SERVERS_FAILED, errorCodes } from './errors';
+import { type Done, getDefaultResultOrder, setDefaultResultOrder } from './lookup';
 import { toAsciiName } from './names';
 import { QUERY_TYPES, toAnswer } from './records';
 import { fromServerList, type NameServer, parseServer, showServer, toServerList } from './servers';
@@ -24,7 +24,7 @@ export interface ResolverOptions {
 const abandoned = lazy(() => new FinalizationRegistry<ResourceId>(close));
 
 /** A native resolver: its servers, and its queries in flight. */
-export class Channel {
+class DnsChannel {
   readonly #id: ResourceId;
   #servers: NameServer[] | undefined;
   #pending = 0;
@@ -92,24 +92,24 @@ export class Channel {
   }
 }
 
-let defaultChannel: Channel | undefined;
+let defaultChannel: DnsChannel | undefined;
 
 /** The channel of a Resolver; for anything else, the one behind the module's own functions. */
-export let channelOf: (owner: unknown) => Channel;
+let channelOf: (owner: unknown) => DnsChannel;
 
-export class ResolverBase {
-  readonly #channel: Channel;
+class ResolverBase {
+  readonly #channel: DnsChannel;
 
   static {
     channelOf = (owner) => {
       if (owner instanceof ResolverBase) return owner.#channel;
-      defaultChannel ??= new Channel();
+      defaultChannel ??= new DnsChannel();
       return defaultChannel;
     };
   }
 
   constructor(options?: ResolverOptions) {
-    this.#channel = new Channel(options);
+    this.#channel = new DnsChannel(options);
   }
 
   cancel(): void {
@@ -129,13 +129,13 @@ export class ResolverBase {
   }
 }
 
-export function getServers(): string[] {
+function getServers(): string[] {
   return channelOf(undefined).getServers();
 }
 
 /** Queries in flight go on with the servers that they had. */
-export function setServers(servers: string[]): void {
-  const channel = new Channel();
+function setServers(servers: string[]): void {
+  const channel = new DnsChannel();
   channel.setServers(servers);
   defaultChannel = channel;
 }
@@ -143,8 +143,11 @@ export function setServers(servers: string[]): void {
 type Ask = (done: Done<unknown>) => void;
 type Method = (this: unknown, name: string, ...rest: unknown[]) => unknown;
 
-/** Makes resolve4(), reverse() and the rest. `deliver` turns a query and the arguments after the name into a result. */
-export function defineQueries(Resolver: typeof ResolverBase, deliver: (ask: Ask, rest: unknown[]) => unknown) {
+/**
+ * Makes what node:dns and node:dns/promises have in common: Resolver, resolve4(), reverse() and the rest.
+ * `deliver` turns a query and the arguments after the name into a callback's call or a promise.
+ */
+export function resolverMembers(deliver: (ask: Ask, rest: unknown[]) => unknown) {
   const query = (owner: unknown, type: string, name: string, rest: unknown[]) => {
     checkString(name, 'name');
     const withTtl = Boolean((rest[0] as { ttl?: boolean } | undefined)?.ttl);
@@ -168,6 +171,7 @@ export function defineQueries(Resolver: typeof ResolverBase, deliver: (ask: Ask,
     };
     Object.defineProperty(methods[key], 'name', { value: key });
   }
+  class Resolver extends ResolverBase {}
   Object.assign(Resolver.prototype, methods);
-  return methods;
+  return { Resolver, getDefaultResultOrder, setDefaultResultOrder, getServers, setServers, ...errorCodes, ...methods };
 }

@@ -1,8 +1,8 @@
+import { defineCodec } from '../../core/classes/codecs';
 import { ERR_INVALID_ARG_VALUE } from '../../core/errors/common';
 import { inspectValue } from '../../core/errors/describe';
 import { checkInteger, checkObject, checkString } from '../../core/errors/validate';
 import { lazy } from '../../core/library/lazy';
-import { defineCodec } from '../../core/messaging/codecs';
 import { canonicalIp, ipVersion } from '../../native/socket';
 import { toPort } from './address';
 import { ERR_INVALID_ADDRESS } from './errors';

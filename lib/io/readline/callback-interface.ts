@@ -6,7 +6,7 @@ import { askForPromise, type QuestionOptions } from './promise-interface';
 
 type Answer = (line: string) => void;
 
-class Members extends BaseInterface {
+class InterfaceMembers extends BaseInterface {
   question(query: string, options?: QuestionOptions | Answer, callback?: Answer): void {
     const answer = typeof options === 'function' ? options : callback;
     const signal = typeof options === 'function' ? undefined : options?.signal;
@@ -21,13 +21,16 @@ class Members extends BaseInterface {
   }
 }
 
-Object.defineProperty(Members.prototype.question, Symbol.for('nodejs.util.promisify.custom'), {
-  value: function question(this: Members, query: string, options?: QuestionOptions): Promise<string> {
+Object.defineProperty(InterfaceMembers.prototype.question, Symbol.for('nodejs.util.promisify.custom'), {
+  value: function question(this: InterfaceMembers, query: string, options?: QuestionOptions): Promise<string> {
     return askForPromise(this, query, options);
   },
 });
 
-export const Interface = callableClass(function Interface(this: Members, ...args: InterfaceArguments): unknown {
+export const Interface = callableClass(function Interface(
+  this: InterfaceMembers,
+  ...args: InterfaceArguments
+): unknown {
   if (!(this instanceof Interface)) return Reflect.construct(Interface, args);
   initInterface(this, ...args);
-}, Members);
+}, InterfaceMembers);

@@ -54,7 +54,7 @@ const SHORTEST_CRLF_DELAY = 100;
 const BUFFERED_LINES = 1024;
 const kSession = Symbol('kSession');
 
-class Session {
+class LineSession {
   readonly editor: Editor;
   readonly lines = new LineSplitter();
   readonly isDumb = process.env.TERM === 'dumb';
@@ -68,7 +68,7 @@ class Session {
 }
 
 export abstract class BaseInterface extends EventEmitter {
-  declare [kSession]: Session;
+  declare [kSession]: LineSession;
   declare input: Input;
   declare output: Screen | null | undefined;
   declare completer: Completer | undefined;
@@ -312,7 +312,7 @@ export function initInterface(owner: BaseInterface, ...[first, output, completer
     : { input: first as Input, output, completer, terminal };
   initEmitter(owner, undefined);
   configure(owner, options);
-  owner[kSession] = new Session(owner);
+  owner[kSession] = new LineSession(owner);
 
   const listenUntilClose = (emitter: EventEmitter, name: string, listener: Listener) => {
     emitter.on(name, listener);

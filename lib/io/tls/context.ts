@@ -232,16 +232,19 @@ function fill(options: ContextOptions): ContextHandle {
   return handle;
 }
 
-class Members {
+class SecureContextMembers {
   declare context: ContextHandle;
 }
 
-export type SecureContext = Members;
-export const SecureContext = callableClass(function SecureContext(this: Members, secureProtocol?: string): unknown {
+export type SecureContext = SecureContextMembers;
+export const SecureContext = callableClass(function SecureContext(
+  this: SecureContextMembers,
+  secureProtocol?: string,
+): unknown {
   if (!(this instanceof SecureContext)) return Reflect.construct(SecureContext, [secureProtocol]);
   this.context = fill({ secureProtocol });
   return undefined;
-}, Members);
+}, SecureContextMembers);
 
 export function createSecureContext(options?: ContextOptions | null): SecureContext {
   if (options && typeof options !== 'object') throw ERR_INVALID_ARG_TYPE('options', 'Object', options);

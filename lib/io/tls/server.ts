@@ -32,7 +32,7 @@ const kContext = Symbol('context');
 const kHasOwnKeys = Symbol('hasOwnKeys');
 const kNamedContexts = Symbol('namedContexts');
 
-class Members extends NetServer {
+class TlsServerMembers extends NetServer {
   declare [kOptions]: Pick<ServerOptions, 'pskCallback' | 'pskIdentityHint' | 'SNICallback' | 'enableTrace'> & {
     handshakeTimeout: number;
   };
@@ -152,9 +152,9 @@ function superviseHandshake(server: Server, socket: TLSSocket, timeout: number):
   };
 }
 
-export type Server = Members;
+export type Server = TlsServerMembers;
 export const Server = callableClass(function Server(
-  this: Members,
+  this: TlsServerMembers,
   first?: ServerOptions | Listener | null,
   second?: Listener,
 ): unknown {
@@ -178,4 +178,4 @@ export const Server = callableClass(function Server(
   const onSecure = typeof first === 'function' ? first : second;
   if (onSecure) this.on('secureConnection', onSecure);
   return undefined;
-}, Members);
+}, TlsServerMembers);

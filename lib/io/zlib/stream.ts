@@ -30,7 +30,7 @@ interface Request {
 }
 type Chunk = Uint8Array & { [kRequest]?: Request };
 
-function queueRequest(stream: Members, request: Request, callback?: Callback): void {
+function queueRequest(stream: CodecStreamMembers, request: Request, callback?: Callback): void {
   if (stream.writableFinished) {
     if (callback) nextTick(callback);
   } else if (stream.writableEnded) {
@@ -43,7 +43,13 @@ function queueRequest(stream: Members, request: Request, callback?: Callback): v
 }
 
 /** Pushes `output` from `start` in chunks, pausing for a full reader while there is `more` to come. */
-function deliver(stream: Members, output: ArrayBuffer, start: number, more: boolean, then: () => void): void {
+function deliver(
+  stream: CodecStreamMembers,
+  output: ArrayBuffer,
+  start: number,
+  more: boolean,
+  then: () => void,
+): void {
   const { chunkSize } = stream[kPlan];
   const total = output.byteLength;
   for (let at = start; at < total; at += chunkSize) {
@@ -57,7 +63,7 @@ function deliver(stream: Members, output: ArrayBuffer, start: number, more: bool
   then();
 }
 
-function feed(stream: Members, input: Uint8Array, flush: number, quick: boolean, callback: Callback): void {
+function feed(stream: CodecStreamMembers, input: Uint8Array, flush: number, quick: boolean, callback: Callback): void {
   const session = stream._handle;
   if (!session) {
     callback();
@@ -92,13 +98,13 @@ function feed(stream: Members, input: Uint8Array, flush: number, quick: boolean,
   }
 }
 
-function openSession(stream: Members): native.Session {
+function openSession(stream: CodecStreamMembers): native.Session {
   if (!stream._handle) throw ERR_INVALID_STATE('zlib binding closed');
   if (stream[kOnPool]) throw ERR_INVALID_STATE('a write is in progress');
   return stream._handle;
 }
 
-class Members extends Transform {
+class CodecStreamMembers extends Transform {
   declare bytesWritten: number;
   declare _handle: native.Session | null;
   declare [kPlan]: Plan;
@@ -177,7 +183,7 @@ class Members extends Transform {
   }
 }
 
-export function initStream(stream: Members, format: Format, options: Options | null | undefined): void {
+export function initStream(stream: CodecStreamMembers, format: Format, options: Options | null | undefined): void {
   const plan = makePlan(format, options);
   const session = native.open(plan);
   initTransform(
@@ -194,8 +200,8 @@ export function initStream(stream: Members, format: Format, options: Options | n
   stream[kResume] = undefined;
 }
 
-export type CodecStream = Members;
-export const CodecStream = callableClass(function ZlibBase(this: Members) {}, Members);
+export type CodecStream = CodecStreamMembers;
+export const CodecStream = callableClass(function ZlibBase(this: CodecStreamMembers) {}, CodecStreamMembers);
 
 /** The streams that zlib itself serves. */
 export class ZlibStream extends CodecStream {

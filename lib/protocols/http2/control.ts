@@ -1,8 +1,8 @@
 // The frames that a peer acknowledges: SETTINGS and PING.
 
 import { AsyncResource } from '../../core/async/resource';
+import { now } from '../../core/loop/clock';
 import { nextTick } from '../../core/loop/ticks';
-import { now } from '../../core/performance/clock';
 import * as native from '../../native/http2';
 import type { Connection } from './connection';
 import { ERR_HTTP2_MAX_PENDING_SETTINGS_ACK, ERR_HTTP2_PING_CANCEL, libraryError, PROTOCOL_VIOLATION } from './errors';

@@ -1,6 +1,6 @@
 // PerformanceObserver's 'http2' entries. These are made only while one is observing.
 
-import { now } from '../../core/performance/clock';
+import { now } from '../../core/loop/clock';
 import { traffic } from '../../native/http2';
 import { onTiming } from './channels';
 

@@ -14,7 +14,7 @@ import {
   serveConnection,
 } from '../http/server/server';
 
-class Members extends TlsServer {
+class HttpsServerMembers extends TlsServer {
   override close(callback?: (error?: Error) => void): this {
     drainHttpServer(this);
     return super.close(callback);
@@ -26,13 +26,13 @@ class Members extends TlsServer {
   }
 }
 
-function onFailedHandshake(this: Members, error: Error, socket: TLSSocket): void {
+function onFailedHandshake(this: HttpsServerMembers, error: Error, socket: TLSSocket): void {
   this.emit('clientError', error, socket);
 }
 
-export type Server = Members;
+export type Server = HttpsServerMembers;
 export const Server = callableClass(function Server(
-  this: Members,
+  this: HttpsServerMembers,
   first?: (ServerOptions & HttpOptions) | Listener | null,
   second?: Listener,
 ): unknown {
@@ -46,6 +46,6 @@ export const Server = callableClass(function Server(
   if (onRequest) this.on('request', onRequest);
   this.on('secureConnection', serveConnection).on('tlsClientError', onFailedHandshake);
   return undefined;
-}, Members);
+}, HttpsServerMembers);
 
 Object.assign(Server.prototype, httpMethods);

@@ -1,10 +1,10 @@
 // The methods of Readable that mirror an array's. Each is called with the stream as `this`.
 
-import { Queue } from '../../core/classes/queue';
 import { ERR_MISSING_ARGS, ERR_OUT_OF_RANGE } from '../../core/errors/common';
 import { checkAbortSignal, checkFunction, checkInteger, checkObject } from '../../core/errors/validate';
 import { AbortController, AbortSignal } from '../../core/events/abort';
 import { abortErrorOf, addAbortListener } from '../../core/events/abort-listener';
+import { Queue } from '../../core/util/queue';
 import { addAbortSignal } from './abort';
 import { compose as composeStreams } from './compose';
 import { finished } from './finished';

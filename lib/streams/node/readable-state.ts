@@ -1,7 +1,7 @@
 import { Buffer } from '../../core/buffer/buffer';
 import type { StringDecoder } from '../../core/buffer/string-decoder';
-import { Queue } from '../../core/classes/queue';
 import { lazy } from '../../core/library/lazy';
+import { Queue } from '../../core/util/queue';
 import { chooseEncoding, chooseHighWaterMark, getDefaultHighWaterMark } from './defaults';
 import { exposeLifecycle, Lifecycle, type SideState, siblingLifecycle } from './lifecycle';
 import type { Destination, DuplexOptions } from './types';

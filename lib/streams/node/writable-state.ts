@@ -1,4 +1,4 @@
-import { Queue } from '../../core/classes/queue';
+import { Queue } from '../../core/util/queue';
 import { chooseEncoding, chooseHighWaterMark, getDefaultHighWaterMark } from './defaults';
 import { exposeLifecycle, Lifecycle, type SideState, siblingLifecycle } from './lifecycle';
 import type { BufferedWrite, Callback, DuplexOptions } from './types';

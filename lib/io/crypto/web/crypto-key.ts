@@ -1,6 +1,6 @@
+import { defineCodec } from '../../../core/classes/codecs';
 import { exposeInterface, type InspectOptions, inspectInner, kInspect } from '../../../core/classes/web-interface';
 import { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_THIS } from '../../../core/errors/common';
-import { defineCodec } from '../../../core/messaging/codecs';
 import { cryptoKeys } from '../../../core/util/kind';
 import { materials } from '../key-material';
 import { standardBytes } from '../key-object';

@@ -96,6 +96,9 @@ function parseJwk(json: ArrayBuffer): Fields {
   }
 }
 
+/** The last arguments of a method that makes a key: its algorithm, whether it is extractable, and its usages. */
+const NEW_KEY = [identifier, Boolean, keyUsages] as const;
+
 export class SubtleCrypto {
   constructor() {
     throw ERR_ILLEGAL_CONSTRUCTOR();
@@ -144,7 +147,7 @@ export class SubtleCrypto {
   }
 
   async generateKey(...args: unknown[]): Promise<object> {
-    const [algorithm, extractable, usages] = read(this, 'generateKey', args, identifier, Boolean, keyUsages);
+    const [algorithm, extractable, usages] = read(this, 'generateKey', args, ...NEW_KEY);
     return generateKey(normalize(algorithm, 'generateKey'), extractable, usages);
   }
 
@@ -155,9 +158,7 @@ export class SubtleCrypto {
       args,
       identifier,
       cryptoKey,
-      identifier,
-      Boolean,
-      keyUsages,
+      ...NEW_KEY,
     );
     const params = normalize(algorithm, 'deriveBits');
     const importParams = normalize(type, 'importKey');
@@ -180,9 +181,7 @@ export class SubtleCrypto {
       args,
       keyFormat,
       keyData,
-      identifier,
-      Boolean,
-      keyUsages,
+      ...NEW_KEY,
     );
     return importKey(format, data, normalize(algorithm, 'importKey'), extractable, usages);
   }
@@ -223,9 +222,7 @@ export class SubtleCrypto {
       bufferSource,
       cryptoKey,
       identifier,
-      identifier,
-      Boolean,
-      keyUsages,
+      ...NEW_KEY,
     );
     const params = normalize(algorithm, 'encrypt');
     const importParams = normalize(type, 'importKey');
@@ -253,9 +250,7 @@ export class SubtleCrypto {
       args,
       identifier,
       cryptoKey,
-      identifier,
-      Boolean,
-      keyUsages,
+      ...NEW_KEY,
     );
     const importParams = normalize(type, 'importKey');
     const [secret, ciphertext] = await perform(capsuleParams(algorithm, key, 'encapsulateKey'), () =>
@@ -277,9 +272,7 @@ export class SubtleCrypto {
       identifier,
       cryptoKey,
       bufferSource,
-      identifier,
-      Boolean,
-      keyUsages,
+      ...NEW_KEY,
     );
     const importParams = normalize(type, 'importKey');
     const secret = await perform(capsuleParams(algorithm, key, 'decapsulateKey'), () =>

@@ -1,7 +1,7 @@
+import { defineCodec } from '../../../core/classes/codecs';
 import { ERR_INVALID_STATE } from '../../../core/errors/common';
 import { EventEmitter } from '../../../core/events/emitter';
 import { lazy } from '../../../core/library/lazy';
-import { defineCodec } from '../../../core/messaging/codecs';
 import { packDescriptor, unpackDescriptor } from '../../../native/port';
 import type { Readable } from '../../../streams/node/readable';
 import { readFile } from '../contents';

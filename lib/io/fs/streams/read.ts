@@ -17,8 +17,8 @@ const MOST_SENT_AT_ONCE = 1024 * 1024;
 const { emit, push } = Readable.prototype;
 const kSpare = Symbol('spare');
 
-export interface Members extends Omit<FileStream, keyof Readable | 'close'> {}
-export class Members extends Readable {
+export interface FileReadStreamMembers extends Omit<FileStream, keyof Readable | 'close'> {}
+export class FileReadStreamMembers extends Readable {
   declare end: number;
   declare bytesRead: number;
   /** The buffer of a short read, which was copied out. The next read is likely to find only the end. */
@@ -58,7 +58,7 @@ export class Members extends Readable {
 }
 
 /** The one destination of a stream whose chunks no script would see. */
-function unwatchedSink(stream: Members): FileSink | undefined {
+function unwatchedSink(stream: FileReadStreamMembers): FileSink | undefined {
   const state = stream._readableState;
   const isOnlyPiped = state.pipes.length === 1 && typeof stream._events?.data === 'function';
   const isPassedOn = state.flowing && state.length === 0 && state.decoder === null;
@@ -67,7 +67,7 @@ function unwatchedSink(stream: Members): FileSink | undefined {
 }
 
 /** Does one _read() with sendfile, if it can. */
-function sendToSink(stream: Members, left: number): boolean {
+function sendToSink(stream: FileReadStreamMembers, left: number): boolean {
   const { fd } = stream;
   const sink = unwatchedSink(stream);
   if (sink?.[kWriteFile] === undefined || typeof fd !== 'number') return false;
@@ -86,12 +86,12 @@ function sendToSink(stream: Members, left: number): boolean {
   return true;
 }
 
-function advance(stream: Members, count: number): void {
+function advance(stream: FileReadStreamMembers, count: number): void {
   if (stream.pos !== undefined) stream.pos += count;
   stream.bytesRead += count;
 }
 
-function takeChunk(stream: Members, buffer: Buffer, count: number): Buffer {
+function takeChunk(stream: FileReadStreamMembers, buffer: Buffer, count: number): Buffer {
   advance(stream, count);
 
   if (count === buffer.length) return buffer;
@@ -101,7 +101,11 @@ function takeChunk(stream: Members, buffer: Buffer, count: number): Buffer {
   return chunk;
 }
 
-export const ReadStream = callableClass(function ReadStream(this: Members, path: unknown, given?: unknown): unknown {
+export const ReadStream = callableClass(function ReadStream(
+  this: FileReadStreamMembers,
+  path: unknown,
+  given?: unknown,
+): unknown {
   if (!(this instanceof ReadStream)) return Reflect.construct(ReadStream, [path, given]);
   const options = toStreamOptions(given);
   if (options.highWaterMark === undefined) options.highWaterMark = CHUNK_SIZE;
@@ -117,5 +121,5 @@ export const ReadStream = callableClass(function ReadStream(this: Members, path:
   this.bytesRead = 0;
   Readable.call(this, options);
   return undefined;
-}, Members);
+}, FileReadStreamMembers);
 addFileMembers(ReadStream.prototype, 'ReadStream', '_readableState');

@@ -7,10 +7,10 @@ import { addFileMembers, type Counted, type Done, type FileStream, kFile, Stream
 
 const MAX_FRUITLESS_WRITES = 5;
 
-export interface Members extends Omit<FileStream, keyof Writable | 'close'> {
+export interface FileWriteStreamMembers extends Omit<FileStream, keyof Writable | 'close'> {
   autoClose: boolean;
 }
-export class Members extends Writable {
+export class FileWriteStreamMembers extends Writable {
   declare bytesWritten: number;
 
   override _write(chunk: Buffer, _encoding: unknown, done: Done): void {
@@ -47,7 +47,7 @@ function after(pieces: Buffer[], written: number): Buffer[] {
   return first === pieces.length ? [] : [pieces[first].subarray(left), ...pieces.slice(first + 1)];
 }
 
-function writeAll(stream: Members, pieces: Buffer[], done: Done, fruitless = 0): void {
+function writeAll(stream: FileWriteStreamMembers, pieces: Buffer[], done: Done, fruitless = 0): void {
   const file = stream[kFile];
   const onWritten: Counted = (failure, written) => {
     const error = failure?.code === 'EAGAIN' ? undefined : failure;
@@ -71,7 +71,11 @@ function writeAll(stream: Members, pieces: Buffer[], done: Done, fruitless = 0):
   else fs.write(fd, pieces[0], 0, pieces[0].length, stream.pos, onWritten);
 }
 
-export const WriteStream = callableClass(function WriteStream(this: Members, path: unknown, given?: unknown): unknown {
+export const WriteStream = callableClass(function WriteStream(
+  this: FileWriteStreamMembers,
+  path: unknown,
+  given?: unknown,
+): unknown {
   if (!(this instanceof WriteStream)) return Reflect.construct(WriteStream, [path, given]);
   const options = toStreamOptions(given);
   options.decodeStrings = true;
@@ -87,5 +91,5 @@ export const WriteStream = callableClass(function WriteStream(this: Members, pat
   Writable.call(this, options);
   if (options.encoding) this.setDefaultEncoding(options.encoding as BufferEncoding);
   return undefined;
-}, Members);
+}, FileWriteStreamMembers);
 addFileMembers(WriteStream.prototype, 'WriteStream', '_writableState');

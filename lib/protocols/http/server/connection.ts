@@ -4,7 +4,7 @@
 import { errnoError } from '../../../core/errors/system';
 import { withoutContext } from '../../../core/loop/context';
 import { nextTick } from '../../../core/loop/ticks';
-import { serving } from '../../../host/serve/state';
+import { serving } from '../../../core/process/serving';
 import { Socket } from '../../../io/net/socket';
 import { kAdopt, kRelease } from '../../../io/net/symbols';
 import * as native from '../../../native/http';

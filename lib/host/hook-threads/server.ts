@@ -1,15 +1,15 @@
 // What a hook thread runs in place of a script.
 
-import { Endpoint } from '../../../core/messaging/endpoint';
-import { processEvents } from '../../../core/process/emitter';
-import { postTo } from '../../../native/port';
-import { writeFully } from '../../../native/stdio';
-import { Writable } from '../../../streams/node/writable';
-import { onOutOfWork } from '../../process/lifecycle';
-import { type Parent, parent, setParent } from '../../process/parent';
-import { self } from '../../worker/self';
-import { packThrown } from '../../worker/thrown';
-import { importModule } from '../esm/import';
+import { Endpoint } from '../../core/messaging/endpoint';
+import { processEvents } from '../../core/process/emitter';
+import { postTo } from '../../native/port';
+import { writeFully } from '../../native/stdio';
+import { Writable } from '../../streams/node/writable';
+import { importModule } from '../modules/esm/import';
+import { onOutOfWork } from '../process/lifecycle';
+import { type Parent, parent, setParent } from '../process/parent';
+import { self } from '../process/self';
+import { packThrown } from '../worker/thrown';
 import { connect } from './client';
 import type { Reply, Request, Start } from './protocol';
 import { type HookModule, runStep } from './steps';

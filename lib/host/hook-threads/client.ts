@@ -1,16 +1,16 @@
 // Starts hook threads, and asks them.
 
-import { lazy } from '../../../core/library/lazy';
-import { toTransfers } from '../../../core/messaging/clone';
-import { Endpoint } from '../../../core/messaging/endpoint';
-import { thread } from '../../../core/process/thread';
-import type { Transfers } from '../../../native/clone';
-import { join, postTo } from '../../../native/port';
-import { exit } from '../../process/lifecycle';
-import { unpackThrown } from '../../worker/thrown';
-import { Worker } from '../../worker/worker';
-import { ERR_LOADER_THREAD_ENDED } from '../errors';
-import { HOOK_THREAD_NAME, hookThread, type Loaded, type Resolved } from '../hooks';
+import { lazy } from '../../core/library/lazy';
+import { toTransfers } from '../../core/messaging/clone';
+import { Endpoint } from '../../core/messaging/endpoint';
+import { thread } from '../../core/process/thread';
+import type { Transfers } from '../../native/clone';
+import { join, postTo } from '../../native/port';
+import { ERR_LOADER_THREAD_ENDED } from '../modules/errors';
+import { HOOK_THREAD_NAME, hookThread, type Loaded, type Resolved } from '../modules/hooks';
+import { exit } from '../process/lifecycle';
+import { unpackThrown } from '../worker/thrown';
+import { Worker } from '../worker/worker';
 import type { Question, Reply, Request, Start } from './protocol';
 
 // A thread that runs out of memory cannot say so.

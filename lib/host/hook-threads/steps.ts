@@ -1,14 +1,21 @@
 // Runs one asynchronous hook, and checks what it passes on and returns.
 
-import { Buffer } from '../../../core/buffer/buffer';
-import { ERR_INVALID_ARG_VALUE, ERR_INVALID_RETURN_VALUE } from '../../../core/errors/common';
-import { checkObject, checkString } from '../../../core/errors/validate';
-import { URL } from '../../../core/url/url';
-import { ERR_INVALID_RETURN_PROPERTY_VALUE, ERR_LOADER_CHAIN_INCOMPLETE } from '../errors';
-import { readDefault } from '../esm/read';
-import { resolveDefault } from '../esm/resolve';
-import { checkLoaded, hookThread, type LoadContext, type Loaded, type ResolveContext, type Resolved } from '../hooks';
-import { fileFormat, pathOrUrl } from '../resolving';
+import { Buffer } from '../../core/buffer/buffer';
+import { ERR_INVALID_ARG_VALUE, ERR_INVALID_RETURN_VALUE } from '../../core/errors/common';
+import { checkObject, checkString } from '../../core/errors/validate';
+import { URL } from '../../core/url/url';
+import { ERR_INVALID_RETURN_PROPERTY_VALUE, ERR_LOADER_CHAIN_INCOMPLETE } from '../modules/errors';
+import { readDefault } from '../modules/esm/read';
+import { resolveDefault } from '../modules/esm/resolve';
+import {
+  checkLoaded,
+  hookThread,
+  type LoadContext,
+  type Loaded,
+  type ResolveContext,
+  type Resolved,
+} from '../modules/hooks';
+import { fileFormat, pathOrUrl } from '../modules/resolving';
 
 type Hook = (input: string, context: object, next: (input: unknown, context?: unknown) => Promise<object>) => unknown;
 

@@ -9,9 +9,9 @@ import { thread } from '../../core/process/thread';
 import { fs } from '../../io/fs/public';
 import { signalNumber } from '../../io/os/signals';
 import { writeFully } from '../../native/stdio';
+import { settleStdio } from '../process/stdio';
 import { nextName } from '../v8/file-names';
-import { reportContents } from './report-contents';
-import { settleStdio } from './stdio';
+import { reportContents } from './contents';
 
 const STDERR = 2;
 const STREAMS = new Map([

@@ -1,8 +1,8 @@
 // module.register() gives each module of asynchronous hooks a thread, and loaders block while they ask it.
 // That thread asks the one before it in turn, both for `next` and for its own imports.
 
-import type { Parcel } from '../../../native/clone';
-import type { Thrown } from '../../worker/thrown';
+import type { Parcel } from '../../native/clone';
+import type { Thrown } from '../worker/thrown';
 
 export interface Start {
   /** Where its requests arrive. */

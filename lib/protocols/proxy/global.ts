@@ -1,10 +1,10 @@
 // http.setGlobalProxyFromEnv(): one proxy setting for both global agents and for fetch.
 
 import type { ProxyEnv } from 'node:http';
-import { checkObject } from '../../../core/errors/validate';
-import { useProxy } from '../../fetch/fetch';
-import * as https from '../../https/agent';
-import * as http from './agent';
+import { checkObject } from '../../core/errors/validate';
+import { useProxy } from '../fetch/fetch';
+import * as http from '../http/client/agent';
+import * as https from '../https/agent';
 
 export function setGlobalProxyFromEnv(proxyEnv: ProxyEnv = process.env): () => void {
   checkObject(proxyEnv, 'proxyEnv');
