@@ -35,18 +35,23 @@ Result<std::shared_ptr<Session>> Session::create(const Settings& settings) {
 }
 
 Session::Session(std::unique_ptr<Codec> codec, const Settings& settings)
-    : codec_(std::move(codec)),
-      growth_(expected_growth(settings.format)),
-      reject_trailing_(settings.reject_trailing) {}
+    : growth_(expected_growth(settings.format)),
+      reject_trailing_(settings.reject_trailing),
+      state_({std::move(codec)}) {}
 
-Progress Session::pump(Bytes input, int flush, size_t limit) {
+size_t Session::external_size() {
+  const auto state = state_.lock();
+  return state->codec ? state->codec->memory_size() : 0;
+}
+
+Progress Session::pump(State& state, Bytes input, int flush, size_t limit) const {
   Progress progress{.consumed = input.size(), .more = true};
   ByteBuffer& output = progress.output;
   size_t wanted = input.size() * growth_ + input.size() / 128 + 1024;
-  while (progress.more && output.size() < limit && !error_) {
+  while (progress.more && output.size() < limit && !state.error) {
     const size_t offered = std::min(wanted, limit - output.size());
     MutableBytes room = output.reserve(offered).first(offered);
-    Result<void> result = codec_->run(input, room, flush);
+    Result<void> result = state.codec->run(input, room, flush);
     output.commit(offered - room.size());
     wanted = output.size();
     progress.more = room.empty();
@@ -54,44 +59,44 @@ Progress Session::pump(Bytes input, int flush, size_t limit) {
       result = fail_type("ERR_TRAILING_JUNK_AFTER_STREAM_END",
                          "Trailing junk found after the end of the compressed stream");
     }
-    if (!result) error_ = std::move(result.error());
+    if (!result) state.error = std::move(result.error());
   }
   progress.consumed -= input.size();
   return progress;
 }
 
 Result<Progress> Session::step(Bytes input, int flush, size_t limit) {
-  const std::scoped_lock lock(mutex_);
-  Progress progress = pump(input, flush, limit);
-  if (error_ && progress.output.empty()) return Failure(*error_);
-  progress.more |= error_.has_value();
+  const auto state = state_.lock();
+  Progress progress = pump(*state, input, flush, limit);
+  if (state->error && progress.output.empty()) return Failure(*state->error);
+  progress.more |= state->error.has_value();
   return progress;
 }
 
 Result<Progress> Session::whole(Bytes input, int flush, size_t limit) {
-  const std::scoped_lock lock(mutex_);
-  Progress progress = pump(input, flush, limit);
-  if (error_) return Failure(*error_);
+  const auto state = state_.lock();
+  Progress progress = pump(*state, input, flush, limit);
+  if (state->error) return Failure(*state->error);
   return progress;
 }
 
 Result<void> Session::reset() {
-  const std::scoped_lock lock(mutex_);
-  if (!codec_) return Failure(*error_);
-  error_.reset();
-  return codec_->reset();
+  const auto state = state_.lock();
+  if (!state->codec) return Failure(*state->error);
+  state->error.reset();
+  return state->codec->reset();
 }
 
 Result<void> Session::tune(int level, int strategy) {
-  const std::scoped_lock lock(mutex_);
-  if (error_) return Failure(*error_);
-  return codec_->tune(level, strategy);
+  const auto state = state_.lock();
+  if (state->error) return Failure(*state->error);
+  return state->codec->tune(level, strategy);
 }
 
 void Session::close() {
-  const std::scoped_lock lock(mutex_);
-  codec_.reset();
-  error_ = Error{.code = "ERR_INVALID_STATE", .message = "zlib binding closed"};
+  const auto state = state_.lock();
+  state->codec.reset();
+  state->error = Error{.code = "ERR_INVALID_STATE", .message = "zlib binding closed"};
 }
 
 Result<Progress> convert(const Settings& settings, Bytes input, int flush, size_t limit) {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <mutex>
-
+#include "base/guarded.h"
 #include "compress/codec.h"
 
 namespace gyre::compress {
@@ -29,16 +28,19 @@ class Session {
   // Frees the codec now. Any later use fails.
   void close();
 
-  size_t external_size() const { return codec_ ? codec_->memory_size() : 0; }
+  size_t external_size();
 
  private:
-  Progress pump(Bytes input, int flush, size_t limit);
+  struct State {
+    std::unique_ptr<Codec> codec;
+    std::optional<Error> error;
+  };
 
-  std::mutex mutex_;
-  std::unique_ptr<Codec> codec_;
-  size_t growth_;
-  bool reject_trailing_;
-  std::optional<Error> error_;
+  Progress pump(State& state, Bytes input, int flush, size_t limit) const;
+
+  const size_t growth_;
+  const bool reject_trailing_;
+  Guarded<State> state_;
 };
 
 // Session::whole() on a new stream. Each thread keeps its last small codec for the next call,

@@ -5,9 +5,10 @@
 #include <openssl/objects.h>
 
 #include <cctype>
-#include <mutex>
 #include <set>
 #include <unordered_map>
+
+#include "base/guarded.h"
 
 namespace gyre::crypto {
 namespace {
@@ -21,11 +22,10 @@ std::string lower_case(std::string text) {
 template <class T, auto kFetch, auto kByAlias, auto kName>
 const T* find(const std::string& name) {
   // Never destroyed: the thread pool may still be at work while the process exits.
-  static auto& known = *new std::unordered_map<std::string, const T*>;
-  static std::mutex mutex;
+  static auto& cache = *new Guarded<std::unordered_map<std::string, const T*>>;
   std::string key = lower_case(name);
-  const std::scoped_lock lock(mutex);
-  if (const auto found = known.find(key); found != known.end()) return found->second;
+  const auto known = cache.lock();
+  if (const auto found = known->find(key); found != known->end()) return found->second;
   if (name.contains('\0') || name.contains(':') || key == "null") return nullptr;
 
   const DiscardErrors discard;
@@ -33,7 +33,7 @@ const T* find(const std::string& name) {
   if (const T* aliased = fetched ? nullptr : kByAlias(name.c_str())) {
     fetched = kFetch(nullptr, kName(aliased), nullptr);
   }
-  if (fetched) known.emplace(std::move(key), fetched);
+  if (fetched) known->emplace(std::move(key), fetched);
   return fetched;
 }
 

@@ -16,18 +16,17 @@ namespace {
 class Platform final : public v8::Platform {
  public:
   void set_queue(v8::Isolate* isolate, std::shared_ptr<TaskQueue> queue) {
-    const std::scoped_lock lock(mutex_);
+    const auto queues = queues_.lock();
     if (queue) {
-      queues_[isolate] = std::move(queue);
+      (*queues)[isolate] = std::move(queue);
     } else {
-      queues_.erase(isolate);
+      queues->erase(isolate);
     }
   }
 
   std::shared_ptr<v8::TaskRunner> GetForegroundTaskRunner(v8::Isolate* isolate,
                                                           v8::TaskPriority) override {
-    const std::scoped_lock lock(mutex_);
-    return queues_.at(isolate);
+    return queues_.lock()->at(isolate);
   }
 
   v8::PageAllocator* GetPageAllocator() override { return base_->GetPageAllocator(); }
@@ -53,8 +52,7 @@ class Platform final : public v8::Platform {
 
   std::unique_ptr<v8::Platform> base_ = v8::platform::NewDefaultPlatform(
       std::clamp(static_cast<int>(std::thread::hardware_concurrency()) - 1, 1, 4));
-  std::mutex mutex_;
-  std::map<v8::Isolate*, std::shared_ptr<TaskQueue>> queues_;
+  Guarded<std::map<v8::Isolate*, std::shared_ptr<TaskQueue>>> queues_;
 };
 
 // Never destroyed: V8's threads use it until the process ends.
@@ -98,29 +96,28 @@ void TaskQueue::detach(v8::Isolate* isolate) { platform->set_queue(isolate, null
 void TaskQueue::post(Task task, double delay_seconds) {
   constexpr double kCentury = 100.0 * 365 * 24 * 3600;  // Longer would overflow the clock.
   const std::chrono::duration<double> delay(std::min(delay_seconds, kCentury));
-  const std::scoped_lock lock(mutex_);
-  if (closed_) return;
-  tasks_.emplace(Clock::now() + std::chrono::ceil<Clock::duration>(delay), std::move(task));
+  const auto pending = pending_.lock();
+  if (pending->closed) return;
+  pending->tasks.emplace(Clock::now() + std::chrono::ceil<Clock::duration>(delay), std::move(task));
   wake_();
 }
 
 std::unique_ptr<v8::Task> TaskQueue::take() {
-  const std::scoped_lock lock(mutex_);
-  if (tasks_.empty() || tasks_.begin()->first > Clock::now()) return nullptr;
-  return std::move(tasks_.extract(tasks_.begin()).mapped());
+  const auto pending = pending_.lock();
+  if (pending->tasks.empty() || pending->tasks.begin()->first > Clock::now()) return nullptr;
+  return std::move(pending->tasks.extract(pending->tasks.begin()).mapped());
 }
 
 std::optional<TaskQueue::Clock::time_point> TaskQueue::next_due() {
-  const std::scoped_lock lock(mutex_);
-  if (tasks_.empty()) return std::nullopt;
-  return tasks_.begin()->first;
+  const auto pending = pending_.lock();
+  if (pending->tasks.empty()) return std::nullopt;
+  return pending->tasks.begin()->first;
 }
 
 void TaskQueue::close() {
-  std::unique_lock lock(mutex_);
-  closed_ = true;
-  const auto dropped = std::exchange(tasks_, {});
-  lock.unlock();  // A task's destructor may post.
+  pending_.lock()->closed = true;
+  // Destroyed after the lock is released, since a task's destructor may post.
+  const auto dropped = std::exchange(pending_.lock()->tasks, {});
 }
 
 }  // namespace gyre::engine

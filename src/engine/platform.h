@@ -6,10 +6,11 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
+
+#include "base/guarded.h"
 
 namespace gyre::engine {
 
@@ -57,10 +58,13 @@ class TaskQueue final : public v8::TaskRunner {
   }
   void post(Task task, double delay_seconds);
 
-  std::function<void()> wake_;
-  std::mutex mutex_;
-  std::multimap<Clock::time_point, Task> tasks_;
-  bool closed_ = false;
+  struct Pending {
+    std::multimap<Clock::time_point, Task> tasks;
+    bool closed = false;
+  };
+
+  const std::function<void()> wake_;
+  Guarded<Pending> pending_;
 };
 
 }  // namespace gyre::engine

@@ -70,6 +70,7 @@ Loop::~Loop() {
 }
 
 bool Loop::alive() {
+  check_thread();
   if (poller_.alive() || submitted_ > 0) return true;
   auto* anchor = reinterpret_cast<uv_handle_t*>(&anchor_);
   uv_unref(anchor);
@@ -79,6 +80,7 @@ bool Loop::alive() {
 }
 
 void Loop::poll(int timeout_ms) {
+  check_thread();
   flush_streams();
   uv_update_time(&uv_);
   const int uv_timeout = uv_backend_timeout(&uv_);
@@ -107,6 +109,7 @@ uint64_t idle_ns_so_far(const Loop& loop) {
 }
 
 void Loop::submit(Task work, Task done) {
+  check_thread();
   struct Job {
     uv_work_t request;
     Loop& loop;

@@ -8,6 +8,7 @@
 
 #include "base/bytes.h"
 #include "base/result.h"
+#include "base/thread_affinity.h"
 #include "io/mailbox.h"
 #include "io/poller.h"
 
@@ -25,6 +26,9 @@ class Loop {
   uv_loop_t* uv() { return &uv_; }
   Poller& poller() { return poller_; }
   const std::shared_ptr<Mailbox>& mailbox() const { return mailbox_; }
+
+  // For functions that belong to the thread that runs this loop. See ThreadAffinity.
+  void check_thread() const { thread_.check(); }
 
   // Whether anything referenced is still waiting for an event.
   bool alive();
@@ -58,6 +62,7 @@ class Loop {
   Loop();
   void flush_each_stream();
 
+  ThreadAffinity thread_;
   Poller poller_;
   std::shared_ptr<Mailbox> mailbox_ = std::make_shared<Mailbox>();
   uv_loop_t uv_{};

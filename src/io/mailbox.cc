@@ -7,19 +7,16 @@ namespace gyre::io {
 Mailbox::Mailbox() : event_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {}
 
 void Mailbox::post(Task task) {
-  std::unique_lock lock(mutex_);
-  const bool first = tasks_.empty();
-  tasks_.push_back(std::move(task));
-  lock.unlock();
+  bool first = false;
+  {
+    const auto tasks = tasks_.lock();
+    first = tasks->empty();
+    tasks->push_back(std::move(task));
+  }
   if (first) wake();
 }
 
 // The loop watches edge-triggered, so the counter is never read back.
 void Mailbox::wake() const { eventfd_write(event_.get(), 1); }
-
-std::vector<Task> Mailbox::take() {
-  const std::scoped_lock lock(mutex_);
-  return std::exchange(tasks_, {});
-}
 
 }  // namespace gyre::io

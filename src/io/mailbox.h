@@ -1,10 +1,10 @@
 #pragma once
 
 #include <functional>
-#include <mutex>
 #include <vector>
 
 #include "base/fd.h"
+#include "base/guarded.h"
 
 namespace gyre::io {
 
@@ -22,11 +22,10 @@ class Mailbox {
 
  private:
   friend class Loop;
-  std::vector<Task> take();
+  std::vector<Task> take() { return tasks_.take(); }
 
   Fd event_;
-  std::mutex mutex_;
-  std::vector<Task> tasks_;
+  Guarded<std::vector<Task>> tasks_;
 };
 
 }  // namespace gyre::io

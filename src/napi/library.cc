@@ -3,6 +3,7 @@
 #include <cxxabi.h>
 #include <dlfcn.h>
 
+#include "base/guarded.h"
 #include "modules/url.h"
 #include "napi/elf.h"
 #include "napi/host.h"
@@ -60,15 +61,15 @@ Result<Library> Library::open(const std::string& path, int flags) {
                        *used + "). gyre loads only addons that are built on Node-API.");
   }
 
-  static std::mutex mutex;
-  static std::map<void*, const napi_module*> announcements;
-  const std::scoped_lock lock(mutex);
+  // Locked across dlopen(), so that a second thread to load an addon finds what the first was told.
+  static Guarded<std::map<void*, const napi_module*>> by_library;
+  const auto announcements = by_library.lock();
   announced = nullptr;
   void* library = dlopen(path.c_str(), flags);
   if (!library) return cannot_load(dlerror());
-  if (announced) announcements[library] = announced;
+  if (announced) (*announcements)[library] = announced;
 
-  if (const auto known = announcements.find(library); known != announcements.end()) {
+  if (const auto known = announcements->find(library); known != announcements->end()) {
     if (!known->second->nm_register_func) return cannot_load("Module has no declared entry point.");
     return Library{path, known->second->nm_register_func, kDefaultVersion};
   }

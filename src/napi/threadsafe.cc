@@ -4,6 +4,7 @@
 #include <deque>
 #include <thread>
 
+#include "base/guarded.h"
 #include "io/loop_hold.h"
 #include "napi/host.h"
 
@@ -29,8 +30,9 @@ struct napi_threadsafe_function__ {
         context_(receiver_->finalizer.hint),
         mailbox_(receiver_->env->host.loop().mailbox()),
         capacity_(capacity),
-        threads_(threads) {
-    receiver_->hook = receiver_->env->host.add_hook([self = self_] { self->finish(); });
+        shared_({.self = Self(this), .threads = threads}) {
+    const Self self = shared_.lock()->self;
+    receiver_->hook = receiver_->env->host.add_hook([self] { self->finish(); });
     set_referenced(true);
   }
 
@@ -43,73 +45,101 @@ struct napi_threadsafe_function__ {
 
   napi_status push(void* item, bool blocking) {
     Self kept;
-    std::unique_lock lock(mutex_);
-    while (capacity_ > 0 && queue_.size() >= capacity_ && !closing_) {
+    auto shared = shared_.lock();
+    const auto may_go_on = [&] {
+      return capacity_ == 0 || shared->queue.size() < capacity_ || shared->closing;
+    };
+    if (!may_go_on()) {
       if (!blocking) return napi_queue_full;
       if (std::this_thread::get_id() == loop_thread_) return napi_would_deadlock;
-      kept = self_;
-      room_.wait(lock);
+      kept = shared->self;
+      shared.wait(room_, may_go_on);
     }
-    if (closing_) {
+    if (shared->closing) {
       // A thread that is told so must not call again, not even to release.
-      if (threads_ == 0) return napi_invalid_arg;
-      threads_--;
-      if (Self last = take_if_unused()) kept = std::move(last);
+      if (shared->threads == 0) return napi_invalid_arg;
+      shared->threads--;
+      if (Self last = shared->take_if_unused()) kept = std::move(last);
       return napi_closing;
     }
-    queue_.push_back(item);
-    schedule();
+    shared->queue.push_back(item);
+    schedule(*shared);
     return napi_ok;
   }
 
   napi_status acquire() {
-    const std::scoped_lock lock(mutex_);
-    if (closing_) return napi_closing;
-    threads_++;
+    const auto shared = shared_.lock();
+    if (shared->closing) return napi_closing;
+    shared->threads++;
     return napi_ok;
   }
 
   napi_status release(bool abort) {
     Self last;
-    const std::scoped_lock lock(mutex_);
-    if (threads_ == 0) return napi_invalid_arg;
-    threads_--;
-    if (!closing_ && (abort || threads_ == 0)) schedule();
-    if (abort) close();
-    last = take_if_unused();
+    const auto shared = shared_.lock();
+    if (shared->threads == 0) return napi_invalid_arg;
+    shared->threads--;
+    if (!shared->closing && (abort || shared->threads == 0)) schedule(*shared);
+    if (abort) close(*shared);
+    last = shared->take_if_unused();
     return napi_ok;
   }
 
  private:
   using Self = std::shared_ptr<napi_threadsafe_function__>;
 
-  // These three need the lock. Drop what take_if_unused() returns only after unlocking.
-  void schedule() {
-    if (!std::exchange(scheduled_, true)) mailbox_->post([self = self_] { self->drain(); });
+  struct Shared {
+    // The result may be the last owner of the lock, so it must outlive the locking.
+    Self take_if_unused() { return finished && threads == 0 ? std::move(self) : nullptr; }
+
+    Self self;
+    size_t threads;
+    std::deque<void*> queue;
+    bool scheduled = false;
+    bool closing = false;
+    bool finished = false;
+  };
+
+  void schedule(Shared& shared) {
+    if (std::exchange(shared.scheduled, true)) return;
+    mailbox_->post([self = shared.self] { self->drain(); });
   }
-  void close() {
-    closing_ = true;
+
+  void close(Shared& shared) {
+    shared.closing = true;
     room_.notify_all();
   }
-  Self take_if_unused() { return finished_ && threads_ == 0 ? std::move(self_) : nullptr; }
 
   // Takes only what was waiting when it began, so that a busy thread cannot starve the loop.
   void drain() {
-    std::unique_lock lock(mutex_);
-    if (finished_) return;
-    scheduled_ = false;
-    for (size_t left = queue_.size(); left > 0 && !closing_; left--) {
-      void* item = queue_.front();
-      queue_.pop_front();
-      if (capacity_ > 0) room_.notify_one();
-      lock.unlock();
-      deliver(item);
-      lock.lock();
+    size_t left = 0;
+    {
+      const auto shared = shared_.lock();
+      if (shared->finished) return;
+      shared->scheduled = false;
+      left = shared->queue.size();
     }
-    if (!closing_ && (threads_ > 0 || !queue_.empty())) return;
-    close();
-    lock.unlock();
-    finish();
+    for (; left > 0; left--) {
+      const std::optional<void*> item = pop();
+      if (!item) break;
+      deliver(*item);
+    }
+    if (close_if_done()) finish();
+  }
+
+  std::optional<void*> pop() {
+    const auto shared = shared_.lock();
+    if (shared->closing) return std::nullopt;
+    void* item = shared->queue.front();
+    shared->queue.pop_front();
+    if (capacity_ > 0) room_.notify_one();
+    return item;
+  }
+
+  bool close_if_done() {
+    const auto shared = shared_.lock();
+    if (shared->threads == 0 && shared->queue.empty()) close(*shared);
+    return shared->closing;
   }
 
   void deliver(void* item) {
@@ -122,10 +152,8 @@ struct napi_threadsafe_function__ {
   }
 
   void finish() {
-    std::unique_lock lock(mutex_);
-    close();
-    const std::deque<void*> undelivered = std::exchange(queue_, {});
-    lock.unlock();
+    close(*shared_.lock());
+    const std::deque<void*> undelivered = std::exchange(shared_.lock()->queue, {});
 
     const std::unique_ptr<Receiver> receiver = std::move(receiver_);
     receiver->env->host.remove_hook(receiver->hook);
@@ -135,9 +163,9 @@ struct napi_threadsafe_function__ {
     if (const Finalizer& last = receiver->finalizer; last.function)
       enter(*receiver, [&] { last.function(receiver->env, last.data, last.hint); });
 
-    lock.lock();
-    finished_ = true;
-    take_if_unused();  // The caller still has a share.
+    const auto shared = shared_.lock();
+    shared->finished = true;
+    shared->take_if_unused();  // The caller still has a share.
   }
 
   // Before version 10, an exception that is left pending here need not be an uncaught one.
@@ -158,15 +186,8 @@ struct napi_threadsafe_function__ {
   const std::shared_ptr<io::Mailbox> mailbox_;
   const std::thread::id loop_thread_ = std::this_thread::get_id();
   const size_t capacity_;  // 0 for no limit.
-
-  std::mutex mutex_;  // For the rest.
+  Guarded<Shared> shared_;
   std::condition_variable room_;
-  Self self_{this};
-  std::deque<void*> queue_;
-  size_t threads_;
-  bool scheduled_ = false;
-  bool closing_ = false;
-  bool finished_ = false;
 };
 
 napi_status napi_create_threadsafe_function(napi_env env, napi_value function, napi_value,

@@ -72,6 +72,7 @@ void Realm::stop(int status) {
 }
 
 void Realm::call(const Callback& callback, std::span<engine::Value> arguments) {
+  loop_->check_thread();
   if (depth_ == 0) io::heartbeat.beat();
   const auto outer_context = isolate()->GetContinuationPreservedEmbedderDataV2();
   isolate()->SetContinuationPreservedEmbedderDataV2(callback.async_context(isolate()));

@@ -7,9 +7,9 @@
 #include <charconv>
 #include <cstdlib>
 #include <filesystem>
-#include <mutex>
 #include <vector>
 
+#include "base/guarded.h"
 #include "io/net/socket.h"
 
 namespace gyre::io {
@@ -30,8 +30,7 @@ struct Activated {
   }
 };
 
-std::mutex mutex;
-std::vector<Activated> sockets;
+Guarded<std::vector<Activated>> activated;
 
 int number_in(const char* variable) {
   const char* value = std::getenv(variable);
@@ -68,18 +67,18 @@ void note_activated_sockets() {
     Address address;
     if (is_stream_listener(fd) &&
         address.fill([&](auto... room) { return getsockname(fd, room...); }) == 0) {
-      sockets.push_back({copy_of(fd), address});
+      activated.lock()->push_back({copy_of(fd), address});
     }
   }
 }
 
 Fd activated_socket(const Address& wanted) {
-  const std::scoped_lock lock(mutex);
+  const auto sockets = activated.lock();
   for (const auto suits : {is_same_place, covers}) {
-    const auto found = std::ranges::find_if(sockets, [&](const Activated& each) {
+    const auto found = std::ranges::find_if(*sockets, [&](const Activated& each) {
       return suits(wanted, each.address) && each.is_free();
     });
-    if (found == sockets.end()) continue;
+    if (found == sockets->end()) continue;
     Fd copy = copy_of(found->socket.get());
     found->last_copy = copy.get();
     return copy;

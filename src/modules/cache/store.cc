@@ -73,35 +73,41 @@ std::optional<ByteBuffer> CacheStore::find(const std::string& key) const {
 
 void CacheStore::save(std::string key, ByteBuffer value) {
   if (value.empty() || value.size() + sizeof(Checksum) > largest_entry()) return;
-  const std::scoped_lock lock(mutex_);
-  queue_.emplace_back(std::move(key), std::move(value));
-  if (writing_) return;
+  const auto backlog = backlog_.lock();
+  backlog->entries.emplace_back(std::move(key), std::move(value));
+  if (backlog->has_writer) return;
   // Not the loop's pool: its work keeps a program running, and waits behind the program's own.
   try {
     std::thread([self = shared_from_this()] { self->write_queued(); }).detach();
-    writing_ = true;
+    backlog->has_writer = true;
   } catch (const std::system_error&) {
     writable_ = false;
-    queue_.clear();
+    backlog->entries.clear();
   }
 }
 
 void CacheStore::flush() {
-  std::unique_lock lock(mutex_);
-  written_.wait(lock, [this] { return !writing_; });
+  auto backlog = backlog_.lock();
+  backlog.wait(written_, [&] { return !backlog->has_writer; });
 }
 
 void CacheStore::write_queued() {
-  std::unique_lock lock(mutex_);
-  while (!queue_.empty()) {
-    Entry entry = std::move(queue_.front());
-    queue_.pop_front();
-    lock.unlock();
-    if (writable_) writable_ = write(std::move(entry));
-    lock.lock();
+  while (std::optional<Entry> entry = next_to_write()) {
+    if (writable_) writable_ = write(*std::move(entry));
   }
-  writing_ = false;
-  written_.notify_all();
+}
+
+// If there is none, the writing thread must end, and the next save() starts another.
+std::optional<CacheStore::Entry> CacheStore::next_to_write() {
+  const auto backlog = backlog_.lock();
+  if (backlog->entries.empty()) {
+    backlog->has_writer = false;
+    written_.notify_all();
+    return std::nullopt;
+  }
+  Entry entry = std::move(backlog->entries.front());
+  backlog->entries.pop_front();
+  return entry;
 }
 
 bool CacheStore::write(Entry entry) {

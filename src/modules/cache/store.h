@@ -4,12 +4,12 @@
 #include <condition_variable>
 #include <deque>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 
 #include "base/bytes.h"
 #include "base/fd.h"
+#include "base/guarded.h"
 #include "base/result.h"
 
 namespace gyre::modules {
@@ -39,9 +39,15 @@ class CacheStore : public std::enable_shared_from_this<CacheStore> {
     ByteBuffer value;
   };
 
+  struct Backlog {
+    std::deque<Entry> entries;
+    bool has_writer = false;
+  };
+
   CacheStore(Fd folder, size_t limit);
   size_t largest_entry() const { return limit_ / 4; }
   void write_queued();
+  std::optional<Entry> next_to_write();
   bool write(Entry entry);
   bool make_room(size_t size);
   size_t evict_down_to(size_t blocks);
@@ -49,9 +55,7 @@ class CacheStore : public std::enable_shared_from_this<CacheStore> {
   const Fd folder_;
   const size_t limit_;
   std::atomic<bool> writable_;
-  std::mutex mutex_;  // For what follows.
-  std::deque<Entry> queue_;
-  bool writing_ = false;
+  Guarded<Backlog> backlog_;
   std::condition_variable written_;
 };
 

@@ -5,9 +5,9 @@
 #include <chrono>
 #include <condition_variable>
 #include <cstdio>
-#include <mutex>
 #include <set>
 
+#include "base/guarded.h"
 #include "io/files/contents.h"
 #include "io/process/signals.h"
 
@@ -17,10 +17,13 @@ namespace {
 // A thread that is blocked in a system call cannot be interrupted, and loses its profiles.
 constexpr std::chrono::seconds kPatience(2);
 
-std::mutex mutex;  // For the next three.
+struct Profiles {
+  std::set<ProfileFiles*> recording;
+  int writing = 0;
+};
+
+Guarded<Profiles> profiles;
 std::condition_variable progress;
-std::set<ProfileFiles*> recording;
-int writing = 0;
 
 thread_local ProfileFiles* own = nullptr;
 
@@ -55,17 +58,17 @@ Result<void> ProfileFiles::record_heap(Realm& realm, const Path& file, HeapSampl
 void ProfileFiles::enlist(Realm& realm) {
   own = this;
   io::before_ending_signals(finish_all);
-  const std::scoped_lock lock(mutex);
+  const auto all = profiles.lock();
   realm_ = &realm;
-  recording.insert(this);
+  all->recording.insert(this);
 }
 
 void ProfileFiles::finish_all() {
   if (own) own->write();
-  std::unique_lock lock(mutex);
-  for (ProfileFiles* files : recording) files->request_write();
-  progress.wait_for(lock, kPatience, [] { return recording.empty(); });
-  progress.wait(lock, [] { return writing == 0; });
+  auto all = profiles.lock();
+  for (ProfileFiles* files : all->recording) files->request_write();
+  all.wait_for(progress, kPatience, [&] { return all->recording.empty(); });
+  all.wait(progress, [&] { return all->writing == 0; });
   io::end_if_signalled();
 }
 
@@ -79,14 +82,14 @@ void ProfileFiles::request_write() {
 }
 
 void ProfileFiles::write() {
-  std::unique_lock lock(mutex);
-  if (recording.erase(this) == 0) return;
-  writing++;
-  lock.unlock();
+  {
+    const auto all = profiles.lock();
+    if (all->recording.erase(this) == 0) return;
+    all->writing++;
+  }
   if (cpu_file_) save(*cpu_file_, profiler_.stop_cpu(realm_->isolate(), cpu_id_));
   if (heap_file_) save(*heap_file_, Profiler::stop_heap(realm_->isolate()));
-  lock.lock();
-  writing--;
+  profiles.lock()->writing--;
   progress.notify_all();
 }
 

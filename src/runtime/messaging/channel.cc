@@ -1,12 +1,15 @@
 #include "runtime/messaging/channel.h"
 
 #include <map>
-#include <mutex>
+
+#include "base/guarded.h"
 
 namespace gyre::runtime {
 
-// Guarded by its channel's mutex. No message may be destroyed under that, for it may hold an end.
-struct ChannelEnd::Inbox {
+namespace {
+
+// No message may be destroyed under its channel's lock, since it may hold an end of that channel.
+struct Inbox {
   void changed() {
     if (alert) std::exchange(alert, nullptr)();
   }
@@ -16,11 +19,14 @@ struct ChannelEnd::Inbox {
   bool other_end_gone = false;
 };
 
+// In the order in which the members joined.
+using Inboxes = std::map<size_t, Inbox>;
+constexpr size_t kNoMember = 0;
+
+}  // namespace
+
 struct ChannelEnd::Channel {
-  struct Directory {
-    std::mutex mutex;
-    std::map<std::string, std::weak_ptr<Channel>> channels;
-  };
+  using Directory = Guarded<std::map<std::string, std::weak_ptr<Channel>>>;
 
   static Directory& directory() {
     static auto& all = *new Directory;
@@ -28,8 +34,8 @@ struct ChannelEnd::Channel {
   }
 
   static std::shared_ptr<Channel> named(const std::string& name) {
-    const std::scoped_lock lock(directory().mutex);
-    std::weak_ptr<Channel>& known = directory().channels[name];
+    const auto channels = directory().lock();
+    std::weak_ptr<Channel>& known = (*channels)[name];
     std::shared_ptr<Channel> channel = known.lock();
     if (channel) return channel;
     known = channel = std::make_shared<Channel>();
@@ -39,45 +45,44 @@ struct ChannelEnd::Channel {
 
   ~Channel() {
     if (!name) return;
-    const std::scoped_lock lock(directory().mutex);
+    const auto channels = directory().lock();
     // A newer channel may have the name by now.
-    const auto known = directory().channels.find(*name);
-    if (known != directory().channels.end() && known->second.expired())
-      directory().channels.erase(known);
+    const auto known = channels->find(*name);
+    if (known != channels->end() && known->second.expired()) channels->erase(known);
   }
 
-  bool deliver(Message message, const Inbox* sender) {
+  bool deliver(Message message, size_t sender) {
     const auto shared = std::make_shared<Message>(std::move(message));
-    const std::scoped_lock lock(mutex);
-    for (Inbox* member : members) {
+    const auto members = inboxes.lock();
+    for (auto& [member, inbox] : *members) {
       if (member == sender) continue;
-      member->messages.push_back(shared);
-      member->changed();
+      inbox.messages.push_back(shared);
+      inbox.changed();
     }
-    return !members.empty();
+    return !members->empty();
   }
 
   std::optional<std::string> name;
-  std::mutex mutex;
-  std::vector<Inbox*> members;
+  Guarded<Inboxes> inboxes;
 };
 
-ChannelEnd::ChannelEnd(std::shared_ptr<Channel> channel)
-    : channel_(std::move(channel)), inbox_(std::make_unique<Inbox>()) {
-  const std::scoped_lock lock(channel_->mutex);
-  channel_->members.push_back(inbox_.get());
+ChannelEnd::ChannelEnd(std::shared_ptr<Channel> channel) : channel_(std::move(channel)) {
+  const auto inboxes = channel_->inboxes.lock();
+  member_ = (inboxes->empty() ? kNoMember : inboxes->rbegin()->first) + 1;
+  inboxes->try_emplace(member_);
 }
 
 ChannelEnd::ChannelEnd(ChannelEnd&&) noexcept = default;
 
 ChannelEnd::~ChannelEnd() {
   if (!channel_) return;
-  const std::scoped_lock lock(channel_->mutex);
-  std::erase(channel_->members, inbox_.get());
+  Inboxes::node_type unread;  // Outlives the lock.
+  const auto inboxes = channel_->inboxes.lock();
+  unread = inboxes->extract(member_);
   if (channel_->name) return;
-  for (Inbox* other : channel_->members) {
-    other->other_end_gone = true;
-    other->changed();
+  for (auto& [member, other] : *inboxes) {
+    other.other_end_gone = true;
+    other.changed();
   }
 }
 
@@ -89,32 +94,30 @@ std::pair<ChannelEnd, ChannelEnd> ChannelEnd::pair() {
 ChannelEnd ChannelEnd::join(const std::string& name) { return ChannelEnd(Channel::named(name)); }
 
 bool ChannelEnd::post_to(const std::string& name, Message message) {
-  return Channel::named(name)->deliver(std::move(message), nullptr);
+  return Channel::named(name)->deliver(std::move(message), kNoMember);
 }
 
-void ChannelEnd::post(Message message) { channel_->deliver(std::move(message), inbox_.get()); }
+void ChannelEnd::post(Message message) { channel_->deliver(std::move(message), member_); }
 
 std::shared_ptr<Message> ChannelEnd::take() {
-  const std::scoped_lock lock(channel_->mutex);
-  if (inbox_->messages.empty()) return nullptr;
-  std::shared_ptr<Message> message = std::move(inbox_->messages.front());
-  inbox_->messages.pop_front();
+  const auto inboxes = channel_->inboxes.lock();
+  auto& messages = inboxes->at(member_).messages;
+  if (messages.empty()) return nullptr;
+  std::shared_ptr<Message> message = std::move(messages.front());
+  messages.pop_front();
   return message;
 }
 
-size_t ChannelEnd::waiting() const {
-  const std::scoped_lock lock(channel_->mutex);
-  return inbox_->messages.size();
-}
+size_t ChannelEnd::waiting() const { return channel_->inboxes.lock()->at(member_).messages.size(); }
 
 bool ChannelEnd::exhausted() const {
-  const std::scoped_lock lock(channel_->mutex);
-  return inbox_->other_end_gone && inbox_->messages.empty();
+  const auto inboxes = channel_->inboxes.lock();
+  const Inbox& inbox = inboxes->at(member_);
+  return inbox.other_end_gone && inbox.messages.empty();
 }
 
 void ChannelEnd::on_next_change(std::function<void()> alert) {
-  const std::scoped_lock lock(channel_->mutex);
-  inbox_->alert = std::move(alert);
+  channel_->inboxes.lock()->at(member_).alert = std::move(alert);
 }
 
 }  // namespace gyre::runtime

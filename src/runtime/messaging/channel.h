@@ -38,11 +38,10 @@ class ChannelEnd {
 
  private:
   struct Channel;
-  struct Inbox;
   explicit ChannelEnd(std::shared_ptr<Channel> channel);
 
   std::shared_ptr<Channel> channel_;
-  std::unique_ptr<Inbox> inbox_;
+  size_t member_ = 0;  // The key of its inbox in the channel.
 };
 
 }  // namespace gyre::runtime

@@ -1,7 +1,8 @@
 #include "runtime/messaging/port.h"
 
 #include <algorithm>
-#include <mutex>
+
+#include "base/guarded.h"
 
 namespace gyre::runtime {
 
@@ -12,17 +13,15 @@ class Port::Roster : public std::enable_shared_from_this<Roster> {
 
   // From any thread.
   void add(ResourceId id) {
-    const std::scoped_lock lock(mutex_);
-    due_.push_back(id);
+    const auto due = due_.lock();
+    due->push_back(id);
     // Weakly, since this holds the mailbox.
-    if (due_.size() == 1) mailbox_->post([self = weak_from_this()] { self.lock()->serve(); });
+    if (due->size() == 1) mailbox_->post([self = weak_from_this()] { self.lock()->serve(); });
   }
 
  private:
   void serve() {
-    std::unique_lock lock(mutex_);
-    std::vector<ResourceId> due = std::exchange(due_, {});
-    lock.unlock();
+    std::vector<ResourceId> due = due_.take();
     std::ranges::sort(due);
     for (const ResourceId id : due) {
       if (auto* port = dynamic_cast<Port*>(realm_.resources().find(id))) port->deliver();
@@ -31,8 +30,7 @@ class Port::Roster : public std::enable_shared_from_this<Roster> {
 
   Realm& realm_;
   std::shared_ptr<io::Mailbox> mailbox_;
-  std::mutex mutex_;
-  std::vector<ResourceId> due_;
+  Guarded<std::vector<ResourceId>> due_;
 };
 
 Port::Port(Realm& realm, ChannelEnd end, Callback listener)

@@ -3,16 +3,15 @@
 #include <algorithm>
 #include <deque>
 #include <map>
-#include <mutex>
 
+#include "base/guarded.h"
 #include "runtime/threads/resource_address.h"
 
 namespace gyre::runtime {
 
 struct LockRequest::Queue {
-  static inline std::mutex mutex;
-  static std::map<std::string, Queue>& all() {
-    static auto& queues = *new std::map<std::string, Queue>;
+  static Guarded<std::map<std::string, Queue>>& all() {
+    static auto& queues = *new Guarded<std::map<std::string, Queue>>;
     return queues;
   }
 
@@ -44,8 +43,8 @@ ResourceId LockRequest::make(Realm& realm, std::string name, std::string client,
 }
 
 void LockRequest::enqueue(Manner manner) {
-  const std::scoped_lock lock(Queue::mutex);
-  Queue& queue = Queue::all()[name_];
+  const auto queues = Queue::all().lock();
+  Queue& queue = (*queues)[name_];
   if (manner == Manner::kIfAvailable && !(queue.waiting.empty() && queue.admits(*this)))
     return tell(Event::kUnavailable);
   if (manner == Manner::kSteal) {
@@ -63,9 +62,9 @@ void LockRequest::enqueue(Manner manner) {
 }
 
 LockRequest::~LockRequest() {
-  const std::scoped_lock lock(Queue::mutex);
-  const auto found = Queue::all().find(name_);
-  if (found == Queue::all().end()) return;
+  const auto queues = Queue::all().lock();
+  const auto found = queues->find(name_);
+  if (found == queues->end()) return;
   Queue& queue = found->second;
   if (const auto held = std::ranges::find(queue.holders, this); held != queue.holders.end()) {
     queue.holders.erase(held);
@@ -73,7 +72,7 @@ LockRequest::~LockRequest() {
     std::erase(queue.waiting, this);
   }
   grant_next(queue);
-  if (queue.holders.empty()) Queue::all().erase(found);
+  if (queue.holders.empty()) queues->erase(found);
 }
 
 void LockRequest::grant_next(Queue& queue) {
@@ -94,9 +93,9 @@ void LockRequest::tell(Event event) {
 }
 
 std::vector<LockRequest::Description> LockRequest::describe_all() {
-  const std::scoped_lock lock(Queue::mutex);
+  const auto queues = Queue::all().lock();
   std::vector<Description> all;
-  for (const auto& [name, queue] : Queue::all()) {
+  for (const auto& [name, queue] : *queues) {
     for (const auto* each : queue.holders)
       all.emplace_back(name, each->shared_, true, each->client_);
     for (const auto* each : queue.waiting)

@@ -2,15 +2,14 @@
 
 #include <atomic>
 #include <map>
-#include <mutex>
 
+#include "base/guarded.h"
 #include "io/process/environment.h"
 
 namespace gyre::runtime {
 
 struct Variables::Table {
-  std::mutex mutex;
-  std::map<std::string, std::string> values;
+  Guarded<std::map<std::string, std::string>> values;
   std::atomic<uint64_t> revision = 1;
 };
 
@@ -23,28 +22,28 @@ Variables::Variables(const std::vector<std::string>& entries) : table_(std::make
 
 std::optional<std::string> Variables::get(const std::string& name) const {
   if (!table_) return io::environment::get(name);
-  const std::scoped_lock lock(table_->mutex);
-  const auto found = table_->values.find(name);
-  return found == table_->values.end() ? std::nullopt : std::optional(found->second);
+  const auto values = table_->values.lock();
+  const auto found = values->find(name);
+  return found == values->end() ? std::nullopt : std::optional(found->second);
 }
 
 void Variables::set(const std::string& name, const std::optional<std::string>& value) {
   if (!table_) return io::environment::set(name, value);
   if (name.empty() || name.contains('=')) return;
-  const std::scoped_lock lock(table_->mutex);
+  const auto values = table_->values.lock();
   if (value) {
-    table_->values[name] = *value;
+    (*values)[name] = *value;
   } else {
-    table_->values.erase(name);
+    values->erase(name);
   }
   table_->revision++;
 }
 
 std::vector<std::string> Variables::entries() const {
   if (!table_) return io::environment::entries();
-  const std::scoped_lock lock(table_->mutex);
+  const auto values = table_->values.lock();
   std::vector<std::string> all;
-  for (const auto& [name, value] : table_->values) all.push_back(name + '=' + value);
+  for (const auto& [name, value] : *values) all.push_back(name + '=' + value);
   return all;
 }
 

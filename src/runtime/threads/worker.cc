@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cstring>
-#include <mutex>
 
+#include "base/guarded.h"
 #include "io/idle_time.h"
 #include "runtime/diagnostics/heap.h"
 #include "runtime/milestones.h"
@@ -71,29 +71,36 @@ class Worker::Thread {
   }
 
   void terminate() {
-    const std::scoped_lock lock(mutex_);
-    terminated_ = true;
-    if (realm_) realm_->stop(kTerminated);
+    const auto shared = shared_.lock();
+    shared->terminated = true;
+    if (shared->realm) shared->realm->stop(kTerminated);
   }
 
   std::optional<std::pair<double, double>> loop_times() {
-    const std::scoped_lock lock(mutex_);
-    if (!realm_) return std::nullopt;
-    const auto idle = static_cast<double>(io::idle_ns_so_far(realm_->loop()));
+    const auto shared = shared_.lock();
+    if (!shared->realm) return std::nullopt;
+    const auto idle = static_cast<double>(io::idle_ns_so_far(shared->realm->loop()));
     return std::pair(idle / 1e6, (static_cast<double>(uv_hrtime() - started_ns_) - idle) / 1e6);
   }
 
   void interrupt(std::move_only_function<void(Realm&)> task) {
-    const std::scoped_lock lock(mutex_);
-    interruptions_.push_back(std::move(task));
-    if (realm_) request_attention();
+    const auto shared = shared_.lock();
+    shared->interruptions.push_back(std::move(task));
+    if (shared->realm) request_attention(*shared->realm);
   }
 
  private:
+  // What both the worker's thread and its parent's use.
+  struct Shared {
+    Realm* realm = nullptr;  // Only while it runs.
+    bool terminated = false;
+    std::vector<std::move_only_function<void(Realm&)>> interruptions;
+  };
+
   void main() {
     constexpr size_t kLongestName = 15;
     pthread_setname_np(pthread_self(), plan_.name.substr(0, kLongestName).c_str());
-    const int status = terminated() ? kTerminated : run();
+    const int status = is_terminated() ? kTerminated : run();
     plan_.greeting = {};
     owner_.post([status, error = std::move(error_)](Worker& worker) {
       worker.parent_.enter(worker.on_exit_, status, error);
@@ -136,31 +143,27 @@ class Worker::Thread {
     return constraints;
   }
 
-  bool terminated() {
-    const std::scoped_lock lock(mutex_);
-    return terminated_;
-  }
+  bool is_terminated() { return shared_.lock()->terminated; }
 
   void publish(Realm* realm) {
-    const std::scoped_lock lock(mutex_);
-    realm_ = realm;
-    if (realm && terminated_) realm->stop(kTerminated);
-    if (realm && !interruptions_.empty()) request_attention();
+    const auto shared = shared_.lock();
+    shared->realm = realm;
+    if (realm && shared->terminated) realm->stop(kTerminated);
+    if (realm && !shared->interruptions.empty()) request_attention(*realm);
   }
 
-  // It is either running a script or waiting in its loop.
-  void request_attention() {
-    realm_->isolate()->RequestInterrupt(
+  // The worker is either running a script or waiting in its loop, so it is asked in both ways.
+  void request_attention(Realm& realm) {
+    realm.isolate()->RequestInterrupt(
         [](v8::Isolate*, void* self) { static_cast<Thread*>(self)->attend(); }, this);
-    realm_->loop().mailbox()->post([this] { attend(); });
+    realm.loop().mailbox()->post([this] { attend(); });
   }
 
   void attend() {
-    std::unique_lock lock(mutex_);
-    auto tasks = std::exchange(interruptions_, {});
-    Realm* realm = realm_;
-    lock.unlock();
+    auto tasks = std::exchange(shared_.lock()->interruptions, {});
+    Realm* realm = shared_.lock()->realm;  // Only this thread changes it.
     if (!realm) return;
+    realm->loop().check_thread();
     for (auto& task : tasks) task(*realm);
   }
 
@@ -170,11 +173,7 @@ class Worker::Thread {
   std::optional<pthread_t> handle_;
   std::optional<Error> error_;
   uint64_t started_ns_ = 0;
-
-  std::mutex mutex_;  // For the rest.
-  Realm* realm_ = nullptr;
-  bool terminated_ = false;
-  std::vector<std::move_only_function<void(Realm&)>> interruptions_;
+  Guarded<Shared> shared_;
 };
 
 Worker::Worker(Realm& parent, Callback on_exit)
