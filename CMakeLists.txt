@@ -78,8 +78,8 @@ target_link_libraries(unit-tests text compress io crypto http modules serve lib:
 
 # The sources are compiled again, since ThreadSanitizer must see every access.
 add_executable(concurrency-tests EXCLUDE_FROM_ALL tests/concurrency/hand_over_test.cc
-               src/serve/board.cc src/serve/channel.cc src/serve/queue.cc
-               src/serve/loop/station.cc src/serve/loop/ticket.cc)
+               src/serve/loop_table.cc src/serve/channel.cc src/serve/queue.cc
+               src/serve/loop/connection_registry.cc src/serve/loop/tracked_connection.cc)
 target_include_directories(concurrency-tests PRIVATE "${PROJECT_BINARY_DIR}/include/serve")
 target_compile_options(concurrency-tests PRIVATE -O1 -g1 -U_FORTIFY_SOURCE -fsanitize=thread)
 target_link_options(concurrency-tests PRIVATE -fsanitize=thread)

@@ -11,10 +11,10 @@
 
 namespace gyre::serve {
 
-// A loop's environment has this, with the number of its seat and the number of loops.
+// In a loop's environment: the index of its ProcessRecord, a space, and the number of loops.
 constexpr const char* kLoopVariable = "GYRE_SUPERVISED";
 constexpr int kControlFd = 3;
-constexpr int kBoardFd = 4;
+constexpr int kTableFd = 4;
 
 // Text that is cut to fit.
 template <size_t kRoom>
@@ -29,10 +29,11 @@ class FixedText {
   size_t size_ = 0;
 };
 
-// Sent again as more is known. The text is printable.
+// A callback that has run too long. It is sent again when its stack comes, while it lasts, and
+// when it ends. The text has been through printable().
 struct Stall {
   int pid = 0;
-  int slot = 0;
+  int loop = 0;
   int64_t began = 0;  // In milliseconds since 1970.
   Millis duration = 0;
   bool ended = false;
@@ -51,7 +52,8 @@ struct PortRequest {
 // Random, and the same in every loop, so that each can resume the TLS sessions of the others.
 using PortSecret = std::array<uint8_t, 48>;
 
-// Comes with the socket, the exit of the loop's queue, and the entrance of every loop's.
+// Sent with descriptors: the socket, the reading end of this loop's queue, and the writing end of
+// every loop's queue.
 struct PortGrant {
   int port = 0;  // Its number among the supervisor's, or a negative errno.
   PortSecret secret{};
@@ -61,6 +63,6 @@ struct PortRelease {
   int port = 0;
 };
 
-using Message = std::variant<PortRequest, PortRelease, Stall>;
+using LoopMessage = std::variant<PortRequest, PortRelease, Stall>;
 
 }  // namespace gyre::serve

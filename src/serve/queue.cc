@@ -8,20 +8,21 @@
 
 namespace gyre::serve {
 
-bool enqueue(int entrance, Slot& slot, int connection) {
-  slot.queued++;
-  if (send_bytes(entrance, as_bytes("c"), {&connection, 1}, MSG_DONTWAIT)) return true;
-  slot.queued--;
+bool enqueue(int writer, LoopRecord& loop, int connection) {
+  loop.queued++;
+  if (send_bytes(writer, as_bytes("c"), {&connection, 1}, MSG_DONTWAIT)) return true;
+  loop.queued--;
   return false;
 }
 
-Fd dequeue(int exit, Slot& slot) {
-  // The kernel would close a connection that it could not give a number.
-  if (!Fd(fcntl(exit, F_DUPFD_CLOEXEC, STDERR_FILENO + 1))) return {};
+Fd dequeue(int reader, LoopRecord& loop) {
+  // At the limit on descriptors, recvmsg() would close the connection. So first see that one is
+  // free.
+  if (!Fd(fcntl(reader, F_DUPFD_CLOEXEC, STDERR_FILENO + 1))) return {};
   char mark = 0;
   std::vector<Fd> connection;
-  if (!receive_bytes(exit, bytes_of(mark), connection, MSG_DONTWAIT)) return {};
-  slot.queued--;
+  if (!receive_bytes(reader, bytes_of(mark), connection, MSG_DONTWAIT)) return {};
+  loop.queued--;
   return connection.empty() ? Fd() : std::move(connection.front());
 }
 
@@ -29,7 +30,7 @@ Fd accept_from(int listener) {
   return Fd(accept4(listener, nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC));
 }
 
-int sticky_slot(int connection, int loops) {
+int sticky_loop(int connection, int loops) {
   io::Address peer;
   if (peer.fill([&](auto... room) { return getpeername(connection, room...); }) < 0) return 0;
   return peer.ip_version() == 0 ? 0

@@ -9,7 +9,7 @@
 #include <thread>
 
 #include "serve/channel.h"
-#include "serve/loop/station.h"
+#include "serve/loop/connection_registry.h"
 #include "serve/queue.h"
 
 namespace gyre::serve {
@@ -30,22 +30,27 @@ void send_number(int fd, int number) {
 // What a loop's process does, with one thread as the loop and one as the sentinel.
 class Process {
  public:
-  Process(Board& board, int slot, std::shared_ptr<Port> port, Runs& runs)
+  Process(LoopTable& table, int loop, std::shared_ptr<ListeningPort> port, Runs& runs)
       : port_(std::move(port)),
         runs_(runs),
-        station_({.loops = kLoops}, board, take_seat(board, slot), poller_.get(), [] {}) {
-    station_.open_port(port_);
+        registry_({.loops = kLoops}, table, take_record(table, loop), poller_.get(), [] {}) {}
+
+  void run_loop(const std::stop_token& stop) {
+    registry_.open_port(port_);
+    while (!stop.stop_requested()) turn();
+    for (auto& [fd, connection] : connections_) registry_.remove(*connection.tracked);
   }
-  ~Process() {
-    for (auto& [fd, connection] : connections_) station_.withdraw(*connection.ticket);
+
+  void run_sentinel(const std::stop_token& stop) {
+    while (!stop.stop_requested()) watch();
   }
 
   void turn() {
-    for (const auto& ticket : station_.take_gone()) {
-      if (io::Task on_gone = std::exchange(ticket->on_gone, nullptr)) on_gone();
+    for (const auto& tracked : registry_.take_gone()) {
+      if (io::Task on_gone = std::exchange(tracked->on_gone, nullptr)) on_gone();
     }
-    for (Fd& parked : station_.take_parked(*port_)) admit(std::move(parked));
-    if (Fd queued = dequeue(port_->queue.get(), station_.slot())) admit(std::move(queued));
+    for (Fd& parked : registry_.take_parked(*port_)) admit(std::move(parked));
+    if (Fd queued = dequeue(port_->queue.get(), registry_.loop_record())) admit(std::move(queued));
     std::array<epoll_event, 16> events;
     const int count = epoll_wait(poller_.get(), events.data(), events.size(), 0);
     for (int i = 0; i < count; i++) serve(events[i].data.fd);
@@ -53,22 +58,22 @@ class Process {
   }
 
   void watch() {
-    station_.park_arrivals();
-    station_.describe_requests(1);
-    const int other = (station_.seat().slot + 1) % kLoops;
-    for (const Station::Idle& request : station_.waiting(0)) {
+    registry_.park_arrivals();
+    registry_.describe_requests(1);
+    const int other = (registry_.process().loop + 1) % kLoops;
+    for (const ConnectionRegistry::Idle& request : registry_.waiting(0)) {
       std::this_thread::yield();  // The loop may serve it meanwhile.
       if (++decisions_ % 8 != 0) {
-        moved += station_.hand_over(request, other);
-      } else if (const Fd connection = station_.take(request)) {
+        moved += registry_.hand_over(request, other);
+      } else if (const Fd connection = registry_.take(request)) {
         int number = 0;
         ASSERT_EQ(recv(connection.get(), &number, sizeof number, MSG_DONTWAIT), 4);
         send_number(connection.get(), kRefused);
       }
     }
     if (++looks_ % 64 == 0) {
-      for (const Station::Idle& connection : station_.idle())
-        moved += station_.hand_over(connection, other);
+      for (const ConnectionRegistry::Idle& connection : registry_.idle())
+        moved += registry_.hand_over(connection, other);
     }
     std::this_thread::yield();
   }
@@ -78,58 +83,59 @@ class Process {
  private:
   struct Connection {
     Fd socket;
-    std::shared_ptr<Ticket> ticket;
+    std::shared_ptr<TrackedConnection> tracked;
   };
 
-  static Seat& take_seat(Board& board, int slot) {
-    board.seats()[slot].slot = slot;
-    return board.seats()[slot];
+  static ProcessRecord& take_record(LoopTable& table, int loop) {
+    table.processes()[loop].loop = loop;
+    return table.processes()[loop];
   }
 
   void admit(Fd socket) {
     const int fd = socket.get();
-    const std::shared_ptr<Ticket> ticket = station_.enrol(fd, port_);
-    ticket->on_gone = [this, fd] { close(fd); };
-    ASSERT_TRUE(connections_.emplace(fd, Connection{std::move(socket), ticket}).second);
+    const std::shared_ptr<TrackedConnection> tracked = registry_.add(fd, port_);
+    tracked->on_gone = [this, fd] { close(fd); };
+    ASSERT_TRUE(connections_.emplace(fd, Connection{std::move(socket), tracked}).second);
     epoll_event event{.events = EPOLLIN, .data = {.fd = fd}};
     ASSERT_EQ(epoll_ctl(poller_.get(), EPOLL_CTL_ADD, fd, &event), 0);
-    ticket->rest();
+    tracked->end_use();
   }
 
   void serve(int fd) {
-    Ticket& ticket = *connections_.at(fd).ticket;
+    TrackedConnection& tracked = *connections_.at(fd).tracked;
     int number = 0;
-    if (!ticket.enter() || recv(fd, &number, sizeof number, MSG_DONTWAIT) != 4) return close(fd);
-    ticket.describe_request("GET", "/" + std::to_string(number));
-    ticket.set_beat(1);
+    if (!tracked.begin_use() || recv(fd, &number, sizeof number, MSG_DONTWAIT) != 4)
+      return close(fd);
+    tracked.describe_request("GET", "/" + std::to_string(number));
+    tracked.set_beat(1);
     runs_[number]++;
     send_number(fd, number);
-    ticket.rest();
+    tracked.end_use();
   }
 
   void close(int fd) {
-    station_.withdraw(*connections_.at(fd).ticket);
+    registry_.remove(*connections_.at(fd).tracked);
     epoll_ctl(poller_.get(), EPOLL_CTL_DEL, fd, nullptr);
     connections_.erase(fd);
   }
 
   const Fd poller_{epoll_create1(EPOLL_CLOEXEC)};
-  std::shared_ptr<Port> port_;
+  std::shared_ptr<ListeningPort> port_;
   Runs& runs_;
-  Station station_;
+  ConnectionRegistry registry_;
   std::map<int, Connection> connections_;
   int decisions_ = 0;
   int looks_ = 0;
 };
 
 // Connects through a loop's queue, and again after each refusal.
-void run_client(int client, Board& board, const Port& port, Runs& refusals) {
+void run_client(int client, LoopTable& table, const ListeningPort& port, Runs& refusals) {
   Fd socket;
   for (int number = client * kRequestsEach; number < (client + 1) * kRequestsEach; number++) {
     if (!socket) {
       auto [near, far] = *open_channel();
-      const int slot = number % kLoops;
-      ASSERT_TRUE(enqueue(port.entrances[slot].get(), board.slots()[slot], far.get()));
+      const int loop = number % kLoops;
+      ASSERT_TRUE(enqueue(port.queue_writers[loop].get(), table.loops()[loop], far.get()));
       socket = std::move(near);
     }
     send_number(socket.get(), number);
@@ -145,28 +151,26 @@ void run_client(int client, Board& board, const Port& port, Runs& refusals) {
 }
 
 TEST(HandOver, EveryRequestIsRunOnceOrRefused) {
-  const std::unique_ptr<Board> board = *Board::create(kLoops);
-  const std::array ports{std::make_shared<Port>(0, true), std::make_shared<Port>(0, true)};
+  const std::unique_ptr<LoopTable> table = *LoopTable::create(kLoops);
+  const std::array ports{std::make_shared<ListeningPort>(0, true),
+                         std::make_shared<ListeningPort>(0, true)};
   for (const auto& owner : ports) {
-    auto [entrance, exit] = *open_channel();
-    owner->queue = std::move(exit);
-    for (const auto& port : ports) port->entrances.emplace_back(dup(entrance.get()));
+    auto [writer, reader] = *open_channel();
+    owner->queue = std::move(reader);
+    for (const auto& port : ports) port->queue_writers.emplace_back(dup(writer.get()));
   }
   Runs runs{};
   Runs refusals{};
-  std::array<Process, kLoops> processes{{{*board, 0, ports[0], runs}, {*board, 1, ports[1], runs}}};
+  std::array<Process, kLoops> processes{{{*table, 0, ports[0], runs}, {*table, 1, ports[1], runs}}};
   {
     std::vector<std::jthread> servers;
     for (Process& process : processes) {
-      for (const auto step : {&Process::turn, &Process::watch}) {
-        servers.emplace_back([&process, step](const std::stop_token& stop) {
-          while (!stop.stop_requested()) (process.*step)();
-        });
-      }
+      servers.emplace_back([&](const std::stop_token& stop) { process.run_loop(stop); });
+      servers.emplace_back([&](const std::stop_token& stop) { process.run_sentinel(stop); });
     }
     std::vector<std::jthread> clients;
     for (int client = 0; client < kClients; client++) {
-      clients.emplace_back([&, client] { run_client(client, *board, *ports[0], refusals); });
+      clients.emplace_back([&, client] { run_client(client, *table, *ports[0], refusals); });
     }
   }
   for (size_t number = 0; number < runs.size(); number++) {
@@ -175,19 +179,19 @@ TEST(HandOver, EveryRequestIsRunOnceOrRefused) {
   EXPECT_GT(processes[0].moved + processes[1].moved, 0);
 }
 
-TEST(Ticket, CannotBeHeldOnceTheLoopHasUsedIt) {
-  Ticket ticket(-1, nullptr);
-  EXPECT_FALSE(ticket.hold(ticket.spell()));
-  ticket.rest();
-  const uint32_t seen = ticket.spell();
-  ASSERT_TRUE(ticket.enter());
-  ticket.rest();
-  EXPECT_FALSE(ticket.hold(seen));
-  ASSERT_TRUE(ticket.hold(ticket.spell()));
-  ticket.let_go(true);
-  EXPECT_FALSE(ticket.enter());
-  ticket.rest();
-  EXPECT_FALSE(ticket.enter());
+TEST(TrackedConnection, CannotBeClaimedOnceTheLoopHasUsedIt) {
+  TrackedConnection tracked(-1, nullptr);
+  EXPECT_FALSE(tracked.claim(tracked.idle_period()));
+  tracked.end_use();
+  const uint32_t seen = tracked.idle_period();
+  ASSERT_TRUE(tracked.begin_use());
+  tracked.end_use();
+  EXPECT_FALSE(tracked.claim(seen));
+  ASSERT_TRUE(tracked.claim(tracked.idle_period()));
+  tracked.end_claim(true);
+  EXPECT_FALSE(tracked.begin_use());
+  tracked.end_use();
+  EXPECT_FALSE(tracked.begin_use());
 }
 
 }  // namespace

@@ -20,10 +20,10 @@ using namespace serve;
 struct Supervisor {
   std::pair<Fd, Fd> channel = open_channel().value();
   std::unique_ptr<io::Loop> loop = io::Loop::create().value();
-  std::unique_ptr<Board> board = Board::create(2).value();
+  std::unique_ptr<LoopTable> table = LoopTable::create(2).value();
   io::Address address =
       *io::Address::from_path('\0' + std::string("gyre-fuzz-") + std::to_string(getpid()));
-  std::unique_ptr<MetricsServer> metrics = MetricsServer::open(*loop, address, *board).value();
+  std::unique_ptr<MetricsServer> metrics = MetricsServer::open(*loop, address, *table).value();
 };
 
 // A message arrives whole or is refused, and either way each of its descriptors gets an owner.
@@ -42,8 +42,8 @@ void check_channel(const std::pair<Fd, Fd>& channel, std::string_view message) {
 Stall pass_stall(const std::pair<Fd, Fd>& channel, std::string_view text) {
   const std::string shown = printable(text);
   GYRE_CHECK(std::ranges::none_of(shown, [](uint8_t byte) { return byte < ' ' || byte == 0x7f; }));
-  Message sent = Stall{.request = {shown}, .place = {shown + "\n" + shown}};
-  Message received;
+  LoopMessage sent = Stall{.request = {shown}, .place = {shown + "\n" + shown}};
+  LoopMessage received;
   std::vector<Fd> none;
   GYRE_CHECK(send_bytes(channel.first.get(), bytes_of(sent), {}, 0));
   GYRE_CHECK(receive_bytes(channel.second.get(), bytes_of(received), none, 0));

@@ -38,15 +38,15 @@ ServingHost::ServingHost(runtime::Realm& realm, serve::Membership& membership)
     : realm_(realm),
       membership_(membership),
       mailbox_(realm.loop().mailbox()),
-      station_(membership.settings(), membership.board(), membership.seat(),
-               realm.loop().poller().fd(), [this] { post([this] { read_news(); }); }),
-      watchdog_(station_, watchdog_hooks()),
-      sentinel_(station_, watchdog_, io::heartbeat, membership.lifeline(), sentinel_hooks()) {
+      registry_(membership.settings(), membership.table(), membership.process(),
+                realm.loop().poller().fd(), [this] { post([this] { collect_from_sentinel(); }); }),
+      watchdog_(registry_, watchdog_hooks()),
+      sentinel_(registry_, watchdog_, io::heartbeat, membership.supervisor_fd(), sentinel_hooks()) {
   realm.state<ServingHost*>() = this;
   sample_heap();
 }
 
-serve::Watchdog::Hooks ServingHost::watchdog_hooks() {
+serve::StallWatchdog::Hooks ServingHost::watchdog_hooks() {
   return {
       .request_stack =
           [this] {
@@ -74,9 +74,9 @@ serve::Sentinel::Hooks ServingHost::sentinel_hooks() {
   };
 }
 
-void ServingHost::read_news() {
-  for (const std::shared_ptr<serve::Ticket>& ticket : station_.take_gone()) {
-    if (io::Task on_gone = std::exchange(ticket->on_gone, nullptr)) on_gone();
+void ServingHost::collect_from_sentinel() {
+  for (const std::shared_ptr<serve::TrackedConnection>& tracked : registry_.take_gone()) {
+    if (io::Task on_gone = std::exchange(tracked->on_gone, nullptr)) on_gone();
   }
   std::erase_if(ports_, [&](runtime::ResourceId id) { return !realm_.resources().find(id); });
   // A copy: admitting a connection runs scripts, which may open and close ports.
@@ -88,7 +88,7 @@ void ServingHost::read_news() {
 void ServingHost::sample_heap() {
   v8::HeapStatistics heap;
   realm_.isolate()->GetHeapStatistics(&heap);
-  station_.seat().heap_bytes = heap.used_heap_size();
+  registry_.process().heap_bytes = heap.used_heap_size();
 }
 
 void ServingHost::capture_stack() {

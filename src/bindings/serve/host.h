@@ -18,7 +18,7 @@ class ServingHost {
 
   runtime::Realm& realm() const { return realm_; }
   serve::Membership& membership() const { return membership_; }
-  serve::Station& station() { return station_; }
+  serve::ConnectionRegistry& registry() { return registry_; }
   serve::Sentinel& sentinel() { return sentinel_; }
 
   // `listener` is told whether other loops will take the connections.
@@ -28,10 +28,10 @@ class ServingHost {
 
  private:
   void post(io::Task task) { mailbox_->post(std::move(task)); }
-  void read_news();
+  void collect_from_sentinel();
   void sample_heap();
   void capture_stack();
-  serve::Watchdog::Hooks watchdog_hooks();
+  serve::StallWatchdog::Hooks watchdog_hooks();
   serve::Sentinel::Hooks sentinel_hooks();
 
   runtime::Realm& realm_;
@@ -39,8 +39,8 @@ class ServingHost {
   const std::shared_ptr<io::Mailbox> mailbox_;
   runtime::Callback on_told_to_leave_;
   std::vector<runtime::ResourceId> ports_;
-  serve::Station station_;
-  serve::Watchdog watchdog_;
+  serve::ConnectionRegistry registry_;
+  serve::StallWatchdog watchdog_;
   serve::Sentinel sentinel_;
 };
 

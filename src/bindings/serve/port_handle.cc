@@ -8,29 +8,30 @@
 namespace gyre::bindings {
 namespace {
 
-class TicketGate final : public io::FdStream::Gate {
+class TrackingGate final : public io::FdStream::Gate {
  public:
-  TicketGate(serve::Station& station, std::shared_ptr<serve::Ticket> ticket)
-      : station_(station), ticket_(std::move(ticket)) {}
-  ~TicketGate() override { station_.withdraw(*ticket_); }
+  TrackingGate(serve::ConnectionRegistry& registry,
+               std::shared_ptr<serve::TrackedConnection> tracked)
+      : registry_(registry), tracked_(std::move(tracked)) {}
+  ~TrackingGate() override { registry_.remove(*tracked_); }
 
-  bool enter() override { return ticket_->enter(); }
+  bool enter() override { return tracked_->begin_use(); }
 
  private:
-  serve::Station& station_;
-  std::shared_ptr<serve::Ticket> ticket_;
+  serve::ConnectionRegistry& registry_;
+  std::shared_ptr<serve::TrackedConnection> tracked_;
 };
 
 }  // namespace
 
-PortHandle::PortHandle(ServingHost& host, std::shared_ptr<serve::Port> port)
+PortHandle::PortHandle(ServingHost& host, std::shared_ptr<serve::ListeningPort> port)
     : host_(host),
       port_(std::move(port)),
       queue_(host.realm().loop().poller(), [this] { read_queue(); }) {}
 
 PortHandle::~PortHandle() {
   queue_.stop();
-  host_.station().close_port(*port_);
+  host_.registry().close_port(*port_);
   host_.membership().release_port(*port_);
 }
 
@@ -44,30 +45,30 @@ void PortHandle::open(bool http, runtime::Callback on_connection) {
   port_->http = http;
   if (port_->queue && queue_.start(port_->queue.get()) < 0) return;
   host_.add_port(id());
-  host_.station().open_port(port_);
+  host_.registry().open_port(port_);
   host_.sentinel().note_listening();
 }
 
 bool PortHandle::keep(StreamHandle& accepted) {
   auto* stream = dynamic_cast<io::FdStream*>(&accepted.stream());
   if (!stream) return true;
-  if (host_.station().deal(*port_, stream->fd())) return false;
-  enrol(*stream);
+  if (host_.registry().pass_on_new(*port_, stream->fd())) return false;
+  track(*stream);
   return true;
 }
 
-void PortHandle::enrol(io::FdStream& stream) {
+void PortHandle::track(io::FdStream& stream) {
   stream.set_gate(nullptr);
-  auto ticket = host_.station().enrol(stream.fd(), port_);
-  ticket->on_gone = [&stream] { stream.end_as_taken(); };
-  stream.set_gate(std::make_unique<TicketGate>(host_.station(), std::move(ticket)));
+  auto tracked = host_.registry().add(stream.fd(), port_);
+  tracked->on_gone = [&stream] { stream.end_as_taken(); };
+  stream.set_gate(std::make_unique<TrackingGate>(host_.registry(), std::move(tracked)));
 }
 
 void PortHandle::admit(Fd connection) {
   runtime::Realm& realm = host_.realm();
   auto stream = std::make_unique<io::FdStream>(realm.loop(), std::move(connection),
                                                io::FdStream::Kind::kSocket);
-  enrol(*stream);
+  track(*stream);
   realm.enter(on_connection_,
               realm.resources().add(std::make_unique<StreamHandle>(realm, std::move(stream))));
 }
@@ -79,15 +80,15 @@ void PortHandle::admit_all(std::vector<Fd> connections) {
   }
 }
 
-void PortHandle::admit_parked() { admit_all(host_.station().take_parked(*port_)); }
+void PortHandle::admit_parked() { admit_all(host_.registry().take_parked(*port_)); }
 
 void PortHandle::read_queue() {
   constexpr int kBurst = 64;
   const Lifetime::Watch self(lifetime_);
   for (int taken = 0; taken < kBurst && !self.ended(); taken++) {
     // From now on, the queue is for this loop's successor.
-    if (host_.station().seat().phase == serve::Phase::kRetiring) return queue_.stop();
-    Fd connection = serve::dequeue(port_->queue.get(), host_.station().slot());
+    if (host_.registry().process().phase() == serve::Phase::kRetiring) return queue_.stop();
+    Fd connection = serve::dequeue(port_->queue.get(), host_.registry().loop_record());
     if (!connection) return;
     admit(std::move(connection));
   }
@@ -101,7 +102,7 @@ void PortHandle::stop_accepting() {
     if (!connection) break;
     last.push_back(std::move(connection));
   }
-  host_.station().stop_accepting(*port_);
+  host_.registry().stop_accepting(*port_);
   admit_all(std::move(last));
 }
 

@@ -11,7 +11,7 @@ namespace gyre::bindings {
 // in the connections that come by other ways.
 class PortHandle final : public runtime::Resource {
  public:
-  PortHandle(ServingHost& host, std::shared_ptr<serve::Port> port);
+  PortHandle(ServingHost& host, std::shared_ptr<serve::ListeningPort> port);
   ~PortHandle() override;
 
   // A new descriptor for the socket, or a negative errno.
@@ -27,13 +27,13 @@ class PortHandle final : public runtime::Resource {
 
  private:
   void read_queue();
-  void enrol(io::FdStream& stream);
+  void track(io::FdStream& stream);
   // Both may destroy this.
   void admit(Fd connection);
   void admit_all(std::vector<Fd> connections);
 
   ServingHost& host_;
-  std::shared_ptr<serve::Port> port_;
+  std::shared_ptr<serve::ListeningPort> port_;
   runtime::Callback on_connection_;
   serve::WhenReadable queue_;
   Lifetime lifetime_;

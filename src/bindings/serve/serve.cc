@@ -20,15 +20,14 @@ namespace gyre::bindings {
 namespace {
 
 bool is_active(runtime::Realm& realm) { return ServingHost::of(realm) != nullptr; }
-bool is_supervised(ServingHost& host) { return host.membership().lifeline() >= 0; }
+bool is_supervised(ServingHost& host) { return host.membership().supervisor_fd() >= 0; }
 double drain_limit(ServingHost& host) { return host.membership().settings().drain; }
 
 void begin_draining(ServingHost& host) {
-  std::atomic<serve::Phase>& phase = host.station().seat().phase;
-  if (phase != serve::Phase::kRetiring) phase = serve::Phase::kDraining;
+  host.registry().process().begin_leaving(serve::Phase::kDraining);
 }
 
-runtime::ResourceId add_port(ServingHost& host, std::shared_ptr<serve::Port> port) {
+runtime::ResourceId add_port(ServingHost& host, std::shared_ptr<serve::ListeningPort> port) {
   return host.realm().resources().add(std::make_unique<PortHandle>(host, std::move(port)));
 }
 
@@ -41,19 +40,19 @@ int shared_port(ServingHost& host, std::string_view name, std::optional<uint16_t
 }
 
 int own_port(ServingHost& host, int listener) {
-  auto port = std::make_shared<serve::Port>();
+  auto port = std::make_shared<serve::ListeningPort>();
   port->listener = Fd(fcntl(listener, F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
   return port->listener ? add_port(host, std::move(port)) : -errno;
 }
 
 void track(ServingHost& host, MessageReader& reader, StreamHandle& handle, bool as_accepted) {
   const io::Stream& stream = handle.stream();
-  std::shared_ptr<serve::Ticket> ticket = host.station().find(stream.fd());
-  if (!ticket) return;
-  const bool movable = as_accepted && ticket->port().http && reader.is_attached_to(handle) &&
+  std::shared_ptr<serve::TrackedConnection> tracked = host.registry().find(stream.fd());
+  if (!tracked) return;
+  const bool movable = as_accepted && tracked->port().http && reader.is_attached_to(handle) &&
                        typeid(stream) == typeid(io::FdStream) &&
                        stream.bytes_read() + stream.bytes_written() == 0;
-  reader.track(std::make_unique<Tracker>(host, std::move(ticket), movable));
+  reader.track(std::make_unique<Tracker>(host, std::move(tracked), movable));
 }
 
 constexpr engine::Export kExports[] = {

@@ -6,46 +6,46 @@
 
 namespace gyre::bindings {
 
-// Keeps a connection's ticket in step with its requests. All of this runs for each request, so none
-// of it takes a lock, reads a clock or calls the system.
+// Keeps a TrackedConnection in step with its requests. All of this runs for each request, so
+// none of it takes a lock, reads a clock or calls the system.
 class Tracker {
  public:
-  Tracker(ServingHost& host, std::shared_ptr<serve::Ticket> ticket, bool movable)
+  Tracker(ServingHost& host, std::shared_ptr<serve::TrackedConnection> tracked, bool movable)
       : sentinel_(host.sentinel()),
-        slot_(host.station().slot()),
-        ticket_(std::move(ticket)),
+        loop_record_(host.registry().loop_record()),
+        tracked_(std::move(tracked)),
         movable_(movable) {}
 
   void on_head(const http::Head& head) {
     owes_response_ = true;
     began_ = sentinel_.time();
     sentinel_.count_start();
-    ticket_->describe_request(http::kMethods[head.facts.method], head.text);
+    tracked_->describe_request(http::kMethods[head.facts.method], head.text);
   }
   // The next callback is for this connection.
   void before_callback() {
-    if (owes_response_) ticket_->set_beat(io::heartbeat.beats() + 1);
+    if (owes_response_) tracked_->set_beat(io::heartbeat.beats() + 1);
   }
   void on_response(bool awaits_request) {
-    slot_.count_request(sentinel_.time() - began_);
+    loop_record_.count_request(sentinel_.time() - began_);
     if (!awaits_request) return;
     owes_response_ = false;
-    ticket_->set_beat(0);
+    tracked_->set_beat(0);
   }
   // Nothing is unparsed or unsent.
   void on_quiet() {
-    if (movable_ && !owes_response_) ticket_->rest();
+    if (movable_ && !owes_response_) tracked_->end_use();
   }
   // From now on, there may be state that the socket alone would not carry to another loop.
   void pin() {
     movable_ = false;
-    ticket_->enter();
+    tracked_->begin_use();
   }
 
  private:
   serve::Sentinel& sentinel_;
-  serve::Slot& slot_;
-  std::shared_ptr<serve::Ticket> ticket_;
+  serve::LoopRecord& loop_record_;
+  std::shared_ptr<serve::TrackedConnection> tracked_;
   serve::Millis began_ = 0;
   bool movable_;
   bool owes_response_ = false;

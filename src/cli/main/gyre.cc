@@ -84,7 +84,7 @@ int run_application(const std::string& program, runtime::Launch launch, serve::S
   std::optional<bindings::ServingHost> host;
   if (membership) host.emplace(realm, *membership);
   const int status = realm.run();
-  if (host) host->station().evacuate();
+  if (host) host->registry().evacuate();
   runtime::ProfileFiles::finish_all();
   // Addons clean up only when the loop ran out of work, not after exit() or a crash.
   if (realm.state<runtime::Milestones>().loop_exit != 0) realm.state<runtime::Cleanup>().run();

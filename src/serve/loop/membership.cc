@@ -18,57 +18,59 @@ bool Membership::is_supervised() { return std::getenv(kLoopVariable) != nullptr;
 
 Result<std::unique_ptr<Membership>> Membership::establish(Settings settings) {
   std::unique_ptr<Membership> self(new Membership);
-  size_t seat = 0;
+  size_t record = 0;
   if (const char* place = std::getenv(kLoopVariable)) {
-    std::istringstream(place) >> seat >> settings.loops;
+    std::istringstream(place) >> record >> settings.loops;
     unsetenv(kLoopVariable);
     const bool is_valid = settings.loops > 0 && settings.loops <= kMostLoops;
-    if (is_valid) self->board_ = GYRE_TRY(Board::join(Fd(kBoardFd), settings.loops));
-    if (!is_valid || seat >= self->board_->seats().size()) {
+    if (is_valid) self->table_ = GYRE_TRY(LoopTable::join(Fd(kTableFd), settings.loops));
+    if (!is_valid || record >= self->table_->processes().size()) {
       return fail("", std::string(kLoopVariable) + " is for gyre's own use");
     }
     self->control_ = Fd(kControlFd);
-    // This reaches even a stopped process. setuid() undoes it, so the sentinel watches too.
+    // Dies with the supervisor, even while stopped. setuid() clears this, so the sentinel also
+    // watches the control socket.
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     prctl(PR_SET_NAME, "gyre");
   } else {
-    self->board_ = GYRE_TRY(Board::create(1));
-    self->board_->seats()[seat].pid = getpid();
-    self->board_->seats()[seat].phase = Phase::kStarting;
+    self->table_ = GYRE_TRY(LoopTable::create(1));
+    self->table_->processes()[record].pid = getpid();
+    self->table_->processes()[record].occupy();
     if (settings.metrics) {
-      self->metrics_ = GYRE_TRY(MetricsThread::start(*settings.metrics, *self->board_));
+      self->metrics_ = GYRE_TRY(MetricsThread::start(*settings.metrics, *self->table_));
     }
   }
-  self->seat_ = &self->board_->seats()[seat];
+  self->process_ = &self->table_->processes()[record];
   self->settings_ = settings;
   return self;
 }
 
-bool Membership::send(Message message, int flags) {
+bool Membership::send(LoopMessage message, int flags) {
   return send_bytes(control_.get(), bytes_of(message), {}, flags);
 }
 
-std::expected<std::shared_ptr<Port>, int> Membership::request_port(const PortRequest& request) {
+std::expected<std::shared_ptr<ListeningPort>, int> Membership::request_port(
+    const PortRequest& request) {
   PortGrant grant;
   std::vector<Fd> descriptors;
   if (!send(request, 0) || !receive_bytes(control_.get(), bytes_of(grant), descriptors, 0)) {
     return std::unexpected(-EPIPE);
   }
   if (grant.port < 0) return std::unexpected(grant.port);
-  auto port = std::make_shared<Port>(grant.port);
-  if (descriptors.size() != board_->slots().size() + 2) {
+  auto port = std::make_shared<ListeningPort>(grant.port);
+  if (descriptors.size() != table_->loops().size() + 2) {
     release_port(*port);
     return std::unexpected(-EMFILE);
   }
   port->secret = grant.secret;
   port->listener = std::move(descriptors[0]);
   port->queue = std::move(descriptors[1]);
-  port->entrances.assign(std::move_iterator(descriptors.begin() + 2),
-                         std::move_iterator(descriptors.end()));
+  port->queue_writers.assign(std::move_iterator(descriptors.begin() + 2),
+                             std::move_iterator(descriptors.end()));
   return port;
 }
 
-void Membership::release_port(const Port& port) {
+void Membership::release_port(const ListeningPort& port) {
   if (port.id >= 0) send(PortRelease{port.id}, 0);
 }
 

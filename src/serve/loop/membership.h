@@ -2,15 +2,15 @@
 
 #include <memory>
 
-#include "serve/board.h"
-#include "serve/loop/ticket.h"
+#include "serve/loop/tracked_connection.h"
+#include "serve/loop_table.h"
 #include "serve/protocol.h"
 
 namespace gyre::serve {
 
 class MetricsThread;
 
-// A loop's ties to the rest of the server: to its supervisor, or with none, to a board and a
+// A loop's ties to the rest of the server: to its supervisor, or with none, to a LoopTable and a
 // metrics server of its own.
 class Membership {
  public:
@@ -21,25 +21,25 @@ class Membership {
   ~Membership();
 
   const Settings& settings() const { return settings_; }
-  Board& board() const { return *board_; }
-  Seat& seat() const { return *seat_; }
+  LoopTable& table() const { return *table_; }
+  ProcessRecord& process() const { return *process_; }
   // -1 with no supervisor.
-  int lifeline() const { return control_.get(); }
+  int supervisor_fd() const { return control_.get(); }
 
   // From the loop. The port's listener is bound, and the supervisor's answer comes at once. A
   // failure is a negative errno.
-  std::expected<std::shared_ptr<Port>, int> request_port(const PortRequest& request);
-  void release_port(const Port& port);
+  std::expected<std::shared_ptr<ListeningPort>, int> request_port(const PortRequest& request);
+  void release_port(const ListeningPort& port);
   // From any thread.
   void publish(const Stall& stall);
 
  private:
   Membership();
-  bool send(Message message, int flags);
+  bool send(LoopMessage message, int flags);
 
   Settings settings_;
-  std::unique_ptr<Board> board_;
-  Seat* seat_ = nullptr;
+  std::unique_ptr<LoopTable> table_;
+  ProcessRecord* process_ = nullptr;
   Fd control_;
   std::unique_ptr<MetricsThread> metrics_;
 };

@@ -5,11 +5,13 @@
 #include "io/heartbeat.h"
 #include "serve/loop/admission.h"
 #include "serve/loop/refusals.h"
-#include "serve/loop/watchdog.h"
+#include "serve/loop/stall_watchdog.h"
 
 namespace gyre::serve {
 
-// A thread that watches a loop's heartbeat, and sees to its requests when it falls behind.
+// A thread that looks at a loop's heartbeat every 4 ms, and publishes what it sees in the
+// LoopTable. When the loop is behind, it passes the waiting requests to other loops or refuses
+// them.
 class Sentinel {
  public:
   // Both are called on the sentinel's thread.
@@ -18,16 +20,19 @@ class Sentinel {
     std::function<void()> every_second;
   };
 
-  // `lifeline` hangs up when the supervisor dies, and the process is then killed. It may be -1.
-  Sentinel(Station& station, Watchdog& watchdog, io::Heartbeat& heartbeat, int lifeline,
-           Hooks hooks);
+  // `supervisor_fd` hangs up when the supervisor dies, and the process is then killed. It may be
+  // -1.
+  Sentinel(ConnectionRegistry& registry, StallWatchdog& watchdog, io::Heartbeat& heartbeat,
+           int supervisor_fd, Hooks hooks);
 
   // From the loop. The time is that of the last tick, which spares the loop from reading a clock.
   Millis time() const { return time_.load(std::memory_order_relaxed); }
+  // The process stops being kStarting once the loop has finished its current round of events.
   void note_listening() {
     uint64_t unset = kNever;
     last_starting_round_.compare_exchange_strong(unset, heartbeat_.rounds());
   }
+  // A request has begun. Only the loop writes the count, so it needs no atomic addition.
   void count_start() {
     started_.store(started_.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
   }
@@ -35,9 +40,9 @@ class Sentinel {
  private:
   static constexpr uint64_t kNever = UINT64_MAX;
 
-  // Says for how long a count has stood still.
+  // Says for how long one of the heartbeat's counts has not changed, while the loop had work.
   struct Stillness {
-    Millis update(uint64_t new_count, bool resting, Millis time);
+    Millis update(uint64_t new_count, bool is_waiting, Millis time);
 
     uint64_t count = 0;
     Millis since = now();
@@ -47,15 +52,15 @@ class Sentinel {
   void tick(Millis time, Millis elapsed);
   void follow_phase(Millis time);
   void measure(Millis time, Millis elapsed, Millis delay);
-  void relieve(std::vector<Station::Idle>& waiting);
-  void shed(const std::vector<Station::Idle>& waiting, Millis time);
+  void relieve(std::vector<ConnectionRegistry::Idle>& waiting);
+  void shed(const std::vector<ConnectionRegistry::Idle>& waiting, Millis time);
   void rebalance();
 
-  Station& station_;
-  Seat& seat_;
-  Watchdog& watchdog_;
+  ConnectionRegistry& registry_;
+  ProcessRecord& process_;
+  StallWatchdog& watchdog_;
   io::Heartbeat& heartbeat_;
-  const int lifeline_;
+  const int supervisor_fd_;
   Hooks hooks_;
   Admission admission_;
   Refusals refusals_;
@@ -64,10 +69,11 @@ class Sentinel {
   Stillness round_;
   const Millis born_ = now();
   bool told_to_leave_ = false;
+  // The 250 ms over which utilisation and the cost of a request are averaged.
   struct Period {
     Millis began = now();
     Millis busy = 0;
-    uint64_t started = 0;  // The count when it began.
+    uint64_t started = 0;  // The count of requests when it began.
     uint64_t number = 0;
     std::array<Millis, 4> delays{};  // The longest of this period and of those before it.
   } period_;
@@ -75,7 +81,7 @@ class Sentinel {
   std::atomic<Millis> time_ = now();
   std::atomic<uint64_t> started_ = 0;
   std::atomic<uint64_t> last_starting_round_ = kNever;
-  std::jthread thread_;  // Last: it uses all the rest.
+  std::jthread thread_;  // Last, so that it starts after the other members and ends before them.
 };
 
 }  // namespace gyre::serve

@@ -40,38 +40,38 @@ constexpr Metric kMetrics[] = {
 
 double seconds(uint64_t milliseconds) { return static_cast<double>(milliseconds) / 1000; }
 
-std::string_view state_of(const Seat& seat) {
-  const Phase phase = seat.phase;
+std::string_view state_of(const ProcessRecord& process) {
+  const Phase phase = process.phase();
   if (phase == Phase::kStarting) return "starting";
   if (phase != Phase::kServing) return "draining";
-  return seat.stalled ? "stalled" : "serving";
+  return process.stalled ? "stalled" : "serving";
 }
 
-std::vector<Reading> read(const Board& board) {
+std::vector<Reading> read(const LoopTable& table) {
   std::vector<Reading> readings;
-  for (const Slot& slot : board.slots()) {
+  for (const LoopRecord& loop : table.loops()) {
     Reading reading;
-    if (const Seat* seat = board.occupant(static_cast<int>(readings.size()))) {
-      reading.pid = seat->pid;
-      reading.state = state_of(*seat);
-      reading.up = seat->phase == Phase::kServing ? 1 : 0;
-      reading.utilisation = seat->utilisation;
-      reading.delay = seconds(seat->delay);
-      reading.heap = seat->heap_bytes;
-      reading.connections = seat->connections;
+    if (const ProcessRecord* process = table.process_of(static_cast<int>(readings.size()))) {
+      reading.pid = process->pid;
+      reading.state = state_of(*process);
+      reading.up = process->phase() == Phase::kServing ? 1 : 0;
+      reading.utilisation = process->utilisation;
+      reading.delay = seconds(process->delay);
+      reading.heap = process->heap_bytes;
+      reading.connections = process->connections;
     }
-    reading.busy = seconds(slot.busy_ms);
-    for (const Counter& bucket : slot.latencies) reading.requests += bucket;
-    reading.sheds = slot.sheds;
-    reading.takeovers = slot.takeovers;
-    reading.stalls = slot.stalls;
-    reading.restarts = slot.restarts;
+    reading.busy = seconds(loop.busy_ms);
+    for (const Counter& bucket : loop.latencies) reading.requests += bucket;
+    reading.sheds = loop.sheds;
+    reading.takeovers = loop.takeovers;
+    reading.stalls = loop.stalls;
+    reading.restarts = loop.restarts;
     readings.push_back(reading);
   }
   return readings;
 }
 
-std::string latency_histogram(const Board& board) {
+std::string latency_histogram(const LoopTable& table) {
   constexpr std::string_view kName = "gyre_request_duration_seconds";
   std::string text = std::format(
       "# HELP {0} From reading a request's head to sending the last of its response.\n"
@@ -79,14 +79,14 @@ std::string latency_histogram(const Board& board) {
       kName);
   uint64_t count = 0;
   for (size_t bucket = 0; bucket <= kLatencyBounds.size(); bucket++) {
-    for (const Slot& slot : board.slots()) count += slot.latencies[bucket];
+    for (const LoopRecord& loop : table.loops()) count += loop.latencies[bucket];
     const std::string bound = bucket < kLatencyBounds.size()
                                   ? std::format("{}", seconds(kLatencyBounds[bucket]))
                                   : "+Inf";
     text += std::format("{}_bucket{{le=\"{}\"}} {}\n", kName, bound, count);
   }
   uint64_t sum = 0;
-  for (const Slot& slot : board.slots()) sum += slot.latency_ms;
+  for (const LoopRecord& loop : table.loops()) sum += loop.latency_ms;
   return text + std::format("{0}_sum {1}\n{0}_count {2}\n", kName, seconds(sum), count);
 }
 
@@ -102,14 +102,14 @@ std::string json_string(std::string_view text) {
 
 }  // namespace
 
-bool is_ready(const Board& board) {
-  return std::ranges::any_of(board.seats(), [](const Seat& seat) {
-    return seat.phase == Phase::kServing && seat.listening && !seat.stalled;
+bool is_ready(const LoopTable& table) {
+  return std::ranges::any_of(table.processes(), [](const ProcessRecord& process) {
+    return process.phase() == Phase::kServing && process.listening && !process.stalled;
   });
 }
 
-std::string prometheus_text(const Board& board) {
-  const std::vector<Reading> readings = read(board);
+std::string prometheus_text(const LoopTable& table) {
+  const std::vector<Reading> readings = read(table);
   std::string text;
   for (const Metric& metric : kMetrics) {
     text += std::format("# HELP gyre_{0} {1}\n# TYPE gyre_{0} {2}\n", metric.name, metric.help,
@@ -119,12 +119,12 @@ std::string prometheus_text(const Board& board) {
           std::format("gyre_{}{{loop=\"{}\"}} {:.15g}\n", metric.name, loop, reading.*metric.value);
     }
   }
-  return text + latency_histogram(board);
+  return text + latency_histogram(table);
 }
 
-std::string status_json(const Board& board, const Stalls& stalls) {
+std::string status_json(const LoopTable& table, const Stalls& stalls) {
   std::string text = R"({"loops":[)";
-  for (const Reading& reading : read(board)) {
+  for (const Reading& reading : read(table)) {
     if (text.ends_with('}')) text += ',';
     text += std::format(R"({{"pid":{},"state":"{}")", reading.pid, reading.state);
     for (const Metric& metric : kMetrics) {
@@ -137,13 +137,13 @@ std::string status_json(const Board& board, const Stalls& stalls) {
     if (text.ends_with('}')) text += ',';
     text +=
         std::format(R"({{"loop":{},"began":{},"duration":{},"ended":{},"request":{},"place":{}}})",
-                    stall.slot, stall.began, seconds(stall.duration), stall.ended,
+                    stall.loop, stall.began, seconds(stall.duration), stall.ended,
                     json_string(stall.request.view()), json_string(stall.place.view()));
   }
   return text + "]}\n";
 }
 
-std::string status_table(const Board& board, const Stalls& stalls) {
+std::string status_table(const LoopTable& table, const Stalls& stalls) {
   const auto row = [](auto... cells) {
     return std::format(
         "{:<4} {:>7}  {:<8} {:>4} {:>8} {:>7} {:>6} {:>10} {:>7} {:>9} {:>6} {:>8}\n", cells...);
@@ -153,7 +153,7 @@ std::string status_table(const Board& board, const Stalls& stalls) {
   const auto whole = [](double value, std::string_view unit = {}) {
     return std::format("{:.0f}{}", value, unit);
   };
-  const std::vector<Reading> readings = read(board);
+  const std::vector<Reading> readings = read(table);
   for (const auto& [loop, r] : std::views::enumerate(readings)) {
     text += row(loop, r.pid, r.state, whole(r.utilisation * 100, "%"), whole(r.delay * 1000, " ms"),
                 whole(r.heap / (1 << 20), " MB"), whole(r.connections), whole(r.requests),
@@ -162,7 +162,7 @@ std::string status_table(const Board& board, const Stalls& stalls) {
   if (!stalls.empty()) text += "\nLatest stalls:\n";
   for (const Stall& stall : stalls | std::views::take(5)) {
     const std::string_view place = stall.place.view();
-    text += std::format("  loop {}, {} ms{} {}\n    {}\n", stall.slot, stall.duration,
+    text += std::format("  loop {}, {} ms{} {}\n    {}\n", stall.loop, stall.duration,
                         stall.ended ? "" : " so far", stall.request.view(),
                         place.substr(0, place.find('\n')));
   }

@@ -1,11 +1,11 @@
 #pragma once
 
-// The board, put into words.
+// The LoopTable as Prometheus text, as JSON and as text for a terminal.
 
 #include <deque>
 #include <string>
 
-#include "serve/board.h"
+#include "serve/loop_table.h"
 #include "serve/protocol.h"
 
 namespace gyre::serve {
@@ -13,10 +13,10 @@ namespace gyre::serve {
 using Stalls = std::deque<Stall>;  // The latest first.
 
 // Whether some loop is listening and not stalled.
-bool is_ready(const Board& board);
+bool is_ready(const LoopTable& table);
 
-std::string prometheus_text(const Board& board);
-std::string status_json(const Board& board, const Stalls& stalls);
-std::string status_table(const Board& board, const Stalls& stalls);
+std::string prometheus_text(const LoopTable& table);
+std::string status_json(const LoopTable& table, const Stalls& stalls);
+std::string status_table(const LoopTable& table, const Stalls& stalls);
 
 }  // namespace gyre::serve

@@ -81,8 +81,8 @@ class MetricsServer::Client final : io::Stream::Listener {
   bool answered_ = false;
 };
 
-MetricsServer::MetricsServer(io::Loop& loop, Fd socket, const Board& board)
-    : board_(board), acceptor_(loop, std::move(socket), [this, &loop](Fd connection, int) {
+MetricsServer::MetricsServer(io::Loop& loop, Fd socket, const LoopTable& table)
+    : table_(table), acceptor_(loop, std::move(socket), [this, &loop](Fd connection, int) {
         if (!connection) return;
         // The oldest gives way, so that silent clients cannot keep a probe out.
         if (clients_.size() == kMostClients) clients_.pop_front();
@@ -93,7 +93,7 @@ MetricsServer::~MetricsServer() = default;
 
 Result<std::unique_ptr<MetricsServer>> MetricsServer::open(io::Loop& loop,
                                                            const io::Address& address,
-                                                           const Board& board) {
+                                                           const LoopTable& table) {
   const auto name = [](const io::Address& where) {
     return where.ip_version() == 6 ? std::format("[{}]:{}", where.text(), where.port())
                                    : std::format("{}:{}", where.text(), where.port());
@@ -104,7 +104,7 @@ Result<std::unique_ptr<MetricsServer>> MetricsServer::open(io::Loop& loop,
   };
   const int fd = io::open_socket(address.ip_version(), false);
   if (fd < 0) return refuse(fd);
-  std::unique_ptr<MetricsServer> server(new MetricsServer(loop, Fd(fd), board));
+  std::unique_ptr<MetricsServer> server(new MetricsServer(loop, Fd(fd), table));
   io::set_socket_option(fd, io::SocketOption::kReuseAddress, 1);
   if (::bind(fd, address.get(), address.size()) < 0) return refuse(errno);
   if (const int status = server->acceptor_.listen(kMostClients * 2)) return refuse(status);
@@ -137,13 +137,13 @@ std::string MetricsServer::respond(std::string_view method, std::string_view tar
   const std::string_view path = target.substr(0, target.find('?'));
   if (method != "GET" && method != "HEAD") return refusal("405 Method Not Allowed");
   if (path == "/metrics") {
-    return response(kOk, "text/plain; version=0.0.4; charset=utf-8", prometheus_text(board_));
+    return response(kOk, "text/plain; version=0.0.4; charset=utf-8", prometheus_text(table_));
   }
-  if (path == "/readyz" && !is_ready(board_)) return refusal("503 Service Unavailable");
+  if (path == "/readyz" && !is_ready(table_)) return refusal("503 Service Unavailable");
   if (path == "/readyz" || path == "/healthz") return response(kOk, kPlain, "ok\n");
-  if (path == "/status") return response(kOk, kPlain, status_table(board_, stalls_));
+  if (path == "/status") return response(kOk, kPlain, status_table(table_, stalls_));
   if (path == "/status.json")
-    return response(kOk, "application/json", status_json(board_, stalls_));
+    return response(kOk, "application/json", status_json(table_, stalls_));
   if (path == "/") return response(kOk, "text/html; charset=utf-8", kPage);
   if (path == "/page.js") return response(kOk, "text/javascript; charset=utf-8", kPageScript);
   return refusal("404 Not Found");

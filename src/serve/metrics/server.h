@@ -7,11 +7,11 @@
 
 namespace gyre::serve {
 
-// Answers on the --metrics port. It needs nothing but the board, so no loop can hold it up.
+// Answers on the --metrics port. It needs nothing but the LoopTable, so no loop can hold it up.
 class MetricsServer {
  public:
   static Result<std::unique_ptr<MetricsServer>> open(io::Loop& loop, const io::Address& address,
-                                                     const Board& board);
+                                                     const LoopTable& table);
   ~MetricsServer();
 
   // Adds a stall, or brings it up to date.
@@ -22,10 +22,10 @@ class MetricsServer {
  private:
   class Client;
 
-  MetricsServer(io::Loop& loop, Fd socket, const Board& board);
+  MetricsServer(io::Loop& loop, Fd socket, const LoopTable& table);
   std::string respond(std::string_view method, std::string_view target) const;
 
-  const Board& board_;
+  const LoopTable& table_;
   Stalls stalls_;
   std::list<Client> clients_;  // The oldest first.
   io::Acceptor acceptor_;

@@ -5,10 +5,10 @@
 namespace gyre::serve {
 
 Result<std::unique_ptr<MetricsThread>> MetricsThread::start(const io::Address& address,
-                                                            const Board& board) {
+                                                            const LoopTable& table) {
   std::unique_ptr<MetricsThread> self(new MetricsThread);
   self->loop_ = GYRE_TRY(io::Loop::create());
-  self->server_ = GYRE_TRY(MetricsServer::open(*self->loop_, address, board));
+  self->server_ = GYRE_TRY(MetricsServer::open(*self->loop_, address, table));
   self->thread_ =
       io::start_thread("gyre metrics", [&loop = *self->loop_](const std::stop_token& stop) {
         const std::stop_callback wake(stop, [&] { loop.mailbox()->wake(); });

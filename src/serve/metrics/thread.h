@@ -10,7 +10,7 @@ namespace gyre::serve {
 class MetricsThread {
  public:
   static Result<std::unique_ptr<MetricsThread>> start(const io::Address& address,
-                                                      const Board& board);
+                                                      const LoopTable& table);
 
   // From any thread.
   void record(const Stall& stall);

@@ -57,7 +57,7 @@ int SharedPorts::obtain(const PortRequest& request) {
     entry->request = request;
     if (getentropy(entry->secret.data(), entry->secret.size()) < 0) return -errno;
     if (const int status = bind(*entry)) return status;
-    while (entry->queues.size() < board_.slots().size()) {
+    while (entry->queues.size() < table_.loops().size()) {
       auto ends = open_channel();
       if (!ends) return ends.error().number;
       // Each connection takes under a kilobyte of this. The kernel lowers it to its own limit.
@@ -73,18 +73,18 @@ int SharedPorts::obtain(const PortRequest& request) {
   return static_cast<int>(place - entries_.begin());
 }
 
-std::vector<int> SharedPorts::descriptors(int port, int slot) const {
+std::vector<int> SharedPorts::descriptors(int port, int loop) const {
   const Entry& entry = *entries_[port];
-  std::vector<int> numbers{entry.listener.get(), entry.queues[slot].exit.get()};
-  for (const Queue& queue : entry.queues) numbers.push_back(queue.entrance.get());
+  std::vector<int> numbers{entry.listener.get(), entry.queues[loop].reader.get()};
+  for (const Queue& queue : entry.queues) numbers.push_back(queue.writer.get());
   return numbers;
 }
 
 void SharedPorts::keep_only(uint64_t wanted) {
   for (int port = 0; port < kMostPorts; port++) {
     if (!entries_[port] || (wanted >> port & 1) != 0) continue;
-    for (size_t slot = 0; slot < board_.slots().size(); slot++) {
-      while (dequeue(entries_[port]->queues[slot].exit.get(), board_.slots()[slot])) continue;
+    for (size_t loop = 0; loop < table_.loops().size(); loop++) {
+      while (dequeue(entries_[port]->queues[loop].reader.get(), table_.loops()[loop])) continue;
     }
     entries_[port].reset();
   }
@@ -102,26 +102,28 @@ void SharedPorts::stop_listening() {
   }
 }
 
-void SharedPorts::redeal() {
-  for (int slot = 0; std::cmp_less(slot, board_.slots().size()); slot++) {
-    if (board_.slots()[slot].queued <= 0) continue;
+void SharedPorts::move_stranded() {
+  for (int loop = 0; std::cmp_less(loop, table_.loops().size()); loop++) {
+    if (table_.loops()[loop].queued <= 0) continue;
     for (int port = 0; port < kMostPorts; port++) {
-      const auto reads = [&](const Seat& seat) { return seat.slot == slot && seat.takes(port); };
-      if (entries_[port] && std::ranges::none_of(board_.seats(), reads)) {
-        redeal(*entries_[port], port, slot);
+      const auto reads = [&](const ProcessRecord& process) {
+        return process.loop == loop && process.takes(port);
+      };
+      if (entries_[port] && std::ranges::none_of(table_.processes(), reads)) {
+        move_stranded(*entries_[port], port, loop);
       }
     }
   }
 }
 
-void SharedPorts::redeal(Entry& entry, int port, int from) {
-  const std::span<Slot> slots = board_.slots();
-  while (const Seat* seat = board_.with_room(port)) {
-    const int to = seat->slot;
-    const Fd connection = to == from ? Fd() : dequeue(entry.queues[from].exit.get(), slots[from]);
+void SharedPorts::move_stranded(Entry& entry, int port, int from) {
+  const std::span<LoopRecord> loops = table_.loops();
+  while (const ProcessRecord* process = table_.with_room(port)) {
+    const int to = process->loop;
+    const Fd connection = to == from ? Fd() : dequeue(entry.queues[from].reader.get(), loops[from]);
     if (!connection) return;
-    if (enqueue(entry.queues[to].entrance.get(), slots[to], connection.get())) continue;
-    enqueue(entry.queues[from].entrance.get(), slots[from], connection.get());
+    if (enqueue(entry.queues[to].writer.get(), loops[to], connection.get())) continue;
+    enqueue(entry.queues[from].writer.get(), loops[from], connection.get());
     return;
   }
 }

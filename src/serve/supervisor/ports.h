@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "serve/board.h"
+#include "serve/loop_table.h"
 #include "serve/protocol.h"
 
 namespace gyre::serve {
@@ -11,24 +11,24 @@ namespace gyre::serve {
 // waits and is not refused while a loop is being replaced.
 class SharedPorts {
  public:
-  explicit SharedPorts(Board& board) : board_(board) {}
+  explicit SharedPorts(LoopTable& table) : table_(table) {}
 
   // Binds, unless another loop has. Returns the port's number or a negative errno.
   int obtain(const PortRequest& request);
   // What goes with a PortGrant.
   const PortSecret& secret(int port) const { return entries_[port]->secret; }
-  std::vector<int> descriptors(int port, int slot) const;
-  // Closes those whose bits are not set.
+  std::vector<int> descriptors(int port, int loop) const;
+  // Closes the ports whose bits are not set.
   void keep_only(uint64_t wanted);
-  // Loops that still have a socket keep it open, and the queues stay.
+  // Closes the supervisor's copies of the sockets. The loops' copies and the queues stay open.
   void stop_listening();
   // Moves connections out of the queues that no process is reading.
-  void redeal();
+  void move_stranded();
 
  private:
   struct Queue {
-    Fd entrance;
-    Fd exit;
+    Fd writer;
+    Fd reader;
   };
 
   struct Entry {
@@ -46,9 +46,9 @@ class SharedPorts {
   };
 
   static int bind(Entry& entry);
-  void redeal(Entry& entry, int port, int slot);
+  void move_stranded(Entry& entry, int port, int loop);
 
-  Board& board_;
+  LoopTable& table_;
   std::array<std::unique_ptr<Entry>, kMostPorts> entries_;
 };
 

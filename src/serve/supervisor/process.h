@@ -3,7 +3,7 @@
 #include <csignal>
 
 #include "io/process/child.h"
-#include "serve/board.h"
+#include "serve/loop_table.h"
 #include "serve/protocol.h"
 #include "serve/readable.h"
 
@@ -15,12 +15,12 @@ struct Program {
   std::vector<std::string> environment;
 };
 
-// The supervisor's hold on one loop's process, and on its seat.
+// One loop's process, as the supervisor sees it. It owns the process's record in the LoopTable.
 class LoopProcess {
  public:
   class Listener {
    public:
-    virtual void on_message(LoopProcess& process, const Message& message) = 0;
+    virtual void on_message(LoopProcess& process, const LoopMessage& message) = 0;
     virtual void on_end(LoopProcess& process, io::Ending ending) = 0;  // May destroy it.
 
    protected:
@@ -28,12 +28,12 @@ class LoopProcess {
   };
 
   static Result<std::unique_ptr<LoopProcess>> start(io::Poller& poller, const Program& program,
-                                                    Board& board, int slot, Listener& listener);
-  ~LoopProcess() { seat_.phase = Phase::kVacant; }
+                                                    LoopTable& table, int loop, Listener& listener);
+  ~LoopProcess() { record_.vacate(); }
 
-  int slot() const { return seat_.slot; }
-  int pid() const { return seat_.pid; }
-  Phase phase() const { return seat_.phase; }
+  int loop() const { return record_.loop; }
+  int pid() const { return record_.pid; }
+  Phase phase() const { return record_.phase(); }
   bool listens() const { return phase() == Phase::kServing && ports != 0; }
   // "loop 0 (pid 123)"
   std::string name() const;
@@ -46,13 +46,13 @@ class LoopProcess {
 
   const Millis started = now();
   int generation = 0;
-  uint64_t ports = 0;  // A bit for each that it holds.
+  uint64_t ports = 0;  // A bit for each port that it has been granted.
 
  private:
-  LoopProcess(io::Poller& poller, Seat& seat, Fd control, Listener& listener);
+  LoopProcess(io::Poller& poller, ProcessRecord& record, Fd control, Listener& listener);
   bool read_message();
 
-  Seat& seat_;
+  ProcessRecord& record_;
   Fd control_;
   Listener& listener_;
   WhenReadable messages_;

@@ -38,12 +38,13 @@ std::string describe(io::Ending ending) {
 
 class Supervisor final : LoopProcess::Listener {
  public:
-  Supervisor(const Settings& settings, const Program& program, io::Loop& loop, Board& board)
+  Supervisor(const Settings& settings, const Program& program, io::Loop& event_loop,
+             LoopTable& table)
       : settings_(settings),
         program_(program),
-        loop_(loop),
-        board_(board),
-        ports_(board),
+        event_loop_(event_loop),
+        table_(table),
+        ports_(table),
         restarts_(settings.loops) {}
 
   Result<int> run();
@@ -60,14 +61,14 @@ class Supervisor final : LoopProcess::Listener {
     Millis back_off = 0;
   };
 
-  void on_message(LoopProcess& process, const Message& message) override;
+  void on_message(LoopProcess& process, const LoopMessage& message) override;
   void on_end(LoopProcess& process, io::Ending ending) override;
   void advance();
   void advance_trial();
   bool is_ready(const LoopProcess& process) const;
   void abandon_trial(const std::string& reason, int status);
-  void schedule_restart(int slot, Millis lifetime, const std::string& reason);
-  Result<void> start(int slot, int generation);
+  void schedule_restart(int loop, Millis lifetime, const std::string& reason);
+  Result<void> start(int loop, int generation);
   void stop();
   void close_unused_ports();
   uint64_t ports_of(int generation) const;
@@ -77,8 +78,8 @@ class Supervisor final : LoopProcess::Listener {
 
   const Settings& settings_;
   const Program& program_;
-  io::Loop& loop_;
-  Board& board_;
+  io::Loop& event_loop_;
+  LoopTable& table_;
   SharedPorts ports_;
   std::unique_ptr<MetricsServer> metrics_;
   std::list<std::unique_ptr<LoopProcess>> processes_;
@@ -94,14 +95,14 @@ class Supervisor final : LoopProcess::Listener {
 
 Result<int> Supervisor::run() {
   if (settings_.metrics)
-    metrics_ = GYRE_TRY(MetricsServer::open(loop_, *settings_.metrics, board_));
-  io::SignalListener terminate(loop_, [this] { stop(); });
-  io::SignalListener hang_up(loop_, [this] { reload_wanted_ = true; });
-  io::SignalListener interrupt(loop_, [this] {
+    metrics_ = GYRE_TRY(MetricsServer::open(event_loop_, *settings_.metrics, table_));
+  io::SignalListener terminate(event_loop_, [this] { stop(); });
+  io::SignalListener hang_up(event_loop_, [this] { reload_wanted_ = true; });
+  io::SignalListener interrupt(event_loop_, [this] {
     if (!stopping_) return stop();
     for (const auto& process : processes_) process->kill();
   });
-  io::SignalListener user(loop_, [this] {
+  io::SignalListener user(event_loop_, [this] {
     for (const auto& process : processes_) process->kill(SIGUSR2);
   });
   for (const int status : {terminate.start(SIGTERM), hang_up.start(SIGHUP), interrupt.start(SIGINT),
@@ -111,7 +112,7 @@ Result<int> Supervisor::run() {
   while (true) {
     advance();
     if (processes_.empty() && !trial_ && !restarting()) return status_;
-    loop_.poll(trial_ || restarting() ? kHurriedTick : kTick);
+    event_loop_.poll(trial_ || restarting() ? kHurriedTick : kTick);
   }
 }
 
@@ -124,24 +125,24 @@ void Supervisor::advance() {
   }
   for (const auto& process : processes_) {
     has_listened_ |= process->listens();
-    // It was sent SIGTERM itself.
+    // A loop that was sent SIGTERM directly begins to drain by itself, and still needs a deadline.
     if (process->phase() == Phase::kDraining)
       process->dismiss(Phase::kDraining, time + settings_.drain);
     if (process->deadline() && time >= *process->deadline()) process->kill();
   }
   if (trial_) advance_trial();
-  for (int slot = 0; slot < settings_.loops; slot++) {
-    std::optional<Millis>& due = restarts_[slot].due;
+  for (int loop = 0; loop < settings_.loops; loop++) {
+    std::optional<Millis>& due = restarts_[loop].due;
     if (!due || time < *due) continue;
     due.reset();
-    board_.slots()[slot].restarts++;
-    if (const Result<void> started = start(slot, current_ != 0 ? current_ : last_generation_);
+    table_.loops()[loop].restarts++;
+    if (const Result<void> started = start(loop, current_ != 0 ? current_ : last_generation_);
         !started) {
-      schedule_restart(slot, 0,
-                       std::format("loop {} cannot start: {}", slot, started.error().message));
+      schedule_restart(loop, 0,
+                       std::format("loop {} cannot start: {}", loop, started.error().message));
     }
   }
-  if (!settings_.sticky) ports_.redeal();
+  if (!settings_.sticky) ports_.move_stranded();
 }
 
 bool Supervisor::is_ready(const LoopProcess& process) const {
@@ -195,8 +196,9 @@ void Supervisor::abandon_trial(const std::string& reason, int status) {
   }
 }
 
-Result<void> Supervisor::start(int slot, int generation) {
-  processes_.push_back(GYRE_TRY(LoopProcess::start(loop_.poller(), program_, board_, slot, *this)));
+Result<void> Supervisor::start(int loop, int generation) {
+  processes_.push_back(
+      GYRE_TRY(LoopProcess::start(event_loop_.poller(), program_, table_, loop, *this)));
   processes_.back()->generation = generation;
   return {};
 }
@@ -211,12 +213,12 @@ void Supervisor::stop() {
     process->dismiss(Phase::kDraining, now() + settings_.drain);
 }
 
-void Supervisor::on_message(LoopProcess& process, const Message& message) {
+void Supervisor::on_message(LoopProcess& process, const LoopMessage& message) {
   if (const auto* request = std::get_if<PortRequest>(&message)) {
     const int port = ports_.obtain(*request);
     if (port < 0) return process.grant({port}, {});
     process.ports |= uint64_t{1} << port;
-    process.grant({port, ports_.secret(port)}, ports_.descriptors(port, process.slot()));
+    process.grant({port, ports_.secret(port)}, ports_.descriptors(port, process.loop()));
     if (stopping_) ports_.stop_listening();
   } else if (const auto* release = std::get_if<PortRelease>(&message)) {
     process.ports &= ~(uint64_t{1} << release->port);
@@ -233,10 +235,10 @@ void Supervisor::on_end(LoopProcess& process, io::Ending ending) {
       process.deadline() && now() >= *process.deadline() && ending.signal == SIGKILL;
   const bool on_trial = trial_ && process.generation == trial_->generation;
   const bool is_wanted = !stopping_ && (on_trial || process.generation == current_);
-  // Otherwise the program has simply finished.
+  // A program that exits with 0, holds no port and was not told to leave has simply finished.
   const bool cut_short = failed || process.ports != 0 || process.phase() == Phase::kDraining;
   has_listened_ |= process.listens();
-  const int slot = process.slot();
+  const int loop = process.loop();
   const Millis lifetime = now() - process.started;
   if (overdue) log(process.name() + " was still busy at the --drain deadline, and was killed");
   if (metrics_) metrics_->end_stalls(process.pid());
@@ -246,19 +248,19 @@ void Supervisor::on_end(LoopProcess& process, io::Ending ending) {
   const bool never_started =
       !has_listened_ && failed && lifetime < kStable && last_generation_ == 1;
   if (!is_wanted) {
-    // A handler may finish by sending itself the signal again.
+    // Death by SIGTERM is no failure: a handler may finish by sending itself the signal again.
     if (stopping_ && failed && ending.signal != SIGTERM && status_ == 0)
       status_ = ending.signal == 0 ? ending.status : 1;
   } else if (never_started || (on_trial && current_ != 0)) {
     abandon_trial(reason, ending.signal == 0 ? ending.status : 128 + ending.signal);
   } else if (cut_short && (failed || has_listened_)) {
-    schedule_restart(slot, lifetime, reason);
+    schedule_restart(loop, lifetime, reason);
   }
   close_unused_ports();
 }
 
-void Supervisor::schedule_restart(int slot, Millis lifetime, const std::string& reason) {
-  auto& [due, back_off] = restarts_[slot];
+void Supervisor::schedule_restart(int loop, Millis lifetime, const std::string& reason) {
+  auto& [due, back_off] = restarts_[loop];
   if (lifetime >= kStable) back_off = 0;
   log(back_off == 0 ? reason + ": restarting it"
                     : std::format("{}: restarting it in {} ms", reason, back_off));
@@ -275,7 +277,7 @@ uint64_t Supervisor::ports_of(int generation) const {
 }
 
 void Supervisor::close_unused_ports() {
-  // A loop that is on its way will want them.
+  // A loop that is restarting or starting will ask for them again.
   if (restarting()) return;
   uint64_t held = 0;
   for (const auto& process : processes_) {
@@ -289,8 +291,8 @@ void Supervisor::close_unused_ports() {
 
 Result<int> supervise(const Settings& settings, const Program& program) {
   const std::unique_ptr<io::Loop> loop = GYRE_TRY(io::Loop::create());
-  const std::unique_ptr<Board> board = GYRE_TRY(Board::create(settings.loops));
-  return Supervisor(settings, program, *loop, *board).run();
+  const std::unique_ptr<LoopTable> table = GYRE_TRY(LoopTable::create(settings.loops));
+  return Supervisor(settings, program, *loop, *table).run();
 }
 
 }  // namespace gyre::serve

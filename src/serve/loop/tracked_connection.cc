@@ -1,4 +1,4 @@
-#include "serve/loop/ticket.h"
+#include "serve/loop/tracked_connection.h"
 
 #include <algorithm>
 #include <bit>
@@ -7,36 +7,36 @@
 
 namespace gyre::serve {
 
-bool Ticket::wake() {
+bool TrackedConnection::end_idleness() {
   while (true) {
     State seen = State::kIdle;
     if (state_.compare_exchange_strong(seen, State::kBusy)) return true;
-    if (seen != State::kHeld) return seen == State::kBusy;
-    state_.wait(State::kHeld);  // For a few calls that never block.
+    if (seen != State::kClaimed) return seen == State::kBusy;
+    state_.wait(State::kClaimed);  // A claim lasts for a few system calls, none of which blocks.
   }
 }
 
-void Ticket::rest() {
+void TrackedConnection::end_use() {
   if (state_.load(std::memory_order_relaxed) != State::kBusy) return;
-  spell_.store(spell() + 1, std::memory_order_relaxed);
+  idle_period_.store(idle_period() + 1, std::memory_order_relaxed);
   state_.store(State::kIdle, std::memory_order_release);
 }
 
-bool Ticket::hold(uint32_t expected_spell) {
+bool TrackedConnection::claim(uint32_t expected_period) {
   State seen = State::kIdle;
-  if (!state_.compare_exchange_strong(seen, State::kHeld)) return false;
-  if (spell() == expected_spell) return true;
-  let_go(false);
+  if (!state_.compare_exchange_strong(seen, State::kClaimed)) return false;
+  if (idle_period() == expected_period) return true;
+  end_claim(false);
   return false;
 }
 
-void Ticket::let_go(bool gone) {
+void TrackedConnection::end_claim(bool gone) {
   state_ = gone ? State::kGone : State::kIdle;
   state_.notify_one();
 }
 
 // This runs for every request, so it only copies. request() does the rest.
-void Ticket::describe_request(std::string_view method, std::string_view target) {
+void TrackedConnection::describe_request(std::string_view method, std::string_view target) {
   std::array<char, (kLabelWords + 1) * sizeof(Word)> text;
   size_t size = method.copy(text.data(), 2 * sizeof(Word));
   text[size++] = ' ';
@@ -49,7 +49,7 @@ void Ticket::describe_request(std::string_view method, std::string_view target) 
   }
 }
 
-std::string Ticket::request() const {
+std::string TrackedConnection::request() const {
   std::string text;
   for (const std::atomic<Word>& word : label_) {
     text.append_range(std::bit_cast<std::array<char, sizeof(Word)>>(word.load()));

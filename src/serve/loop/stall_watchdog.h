@@ -2,13 +2,13 @@
 
 #include <functional>
 
-#include "serve/loop/station.h"
+#include "serve/loop/connection_registry.h"
 #include "serve/protocol.h"
 
 namespace gyre::serve {
 
 // Reports a callback that does not return, while it is still running.
-class Watchdog {
+class StallWatchdog {
  public:
   // What it needs from the engine, and where reports go besides the log.
   struct Hooks {
@@ -19,9 +19,10 @@ class Watchdog {
     std::function<void(const Stall&)> publish;
   };
 
-  Watchdog(Station& station, Hooks hooks) : station_(station), hooks_(std::move(hooks)) {}
+  StallWatchdog(ConnectionRegistry& registry, Hooks hooks)
+      : registry_(registry), hooks_(std::move(hooks)) {}
 
-  // From the sentinel: the callback with this heartbeat has run for so long.
+  // From the sentinel, at every tick: the callback with this heartbeat has run for `duration`.
   void observe(uint64_t beat, Millis duration);
   // From the loop's thread, inside the callback with this heartbeat. Frames are printable.
   void offer_stack(uint64_t beat, std::string frames);
@@ -30,9 +31,14 @@ class Watchdog {
   struct Current {
     uint64_t beat = 0;
     Stall stall;
-    Millis asked = 0;  // Its duration when the stack was asked for.
-    Millis published = 0;
+    Millis asked = 0;      // Its duration when the stack was asked for.
+    Millis published = 0;  // Its duration when it was last sent to the metrics.
     bool reported = false;
+  };
+
+  struct Stack {
+    uint64_t beat = 0;
+    std::string frames;
   };
 
   void begin(uint64_t beat, Millis duration);
@@ -42,13 +48,11 @@ class Watchdog {
   std::string take_stack();
   std::string subject() const;
 
-  Station& station_;
+  ConnectionRegistry& registry_;
   Hooks hooks_;
   std::optional<Current> current_;
-
-  std::mutex mutex_;
-  uint64_t stack_beat_ = 0;
-  std::string stack_;
+  ThreadAffinity sentinel_thread_;
+  Guarded<Stack> offered_;
 };
 
 }  // namespace gyre::serve

@@ -1,4 +1,4 @@
-#include "serve/loop/watchdog.h"
+#include "serve/loop/stall_watchdog.h"
 
 #include <csignal>
 #include <format>
@@ -21,8 +21,9 @@ int64_t wall_clock() {
 
 }  // namespace
 
-void Watchdog::observe(uint64_t beat, Millis duration) {
-  const Settings& settings = station_.settings();
+void StallWatchdog::observe(uint64_t beat, Millis duration) {
+  sentinel_thread_.check();
+  const Settings& settings = registry_.settings();
   if (current_ && (current_->beat != beat || duration == 0)) end();
   if (!current_ && duration >= (settings.watchdog > 0 ? settings.watchdog : kUnwatchedStall)) {
     begin(beat, duration);
@@ -32,27 +33,28 @@ void Watchdog::observe(uint64_t beat, Millis duration) {
   follow();
 
   // Loading a large application is one long callback. The supervisor has a deadline for that.
-  const bool may_kill = settings.watchdog_kill > 0 && station_.seat().phase != Phase::kStarting;
+  const bool may_kill =
+      settings.watchdog_kill > 0 && registry_.process().phase() != Phase::kStarting;
   if (!may_kill || duration < settings.watchdog_kill || !current_->reported) return;
   log(std::format("{} has been blocked for {} ms: replacing it", subject(), duration));
   hooks_.publish(current_->stall);
-  station_.evacuate();
+  registry_.evacuate();
   kill(getpid(), SIGKILL);
 }
 
-void Watchdog::begin(uint64_t beat, Millis duration) {
-  const bool starting = station_.seat().phase == Phase::kStarting;
+void StallWatchdog::begin(uint64_t beat, Millis duration) {
+  const bool starting = registry_.process().phase() == Phase::kStarting;
   current_ = {.beat = beat, .asked = duration};
   current_->stall = {.pid = getpid(),
-                     .slot = station_.seat().slot,
+                     .loop = registry_.process().loop,
                      .began = wall_clock() - duration,
-                     .request = {starting ? "while starting" : station_.describe_requests(beat)}};
-  station_.slot().stalls++;
-  station_.seat().stalled = true;
+                     .request = {starting ? "while starting" : registry_.describe_requests(beat)}};
+  registry_.loop_record().stalls++;
+  registry_.process().stalled = true;
   hooks_.request_stack();
 }
 
-void Watchdog::follow() {
+void StallWatchdog::follow() {
   const Millis duration = current_->stall.duration;
   if (const std::string stack = take_stack(); !stack.empty()) {
     report(stack);
@@ -65,26 +67,26 @@ void Watchdog::follow() {
   }
 }
 
-void Watchdog::end() {
+void StallWatchdog::end() {
   if (const std::string stack = take_stack(); !stack.empty() || !current_->reported) report(stack);
-  if (station_.settings().watchdog > 0) {
+  if (registry_.settings().watchdog > 0) {
     log(std::format("{} is running again after {} ms", subject(), current_->stall.duration));
   }
   current_->stall.ended = true;
   hooks_.publish(current_->stall);
-  station_.seat().stalled = false;
+  registry_.process().stalled = false;
   current_.reset();
 }
 
 // A second report adds the stack to the name of a native call.
-void Watchdog::report(std::string_view place) {
+void StallWatchdog::report(std::string_view place) {
   Stall& stall = current_->stall;
   const std::string before(stall.place.view());
   stall.place = {before + (before.empty() ? "" : "\n") + std::string(place)};
   current_->reported = true;
   current_->published = stall.duration;
   hooks_.publish(stall);
-  if (station_.settings().watchdog == 0) return;
+  if (registry_.settings().watchdog == 0) return;
 
   std::string text = std::format("{} has been blocked for {} ms {}", subject(), stall.duration,
                                  stall.request.view());
@@ -93,20 +95,18 @@ void Watchdog::report(std::string_view place) {
   log(text);
 }
 
-std::string Watchdog::subject() const {
-  if (station_.settings().loops == 0) return "the event loop";
-  return std::format("loop {} (pid {})", current_->stall.slot, current_->stall.pid);
+std::string StallWatchdog::subject() const {
+  if (registry_.settings().loops == 0) return "the event loop";
+  return std::format("loop {} (pid {})", current_->stall.loop, current_->stall.pid);
 }
 
-void Watchdog::offer_stack(uint64_t beat, std::string frames) {
-  const std::scoped_lock lock(mutex_);
-  stack_beat_ = beat;
-  stack_ = std::move(frames);
+void StallWatchdog::offer_stack(uint64_t beat, std::string frames) {
+  *offered_.lock() = {beat, std::move(frames)};
 }
 
-std::string Watchdog::take_stack() {
-  const std::scoped_lock lock(mutex_);
-  return stack_beat_ == current_->beat ? std::exchange(stack_, {}) : std::string();
+std::string StallWatchdog::take_stack() {
+  const auto stack = offered_.lock();
+  return stack->beat == current_->beat ? std::exchange(stack->frames, {}) : std::string();
 }
 
 }  // namespace gyre::serve

@@ -1,0 +1,297 @@
+#include "serve/loop/connection_registry.h"
+
+#include <fcntl.h>
+#include <netinet/tcp.h>
+#include <sys/epoll.h>
+
+#include <algorithm>
+
+#include "base/check.h"
+#include "serve/queue.h"
+
+namespace gyre::serve {
+namespace {
+
+// Past this, connections stay in the kernel's queue.
+constexpr size_t kMostParked = 4096;
+
+// How long ago the last bytes came. A Unix socket does not say.
+Millis time_in_kernel(int fd) {
+  tcp_info info{};
+  socklen_t size = sizeof info;
+  return getsockopt(fd, IPPROTO_TCP, TCP_INFO, &info, &size) == 0 ? info.tcpi_last_data_recv : 0;
+}
+
+}  // namespace
+
+ConnectionRegistry::ConnectionRegistry(const Settings& settings, LoopTable& table,
+                                       ProcessRecord& process, int poller,
+                                       std::function<void()> wake_loop)
+    : settings_(settings),
+      table_(table),
+      process_(process),
+      loop_record_(table.loops()[process.loop]),
+      poller_(poller),
+      wake_loop_(std::move(wake_loop)),
+      watched_(epoll_create1(EPOLL_CLOEXEC)),
+      placeholder_(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+  GYRE_CHECK(watched_ && placeholder_);
+}
+
+void ConnectionRegistry::open_port(const std::shared_ptr<ListeningPort>& port) {
+  loop_thread_.check();
+  const auto shared = shared_.lock();
+  if (port->id >= 0) process_.ports |= uint64_t{1} << port->id;
+  shared->ports.push_back({port, port->listener.get(), port->queue.get()});
+  process_.listening = true;
+}
+
+void ConnectionRegistry::stop_accepting(ListeningPort& port) {
+  loop_thread_.check();
+  const auto shared = shared_.lock();
+  for (OpenPort& open : shared->ports) {
+    if (open.port.get() == &port) open.listener = -1;
+  }
+  port.listener = {};
+}
+
+void ConnectionRegistry::close_port(ListeningPort& port) {
+  loop_thread_.check();
+  {
+    const auto shared = shared_.lock();
+    if (port.id >= 0) process_.ports &= ~(uint64_t{1} << port.id);
+    port.listener = {};
+    port.queue = {};
+    std::erase_if(shared->ports, [&](const OpenPort& open) { return open.port.get() == &port; });
+    process_.listening = !shared->ports.empty();
+  }
+  for (const Fd& connection : take_parked(port)) {
+    if (port.id >= 0)
+      enqueue(port.queue_writers[process_.loop].get(), loop_record_, connection.get());
+  }
+}
+
+bool ConnectionRegistry::pass_on_new(const ListeningPort& port, int fd) {
+  if (port.id < 0 || settings_.loops < 2 || process_.phase() == Phase::kDraining) return false;
+  int loop = process_.loop;
+  if (settings_.sticky) {
+    loop = sticky_loop(fd, settings_.loops);
+  } else if (const ProcessRecord* other = table_.with_room(port.id, &process_)) {
+    // Passing a connection costs as much as a small request, so an eighth more load is tolerated.
+    const int load = table_.load(*other);
+    if (process_.behind || table_.load(process_) > load + load / 8) loop = other->loop;
+  }
+  return loop != process_.loop && enqueue(port.queue_writers[loop].get(), table_.loops()[loop], fd);
+}
+
+std::shared_ptr<TrackedConnection> ConnectionRegistry::add(
+    int fd, std::shared_ptr<const ListeningPort> port) {
+  loop_thread_.check();
+  auto tracked = std::make_shared<TrackedConnection>(fd, std::move(port));
+  insert(*shared_.lock(), {tracked});
+  return tracked;
+}
+
+void ConnectionRegistry::remove(TrackedConnection& tracked) {
+  loop_thread_.check();
+  tracked.on_gone = nullptr;
+  if (!tracked.begin_use()) return;
+  const auto shared = shared_.lock();
+  erase(*shared, shared->entries.find(tracked.fd()));
+}
+
+std::shared_ptr<TrackedConnection> ConnectionRegistry::find(int fd) {
+  loop_thread_.check();
+  const auto shared = shared_.lock();
+  const auto found = shared->entries.find(fd);
+  return found == shared->entries.end() ? nullptr : found->second.tracked;
+}
+
+std::vector<std::shared_ptr<TrackedConnection>> ConnectionRegistry::take_gone() {
+  loop_thread_.check();
+  const auto shared = shared_.lock();
+  return std::exchange(shared->gone, {});
+}
+
+std::vector<Fd> ConnectionRegistry::take_parked(const ListeningPort& port) {
+  loop_thread_.check();
+  const auto shared = shared_.lock();
+  std::vector<Fd> taken;
+  // The sentinel claims a connection only under the lock, so begin_use() does not wait here.
+  std::erase_if(shared->parked, [&](int fd) {
+    const auto place = shared->entries.find(fd);
+    Entry& entry = place->second;
+    if (&entry.tracked->port() != &port || !entry.tracked->begin_use()) return false;
+    taken.push_back(std::move(entry.parked));
+    erase(*shared, place);
+    return true;
+  });
+  return taken;
+}
+
+void ConnectionRegistry::unwatch(Entry& entry) {
+  if (!std::exchange(entry.watched, false)) return;
+  epoll_ctl(watched_.get(), EPOLL_CTL_DEL, entry.tracked->fd(), nullptr);
+}
+
+void ConnectionRegistry::insert(Shared& shared, Entry entry) {
+  const int fd = entry.tracked->fd();
+  GYRE_CHECK(shared.entries.emplace(fd, std::move(entry)).second);
+  shared.all_watched = false;
+  process_.connections++;
+}
+
+void ConnectionRegistry::erase(Shared& shared, Entries::iterator place) {
+  unwatch(place->second);
+  shared.entries.erase(place);
+  process_.connections--;
+}
+
+void ConnectionRegistry::park(Shared& shared, Fd connection,
+                              const std::shared_ptr<const ListeningPort>& port) {
+  const int fd = connection.get();
+  auto tracked = std::make_shared<TrackedConnection>(fd, port);
+  tracked->end_use();
+  insert(shared, {std::move(tracked), std::move(connection)});
+  shared.parked.push_back(fd);
+  if (shared.parked.size() == 1) wake_loop_();
+}
+
+void ConnectionRegistry::park_arrivals() {
+  sentinel_thread_.check();
+  const auto shared = shared_.lock();
+  if (shared->evacuating) return;
+  for (const auto& [port, listener, queue] : shared->ports) {
+    while (queue >= 0 && shared->parked.size() < kMostParked) {
+      Fd connection = dequeue(queue, loop_record_);
+      if (!connection) break;
+      park(*shared, std::move(connection), port);
+    }
+    // The backlog is left to any other loop that has room. With none, its requests may need a 503.
+    const bool is_alone = port->id < 0 || !table_.with_room(port->id, &process_);
+    if (settings_.shed == 0 || !port->http || listener < 0 || !is_alone) continue;
+    for (size_t room = kMostParked - shared->parked.size(); room > 0; room--) {
+      Fd connection = accept_from(listener);
+      if (!connection) break;
+      if (!pass_on_new(*port, connection.get())) park(*shared, std::move(connection), port);
+    }
+  }
+}
+
+std::vector<ConnectionRegistry::Idle> ConnectionRegistry::idle() {
+  const auto shared = shared_.lock();
+  std::vector<Idle> found;
+  for (const auto& [fd, entry] : shared->entries) {
+    if (entry.tracked->idle()) found.push_back({entry.tracked, entry.tracked->idle_period()});
+  }
+  return found;
+}
+
+bool ConnectionRegistry::has_request(Entry& entry, Millis time) {
+  TrackedConnection& tracked = *entry.tracked;
+  // The period is read first. If the loop uses the connection meanwhile, claim() then fails.
+  const uint32_t idle_period = tracked.idle_period();
+  if (!tracked.idle()) return false;
+  if (entry.seen.tracked && entry.seen.idle_period == idle_period) return true;
+  char byte = 0;
+  if (recv(tracked.fd(), &byte, 1, MSG_PEEK | MSG_DONTWAIT) != 1) return false;
+  // A wait for the loop to start, as during a restart, is no sign of overload.
+  const Millis since = std::max(time - time_in_kernel(tracked.fd()), tracked.port().opened);
+  entry.seen = {entry.tracked, idle_period, since};
+  return true;
+}
+
+std::vector<ConnectionRegistry::Idle> ConnectionRegistry::waiting(Millis time) {
+  sentinel_thread_.check();
+  const auto shared = shared_.lock();
+  if (!std::exchange(shared->all_watched, true)) {
+    for (auto& [fd, entry] : shared->entries) {
+      if (entry.watched) continue;
+      epoll_event event{.events = EPOLLIN, .data = {.fd = fd}};
+      entry.watched = epoll_ctl(watched_.get(), EPOLL_CTL_ADD, fd, &event) == 0;
+    }
+  }
+  std::vector<epoll_event> ready(shared->entries.size() + 1);
+  ready.resize(std::max(epoll_wait(watched_.get(), ready.data(), ready.size(), 0), 0));
+
+  std::vector<Idle> found;
+  for (const epoll_event& event : ready) {
+    Entry& entry = shared->entries.at(int{event.data.fd});
+    if (entry.tracked->port().http && has_request(entry, time)) found.push_back(entry.seen);
+  }
+  // Outside HTTP the server may speak first, so a parked connection waits even with nothing to
+  // read.
+  for (const int fd : shared->parked) {
+    const std::shared_ptr<TrackedConnection>& tracked = shared->entries.at(fd).tracked;
+    if (!tracked->port().http) found.push_back({tracked, tracked->idle_period(), time});
+  }
+  std::ranges::sort(found, {}, &Idle::since);
+  return found;
+}
+
+bool ConnectionRegistry::give_up(const Idle& connection, const std::function<bool(int fd)>& pass) {
+  TrackedConnection& tracked = *connection.tracked;
+  const auto shared = shared_.lock();
+  if (!tracked.claim(connection.idle_period)) return false;
+  outbox_.flush();  // Its last response may be there.
+  const int fd = tracked.fd();
+  const bool passed = pass(fd);
+  if (passed) {
+    const auto place = shared->entries.find(fd);
+    unwatch(place->second);
+    if (place->second.parked) {
+      std::erase(shared->parked, fd);
+    } else {
+      // Only the loop frees the number, so that it is never reused under it. But the socket must go
+      // now, or its new owner's close() would not reach the client. So a placeholder takes the
+      // number.
+      epoll_ctl(poller_, EPOLL_CTL_DEL, fd, nullptr);
+      dup3(placeholder_.get(), fd, O_CLOEXEC);
+      shared->gone.push_back(connection.tracked);
+      if (shared->gone.size() == 1) wake_loop_();
+    }
+    erase(*shared, place);
+  }
+  tracked.end_claim(passed);
+  return passed;
+}
+
+bool ConnectionRegistry::hand_over(const Idle& connection, int loop) {
+  const ListeningPort& port = connection.tracked->port();
+  return port.id >= 0 && give_up(connection, [&](int fd) {
+           return enqueue(port.queue_writers[loop].get(), table_.loops()[loop], fd);
+         });
+}
+
+Fd ConnectionRegistry::take(const Idle& connection) {
+  sentinel_thread_.check();
+  Fd copy;
+  give_up(connection, [&](int fd) {
+    copy = Fd(fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
+    return static_cast<bool>(copy);
+  });
+  return copy;
+}
+
+void ConnectionRegistry::evacuate() {
+  shared_.lock()->evacuating = true;
+  // This loop's next process reads the same queue. If there is none, the supervisor does.
+  for (const Idle& connection : idle()) hand_over(connection, process_.loop);
+}
+
+std::string ConnectionRegistry::describe_requests(uint64_t beat) {
+  sentinel_thread_.check();
+  constexpr size_t kMostNamed = 3;
+  const auto shared = shared_.lock();
+  std::string named;
+  size_t count = 0;
+  for (const auto& [fd, entry] : shared->entries) {
+    if (!entry.tracked->in_flight()) continue;
+    if (entry.tracked->beat() == beat) return "in " + entry.tracked->request();
+    if (++count <= kMostNamed) named += (count > 1 ? ", " : "") + entry.tracked->request();
+  }
+  if (count > kMostNamed) named += " and " + std::to_string(count - kMostNamed) + " more";
+  return count == 0 ? "outside any request" : "with " + named + " in flight";
+}
+
+}  // namespace gyre::serve

@@ -1,0 +1,116 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "base/guarded.h"
+#include "base/thread_affinity.h"
+#include "io/outbox.h"
+#include "serve/loop/tracked_connection.h"
+#include "serve/loop_table.h"
+
+namespace gyre::serve {
+
+// One process's ports and connections, which its loop and its sentinel share. The loop takes the
+// lock when a connection comes or goes, and never for a request.
+//
+// A connection is "parked" if the sentinel has fetched it on behalf of a loop that is behind, and
+// the loop has not yet seen it.
+class ConnectionRegistry {
+ public:
+  // An idle connection, as it was when the sentinel looked.
+  struct Idle {
+    std::shared_ptr<TrackedConnection> tracked;
+    uint32_t idle_period = 0;
+    Millis since = 0;  // When its request arrived, if it has one.
+  };
+
+  // `poller` is the loop's epoll set. `wake_loop` tells the loop, from the sentinel's thread, that
+  // take_gone() or take_parked() has something.
+  ConnectionRegistry(const Settings& settings, LoopTable& table, ProcessRecord& process, int poller,
+                     std::function<void()> wake_loop);
+
+  const Settings& settings() const { return settings_; }
+  LoopTable& table() const { return table_; }
+  ProcessRecord& process() const { return process_; }
+  LoopRecord& loop_record() const { return loop_record_; }
+
+  // From the loop.
+  void open_port(const std::shared_ptr<ListeningPort>& port);
+  // Both close descriptors of the port, once the sentinel can no longer use them.
+  void stop_accepting(ListeningPort& port);
+  void close_port(ListeningPort& port);
+  std::shared_ptr<TrackedConnection> add(int fd, std::shared_ptr<const ListeningPort> port);
+  // Must come before the descriptor is closed.
+  void remove(TrackedConnection& tracked);
+  std::shared_ptr<TrackedConnection> find(int fd);
+  // Those that the sentinel has passed on or refused. The loop must still close their descriptors.
+  std::vector<std::shared_ptr<TrackedConnection>> take_gone();
+  std::vector<Fd> take_parked(const ListeningPort& port);
+
+  // From either thread.
+  // Sends a new connection to the loop that should have it. False if that is this one.
+  bool pass_on_new(const ListeningPort& port, int fd);
+  std::vector<Idle> idle();
+  // Passes a connection to another loop, unless this loop has used it since it was seen.
+  bool hand_over(const Idle& connection, int loop);
+  // Hands over every idle connection: this process is about to end.
+  void evacuate();
+
+  // From the sentinel.
+  // Parks the connections that wait in the loop's queues and backlogs, where the time that their
+  // requests have waited cannot be measured.
+  void park_arrivals();
+  // The idle connections on which a request has arrived, the oldest first.
+  std::vector<Idle> waiting(Millis time);
+  // Like hand_over(), but the caller gets the socket.
+  Fd take(const Idle& connection);
+  // The request whose callback has this heartbeat, or else some that are in flight.
+  std::string describe_requests(uint64_t beat);
+
+ private:
+  struct Entry {
+    std::shared_ptr<TrackedConnection> tracked;
+    Fd parked;  // Until the loop has it.
+    bool watched = false;
+    Idle seen;  // The last request that waiting() found.
+  };
+  using Entries = std::unordered_map<int, Entry>;
+
+  struct OpenPort {
+    std::shared_ptr<const ListeningPort> port;
+    int listener;  // Borrowed from the port, like `queue`. -1 if there is none.
+    int queue;
+  };
+
+  struct Shared {
+    std::vector<OpenPort> ports;
+    Entries entries;  // By descriptor.
+    std::vector<int> parked;
+    std::vector<std::shared_ptr<TrackedConnection>> gone;
+    bool all_watched = true;  // Every entry is in the sentinel's epoll set.
+    bool evacuating = false;
+  };
+
+  void insert(Shared& shared, Entry entry);
+  void park(Shared& shared, Fd connection, const std::shared_ptr<const ListeningPort>& port);
+  static bool has_request(Entry& entry, Millis time);
+  bool give_up(const Idle& connection, const std::function<bool(int fd)>& pass);
+  void unwatch(Entry& entry);
+  void erase(Shared& shared, Entries::iterator place);
+
+  const Settings settings_;
+  LoopTable& table_;
+  ProcessRecord& process_;
+  LoopRecord& loop_record_;
+  const int poller_;
+  io::Outbox& outbox_ = io::Outbox::of_this_thread();  // The loop's.
+  const std::function<void()> wake_loop_;
+  const Fd watched_;  // The sentinel's epoll set. It is empty until the loop first falls behind.
+  const Fd placeholder_;  // What a descriptor becomes when its connection is gone.
+
+  ThreadAffinity loop_thread_;
+  ThreadAffinity sentinel_thread_;
+  Guarded<Shared> shared_;
+};
+
+}  // namespace gyre::serve

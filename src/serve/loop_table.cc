@@ -1,0 +1,95 @@
+#include "serve/loop_table.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "io/error.h"
+
+namespace gyre::serve {
+namespace {
+
+// Not min_element(), which reads a record again for each comparison: other processes change them.
+const ProcessRecord* best_of(std::span<const ProcessRecord> processes, auto is_eligible,
+                             auto cost_of) {
+  const ProcessRecord* best = nullptr;
+  decltype(cost_of(processes.front())) least{};
+  for (const ProcessRecord& process : processes) {
+    if (!is_eligible(process)) continue;
+    const auto cost = cost_of(process);
+    if (best && cost >= least) continue;
+    best = &process;
+    least = cost;
+  }
+  return best;
+}
+
+}  // namespace
+
+void LoopRecord::count_request(Millis latency) {
+  size_t bucket = 0;
+  while (bucket < kLatencyBounds.size() && latency > kLatencyBounds[bucket]) bucket++;
+  latencies[bucket]++;
+  if (latency > 0) latency_ms += latency;
+}
+
+bool ProcessRecord::change(std::initializer_list<Phase> from, Phase to) {
+  Phase seen = phase_;
+  while (std::ranges::contains(from, seen)) {
+    if (phase_.compare_exchange_weak(seen, to)) return true;
+  }
+  return false;
+}
+
+Result<std::unique_ptr<LoopTable>> LoopTable::create(int loops) {
+  Fd memory(memfd_create("gyre-loops", MFD_CLOEXEC));
+  if (!memory || ftruncate(memory.get(), sizeof(Page)) < 0) {
+    return io::system_error(errno, "memfd_create");
+  }
+  return join(std::move(memory), loops);
+}
+
+Result<std::unique_ptr<LoopTable>> LoopTable::join(Fd memory, int loops) {
+  void* page = mmap(nullptr, sizeof(Page), PROT_READ | PROT_WRITE, MAP_SHARED, memory.get(), 0);
+  if (page == MAP_FAILED) return io::system_error(errno, "mmap");
+  return std::unique_ptr<LoopTable>(
+      new LoopTable(std::move(memory), static_cast<Page*>(page), loops));
+}
+
+LoopTable::~LoopTable() { munmap(page_, sizeof(Page)); }
+
+const ProcessRecord* LoopTable::process_of(int loop) const {
+  const ProcessRecord* found = nullptr;
+  for (const ProcessRecord& process : processes()) {
+    const Phase phase = process.phase();
+    if (phase == Phase::kVacant || process.loop != loop) continue;
+    if (phase == Phase::kServing) return &process;
+    found = &process;
+  }
+  return found;
+}
+
+const ProcessRecord* LoopTable::with_room(int port, const ProcessRecord* except) const {
+  const auto has_room = [&](const ProcessRecord& process) {
+    return process.takes(port) && !process.behind && !(except && process.loop == except->loop);
+  };
+  return best_of(processes(), has_room,
+                 [&](const ProcessRecord& process) { return load(process); });
+}
+
+double LoopTable::expected_wait(const ProcessRecord& process, double request_ms) const {
+  return static_cast<double>(process.in_callback) +
+         (process.backlog + loops()[process.loop].queued) * request_ms;
+}
+
+const ProcessRecord* LoopTable::soonest(int port, const ProcessRecord& from) const {
+  const auto is_other = [&](const ProcessRecord& process) {
+    return process.takes(port) && process.loop != from.loop;
+  };
+  return best_of(processes(), is_other, [&](const ProcessRecord& process) {
+    return std::pair(expected_wait(process, from.request_ms), load(process));
+  });
+}
+
+}  // namespace gyre::serve
