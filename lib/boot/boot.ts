@@ -4,6 +4,7 @@ import { loadPublic } from '../core/library/loader';
 import { optionValue } from '../core/library/options';
 import { runStartTasks } from '../core/library/startup';
 import { runImmediates } from '../core/loop/immediates';
+import '../core/loop/promises';
 import { trackRejections } from '../core/loop/rejections';
 import { runEvent, runTicks } from '../core/loop/ticks';
 import { runTimers } from '../core/loop/timers';

@@ -27,6 +27,8 @@ export const MAX_LENGTH = Number.MAX_SAFE_INTEGER;
 const DEFAULT_POOL_SIZE = 64 * 1024;
 const SMALLEST_POOL = 4 * 1024;
 const BUFFERS_A_POOL = 64;
+/** V8 keeps up to this many bytes inside a typed array's own object. */
+const LARGEST_INLINE = 64;
 
 // Scripts set `Buffer.poolSize`, so Buffer takes this object's place.
 let settings = { poolSize: DEFAULT_POOL_SIZE };
@@ -76,8 +78,12 @@ function take(size: number): OwnBuffer {
 
 /** Not zeroed, and with memory of its own. */
 export function allocateUnpooled(size: number): OwnBuffer {
-  // V8 keeps up to this many bytes inside the object.
-  return size <= 64 ? new FastBuffer(size) : new FastBuffer(newMemory(size));
+  return size <= LARGEST_INLINE ? new FastBuffer(size) : new FastBuffer(newMemory(size));
+}
+
+/** The same, as a plain Uint8Array. */
+export function newBytes(size: number): Uint8Array<ArrayBuffer> {
+  return size <= LARGEST_INLINE ? new Uint8Array(size) : new Uint8Array(newMemory(size));
 }
 
 /** Not zeroed. */

@@ -29,6 +29,13 @@ function toBytes(input: unknown): Uint8Array {
   throw ERR_INVALID_ARG_TYPE('input', ['SharedArrayBuffer', 'ArrayBuffer', 'ArrayBufferView'], input);
 }
 
+/** The result has its buffer to itself. */
+export function encodeUtf8(text: string): Uint8Array<ArrayBuffer> {
+  const bytes = new Uint8Array(newMemory(buffer.byteLength(text, Encoding.Utf8)));
+  buffer.write(bytes, 0, bytes.length, text, Encoding.Utf8);
+  return bytes;
+}
+
 export class TextEncoder {
   #encoding = 'utf-8';
 
@@ -43,10 +50,7 @@ export class TextEncoder {
 
   encode(input: unknown = ''): Uint8Array<ArrayBuffer> {
     TextEncoder.#check(this);
-    const text = `${input}`;
-    const bytes = new Uint8Array(newMemory(buffer.byteLength(text, Encoding.Utf8)));
-    buffer.write(bytes, 0, bytes.length, text, Encoding.Utf8);
-    return bytes;
+    return encodeUtf8(`${input}`);
   }
 
   encodeInto(source: string, destination: Uint8Array): { read: number; written: number } {

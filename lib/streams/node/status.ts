@@ -5,10 +5,10 @@ import type { AnyStream } from './types';
 
 // A stream that has no state to look at, as a web stream, answers under these.
 const kDestroyed = Symbol.for('nodejs.stream.destroyed');
-const kErrored = Symbol.for('nodejs.stream.errored');
-const kReadable = Symbol.for('nodejs.stream.readable');
-const kWritable = Symbol.for('nodejs.stream.writable');
-const kDisturbed = Symbol.for('nodejs.stream.disturbed');
+export const kErrored = Symbol.for('nodejs.stream.errored');
+export const kReadable = Symbol.for('nodejs.stream.readable');
+export const kWritable = Symbol.for('nodejs.stream.writable');
+export const kDisturbed = Symbol.for('nodejs.stream.disturbed');
 
 function declared(stream: unknown, key: symbol): boolean | undefined {
   return (stream as Record<symbol, boolean> | null | undefined)?.[key];

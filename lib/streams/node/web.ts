@@ -5,7 +5,9 @@ import { lazy } from '../../core/library/lazy';
 type Adapter = (stream: unknown, options?: unknown) => unknown;
 type Kind = 'readable' | 'writable' | 'duplex';
 
-export const webAdapters = lazy<Record<`${Kind}${'To' | 'From'}Web`, Adapter>>(() => require('./web-adapters'));
+export const webAdapters = lazy<Record<`${Kind}${'To' | 'From'}Web`, Adapter>>(
+  () => require(import('../adapters/web')) as never,
+);
 
 // The readable-stream package looks for the same registered symbols.
 /** Holds `{ promise }`, which settles when the web stream closes or fails, and takes no lock. */

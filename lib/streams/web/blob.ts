@@ -1,3 +1,4 @@
+import { defineCodec } from '../../core/classes/codecs';
 import { exposeInterface, type InspectOptions, inspectInner, kInspect } from '../../core/classes/web-interface';
 import {
   ERR_INVALID_ARG_TYPE,
@@ -7,10 +8,9 @@ import {
   ERR_MISSING_ARGS,
 } from '../../core/errors/common';
 import { lazy } from '../../core/library/lazy';
-import { defineCodec } from '../../core/messaging/codecs';
 import { TextDecoder, TextEncoder } from '../../core/text/encoding';
 import { isAnyArrayBuffer } from '../../core/util/types';
-import type { ReadableStream } from './streams';
+import type { ReadableByteStreamController, ReadableStream } from './streams';
 
 const streams = lazy(() => require(import('./streams')));
 
@@ -155,7 +155,7 @@ export class Blob {
     const chunks = chunksOf(partsOf(this));
     return new (streams().ReadableStream)({
       type: 'bytes',
-      async pull(controller) {
+      async pull(controller: ReadableByteStreamController) {
         const { done, value } = await chunks.next();
         if (!done) return controller.enqueue(value as Uint8Array<ArrayBuffer>);
         controller.close();

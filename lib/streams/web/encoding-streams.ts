@@ -1,57 +1,68 @@
-import { TextDecoder, TextEncoder } from '../../core/text/encoding';
+import { encodeUtf8, TextDecoder } from '../../core/text/encoding';
 import { exposePair } from './pair';
-import { type ReadableStream, TransformStream, type WritableStream } from './streams';
+import type { ReadableStream, WritableStream } from './streams';
+import './transfer';
+import type { Transformer, TransformState } from './transform/state';
+import { openTransformer, type Sides } from './transform/stream';
 
-const ENDS_IN_HALF_A_PAIR = /[\ud800-\udbff]$/;
+const STREAMING = { stream: true };
+
+class Encoding implements Transformer {
+  readonly isScript = false;
+  /** The first half of a surrogate pair that ended the last chunk. */
+  private held = '';
+
+  transform(chunk: unknown, state: TransformState): void {
+    const text = `${this.held}${chunk}`;
+    const isSplit = (text.charCodeAt(text.length - 1) & 0xfc00) === 0xd800;
+    this.held = isSplit ? text.slice(-1) : '';
+    if (text.length > this.held.length) state.enqueue(encodeUtf8(isSplit ? text.slice(0, -1) : text));
+  }
+
+  flush(state: TransformState): void {
+    if (this.held !== '') state.enqueue(encodeUtf8(this.held));
+  }
+}
+
+class Decoding implements Transformer {
+  readonly isScript = false;
+
+  constructor(private readonly decoder: TextDecoder) {}
+
+  transform(chunk: unknown, state: TransformState): void {
+    // decode() would take undefined for no bytes.
+    const text = this.decoder.decode(chunk ?? null, STREAMING);
+    if (text !== '') state.enqueue(text);
+  }
+
+  flush(state: TransformState): void {
+    const text = this.decoder.decode();
+    if (text !== '') state.enqueue(text);
+  }
+}
 
 export class TextEncoderStream {
-  readonly #transform: TransformStream<unknown, Uint8Array>;
-
-  constructor() {
-    const encoder = new TextEncoder();
-    let held = '';
-    this.#transform = new TransformStream({
-      transform(chunk, controller) {
-        const text = `${held}${chunk}`;
-        held = ENDS_IN_HALF_A_PAIR.test(text.slice(-1)) ? text.slice(-1) : '';
-        if (text.length > held.length) controller.enqueue(encoder.encode(text.slice(0, text.length - held.length)));
-      },
-      flush(controller) {
-        if (held !== '') controller.enqueue(encoder.encode(held));
-      },
-    });
-  }
+  readonly #sides = openTransformer<unknown, Uint8Array>(new Encoding());
 
   get encoding(): string {
     return 'utf-8';
   }
   get readable(): ReadableStream<Uint8Array> {
-    return this.#transform.readable;
+    return this.#sides.readable;
   }
   get writable(): WritableStream {
-    return this.#transform.writable;
+    return this.#sides.writable;
   }
 }
 exposePair(TextEncoderStream);
 
 export class TextDecoderStream {
   readonly #decoder: TextDecoder;
-  readonly #transform: TransformStream<Uint8Array, string>;
+  readonly #sides: Sides<Uint8Array, string>;
 
   constructor(...args: ConstructorParameters<typeof TextDecoder>) {
-    const decoder = new TextDecoder(...args);
-    this.#decoder = decoder;
-    this.#transform = new TransformStream({
-      transform(chunk, controller) {
-        // decode() would take undefined for no bytes.
-        const text = decoder.decode(chunk ?? null, { stream: true });
-        if (text !== '') controller.enqueue(text);
-      },
-      flush(controller) {
-        const text = decoder.decode();
-        if (text !== '') controller.enqueue(text);
-      },
-    });
+    this.#decoder = new TextDecoder(...args);
+    this.#sides = openTransformer(new Decoding(this.#decoder));
   }
 
   get encoding(): string {
@@ -64,10 +75,10 @@ export class TextDecoderStream {
     return this.#decoder.ignoreBOM;
   }
   get readable(): ReadableStream<string> {
-    return this.#transform.readable;
+    return this.#sides.readable;
   }
   get writable(): WritableStream<Uint8Array> {
-    return this.#transform.writable;
+    return this.#sides.writable;
   }
 }
 exposePair(TextDecoderStream);

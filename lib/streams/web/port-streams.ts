@@ -1,12 +1,17 @@
 // Transferring web streams: the stream stays where it is, and is piped to a new one over a channel.
 
-import * as polyfill from 'web-streams-polyfill';
 import { setImmediate } from '../../core/loop/immediates';
 import { dataCloneError } from '../../core/messaging/clone';
 import { Endpoint } from '../../core/messaging/endpoint';
 import { thread } from '../../core/process/thread';
 import type { Parcel } from '../../native/clone';
 import { newPair } from '../../native/port';
+import {
+  ReadableStream,
+  type ReadableStreamDefaultController,
+  WritableStream,
+  type WritableStreamDefaultController,
+} from './streams';
 
 type Signal = { kind: 'chunk'; value: unknown } | { kind: 'error'; value: unknown } | { kind: 'close' | 'pull' };
 
@@ -33,8 +38,8 @@ function sendError(endpoint: Endpoint, value: unknown): void {
   endpoint.close();
 }
 
-export function readableAt(end: Parcel): polyfill.ReadableStream {
-  let controller: polyfill.ReadableStreamDefaultController<unknown>;
+export function readableAt(end: Parcel): ReadableStream {
+  let controller: ReadableStreamDefaultController;
   let isDone = false;
   const onSignal = (signal: Signal) => {
     if (isDone) return;
@@ -45,24 +50,24 @@ export function readableAt(end: Parcel): polyfill.ReadableStream {
     else controller.close();
   };
   const endpoint = Endpoint.listening(end, onSignal, () => isDone || controller.error(gone()));
-  const source: polyfill.UnderlyingSource = {
-    start(given) {
+  const source = {
+    start(given: ReadableStreamDefaultController) {
       controller = given;
     },
     pull() {
       setWaiting(endpoint, true);
       send(endpoint, { kind: 'pull' });
     },
-    cancel(reason) {
+    cancel(reason: unknown) {
       isDone = true;
       sendError(endpoint, reason);
     },
   };
-  return new polyfill.ReadableStream(source, { highWaterMark: 0 });
+  return new ReadableStream(source, { highWaterMark: 0 });
 }
 
-export function writableAt(end: Parcel): polyfill.WritableStream {
-  let controller: polyfill.WritableStreamDefaultController;
+export function writableAt(end: Parcel): WritableStream {
+  let controller: WritableStreamDefaultController;
   let demand = Promise.withResolvers<void>();
   const fail = (reason: unknown) => {
     controller.error(reason);
@@ -70,11 +75,11 @@ export function writableAt(end: Parcel): polyfill.WritableStream {
   };
   const onSignal = (signal: Signal) => (signal.kind === 'error' ? fail(signal.value) : demand.resolve());
   const endpoint = Endpoint.listening(end, onSignal, () => fail(gone()));
-  return new polyfill.WritableStream({
-    start(given) {
+  return new WritableStream({
+    start(given: WritableStreamDefaultController) {
       controller = given;
     },
-    async write(value) {
+    async write(value: unknown) {
       setWaiting(endpoint, true);
       await demand.promise;
       setWaiting(endpoint, false);
@@ -90,17 +95,24 @@ export function writableAt(end: Parcel): polyfill.WritableStream {
       send(endpoint, { kind: 'close' });
       endpoint.close();
     },
-    abort: (reason) => sendError(endpoint, reason),
+    abort: (reason: unknown) => sendError(endpoint, reason),
   });
 }
 
-export function sendReadable(stream: polyfill.ReadableStream): Parcel {
+// A transfer list that names a TransformStream and one of its sides locks that side as it is sent.
+function checkUnlocked(stream: { locked: boolean }): void {
+  if (stream.locked) throw dataCloneError('Cannot transfer a locked stream');
+}
+
+export function sendReadable(stream: ReadableStream): Parcel {
+  checkUnlocked(stream);
   const [here, there] = newPair();
   stream.pipeTo(writableAt(here)).catch(() => {});
   return there;
 }
 
-export function sendWritable(stream: polyfill.WritableStream): Parcel {
+export function sendWritable(stream: WritableStream): Parcel {
+  checkUnlocked(stream);
   const [here, there] = newPair();
   readableAt(here)
     .pipeTo(stream)

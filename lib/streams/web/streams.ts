@@ -1,30 +1,15 @@
-// The Streams standard, from web-streams-polyfill, with what Node adds to it.
+// The classes of the Streams standard. docs/architecture.md says how they are built.
 
-import * as polyfill from 'web-streams-polyfill';
-import { correctLibrary } from './corrections';
-import { addNodeMembers } from './node-members';
-import { makeTransferable } from './transfer';
+import './transfer';
 
-correctLibrary();
-addNodeMembers();
-makeTransferable();
-
-export const {
-  ByteLengthQueuingStrategy,
-  CountQueuingStrategy,
+export {
   ReadableByteStreamController,
-  ReadableStream,
-  ReadableStreamBYOBReader,
   ReadableStreamBYOBRequest,
   ReadableStreamDefaultController,
-  ReadableStreamDefaultReader,
-  TransformStream,
-  TransformStreamDefaultController,
-  WritableStream,
-  WritableStreamDefaultController,
-  WritableStreamDefaultWriter,
-} = polyfill;
-
-export type ReadableStream<T = unknown> = polyfill.ReadableStream<T>;
-export type WritableStream<T = unknown> = polyfill.WritableStream<T>;
-export type TransformStream<In = unknown, Out = unknown> = polyfill.TransformStream<In, Out>;
+} from './readable/controllers';
+export { ReadableStreamBYOBReader, ReadableStreamDefaultReader } from './readable/readers';
+export { ReadableStream } from './readable/stream';
+export { ByteLengthQueuingStrategy, CountQueuingStrategy } from './strategies';
+export { TransformStream, TransformStreamDefaultController } from './transform/stream';
+export { WritableStreamDefaultController } from './writable/script-sink';
+export { WritableStream, WritableStreamDefaultWriter } from './writable/stream';

@@ -1,15 +1,19 @@
 // toWeb() and fromWeb(). Back-pressure, errors and cancellation cross in both directions.
 
-import type { ReadableStreamDefaultController, WritableStreamDefaultController } from 'web-streams-polyfill';
 import { AbortError, ERR_INVALID_ARG_TYPE } from '../../core/errors/common';
 import { checkObject, checkOneOf } from '../../core/errors/validate';
 import { nextTick } from '../../core/loop/ticks';
-import { ReadableStream, WritableStream } from '../web/streams';
-import { Duplex } from './duplex';
-import { finished } from './finished';
-import { Readable } from './readable';
-import type { Callback, DuplexOptions } from './types';
-import { Writable } from './writable';
+import { Duplex } from '../node/duplex';
+import { finished } from '../node/finished';
+import { Readable } from '../node/readable';
+import type { Callback, DuplexOptions } from '../node/types';
+import { Writable } from '../node/writable';
+import {
+  ReadableStream,
+  type ReadableStreamDefaultController,
+  WritableStream,
+  type WritableStreamDefaultController,
+} from '../web/streams';
 
 type Mapping = (value: unknown) => unknown;
 const asItIs: Mapping = (value) => value;
@@ -34,9 +38,7 @@ export function readableToWeb(source: Readable, options: ToWebOptions = {}, mapE
   const size = countsBytes ? (chunk: unknown) => (chunk as Uint8Array).length : undefined;
   let isOpen = true;
 
-  const start = (
-    controller: ReadableStreamDefaultController<unknown> & { byobRequest?: { respond(count: number): void } },
-  ) => {
+  const start = (controller: ReadableStreamDefaultController & { byobRequest?: { respond(count: number): void } }) => {
     source.pause();
     // The listeners stay, so that an error after the end is not an uncaught one.
     finished(source, { writable: false }, (error) => {
