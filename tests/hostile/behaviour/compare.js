@@ -4,9 +4,9 @@
 const path = require('node:path');
 const { parseArgs } = require('node:util');
 const { issue } = require('../../js/support/certificates');
-const ALLOWED = require('./allowed');
+const { judge } = require('./judge');
 const { makeProgram } = require('./programs');
-const { firstDifference, kindOf, showDifference, showProgram } = require('./report');
+const { kindOf, showDifference, showProgram } = require('./report');
 const { Runtime } = require('./runtime');
 const { shrink } = require('./shrink');
 
@@ -26,19 +26,6 @@ if (!options.peers) throw new Error('PEERS must name a folder that holds node');
 const credentials = issue();
 const gyre = new Runtime(options.gyre, credentials);
 const node = new Runtime(path.join(options.peers, 'node'), credentials);
-
-/** Judges gyre's journals by the nearest of Node's. Returns { verdict, difference }. */
-function judge(program, ours, theirs) {
-  let verdict = 'same';
-  for (const text of ours.filter((each) => !theirs.includes(each))) {
-    const journal = JSON.parse(text);
-    const differences = theirs.map((other) => firstDifference(journal, JSON.parse(other)));
-    const difference = differences.reduce((best, each) => (each.turn > best.turn ? each : best));
-    verdict = ALLOWED.find(({ applies }) => applies(program, difference, journal.slice(0, difference.turn + 1)))?.name;
-    if (!verdict) return { verdict: 'different', difference };
-  }
-  return { verdict };
-}
 
 async function compareOnce(program, patience) {
   const settings = { copies: program.copies, patience };

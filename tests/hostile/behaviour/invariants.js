@@ -15,7 +15,8 @@ function writerOf(name, { scene, options }) {
 
 /** All that was written up to the first `end`, in the words that a reader would have for it. */
 function written(entries) {
-  const calls = entries.flatMap((entry) => [/^call (write|end) #\d+ (.*)$/.exec(entry)]).filter(Boolean);
+  const untilFinish = entries.includes('finish') ? entries.slice(0, entries.indexOf('finish')) : entries;
+  const calls = untilFinish.flatMap((entry) => [/^call (write|end) #\d+ (.*)$/.exec(entry)]).filter(Boolean);
   const count = calls.findIndex(([, method]) => method === 'end') + 1 || calls.length;
   const words = (text) => (/^(medium|big|huge)$/.test(text) ? `<${text}>` : Buffer.from(text).latin1Slice());
   return calls
@@ -25,7 +26,8 @@ function written(entries) {
 }
 
 function* checkObject(entries) {
-  const events = entries.flatMap((entry) => ONCE.exec(entry)?.[1] ?? []);
+  // Each write after the end is a mistake of its own.
+  const events = entries.flatMap((entry) => (entry.includes('WRITE_AFTER_END') ? [] : (ONCE.exec(entry)?.[1] ?? [])));
   for (const event of new Set(events))
     if (events.indexOf(event) !== events.lastIndexOf(event)) yield `emits '${event}' twice`;
 
@@ -59,7 +61,9 @@ function violations(program, journal) {
     if (name === 'process') return entriesOf(name).map((entry) => `process: ${entry}`);
     const writer = writerOf(name, program);
     const faults = [...checkObject(entriesOf(name))];
-    if (writer) faults.push(...checkTransfer(entriesOf(name), entriesOf(writer), program.scene === 'http'));
+    const isIgnored = program.options.ignoresBodies && /^(req|stream)\d/.test(name);
+    if (writer && !isIgnored)
+      faults.push(...checkTransfer(entriesOf(name), entriesOf(writer), program.scene === 'http'));
     return faults.map((fault) => `${name} ${fault}`);
   });
 }

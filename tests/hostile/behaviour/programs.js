@@ -11,6 +11,8 @@ const SOCKET = { ...WRITING, ...READING, ...ENDING, end: 3, resetAndDestroy: 1, 
 const OUTGOING = { ...WRITING, ...ENDING, end: 10, flushHeaders: 1 };
 const INCOMING = { ...READING, ...ENDING, look: 2 };
 const UNDER_MESSAGE = { ...READING, ...ENDING, look: 2, cork: 1, uncork: 3, end: 1, resetAndDestroy: 1, patch: 1 };
+/** A socket that speaks HTTP writes only what its script says: malformed messages are for the parsers' comparison. */
+const RAW = { ...READING, ...ENDING, end: 2, resetAndDestroy: 1 };
 const STREAM = { ...WRITING, ...READING, ...ENDING, close: 2 };
 const SESSION = { ...ENDING, close: 2, look: 1 };
 const CARRIER = { destroy: 1, resetAndDestroy: 1 };
@@ -59,7 +61,8 @@ class Writer {
       accented: 2,
       empty: 1,
       medium: 1,
-      big: 1,
+      // TLS sends this in two calls, and a reset from a closed peer races with the second.
+      big: this.options.secure ? 0 : 1,
       huge: side === this.floods ? 8 : 0,
     });
     const letter = String.fromCharCode(65 + (this.#texts++ % 26));
@@ -76,8 +79,10 @@ class Writer {
     if (action === 'resetAndDestroy' && this.options.secure) action = 'destroy';
     if (action === 'close' && actions === STREAM) return [name, action, this.pick([0, 2, 8])];
     if (action !== 'write' && action !== 'end') return [name, action];
+    if (actions === RAW) return [name, action, null, ''];
     const flags = [this.oneIn(2) && 'buffer', this.oneIn(2) && 'callback'].filter(Boolean).join(' ');
-    return [name, action, action === 'end' && this.oneIn(2) ? null : this.text(side), flags];
+    const text = action === 'end' && this.oneIn(2) ? null : this.text(side);
+    return [name, action, text, flags];
   }
 
   /** Later objects are likelier, because earlier exchanges tend to be over. */
@@ -141,9 +146,10 @@ function sockets(writer) {
   writer.enter('client', 'client', 1, SOCKET, SOCKET_EVENTS);
   writer.enter('server', 'server', 1, SOCKET, SOCKET_EVENTS);
   const early = writer.oneIn(4) ? writer.steps('client') : [];
-  const greeting =
-    early.length === 0 && writer.oneIn(3) ? [{ on: ['server', 'arrives'], steps: writer.steps('server') }] : [];
-  writer.turn([['dialer', 'connect'], ...early], ...greeting);
+  // A reset from a server that has only just accepted races with the client's 'connect'.
+  const greeting = early.length === 0 && writer.oneIn(3) ? writer.steps('server') : [];
+  const steps = greeting.filter(([, action]) => action !== 'resetAndDestroy');
+  writer.turn([['dialer', 'connect'], ...early], ...(steps.length > 0 ? [{ on: ['server', 'arrives'], steps }] : []));
   writer.freeTurn();
   writer.freeTurns(4);
 }
@@ -208,7 +214,6 @@ function framedBody(writer, side) {
 }
 
 const UPGRADE = 'Connection: upgrade\r\nUpgrade: a\r\n';
-const RAW = { ...READING, ...ENDING, end: 2, resetAndDestroy: 1 };
 
 function pipelining(writer) {
   writer.choose({ clientHalfOpen: 3, ignoresBodies: 4, takesUpgrades: 2 });
@@ -264,6 +269,13 @@ function scriptedServer(writer) {
     );
     maybeAbort(writer, number);
     writer.freeTurns(1);
+    // The next answer must find a request on the same connection, or a connection that has closed.
+    if (/^(unframed|upgrade)$/.test(kind) || number === last) break;
+    writer.turn([
+      [`request${number}`, 'end', null, ''],
+      [`request${number}.socket`, 'resume'],
+      [`response${number}`, 'resume'],
+    ]);
   }
 }
 

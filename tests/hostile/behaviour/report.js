@@ -16,17 +16,6 @@ function showProgram({ scene, options, turns, copies }) {
   return [[scene, ...settings, ...(copies > 1 ? [`${copies} copies`] : [])].join(', '), ...lines].join('\n');
 }
 
-/** The first turn in which two journals differ, as { turn, objects: [{ name, ours, theirs }] }. */
-function firstDifference(ourJournal, theirJournal) {
-  for (let turn = 0; turn < Math.max(ourJournal.length, theirJournal.length); turn++) {
-    const [ours = {}, theirs = {}] = [ourJournal[turn], theirJournal[turn]];
-    const objects = Object.keys({ ...ours, ...theirs })
-      .map((name) => ({ name, ours: ours[name] ?? [], theirs: theirs[name] ?? [] }))
-      .filter(({ ours, theirs }) => JSON.stringify(ours) !== JSON.stringify(theirs));
-    if (objects.length > 0) return { turn, objects };
-  }
-}
-
 const showEntries = (entries) => entries.join(' | ').replaceAll('\r\n', '\\r\\n');
 
 function showDifference({ turn, objects }) {
@@ -47,4 +36,4 @@ function kindOf({ scene }, { objects: [{ name, ours, theirs }] }) {
   return `${scene} ${name} ${gist(own, other)} / ${gist(other, own)}`.replace(/\d+/g, '');
 }
 
-module.exports = { firstDifference, kindOf, showDifference, showProgram };
+module.exports = { kindOf, showDifference, showProgram };
