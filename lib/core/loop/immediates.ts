@@ -2,11 +2,13 @@
 
 import { execution } from '../async/execution';
 import { type AnyFunction, checkFunction } from '../errors/validate';
+import { Queue } from '../util/queue';
 import { type AsyncContext, captureContext, enterContext } from './context';
 import { Slot, schedule } from './schedule';
 import { runTicks } from './ticks';
 
 let queued: Immediate[] = [];
+const opening = new Queue<Immediate>();
 let closing: Immediate[] = [];
 let batch: (Immediate | undefined)[] = [];
 let batchPosition = 0;
@@ -87,6 +89,11 @@ export function afterImmediates<Args extends unknown[]>(callback: (...args: Args
   closing.push(new Immediate(callback as AnyFunction, args));
 }
 
+/** Runs `callback` once I/O has been polled, ahead of the scripts' immediates. So does one that it adds. */
+export function beforeImmediates<Args extends unknown[]>(callback: (...args: Args) => unknown, ...args: Args): void {
+  opening.push(new Immediate(callback as AnyFunction, args));
+}
+
 function runBatch(): void {
   while (batchPosition < batch.length) {
     const immediate = batch[batchPosition] as Immediate;
@@ -102,6 +109,10 @@ let closingStarted = false;
 /** If a callback throws, the next call carries on with the same batch. */
 export function runImmediates(): void {
   if (schedule[Slot.ImmediatesPending] !== 2) {
+    while (opening.size > 0) {
+      Immediate.run(opening.shift() as Immediate);
+      runTicks();
+    }
     schedule[Slot.ImmediatesPending] = 2;
     batch = queued;
     queued = [];
@@ -116,5 +127,5 @@ export function runImmediates(): void {
     closingStarted = true;
     runBatch();
   }
-  schedule[Slot.ImmediatesPending] = queued.length + closing.length > 0 ? 1 : 0;
+  schedule[Slot.ImmediatesPending] = opening.size + queued.length + closing.length > 0 ? 1 : 0;
 }

@@ -4,10 +4,13 @@ import type { Duplex } from 'node:stream';
 import { Buffer } from '../../core/buffer/buffer';
 import { callableClass } from '../../core/classes/callable';
 import { ERR_INVALID_ARG_TYPE } from '../../core/errors/common';
+import { errnoError, errorNumber } from '../../core/errors/system';
 import { checkBoolean, checkFunction, checkInt32, checkObject, checkString } from '../../core/errors/validate';
 import type { EventEmitter } from '../../core/events/emitter';
+import { beforeImmediates } from '../../core/loop/immediates';
 import { nextTick } from '../../core/loop/ticks';
 import * as native from '../../native/tls';
+import type { BufferedWrite } from '../../streams/node/types';
 import { bridgeDuplex } from '../net/duplex-bridge';
 import { ERR_SOCKET_CLOSED } from '../net/errors';
 import { Socket, type SocketOptions } from '../net/socket';
@@ -39,13 +42,17 @@ export interface TlsOptions extends ContextOptions, SocketOptions {
   pauseOnConnect?: boolean;
 }
 
+type Done = (error?: Error | null) => void;
+
 export const kLink = Symbol('link');
 const kCarrier = Symbol('carrier');
+const kLastingWrite = Symbol('lastingWrite');
 
 class Members extends FactMembers {
   declare [kLink]: Link;
   /** The stream that this was made over. They end together. */
   declare [kCarrier]: Duplex | undefined;
+  declare [kLastingWrite]: Done | undefined;
   declare _parent: Socket | null;
   declare encrypted: true;
   declare authorized: boolean;
@@ -64,14 +71,18 @@ class Members extends FactMembers {
     this._parent?.[kTouch]();
   }
 
-  /** Ends a tick later, so that a burst of small writes shares a record instead of each paying for its own. */
-  override _write(chunk: string | Uint8Array, encoding: BufferEncoding, done: (error?: Error | null) => void): void {
-    super._write(chunk, encoding, (error) => nextTick(done, error));
+  override _write(chunk: string | Uint8Array, encoding: BufferEncoding, done: Done): void {
+    super._write(chunk, encoding, untilEndOfTurn(this, done));
   }
 
-  override _destroy(error: Error | null, done: (error?: Error | null) => void): void {
+  override _writev(writes: BufferedWrite[], done: Done): void {
+    super._writev(writes, untilEndOfTurn(this, done));
+  }
+
+  override _destroy(error: Error | null, done: Done): void {
     this[kStarted] = false;
     super._destroy(error, done);
+    if (this[kLastingWrite]) nextTick(endLastingWrite, this, errnoError(errorNumber('ECANCELED'), 'write'));
     this[kCarrier]?.destroy();
   }
 
@@ -138,6 +149,21 @@ class Members extends FactMembers {
   enableTrace(): void {
     this[kLink].whenStarted(native.trace);
   }
+}
+
+/** A write lasts for the rest of its turn, so that the writes behind it share a record instead of each paying for one. */
+function untilEndOfTurn(socket: Members, done: Done): Done {
+  return (error) => {
+    if (error) return done(error);
+    socket[kLastingWrite] = done;
+    beforeImmediates(endLastingWrite, socket, null);
+  };
+}
+
+function endLastingWrite(socket: Members, error: Error | null): void {
+  const done = socket[kLastingWrite];
+  socket[kLastingWrite] = undefined;
+  done?.(error);
 }
 
 export function checkCallbacks(options: TlsOptions): void {
@@ -231,6 +257,7 @@ export const TLSSocket = callableClass(function TLSSocket(
   });
   this[kStarted] = false;
   this[kCarrier] = undefined;
+  this[kLastingWrite] = undefined;
   this[kLink] = new Link(this, options, context);
   this._secureEstablished = false;
   this.server = options.server;

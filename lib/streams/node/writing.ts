@@ -192,7 +192,8 @@ export function end(stream: Writable, refusal: Error | undefined, callback: Call
     state.corked = 1;
     stream.uncork();
   }
-  const isFirst = !refusal && !state.ending && !lifecycle.isBroken;
+  const isFirst = !refusal && !state.ending && lifecycle.errored === null;
+  const wasDestroyed = lifecycle.destroyed;
   if (isFirst) {
     state.ending = true;
     tryFinish(stream, state, true);
@@ -201,7 +202,7 @@ export function end(stream: Writable, refusal: Error | undefined, callback: Call
   if (callback === undefined) return;
 
   let error = refusal;
-  if (!error && !isFirst) {
+  if (!error && (!isFirst || wasDestroyed)) {
     if (state.finished) error = ERR_STREAM_ALREADY_FINISHED('end');
     else if (lifecycle.destroyed) error = ERR_STREAM_DESTROYED('end');
   }

@@ -186,10 +186,12 @@ export class ClientExchange extends Connection implements Owner {
   }
 
   protected override onSocketEnd(): void {
+    const wasAnswered = this.request.res?.complete;
     if (this.reader !== 0) native.finish(this.reader);
     this.stopReader();
     this.failIfUnanswered();
-    this.socket.destroy();
+    // A server that has answered may still be reading the request, so what was written of it goes out.
+    if (!wasAnswered || this.socket.allowHalfOpen) this.socket.destroy();
   }
 
   protected override onSocketClose(): void {

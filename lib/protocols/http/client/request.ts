@@ -126,7 +126,8 @@ class Members extends OutgoingMessage {
     this.destroyed = true;
     outgoingRare(this).error = error;
     this.res?._dump();
-    this.socket?.destroy(error);
+    // Once the whole response is here, the request can no longer fail.
+    this.socket?.destroy(this.res?.complete ? undefined : error);
     return this;
   }
 
@@ -154,7 +155,7 @@ class Members extends OutgoingMessage {
   }
 
   override setTimeout(milliseconds: number, onTimeout?: () => void): this {
-    if (this.res?.readableEnded) return this;
+    if (this.res?.readableEnded || this.upgradeOrConnect) return this;
     const timeout = checkedTimeout(milliseconds, 'msecs');
     watchTimeout(this);
     if (onTimeout) this.once('timeout', onTimeout);
@@ -198,6 +199,8 @@ function giveUp(request: Members, socket: Transport | undefined, error: Error | 
       socket.once('close', report).destroy();
       return;
     }
+    // The agent keeps a socket only if its last request would have.
+    socket._httpMessage = request;
     socket.emit('free');
   }
   report();
