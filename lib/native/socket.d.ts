@@ -43,9 +43,16 @@ export function localName(fd: number): SocketName | number;
 export function peerName(fd: number): SocketName | number;
 
 /** With no port, `host` is the path of a Unix socket. */
-export function bind(fd: number, host: string, port: number | undefined): number;
-/** A copy of the socket that a service manager opened for this address, or -1. */
-export function activated(host: string, port: number | undefined): number;
+export function bind(fd: number, host: string, port: number | undefined, reuseAddress: boolean): number;
+/** Returns a descriptor that the caller owns, and whether a service manager opened it. */
+export function openBound(
+  host: string,
+  port: number | undefined,
+  datagram: boolean,
+  reuseAddress: boolean,
+  reusePort: boolean,
+  ipv6Only: boolean,
+): [number, boolean];
 /** Takes over `fd`, even if it fails. Returns a stream, which will get a Connect event. */
 export function connect(fd: number, host: string, port: number | undefined): ResourceId;
 /** While a listener is not accepting, connections wait in the kernel's queue. */

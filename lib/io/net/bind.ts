@@ -2,7 +2,6 @@
 
 import { errorName, errorNumber } from '../../core/errors/system';
 import * as native from '../../native/socket';
-import { SocketOption } from '../../native/socket';
 import type { DescriptorHandle } from './handle';
 
 export interface BindRequest {
@@ -25,18 +24,6 @@ export interface BindRequest {
   activated?: boolean;
 }
 
-/** Sets the request's options and binds. Returns 0 or a negative errno. */
-export function bindSocket(fd: number, request: BindRequest): number {
-  const { address = '', port } = request;
-  let status = 0;
-  if (port !== undefined) {
-    if (request.reuseAddress) status ||= native.setOption(fd, SocketOption.ReuseAddress, 1);
-    if (request.reusePort) status ||= native.setOption(fd, SocketOption.ReusePort, 1);
-    if (address.includes(':')) status ||= native.setOption(fd, SocketOption.Ipv6Only, request.ipv6Only ? 1 : 0);
-  }
-  return status || native.bind(fd, address, port);
-}
-
 /** A port with no address is bound on all, and `request.address` then says how. `bind` may return a negative errno. */
 export function onAnyAddress(request: BindRequest, bind: (address: string) => number): number {
   if (request.address !== undefined) return bind(request.address);
@@ -55,18 +42,10 @@ export function openBound(request: BindRequest): number {
 function openOn(address: string, request: BindRequest): number {
   const version = request.port === undefined ? 0 : native.ipVersion(address) || 4;
   if (version !== (request.ipVersion ?? version)) return errorNumber('EINVAL');
-  const activated = request.datagram ? -1 : native.activated(address, request.port);
-  if (activated >= 0) {
-    request.activated = true;
-    return activated;
-  }
-  const fd = native.open(version, request.datagram === true);
-  if (fd < 0) return fd;
-  const status = bindSocket(fd, request);
-  if (status === 0) return fd;
-  native.close(fd);
-  // Node reports a missing folder this way.
-  return errorName(status) === 'ENOENT' ? errorNumber('EACCES') : status;
+  const { port, datagram, reuseAddress, reusePort, ipv6Only } = request;
+  const [fd, isActivated] = native.openBound(address, port, !!datagram, !!reuseAddress, !!reusePort, !!ipv6Only);
+  if (isActivated) request.activated = true;
+  return fd;
 }
 
 /** The file that a Unix socket makes, unless its name is abstract. */

@@ -9,7 +9,6 @@ import { setTimeout, type Timeout } from '../../core/loop/timers';
 import type { ResourceId } from '../../native/resource';
 import * as native from '../../native/socket';
 import { toPort } from './address';
-import { bindSocket } from './bind';
 import { getDefaultAutoSelectFamily, getDefaultAutoSelectFamilyAttemptTimeout, toAttemptTimeout } from './defaults';
 import { addressError, ERR_INVALID_ADDRESS_FAMILY, ERR_INVALID_IP_ADDRESS, ERR_IP_BLOCKED } from './errors';
 import { isIP } from './ip';
@@ -209,10 +208,7 @@ export class Dialer {
     const { localAddress, localPort } = this.#options;
     if (family === 0 || (!localAddress && !localPort)) return undefined;
     const address = localAddress || (family === 4 ? '0.0.0.0' : '::');
-    const status =
-      isIP(address) === family
-        ? bindSocket(fd, { address, port: localPort || 0, reuseAddress: true })
-        : errorNumber('EINVAL');
+    const status = isIP(address) === family ? native.bind(fd, address, localPort || 0, true) : errorNumber('EINVAL');
     return status < 0 ? addressError(status, 'bind', address, localPort) : undefined;
   }
 

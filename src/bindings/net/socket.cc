@@ -7,7 +7,7 @@
 #include "bindings/net/stream_handle.h"
 #include "io/fd_stream.h"
 #include "io/net/acceptor.h"
-#include "io/net/activation.h"
+#include "io/net/bind.h"
 
 namespace gyre::bindings {
 namespace {
@@ -48,13 +48,20 @@ std::optional<Address> to_address(std::string_view host, std::optional<uint16_t>
   return port ? Address::from_ip(host, *port) : Address::from_path(host);
 }
 
-int bind(int fd, std::string_view host, std::optional<uint16_t> port) {
+int bind(int fd, std::string_view host, std::optional<uint16_t> port, bool reuse_address) {
   const std::optional<Address> address = to_address(host, port);
-  return address ? or_errno(::bind(fd, address->get(), address->size())) : -EINVAL;
+  return address ? io::bind_socket(fd, *address, {.reuse_address = reuse_address}) : -EINVAL;
 }
 
-int activated(std::string_view host, std::optional<uint16_t> port) {
-  return to_address(host, port).transform(io::activated_socket).value_or(Fd()).release();
+// Returns a descriptor that the caller owns, and whether a service manager opened it.
+std::tuple<int, bool> open_bound(std::string_view host, std::optional<uint16_t> port, bool datagram,
+                                 bool reuse_address, bool reuse_port, bool ipv6_only) {
+  const std::optional<Address> address = to_address(host, port);
+  if (!address) return {-EINVAL, false};
+  const auto [fd, is_activated] = io::open_bound(
+      *address, datagram,
+      {.reuse_address = reuse_address, .reuse_port = reuse_port, .ipv6_only = ipv6_only});
+  return {fd, is_activated};
 }
 
 int connect(runtime::Realm& realm, int number, std::string_view host,
@@ -114,7 +121,7 @@ constexpr engine::Export kExports[] = {
     engine::function<io::reset_on_close>("resetOnClose"),
     engine::function<io::share_socket_file>("shareFile"),
     engine::function<bind>("bind"),
-    engine::function<activated>("activated"),
+    engine::function<open_bound>("openBound"),
     engine::function<connect>("connect"),
     engine::function<listen>("listen"),
     engine::function<set_accepting>("setAccepting"),
