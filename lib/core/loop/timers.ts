@@ -126,6 +126,11 @@ export class Timeout {
     if (this.#entry.number !== 0) numbered.delete(`${this.#entry.number}`);
   }
 
+  /** Whether the timer is pending, and no other with its delay has started since. */
+  static isLastOfItsLength(timer: Timeout): boolean {
+    return !(timer.#entry.next instanceof Entry);
+  }
+
   static run(entry: Entry): void {
     const { timer } = entry;
     // An interval counts from the start of its callback.
