@@ -41,6 +41,21 @@ export function unpackRaw(packed: string): string[] {
   return raw;
 }
 
+/** The values of one name, joined. `key` is in lower case. */
+export function findPacked(packed: string, key: string, separator: string): string | undefined {
+  let found: string | undefined;
+  for (let at = 0; at < packed.length; ) {
+    const valueStart = at + PREFIX_SIZE + sizeAt(packed, at + 1);
+    const end = valueStart + sizeAt(packed, at + 4);
+    if (valueStart - at - PREFIX_SIZE === key.length) {
+      const name = KNOWN_NAMES[packed.charCodeAt(at)] || packed.slice(at + PREFIX_SIZE, valueStart).toLowerCase();
+      if (name === key) found = (found === undefined ? '' : found + separator) + packed.slice(valueStart, end);
+    }
+    at = end;
+  }
+  return found;
+}
+
 /** `key` is in lower case. */
 export function mergeField(headers: Headers, key: string, value: string, joinDuplicates: boolean): void {
   const known = headers[key];

@@ -10,6 +10,7 @@ import { connect } from '../../../io/net/connect';
 import { isIP } from '../../../io/net/ip';
 import { dropIdleSocket, isParked } from '../connection';
 import type { Transport } from '../wire';
+import { add, type ByOrigin, keepAliveHint, remove, takeIdle } from './pool';
 import type { HttpProxy } from './proxy';
 import type { ClientRequest } from './request';
 
@@ -18,7 +19,6 @@ export type ConnectOptions = Omit<ClientRequestArgs, 'agent' | '_defaultAgent'> 
   _agentKey?: string;
 };
 export type OnSocket = (error: Error | null | undefined, socket?: Transport) => void;
-type ByOrigin<T> = Record<string, T[] | undefined>;
 
 export const kProxy = Symbol('proxy');
 const queuedOptions = new WeakMap<ClientRequest, ConnectOptions>();
@@ -37,18 +37,6 @@ export function openSocket(
   };
   const socket = create(options, done);
   if (socket) done(null, socket);
-}
-
-function add<T>(lists: ByOrigin<T>, origin: string, item: T): void {
-  lists[origin] ??= [];
-  lists[origin].push(item);
-}
-
-function remove<T>(lists: ByOrigin<T>, origin: string, item: T): void {
-  const list = lists[origin];
-  const index = list?.indexOf(item) ?? -1;
-  if (index >= 0) list?.splice(index, 1);
-  if (list?.length === 0) delete lists[origin];
 }
 
 // What TLS would ask for: the Host header's name, unless that is an address.
@@ -82,16 +70,6 @@ function connectFor(agent: Members, request: ClientRequest, options: ConnectOpti
     if (error || !socket) request.onSocket(socket, error ?? undefined);
     else handOver(agent, request, socket);
   });
-}
-
-function takeIdleSocket(agent: Members, origin: string): Transport | undefined {
-  const idle = agent.freeSockets[origin];
-  if (idle === undefined) return undefined;
-  let socket: Transport | undefined;
-  do socket = agent.scheduling === 'fifo' ? idle.shift() : idle.pop();
-  while (socket?.destroyed);
-  if (idle.length === 0) delete agent.freeSockets[origin];
-  return socket;
 }
 
 function onFree(this: Members, socket: Transport, options: ConnectOptions): void {
@@ -144,6 +122,11 @@ function connector(agent: Members, target: ConnectOptions): Parameters<typeof op
     });
 }
 
+/** Opens a socket as the agent would, through its proxy if it has one. The pool does not hear of it. */
+export function connectThrough(agent: Members, options: ConnectOptions, onSocket: OnSocket): void {
+  openSocket(connector(agent, options), options, onSocket);
+}
+
 function track(agent: Members, socket: Transport, options: ConnectOptions, origin: string): void {
   add(agent.sockets, origin, socket);
   agent.totalSocketCount++;
@@ -190,7 +173,7 @@ class Members extends EventEmitter {
     // Only a subclass can have it in the origin's name.
     if (this.getName !== Members.prototype.getName) addServerName(request, options);
     const origin = this.getName(options);
-    const idle = takeIdleSocket(this, origin);
+    const idle = takeIdle(this.freeSockets, origin, this.scheduling === 'fifo');
     if (idle !== undefined) {
       this.reuseSocket(idle, request);
       handOver(this, request, idle);
@@ -215,7 +198,7 @@ class Members extends EventEmitter {
     Object.assign(options, { _agentKey: origin, encoding: null });
     if (this.keepAlive) Object.assign(options, { keepAlive: true, keepAliveInitialDelay: this.keepAliveMsecs });
     if (request.timeout) options.timeout = request.timeout;
-    openSocket(connector(this, options), options, (error, socket) => {
+    connectThrough(this, options, (error, socket) => {
       if (!error && socket) track(this, socket, options, origin);
       onSocket(error, socket);
     });
@@ -240,9 +223,9 @@ class Members extends EventEmitter {
     let timeout = this.options.timeout || 0;
     // Give up a little before the server said that it would.
     const hint = (socket._httpMessage as ClientRequest | null | undefined)?.res?.headers['keep-alive'];
-    const seconds = hint === undefined ? undefined : /^timeout=(\d+)/.exec(`${hint}`)?.[1];
-    if (seconds !== undefined) {
-      const limit = Number(seconds) * 1000 - this.agentKeepAliveTimeoutBuffer;
+    const granted = keepAliveHint(hint);
+    if (granted !== undefined) {
+      const limit = granted - this.agentKeepAliveTimeoutBuffer;
       if (limit <= 0) return false;
       timeout = Math.min(timeout, limit);
     }

@@ -34,7 +34,7 @@ const ipv4Value = (address: string) => address.split('.').reduce((value, part) =
 function excludes(entry: string, host: string, port: unknown): boolean {
   if (entry === '*' || entry === host || entry === `${host}:${port}`) return true;
   if (entry.startsWith('*.')) return host.endsWith(entry.slice(1));
-  if (entry.startsWith('.')) return `.${host}`.endsWith(entry);
+  if (entry.startsWith('.')) return `.${host}`.endsWith(entry) || `.${host}:${port}`.endsWith(entry);
   const range = entry.split('-');
   if (range.length !== 2 || ![host, ...range].every((address) => isIPv4(address))) return false;
   return ipv4Value(range[0]) <= ipv4Value(host) && ipv4Value(host) <= ipv4Value(range[1]);
