@@ -6,7 +6,10 @@ export const enum SessionEvent {
   Data,
   /** A DATA frame ended the peer's half. */
   End,
+  /** The kernel has the last write. */
   Written,
+  /** The kernel has an END_STREAM that no write carried. */
+  EndWritten,
   WantTrailers,
   /** The response is complete, and the request is not. */
   AnsweredEarly,
@@ -28,6 +31,8 @@ export const enum SessionEvent {
   Origin,
   /** The session is of no more use. detail: a Status, or 1 for too many invalid frames. */
   Fault,
+  /** The peer cancels requests too fast. New streams are refused, and the session should close. */
+  TooManyResets,
   /** payload: bytes for a connection that is not attached. */
   Output,
   /** detail: a negative errno. */
@@ -69,7 +74,8 @@ export function sendTrailers(id: ResourceId, stream: number, fields: Fields): St
 export function write(id: ResourceId, stream: number, data: Uint8Array): void;
 /** Returns the size as UTF-8. */
 export function writeText(id: ResourceId, stream: number, data: string): number;
-export function finish(id: ResourceId, stream: number, trailers: boolean): void;
+/** Returns whether the end goes in a frame of its own, and so EndWritten follows. */
+export function finish(id: ResourceId, stream: number, trailers: boolean): boolean;
 export function reset(id: ResourceId, stream: number, code: number): void;
 export function consume(id: ResourceId, stream: number, size: number): void;
 

@@ -1,6 +1,7 @@
 // The frames that a peer sends to a server or a client. nghttp2 parses them; what is on trial is
-// the session's own account of streams and memory.
+// the session's own account of streams and memory, and that no malformed message gets through.
 
+#include <charconv>
 #include <map>
 
 #include "fuzz.h"
@@ -15,6 +16,54 @@ using namespace std::literals;
 constexpr auto kSettingsFrame = "\0\0\0\4\0\0\0\0\0"sv;
 constexpr auto kRequest = ":method\nPOST\n:scheme\nhttp\n:authority\na\n:path\n/\n"sv;
 
+// What the user has been shown of one message. It knows the rules apart from the session.
+class Message {
+ public:
+  void on_fields(std::string_view text, size_t count, bool is_promise) {
+    GYRE_CHECK(!ended_);
+    std::map<std::string_view, std::string_view> fields;
+    bool past_pseudo = false;
+    while (count-- > 0) {
+      const std::string_view name = take_line(text);
+      const bool is_first = fields.emplace(name, take_line(text)).second;
+      GYRE_CHECK(!name.empty() && name != "connection" && name != "transfer-encoding");
+      GYRE_CHECK(
+          std::ranges::none_of(name, [](char c) { return c <= ' ' || (c >= 'A' && c <= 'Z'); }));
+      if (name.starts_with(':')) GYRE_CHECK(is_first && !past_pseudo && !has_head_);
+      past_pseudo |= !name.starts_with(':');
+    }
+    if (has_head_) return;
+    GYRE_CHECK(fields.contains(":method") != fields.contains(":status"));
+    is_head_request_ |= fields[":method"] == "HEAD" && is_promise;
+    const std::string_view status = fields[":status"];
+    if (is_promise || status.starts_with('1')) return;
+    has_head_ = true;
+    if (is_head_request_ || status == "204" || status == "304") {
+      length_ = 0;
+    } else if (fields.contains("content-length") && fields[":method"] != "CONNECT") {
+      const std::string_view digits = fields["content-length"];
+      std::from_chars(digits.begin(), digits.end(), length_.emplace());
+    }
+  }
+
+  void on_data(size_t size) {
+    received_ += size;
+    GYRE_CHECK(has_head_ && !ended_ && received_ <= length_.value_or(received_));
+  }
+
+  void on_end() {
+    GYRE_CHECK(has_head_ && !std::exchange(ended_, true) &&
+               received_ == length_.value_or(received_));
+  }
+
+ private:
+  bool has_head_ = false;
+  bool is_head_request_ = false;
+  bool ended_ = false;
+  uint64_t received_ = 0;
+  std::optional<uint64_t> length_;
+};
+
 // Does with a session what a script might.
 class User {
  public:
@@ -25,7 +74,9 @@ class User {
                   .max_memory = 4096,
                   .max_header_pairs = 12,
                   .max_invalid_frames = 4,
-                  .max_rejected_streams = 4}) {
+                  .max_rejected_streams = 4,
+                  .reset_burst = 2,
+                  .reset_rate = 0}) {
     session_.send_settings({});
     if (!is_server) {
       for (int i = 0; i < 2; i++) send_body(session_.request(kRequest, false));
@@ -62,6 +113,10 @@ class User {
     const std::string_view text = event.payload.text();
     const size_t lines = std::ranges::count(text, '\n') - event.detail;
     GYRE_CHECK(lines % 2 == 0 && lines <= 24 && !text.contains('\r') && !text.contains('\0'));
+    Message& message = messages_[event.stream];
+    message.on_fields(text, lines / 2, event.type == EventType::kPushPromise);
+    if (event.type == EventType::kHeaders && (event.code & NGHTTP2_FLAG_END_STREAM))
+      message.on_end();
     const auto [stream, is_new] = streams_.emplace(event.stream, true);
     GYRE_CHECK(stream->second);
     if (!is_new || !is_server_) return;
@@ -85,7 +140,10 @@ class User {
         return on_fields(event);
       case EventType::kData:
         GYRE_CHECK(streams_.at(event.stream));
+        messages_[event.stream].on_data(event.payload.size());
         return session_.consume(event.stream, event.payload.size());
+      case EventType::kEnd:
+        return messages_[event.stream].on_end();
       case EventType::kWantTrailers:
         session_.send_trailers(event.stream, event.stream % 8 == 1 ? "a\nb\n" : "");
         return;
@@ -100,6 +158,7 @@ class User {
   bool is_server_;
   Session session_;
   std::map<StreamId, bool> streams_;  // Whether each is open.
+  std::map<StreamId, Message> messages_;
 };
 
 // nghttp2 gives the fuzzer no coverage to find valid lengths by, so a line is a frame: its type,

@@ -30,6 +30,13 @@ export function newScope(resource: object, triggerId = execution.scope.id): Scop
   return { id: ++execution.lastId, triggerId, resource };
 }
 
+/** A scope for something that the runtime owns. The caller tells the observer when it is destroyed. */
+export function openScope(type: string): Scope {
+  const scope = newScope({});
+  execution.observer?.created(scope, type, false);
+  return scope;
+}
+
 export function runInScope(scope: Scope, fn: AnyFunction, thisArg: unknown, args: unknown[]): unknown {
   const outer = execution.scope;
   execution.scope = scope;

@@ -4,6 +4,7 @@ import { ERR_INVALID_ARG_TYPE } from '../../core/errors/common';
 import { checkInteger } from '../../core/errors/validate';
 import { optionEnabled } from '../../core/library/options';
 import { processEvents } from '../../core/process/emitter';
+import { lastWriters } from '../../core/process/last-writes';
 import { flush as flushCompileCache } from '../../native/compile-cache';
 import * as native from '../../native/loop';
 import { settleStdio } from './stdio';
@@ -32,6 +33,7 @@ export function announceExit(): void {
 
 /** Ends the realm with no event, once what was written to stdout and stderr has been delivered. */
 export function reallyExit(status?: number): never {
+  for (const writer of lastWriters) writer.writeBeforeExit();
   settleStdio();
   flushCompileCache();
   native.stop(Number(status) | 0);

@@ -7,11 +7,11 @@ import { nextTick } from '../../core/loop/ticks';
 import { setTimeout } from '../../core/loop/timers';
 import * as native from '../../native/http2';
 import { nativeStreamOf, type Transport } from '../http/wire';
-import type { Connection } from './connection';
+import type { Http2Connection } from './connection';
 import { kConnection } from './symbols';
 
 export type Socket = Transport & {
-  [kConnection]?: Connection | undefined;
+  [kConnection]?: Http2Connection | undefined;
   encrypted?: boolean;
   secureConnecting?: boolean;
   alpnProtocol?: string | false | null;
@@ -39,7 +39,7 @@ function onData(this: Socket, chunk: Uint8Array | string): void {
     native.feed(link, typeof chunk === 'string' ? Buffer.from(chunk, this.readableEncoding ?? undefined) : chunk);
 }
 
-export function bind(socket: Socket, connection: Connection): void {
+export function bind(socket: Socket, connection: Http2Connection): void {
   socket[kConnection] = connection;
   socket.on('error', onError).on('close', onGone);
   socket.setNoDelay?.();

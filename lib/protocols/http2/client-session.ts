@@ -7,7 +7,7 @@ import * as native from '../../native/http2';
 import type { Socket } from './carrier';
 import { clientChannels } from './channels';
 import { ClientHttp2Stream } from './client-stream';
-import { Connection, END_STREAM } from './connection';
+import { END_STREAM, Http2Connection } from './connection';
 import {
   ERR_HTTP2_CONNECT_AUTHORITY,
   ERR_HTTP2_CONNECT_PATH,
@@ -40,7 +40,7 @@ const ERR_HTTP2_TOO_MANY_ORIGINS = defineError(
 );
 const warnOfWeight = deprecate(() => {}, 'Priority signaling has been deprecated as of RFC 9113.', 'DEP0194');
 
-class ClientConnection extends Connection {
+class Http2ClientConnection extends Http2Connection {
   submit(exchange: Exchange, fields: string, end: boolean): void {
     const { stream, sentHeaders: headers } = exchange;
     if (this.connecting) {
@@ -60,7 +60,7 @@ class ClientConnection extends Connection {
     this.flushSoon();
     if (clientChannels.start.hasSubscribers) clientChannels.start.publish({ stream, headers });
     stream.emit('ready');
-    if (exchange.closed && (exchange.rstCode !== 0 || stream.writableLength === 0)) exchange.reset();
+    if (exchange.closed && !exchange.resetWhenWritten) exchange.reset();
   }
 
   protected onNewStream(id: number, headers: Headers, flags: number, raw: string[]): void {
@@ -69,7 +69,7 @@ class ClientConnection extends Connection {
     stream[kExchange].finishWithHeaders();
     if (clientChannels.created.hasSubscribers) clientChannels.created.publish({ stream, headers });
     if (clientChannels.start.hasSubscribers) clientChannels.start.publish({ stream, headers });
-    this.session.emit('stream', stream, headers, flags, raw);
+    stream[kExchange].inOwnContext(() => this.session.emit('stream', stream, headers, flags, raw));
   }
 
   protected override onResponse(exchange: Exchange, headers: Headers, flags: number, raw: string[]): void {
@@ -109,7 +109,7 @@ function checkRequestOptions(options: RequestOptions): void {
 }
 
 function abortWith(signal: AbortSignal, stream: ClientHttp2Stream): void {
-  const abort = () => stream.destroy(abortErrorOf(signal));
+  const abort = () => stream[kExchange].inOwnContext(() => stream.destroy(abortErrorOf(signal)));
   if (signal.aborted) {
     abort();
     return;
@@ -119,7 +119,7 @@ function abortWith(signal: AbortSignal, stream: ClientHttp2Stream): void {
 }
 
 export class ClientHttp2Session extends Http2Session {
-  declare [kConnection]: ClientConnection;
+  declare [kConnection]: Http2ClientConnection;
   readonly #scheme: string;
   readonly #authority: string;
 
@@ -127,7 +127,7 @@ export class ClientHttp2Session extends Http2Session {
     super();
     this.#scheme = scheme;
     this.#authority = authority;
-    this[kConnection] = new ClientConnection(this, false, options, socket);
+    this[kConnection] = new Http2ClientConnection(this, false, options, socket);
     this[kConnection].start(socket);
   }
 

@@ -1,10 +1,13 @@
 // The protocol's side of an Http2Session: it owns the native link, routes its events, and ends it.
 
+import { execution, openScope, runInScope } from '../../core/async/execution';
 import { Buffer, FastBuffer } from '../../core/buffer/buffer';
 import { errnoError, errorName } from '../../core/errors/system';
+import type { AnyFunction } from '../../core/errors/validate';
 import { enterContext } from '../../core/loop/context';
 import { setImmediate } from '../../core/loop/immediates';
 import { nextTick } from '../../core/loop/ticks';
+import { lastWriters } from '../../core/process/last-writes';
 import { ERR_SOCKET_CLOSED } from '../../io/net/errors';
 import * as native from '../../native/http2';
 import { type Payload, SessionEvent } from '../../native/http2';
@@ -32,7 +35,7 @@ import { SessionTiming } from './timing';
 export const END_STREAM = 1;
 const NO_BYTES = new Uint8Array(0);
 
-export abstract class Connection {
+export abstract class Http2Connection {
   /** 0 once it is destroyed. */
   link: number;
   socket: Socket | undefined;
@@ -48,6 +51,7 @@ export abstract class Connection {
   private originSet: Set<string> | undefined;
   timer: IdleTimer | undefined;
   readonly timing = onTiming.hasSubscribers ? new SessionTiming() : undefined;
+  private readonly scope = openScope('HTTP2SESSION');
   readonly control = new Control(this);
   readonly limits: Limits;
   readonly strictFields: boolean;
@@ -95,9 +99,10 @@ export abstract class Connection {
     this.encrypted = Boolean(socket.encrypted);
     this.alpnProtocol = socket.encrypted ? socket.alpnProtocol || false : 'h2c';
     startCarrying(socket, this.link);
+    lastWriters.add(this);
     for (const [exchange, submit] of this.waiting) {
       this.waiting.delete(exchange);
-      submit();
+      exchange.inOwnContext(submit);
     }
     this.flushSoon();
     nextTick(() => this.session.emit('connect', this.session, socket));
@@ -135,6 +140,13 @@ export abstract class Connection {
     if (!this.connecting && this.link !== 0 && native.needsFlush(this.link)) setImmediate(flush, this);
   }
 
+  writeBeforeExit(): void {
+    const send = () => this.link !== 0 && carry(this.socket as Socket, native.takeOutput(this.link));
+    send();
+    for (const exchange of this.exchanges.values()) exchange.submitBacklog();
+    send();
+  }
+
   unsent(stream: number): number {
     return this.link === 0 ? 0 : native.unsent(this.link, stream);
   }
@@ -159,11 +171,13 @@ export abstract class Connection {
     const { link, socket, session } = this;
     if (this.destroyed || !socket) return;
     this.destroyed = true;
+    lastWriters.delete(this);
     this.failureCode = this.peerGoaway?.code || code;
     this.timer?.stop();
     const gracefully = this.closed && !error && this.exchanges.size === 0;
-    for (const { stream } of this.waiting.keys()) stream.destroy(streamCancelled(error));
-    for (const { stream } of this.exchanges.values()) stream.destroy(error);
+    for (const exchange of this.waiting.keys())
+      exchange.inOwnContext(() => exchange.stream.destroy(streamCancelled(error)));
+    for (const exchange of this.exchanges.values()) exchange.inOwnContext(() => exchange.abandon(error));
     this.control.cancel();
 
     let last: Buffer | undefined;
@@ -181,32 +195,34 @@ export abstract class Connection {
     release(socket, last, gracefully, () => {
       if (error) session.emit('error', error);
       session.emit('close');
+      execution.observer?.destroyed(this.scope);
     });
   }
 
   onDisconnected(): void {
-    for (const exchange of this.exchanges.values()) exchange.onDisconnected();
+    for (const exchange of this.exchanges.values()) exchange.inOwnContext(() => exchange.onDisconnected());
     this.closed = true;
     this.destroy(this.connecting ? ERR_SOCKET_CLOSED() : undefined, ErrorCode.None);
   }
 
   private onEvent(event: SessionEvent, id: number, code: number, detail: number, payload: Payload): void {
     this.timer?.touch();
-    if (event > SessionEvent.Closed) {
-      this.onSessionEvent(event, id, code, detail, payload);
-      return;
-    }
-    const exchange = this.exchanges.get(id);
+    const exchange = event > SessionEvent.Closed ? undefined : this.exchanges.get(id);
     if (exchange === undefined) {
-      if (event === SessionEvent.Headers) this.onUnknownHeaders(id, code, detail, payload as string, this.isServer);
+      runInScope(this.scope, this.onSessionEvent as AnyFunction, this, [event, id, code, detail, payload]);
       return;
     }
     enterContext(exchange.context);
+    runInScope(exchange.scope, this.onStreamEvent as AnyFunction, this, [exchange, event, code, detail, payload]);
+  }
+
+  private onStreamEvent(exchange: Exchange, event: SessionEvent, code: number, detail: number, payload: Payload): void {
     exchange.timer?.touch();
     if (event === SessionEvent.Headers) this.onHeaders(exchange, code, detail, payload as string);
     else if (event === SessionEvent.Data) exchange.onData(payload as ArrayBuffer);
-    else if (event === SessionEvent.End) exchange.endReading();
+    else if (event === SessionEvent.End) exchange.onPeerEnded();
     else if (event === SessionEvent.Written) exchange.onWriteDone();
+    else if (event === SessionEvent.EndWritten) exchange.onEndDone();
     else if (event === SessionEvent.Closed) exchange.onClosed(code);
     else if (event === SessionEvent.WantTrailers) exchange.onWantTrailers();
     else exchange.onAnsweredEarly();
@@ -229,13 +245,15 @@ export abstract class Connection {
     const { headers, raw } = decodeFields(text, sensitive);
     if (exchange.answered) exchange.stream.emit('trailers', headers, flags, raw);
     else this.onResponse(exchange, headers, flags, raw);
-    if (flags & END_STREAM) exchange.endReading();
+    if (flags & END_STREAM) exchange.onPeerEnded();
   }
 
   private onSessionEvent(event: SessionEvent, id: number, code: number, detail: number, payload: Payload): void {
     const text = payload as string;
-    const bytes = () => (payload ? new FastBuffer(payload as ArrayBuffer) : Buffer.alloc(0));
     switch (event) {
+      case SessionEvent.Headers:
+        this.onUnknownHeaders(id, code, detail, text, this.isServer);
+        break;
       case SessionEvent.PushPromise:
         this.onUnknownHeaders(id, code, detail, text, true);
         break;
@@ -243,13 +261,13 @@ export abstract class Connection {
         this.onFrameError(id, detail, code);
         break;
       case SessionEvent.Settings:
-        this.control.onSettings(code === 1, bytes());
+        this.control.onSettings(code === 1, toBuffer(payload));
         break;
       case SessionEvent.Ping:
-        this.control.onPing(code === 1, bytes());
+        this.control.onPing(code === 1, toBuffer(payload));
         break;
       case SessionEvent.Goaway:
-        this.onGoaway(code, detail, payload ? bytes() : undefined);
+        this.onGoaway(code, detail, payload ? toBuffer(payload) : undefined);
         break;
       case SessionEvent.AltSvc:
         this.session.emit('altsvc', text.slice(code), text.slice(0, code), id);
@@ -260,6 +278,9 @@ export abstract class Connection {
       case SessionEvent.Fault:
         this.destroy(detail > 0 ? ERR_HTTP2_TOO_MANY_INVALID_FRAMES() : libraryError(detail));
         break;
+      case SessionEvent.TooManyResets:
+        this.close();
+        break;
       case SessionEvent.Output:
         carry(this.socket as Socket, payload as ArrayBuffer);
         break;
@@ -267,18 +288,22 @@ export abstract class Connection {
         // The peer has hung up, and its last frames, which may say why, are still to be read.
         if (!['EPIPE', 'ECONNRESET'].includes(errorName(detail))) this.destroy(errnoError(detail, 'write'));
         break;
-      default:
+      case SessionEvent.FlushWanted:
         this.flushSoon();
     }
   }
 
   private onFrameError(id: number, type: number, code: number): void {
-    const stream = this.exchanges.get(id)?.stream;
-    (stream ?? this.session).emit('frameError', type, code, id);
-    setImmediate(() => {
-      stream?.close(code);
-      this.close();
-    });
+    const exchange = this.exchanges.get(id);
+    const report = () => {
+      (exchange?.stream ?? this.session).emit('frameError', type, code, id);
+      setImmediate(() => {
+        exchange?.stream.close(code);
+        this.close();
+      });
+    };
+    if (exchange) exchange.inOwnContext(report);
+    else report();
   }
 
   private onGoaway(code: number, lastStream: number, data: Buffer | undefined): void {
@@ -289,6 +314,10 @@ export abstract class Connection {
   }
 }
 
-function flush({ link }: Connection): void {
+function toBuffer(payload: Payload): Buffer {
+  return payload ? new FastBuffer(payload as ArrayBuffer) : Buffer.alloc(0);
+}
+
+function flush({ link }: Http2Connection): void {
   if (link !== 0) native.flush(link);
 }

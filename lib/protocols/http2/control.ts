@@ -4,7 +4,7 @@ import { AsyncResource } from '../../core/async/resource';
 import { now } from '../../core/loop/clock';
 import { nextTick } from '../../core/loop/ticks';
 import * as native from '../../native/http2';
-import type { Connection } from './connection';
+import type { Http2Connection } from './connection';
 import { ERR_HTTP2_MAX_PENDING_SETTINGS_ACK, ERR_HTTP2_PING_CANCEL, libraryError, PROTOCOL_VIOLATION } from './errors';
 import { applySettings, initialSettings, type Settings } from './settings';
 
@@ -35,7 +35,7 @@ export class Control {
   readonly unacknowledged: { packed: Buffer; awaited: Awaited<Parameters<SettingsCallback>> }[] = [];
   private readonly pings: Awaited<Parameters<PingCallback>>[] = [];
 
-  constructor(private readonly connection: Connection) {}
+  constructor(private readonly connection: Http2Connection) {}
 
   sendSettings(packed: Buffer, callback?: SettingsCallback): void {
     const { connection } = this;

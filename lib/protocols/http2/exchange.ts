@@ -1,12 +1,15 @@
 // The protocol's side of an Http2Stream: it moves the body both ways, and decides how the stream ends.
 
+import { execution, openScope, runInScope } from '../../core/async/execution';
 import { Buffer, FastBuffer } from '../../core/buffer/buffer';
 import { errnoError, errorNumber } from '../../core/errors/system';
-import { type AsyncContext, captureContext } from '../../core/loop/context';
+import { type AsyncContext, captureContext, currentContext, enterContext } from '../../core/loop/context';
 import { setImmediate } from '../../core/loop/immediates';
 import { nextTick } from '../../core/loop/ticks';
 import * as native from '../../native/http2';
-import type { Connection } from './connection';
+import { ERR_STREAM_PREMATURE_CLOSE } from '../../streams/node/errors';
+import type { BufferedWrite } from '../../streams/node/types';
+import type { Http2Connection } from './connection';
 import { ERROR_CODE_NAMES, ErrorCode } from './constants';
 import { ERR_HTTP2_STREAM_ERROR, libraryError } from './errors';
 import { HeaderBlock, type Headers } from './fields';
@@ -28,6 +31,7 @@ export class Exchange {
   /** 0 until a client's request has been submitted. */
   id = 0;
   readonly context: AsyncContext = captureContext();
+  readonly scope = openScope('HTTP2STREAM');
   closed = false;
   aborted = false;
   rstCode: number = ErrorCode.None;
@@ -37,6 +41,10 @@ export class Exchange {
   endAfterHeaders = false;
   /** The final headers have come. */
   answered = false;
+  /** The peer has ended its half, so its body is whole. */
+  receivedEnd = false;
+  /** It closed before the kernel had all of our half. */
+  unfinished = false;
   sentHeaders: Headers | undefined = undefined;
   sentInfoHeaders: Headers[] | undefined = undefined;
   sentTrailers: Headers | undefined = undefined;
@@ -56,17 +64,29 @@ export class Exchange {
   private onWritten: Done | undefined = undefined;
   /** Received bytes that the peer's window has not been reopened for. */
   private owed = 0;
-  private peerEnded = false;
-  private resetWhenWritten = false;
+  /** 'finish' waits for an END_STREAM that is still to be sent. */
+  private awaitsEnd = false;
+  private onEndWritten: Done | undefined = undefined;
+  /** The server has answered in full and wants no more of the request (RFC 9113, section 8.1). */
+  private declined = false;
+  resetWhenWritten = false;
 
   constructor(
     readonly stream: Http2Stream,
-    readonly connection: Connection,
+    readonly connection: Http2Connection,
   ) {}
 
   open(id: number): void {
     this.id = id;
     this.connection.add(this);
+  }
+
+  /** For what is done to a stream on behalf of the whole session, which many requests share. */
+  inOwnContext(task: () => void): void {
+    const outer = currentContext();
+    enterContext(this.context);
+    runInScope(this.scope, task, undefined, []);
+    enterContext(outer);
   }
 
   /** Takes the result of a native call that queued a frame. */
@@ -78,7 +98,10 @@ export class Exchange {
 
   write(chunk: Chunk, done: Done): void {
     if (this.gone || this.finished) {
-      nextTick(done, this.cancelledWrite());
+      if (this.stream.destroyed) nextTick(done, cancelledWrite());
+      // It fails when the stream is destroyed. An error now would be emitted as well.
+      else if (this.closed && !this.declined) this.onWritten = done;
+      else nextTick(done);
       return;
     }
     const { link } = this.connection;
@@ -103,13 +126,37 @@ export class Exchange {
   finish(): void {
     if (this.id === 0 || this.gone) return;
     this.finished = true;
-    native.finish(this.connection.link, this.id, this.trailers === Trailers.Planned);
+    const endsApart = native.finish(this.connection.link, this.id, this.trailers === Trailers.Planned);
+    if (endsApart && (this.connection.isServer || this.bytesWritten > 0)) this.awaitsEnd = true;
     this.submitted(0);
+  }
+
+  /** At exit: submits the writes that wait in the Writable, if flow control has let out those before. */
+  submitBacklog(): void {
+    const state = this.stream._writableState;
+    const writes = state.getBuffer();
+    if (writes.length === 0 || !this.sentHeaders || this.connection.unsent(this.id) > 0) return;
+    this.writing = state.length;
+    this.write(joinWrites(writes), ignore);
+  }
+
+  startFile(): void {
+    this.sendingFile = true;
+    this.awaitsEnd = true;
+    this.stream.end();
+  }
+
+  /** The Writable has nothing more to write. */
+  final(done: Done): void {
+    this.finishIfLast();
+    if (this.awaitsEnd) this.onEndWritten = done;
+    else done();
   }
 
   /** The headers carry END_STREAM. */
   finishWithHeaders(): void {
     this.finished = true;
+    this.awaitsEnd = this.connection.isServer;
     this.stream.end();
   }
 
@@ -136,12 +183,14 @@ export class Exchange {
 
   /** stream.close(): a clean close of a body that is complete waits for it to be sent. */
   close(code: number): void {
-    const waits = code === ErrorCode.None && this.stream._writableState.ending && this.stream._writableState.length > 0;
+    const state = this.stream._writableState;
+    const isEmptyResponse = this.connection.isServer && this.bytesWritten === 0 && state.length === 0;
+    const isComplete = code === ErrorCode.None && (state.ending || isEmptyResponse);
     // END_STREAM would pass a body that was cut short for a whole one.
-    if (code !== ErrorCode.None) this.finished = true;
+    if (!isComplete) this.finished = true;
     this.markClosed(code);
-    this.endReading();
-    if (waits) this.resetWhenWritten = true;
+    this.stopReading();
+    if (isComplete && state.length > 0) this.resetWhenWritten = true;
     else this.reset();
   }
 
@@ -161,37 +210,49 @@ export class Exchange {
     // After a failure, the GOAWAY speaks for every stream.
     if (!connection.failureCode && connection.link !== 0) this.reset();
     this.gone = true;
-    this.endReading();
+    this.stopReading();
     this.timer?.stop();
     this.timing?.report(this.id, this.bytesRead, this.bytesWritten);
-    const unfinished = this.onWritten;
+    const { onWritten } = this;
     this.onWritten = undefined;
-    if (unfinished) nextTick(unfinished, this.cancelledWrite());
+    this.unfinished = this.aborted || this.awaitsEnd || onWritten !== undefined;
+    if (onWritten) nextTick(onWritten, cancelledWrite());
     connection.remove(this);
+    execution.observer?.destroyed(this.scope);
 
-    const code = this.rstCode;
-    const failure =
-      error ??
-      (code === ErrorCode.None || code === ErrorCode.Cancel
-        ? null
-        : ERR_HTTP2_STREAM_ERROR(ERROR_CODE_NAMES[code] ?? code));
+    const failure = error ?? errorFor(this.rstCode);
     if (failure && connection.channels.error.hasSubscribers)
       connection.channels.error.publish({ stream: this.stream, error: failure });
     return failure;
   }
 
+  /** Destroys the stream for a reason that did not come from its own user. */
+  abandon(error?: Error): void {
+    const { stream, connection } = this;
+    const failure = error ?? errorFor(this.closed ? this.rstCode : connection.failureCode);
+    // No client may crash a server, and Node's programs expect no error from a cancellation.
+    if (connection.isServer || !failure) stream.on('error', ignore);
+    const losesBody = this.receivedEnd ? stream.readableLength > 0 && !this.isUnread() : this.answered;
+    stream.destroy(failure ?? (losesBody ? ERR_STREAM_PREMATURE_CLOSE() : undefined));
+  }
+
   onData(bytes: ArrayBuffer): void {
-    if (this.peerEnded) return;
+    if (this.closed) return;
     this.timing?.mark('timeToFirstByte');
     this.bytesRead += bytes.byteLength;
     this.owed += bytes.byteLength;
     if (this.stream.push(new FastBuffer(bytes))) this.reopenWindow();
   }
 
-  endReading(): void {
-    if (this.peerEnded) return;
-    this.peerEnded = true;
+  onPeerEnded(): void {
+    if (this.closed) return;
+    this.receivedEnd = true;
     this.stream.push(null);
+  }
+
+  /** A body that has begun ends only by its END_STREAM. A request with no response just ends, as in Node. */
+  private stopReading(): void {
+    if (!this.answered) this.stream.push(null);
   }
 
   onWriteDone(): void {
@@ -202,8 +263,16 @@ export class Exchange {
     if (this.resetWhenWritten && this.onWritten === undefined) setImmediate(() => this.reset());
   }
 
+  onEndDone(): void {
+    const done = this.onEndWritten;
+    this.onEndWritten = undefined;
+    this.awaitsEnd = false;
+    done?.();
+  }
+
   onWantTrailers(): void {
     this.trailers = Trailers.Wanted;
+    this.onEndDone();
     if (this.gone) return;
     if (!this.stream.emit('wantTrailers')) this.sendTrailers({});
   }
@@ -217,29 +286,47 @@ export class Exchange {
 
   onClosed(code: number): void {
     const { stream } = this;
+    const { isServer } = this.connection;
+    const byPeer = !this.closed;
     this.gone = true;
-    if (!this.closed) this.markClosed(code);
-    // The peer wants no more of the body, and that is no failure.
-    if (code === ErrorCode.None && this.onWritten) this.onWriteDone();
-    if (code !== ErrorCode.None || this.rstCode !== ErrorCode.None || !stream.readable) {
-      stream.destroy();
+    this.declined = code === ErrorCode.None && this.receivedEnd && !isServer;
+    // A Writable that is ended for us must not emit 'finish'.
+    if (byPeer && !this.declined && !stream._writableState.ending) this.awaitsEnd = true;
+    if (byPeer) this.markClosed(code);
+    if (this.declined) {
+      if (this.onWritten) this.onWriteDone();
+      this.onEndDone();
+    }
+    if (!this.canStillBeRead(code)) {
+      if (byPeer) this.abandon();
+      else stream.destroy();
       return;
     }
-    // What has been received is still to be read.
     stream.on('end', destroyThis);
-    this.endReading();
-    if (this.connection.isServer && this.isUnread()) stream.resume();
+    this.stopReading();
+    if (isServer && this.isUnread()) stream.resume();
     else stream.read(0);
+  }
+
+  /** Whether a stream that has closed with `code` lives on until what it received has been read. */
+  private canStillBeRead(code: number): boolean {
+    const { stream } = this;
+    // A reader may be waiting for the write, which fails only when the stream is destroyed.
+    if (!stream.readable || this.onWritten || (this.answered && !this.receivedEnd)) return false;
+    return code === ErrorCode.None && this.rstCode === ErrorCode.None;
   }
 
   /** The connection has ended. A body that arrived whole can still be read. */
   onDisconnected(): void {
-    if (this.closed && this.gone && this.rstCode === ErrorCode.None && this.stream.readableLength > 0) {
+    const { stream } = this;
+    const wasClosed = this.closed;
+    if (wasClosed && this.gone && this.rstCode === ErrorCode.None && this.receivedEnd && stream.readableLength > 0) {
+      stream.on('end', destroyThis);
       this.connection.remove(this);
       return;
     }
     this.gone = true;
-    if (!this.closed) this.markClosed(ErrorCode.Cancel);
+    if (!wasClosed) this.markClosed(ErrorCode.Cancel);
   }
 
   markClosed(code: number): void {
@@ -261,11 +348,18 @@ export class Exchange {
   private isUnread(): boolean {
     return !this.stream.readableDidRead && this.stream.readableFlowing === null;
   }
-
-  private cancelledWrite(): Error | null {
-    return this.stream.destroyed ? errnoError(errorNumber('ECANCELED'), 'write') : null;
-  }
 }
+
+function cancelledWrite(): Error {
+  return errnoError(errorNumber('ECANCELED'), 'write');
+}
+
+function errorFor(code: number): Error | null {
+  if (code === ErrorCode.None || code === ErrorCode.Cancel) return null;
+  return ERR_HTTP2_STREAM_ERROR(ERROR_CODE_NAMES[code] ?? code);
+}
+
+export function ignore(): void {}
 
 function codeFor(error: Error | null): number {
   if (!error) return ErrorCode.None;
@@ -274,6 +368,10 @@ function codeFor(error: Error | null): number {
 
 function destroyThis(this: Http2Stream): void {
   this.destroy();
+}
+
+export function joinWrites(writes: BufferedWrite[]): Uint8Array {
+  return Buffer.concat(writes.map(({ chunk, encoding }) => toBytes(chunk as Chunk, encoding as string)));
 }
 
 export function toBytes(chunk: Chunk, encoding: string): Uint8Array {

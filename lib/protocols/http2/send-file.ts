@@ -1,13 +1,13 @@
 // respondWithFile() and respondWithFD().
 
 import type { Stats } from 'node:fs';
-import fs from '../../api/node/fs';
 import { Buffer } from '../../core/buffer/buffer';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../../core/errors/common';
 import { FileHandle } from '../../io/fs/promises/handle';
+import { fs } from '../../io/fs/public';
 import { ErrorCode } from './constants';
 import { ERR_HTTP2_PAYLOAD_FORBIDDEN, ERR_HTTP2_SEND_FILE, ERR_HTTP2_SEND_FILE_NOSEEK } from './errors';
-import type { Exchange } from './exchange';
+import { type Exchange, ignore } from './exchange';
 import type { HeaderBlock, Headers } from './fields';
 import { checkOptional } from './options';
 import { forbidsBody, type ResponseOptions, responseBlock, sendResponse } from './server-stream';
@@ -28,6 +28,7 @@ class FileResponse {
   /** Null for a pipe or the like, which is read from where it is. */
   private position: number | null;
   private left: number;
+  private stats: Stats | undefined;
   fd = -1;
   ownsFd = false;
 
@@ -77,6 +78,7 @@ class FileResponse {
   private approve(stats: Stats): void {
     const { exchange, options } = this;
     const { headers } = this.block;
+    this.stats = stats;
     const range = { offset: options.offset ?? 0, length: options.length ?? -1 };
     if (
       exchange.closed ||
@@ -104,9 +106,16 @@ class FileResponse {
     } catch (error) {
       exchange.stream.destroy(error as Error);
     }
-    exchange.sendingFile = true;
-    exchange.stream.end();
-    this.next();
+    exchange.startFile();
+    if (this.stats || exchange.finished) {
+      this.next();
+      return;
+    }
+    // Only the size tells a file that shrinks from one that ends. A bad descriptor fails at its first read.
+    fstat(this.fd, (_error, stats) => {
+      this.stats = stats;
+      this.next();
+    });
   }
 
   private next(): void {
@@ -118,15 +127,27 @@ class FileResponse {
     }
     const buffer = Buffer.allocUnsafeSlow(Math.min(this.left, READ_SIZE));
     read(this.fd, buffer, 0, buffer.length, this.position, (error, count) => {
-      if (error) {
-        this.release();
-        exchange.stream.close(ErrorCode.Internal);
-        return;
-      }
-      this.left = count === 0 ? 0 : this.left - count;
+      if (error) return this.cutOff();
+      if (count === 0) return this.onEndOfFile();
+      this.left -= count;
       if (this.position !== null) this.position += count;
       exchange.write(buffer.subarray(0, count), () => this.next());
     });
+  }
+
+  private onEndOfFile(): void {
+    const { stats, position } = this;
+    this.left = 0;
+    if (!stats?.isFile() || (position !== null && position >= stats.size)) this.next();
+    // The content-length promised more.
+    else if (this.ownsFd) this.cutOff();
+    // Files under /sys are shorter than their size without having shrunk.
+    else fstat(this.fd, (error, now) => (error || now.size !== stats.size ? this.cutOff() : this.next()));
+  }
+
+  private cutOff(): void {
+    this.release();
+    this.exchange.stream.on('error', ignore).close(ErrorCode.Internal);
   }
 
   private release(): void {

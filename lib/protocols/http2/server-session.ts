@@ -1,13 +1,14 @@
-import { URL } from '../../api/web/url';
+import { runInScope } from '../../core/async/execution';
 import { Buffer } from '../../core/buffer/buffer';
 import { ERR_INVALID_ARG_TYPE, ERR_OUT_OF_RANGE } from '../../core/errors/common';
-import { checkString } from '../../core/errors/validate';
+import { type AnyFunction, checkString } from '../../core/errors/validate';
 import type { EventEmitter } from '../../core/events/emitter';
+import { URL } from '../../core/url/url';
 import * as native from '../../native/http2';
 import { ERR_INVALID_CHAR } from '../http/errors';
 import { isFieldText } from '../http/outgoing-fields';
 import type { Socket } from './carrier';
-import { Connection, END_STREAM } from './connection';
+import { END_STREAM, Http2Connection } from './connection';
 import {
   ERR_HTTP2_ALTSVC_INVALID_ORIGIN,
   ERR_HTTP2_ALTSVC_LENGTH,
@@ -18,18 +19,19 @@ import type { Headers } from './fields';
 import { checkOptions, type SessionOptions } from './options';
 import { openServerStream, ServerHttp2Stream } from './server-stream';
 import { Http2Session, live } from './session';
-import { kConnection } from './symbols';
+import { kConnection, kExchange } from './symbols';
 
 export type Origin = string | { origin: string };
 
 /** The smallest frame that a peer must take, less the two bytes of a length. */
 const MAX_EXTENSION_SIZE = 16382;
 
-class ServerConnection extends Connection {
+class Http2ServerConnection extends Http2Connection {
   protected onNewStream(id: number, headers: Headers, flags: number, raw: string[]): void {
     const stream = new ServerHttp2Stream(this);
     openServerStream(stream, id, headers, (flags & END_STREAM) !== 0);
-    this.session.emit('stream', stream, headers, flags, raw);
+    const { session } = this;
+    runInScope(stream[kExchange].scope, session.emit as AnyFunction, session, ['stream', stream, headers, flags, raw]);
   }
 }
 
@@ -46,7 +48,7 @@ export class ServerHttp2Session extends Http2Session {
   constructor(options: SessionOptions, socket: Socket, server?: EventEmitter) {
     super();
     this.#server = server;
-    this[kConnection] = new ServerConnection(this, true, options, socket);
+    this[kConnection] = new Http2ServerConnection(this, true, options, socket);
     this[kConnection].start(socket);
   }
 

@@ -110,7 +110,7 @@ export function openServerStream(stream: ServerHttp2Stream, id: number, headers:
   exchange.headRequest = headers[':method'] === 'HEAD';
   exchange.endAfterHeaders = ended;
   exchange.timing?.mark('timeToFirstHeader');
-  if (ended) exchange.endReading();
+  if (ended) exchange.onPeerEnded();
   if (serverChannels.created.hasSubscribers) serverChannels.created.publish({ stream, headers });
   if (serverChannels.start.hasSubscribers) serverChannels.start.publish({ stream, headers });
 }

@@ -3,6 +3,7 @@
 import { checkFunction, checkObject } from '../../core/errors/validate';
 import { captureRejectionSymbol, type Listener } from '../../core/events/emitter';
 import { MAX_DELAY } from '../../core/loop/timers';
+import { kSessions } from '../../io/net/drain';
 import { Server as NetServer } from '../../io/net/server';
 import { failResponse } from '../http/server/failure';
 import { sendTimeoutOf } from '../http/server/send-watch';
@@ -23,11 +24,12 @@ export type ServerOptions = SessionOptions & CompatOptions & { sendTimeout?: num
 const STREAMS_A_MEGABYTE = 100;
 
 export const kOptions = Symbol('options');
-const kSessions = Symbol('sessions');
+const kDrained = Symbol('drained');
 
 export interface Serving extends NetServer {
   [kOptions]: ServerOptions;
   [kSessions]: Set<ServerHttp2Session>;
+  [kDrained]: boolean;
   timeout: number;
   sendTimeout: number;
 }
@@ -47,6 +49,7 @@ export function initServing(target: NetServer, options: ServerOptions, onRequest
   const server = target as Serving;
   server[kOptions] = options;
   server[kSessions] = new Set();
+  server[kDrained] = false;
   server.timeout = 0;
   server.sendTimeout = sendTimeoutOf(options);
   server.on('newListener', enableCompatibility);
@@ -78,11 +81,14 @@ export function serveSession(target: NetServer, socket: Socket): ServerHttp2Sess
   }
   if (server.sendTimeout > 0) watchForStalls(session[kConnection], socket, Math.min(server.sendTimeout, MAX_DELAY));
   server.emit('session', session);
+  // Its TLS handshake was under way when the server closed, and it would keep the server open.
+  if (server[kDrained] && !server.listening) session.close();
   return session;
 }
 
 /** Lets each session finish its streams, and take no more. */
 export function drainSessions(server: NetServer): void {
+  (server as Serving)[kDrained] = true;
   for (const session of (server as Serving)[kSessions]) session.close();
 }
 

@@ -6,7 +6,7 @@ import { checkBytes, checkFunction, checkInt32, checkNumber } from '../../core/e
 import { captureRejectionSymbol, EventEmitter, type Listener } from '../../core/events/emitter';
 import * as native from '../../native/http2';
 import type { Socket } from './carrier';
-import type { Connection } from './connection';
+import type { Http2Connection } from './connection';
 import { ErrorCode, words } from './constants';
 import type { PingCallback, SettingsCallback } from './control';
 import { ERR_HTTP2_INVALID_SESSION, ERR_HTTP2_PING_LENGTH, ERR_HTTP2_SESSION_ERROR } from './errors';
@@ -21,7 +21,7 @@ const STATE_NAMES =
   remoteWindowSize outboundQueueSize deflateDynamicTableSize inflateDynamicTableSize`);
 
 export abstract class Http2Session extends EventEmitter {
-  declare [kConnection]: Connection;
+  declare [kConnection]: Http2Connection;
   #socket: Socket | undefined;
 
   get type(): number {
@@ -162,7 +162,7 @@ export abstract class Http2Session extends EventEmitter {
   }
 }
 
-export function live(session: Http2Session): Connection {
+export function live(session: Http2Session): Http2Connection {
   if (session.destroyed) throw ERR_HTTP2_INVALID_SESSION();
   return session[kConnection];
 }

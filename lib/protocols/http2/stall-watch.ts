@@ -2,12 +2,12 @@
 
 import { setInterval } from '../../core/loop/timers';
 import type { Socket } from './carrier';
-import type { Connection } from './connection';
+import type { Http2Connection } from './connection';
 import { ErrorCode } from './constants';
 import type { Exchange } from './exchange';
 
 /** The streams that have bytes waiting, and how many each has sent. */
-function waitingStreams(connection: Connection): Map<Exchange, number> {
+function waitingStreams(connection: Http2Connection): Map<Exchange, number> {
   const waiting = new Map<Exchange, number>();
   for (const exchange of connection.exchanges.values()) {
     const unsent = connection.unsent(exchange.id);
@@ -16,7 +16,7 @@ function waitingStreams(connection: Connection): Map<Exchange, number> {
   return waiting;
 }
 
-export function watchForStalls(connection: Connection, socket: Socket, timeout: number): void {
+export function watchForStalls(connection: Http2Connection, socket: Socket, timeout: number): void {
   let answered = true;
   let before = new Map<Exchange, number>();
 
@@ -35,7 +35,7 @@ export function watchForStalls(connection: Connection, socket: Socket, timeout: 
     // While any of them moves, the others may only be waiting for their turn.
     const now = waitingStreams(connection);
     if ([...before].every(([exchange, sent]) => now.get(exchange) === sent)) {
-      for (const { stream } of before.keys()) stream.close(ErrorCode.Cancel);
+      for (const exchange of before.keys()) exchange.inOwnContext(() => exchange.stream.close(ErrorCode.Cancel));
     }
     before = now;
   }, timeout).unref();

@@ -1,6 +1,5 @@
 // Http2Stream: the Duplex that both sides' streams share.
 
-import { Buffer } from '../../core/buffer/buffer';
 import { inspectValue } from '../../core/errors/describe';
 import { checkFunction, checkUint32 } from '../../core/errors/validate';
 import type { Listener } from '../../core/events/emitter';
@@ -8,10 +7,10 @@ import { deprecate } from '../../core/util/deprecate';
 import * as native from '../../native/http2';
 import { Duplex } from '../../streams/node/duplex';
 import type { BufferedWrite } from '../../streams/node/types';
-import type { Connection } from './connection';
+import type { Http2Connection } from './connection';
 import { ErrorCode } from './constants';
 import { ERR_HTTP2_INVALID_STREAM, ERR_HTTP2_TRAILERS_ALREADY_SENT, ERR_HTTP2_TRAILERS_NOT_READY } from './errors';
-import { type Chunk, type Done, Exchange, Trailers, toBytes } from './exchange';
+import { type Chunk, type Done, Exchange, joinWrites, Trailers, toBytes } from './exchange';
 import type { Headers } from './fields';
 import { IdleTimer } from './idle-timer';
 import { checkOptional } from './options';
@@ -32,7 +31,7 @@ const warnOfPriority = deprecate(
 export abstract class Http2Stream extends Duplex {
   declare readonly [kExchange]: Exchange;
 
-  constructor(connection: Connection) {
+  constructor(connection: Http2Connection) {
     super(DUPLEX_OPTIONS);
     this[kExchange] = new Exchange(this, connection);
   }
@@ -141,12 +140,11 @@ export abstract class Http2Stream extends Duplex {
 
   override _writev(writes: BufferedWrite[], done: Done): void {
     this[kExchange].writing = writes.reduce((sum, { chunk }) => sum + (chunk as Chunk).length, 0);
-    this[kSend](Buffer.concat(writes.map(({ chunk, encoding }) => toBytes(chunk as Chunk, encoding as string))), done);
+    this[kSend](joinWrites(writes), done);
   }
 
   override _final(done: Done): void {
-    this[kExchange].finishIfLast();
-    done();
+    this[kExchange].final(done);
   }
 
   override _read(): void {

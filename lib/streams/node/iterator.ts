@@ -54,7 +54,8 @@ async function* chunksOf(stream: AnyStream, destroyOnReturn: boolean): AsyncGene
       destroy(stream, null);
     } else {
       stream.removeListener('readable', onReadable);
-      stopWatching();
+      // An HTTP/2 stream emits 'error' after 'aborted', and that failure has been thrown here already.
+      if (!failure) stopWatching();
     }
   }
 }

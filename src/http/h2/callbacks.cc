@@ -8,7 +8,6 @@
 namespace gyre::http::h2 {
 namespace {
 
-constexpr size_t kFrameHeadSize = 9;
 constexpr size_t kFieldOverhead = 32;  // RFC 9113, section 6.5.2.
 
 Session& session_of(void* user) { return *static_cast<Session*>(user); }
@@ -61,13 +60,8 @@ Event extension_event(const nghttp2_frame& frame) {
 }  // namespace
 
 struct Callbacks {
-  static int refuse(Session& self, StreamId id) {
-    if (++self.rejected_streams_ > self.options_.max_rejected_streams) {
-      return NGHTTP2_ERR_CALLBACK_FAILURE;
-    }
-    nghttp2_submit_rst_stream(self.raw(), 0, id, NGHTTP2_ENHANCE_YOUR_CALM);
-    return NGHTTP2_ERR_TEMPORAL_CALLBACK_FAILURE;
-  }
+  // nghttp2 skips the rest of the header block, and the session goes on.
+  static constexpr int kSkipBlock = NGHTTP2_ERR_TEMPORAL_CALLBACK_FAILURE;
 
   static int count_invalid(Session& self) {
     if (self.invalid_frames_++ <= self.options_.max_invalid_frames) return 0;
@@ -75,14 +69,53 @@ struct Callbacks {
     return NGHTTP2_ERR_CALLBACK_FAILURE;
   }
 
+  // Resets a stream for what the peer sent on it. The user hears no more of it until it closes.
+  static void reset_for_fault(Session& self, StreamId id, uint32_t code) {
+    if (Session::Stream* stream = self.find(id)) stream->fault = code;
+    nghttp2_submit_rst_stream(self.raw(), 0, id, code);
+  }
+
+  // A peer could have us reset the streams that it opens, to get round the limit on its own resets
+  // (CVE-2025-8671), so those are counted.
+  static int reject(Session& self, StreamId id, uint32_t code = NGHTTP2_PROTOCOL_ERROR) {
+    reset_for_fault(self, id, code);
+    const bool is_own_request = !self.options_.is_server && id % 2 == 1;
+    return is_own_request ? 0 : count_invalid(self);
+  }
+
+  static int reject_block(Session& self, StreamId id, uint32_t code) {
+    return reject(self, id, code) == 0 ? kSkipBlock : NGHTTP2_ERR_CALLBACK_FAILURE;
+  }
+
+  // For a header block that passes a limit.
+  static int refuse(Session& self, StreamId id) {
+    if (const Session::Stream* stream = self.find(id); stream && stream->announced) {
+      return reject_block(self, id, NGHTTP2_ENHANCE_YOUR_CALM);
+    }
+    if (++self.rejected_streams_ > self.options_.max_rejected_streams) {
+      return NGHTTP2_ERR_CALLBACK_FAILURE;
+    }
+    reset_for_fault(self, id, NGHTTP2_ENHANCE_YOUR_CALM);
+    return kSkipBlock;
+  }
+
+  static Session::Stream* find_sound(Session& self, StreamId id) {
+    Session::Stream* stream = self.find(id);
+    return stream && stream->fault == NGHTTP2_NO_ERROR ? stream : nullptr;
+  }
+
   static int on_begin_headers(nghttp2_session*, const nghttp2_frame* frame, void* user) {
     Session& self = session_of(user);
     const StreamId id = subject_of(*frame);
-    self.block_ = {};
+    const Session::Stream* stream = self.find(id);
+    if (!stream) {
+      stream = &self.open(
+          id, self.options_.is_server ? IncomingMessage::request() : IncomingMessage::promise());
+      if (self.refuses_streams_) return reject_block(self, id, NGHTTP2_REFUSED_STREAM);
+      if (!self.has_room()) return refuse(self, id);
+    }
+    self.block_ = {.checker = stream->incoming.begin_block(self.rules_)};
     self.block_.fields.reserve(256);
-    if (self.find(id)) return 0;
-    if (!self.has_room()) return refuse(self, id);
-    self.streams_.try_emplace(id);
     return 0;
   }
 
@@ -98,7 +131,14 @@ struct Callbacks {
             nghttp2_session_get_local_settings(raw, NGHTTP2_SETTINGS_MAX_HEADER_LIST_SIZE)) {
       return refuse(self, subject_of(*frame));
     }
-    // nghttp2 has checked that neither holds a newline.
+    switch (block.checker.add(as_text({name, name_size}), as_text({value, value_size}))) {
+      case FieldChecker::Verdict::kMalformed:
+        return reject_block(self, subject_of(*frame), NGHTTP2_PROTOCOL_ERROR);
+      case FieldChecker::Verdict::kDrop:
+        return 0;
+      case FieldChecker::Verdict::kKeep:  // So neither holds a newline.
+        break;
+    }
     append_line(block.fields, {name, name_size});
     append_line(block.fields, {value, value_size});
     if (flags & NGHTTP2_NV_FLAG_NO_INDEX) {
@@ -108,18 +148,52 @@ struct Callbacks {
     return 0;
   }
 
-  static void end_block(Session& self, const nghttp2_frame& frame) {
+  static int end_block(Session& self, const nghttp2_frame& frame) {
     const StreamId id = subject_of(frame);
-    Session::Stream* stream = self.find(id);
-    if (!stream) return;
-    if (!std::exchange(stream->announced, true)) self.rejected_streams_ = 0;
+    Session::Stream* stream = find_sound(self, id);
+    if (!stream) return 0;
     Session::Block& block = self.block_;
+    stream->peer_ended = ends_stream(frame);
+    if (!stream->incoming.accept_block(block.checker, ends_stream(frame))) return reject(self, id);
+    if (!std::exchange(stream->announced, true)) self.rejected_streams_ = 0;
+    if (block.checker.kind() == BlockKind::kResponse) on_answer(self);
     stream->header_bytes += block.fields.size();
     self.header_bytes_ += block.fields.size();
     block.fields.append(block.sensitive_names.bytes());
     self.events_.emplace_back(
         id == frame.hd.stream_id ? EventType::kHeaders : EventType::kPushPromise, id,
         frame.hd.flags, block.sensitive_count, std::move(block.fields));
+    return 0;
+  }
+
+  static int end_data(Session& self, const nghttp2_frame& frame) {
+    const StreamId id = frame.hd.stream_id;
+    Session::Stream* stream = find_sound(self, id);
+    if (!stream) return 0;
+    if (!ends_stream(frame)) {
+      if (!stream->incoming.accept_data(0)) return reject(self, id);
+      return frame.hd.length == frame.data.padlen ? count_invalid(self) : 0;
+    }
+    stream->peer_ended = true;
+    if (!stream->incoming.accept_end()) return reject(self, id);
+    self.events_.emplace_back(EventType::kEnd, id);
+    return 0;
+  }
+
+  static void on_reset(Session& self, StreamId id) {
+    const Session::Stream* stream = self.find(id);
+    self.frame_had_effect_ = stream != nullptr;
+    if (!stream || !self.options_.is_server || id % 2 == 0 || stream->answered) return;
+    if (self.rapid_resets_.tolerate(stream->opened, self.now_)) return;
+    if (!std::exchange(self.refuses_streams_, true)) {
+      self.events_.emplace_back(EventType::kTooManyResets);
+    }
+  }
+
+  // Each answer makes up for one fault, so that a long session's few never add up to a flood.
+  static void on_answer(Session& self) {
+    self.rapid_resets_.on_answer();
+    if (self.invalid_frames_ > 0) self.invalid_frames_--;
   }
 
   static int on_frame(nghttp2_session*, const nghttp2_frame* frame, void* user) {
@@ -127,17 +201,15 @@ struct Callbacks {
     Events& events = self.events_;
     const nghttp2_frame_hd& head = frame->hd;
     self.traffic_.frames_received++;
+    self.frame_had_effect_ = head.type != NGHTTP2_PRIORITY;
     switch (head.type) {
       case NGHTTP2_DATA:
-        if (ends_stream(*frame)) {
-          events.emplace_back(EventType::kEnd, head.stream_id);
-        } else if (head.length == frame->data.padlen) {
-          return count_invalid(self);
-        }
-        break;
+        return end_data(self, *frame);
       case NGHTTP2_HEADERS:
       case NGHTTP2_PUSH_PROMISE:
-        end_block(self, *frame);
+        return end_block(self, *frame);
+      case NGHTTP2_RST_STREAM:
+        on_reset(self, head.stream_id);
         break;
       case NGHTTP2_SETTINGS:
         events.emplace_back(EventType::kSettings, 0, head.flags, 0, pack(frame->settings));
@@ -166,39 +238,63 @@ struct Callbacks {
                      void* user) {
     // Only the stream's window holds the peer back, so that one slow reader stalls no other.
     nghttp2_session_consume_connection(raw, size);
-    session_of(user).events_.emplace_back(EventType::kData, id, 0, 0,
-                                          ByteBuffer(Bytes(data, size)));
+    Session& self = session_of(user);
+    Session::Stream* stream = find_sound(self, id);
+    if (!stream) return 0;
+    if (!stream->incoming.accept_data(size)) return reject(self, id);
+    self.events_.emplace_back(EventType::kData, id, 0, 0, ByteBuffer(Bytes(data, size)));
     return 0;
   }
 
-  static int on_close(nghttp2_session*, StreamId id, uint32_t code, void* user) {
+  static int on_close(nghttp2_session* raw, StreamId id, uint32_t code, void* user) {
     Session& self = session_of(user);
     const auto node = self.streams_.extract(id);
     if (!node) return 0;
-    self.unsent_ -= node.mapped().unsent.bytes.size();
-    self.closed_header_bytes_ += node.mapped().header_bytes;
-    if (node.mapped().announced) self.events_.emplace_back(EventType::kClosed, id, code);
+    const Session::Stream& stream = node.mapped();
+    self.unsent_ -= stream.unsent.bytes.size();
+    self.closed_header_bytes_ += stream.header_bytes;
+    if (!stream.peer_ended) {
+      self.ignored_frames_.expect_late_data(
+          std::max<int64_t>(nghttp2_session_get_stream_effective_local_window_size(raw, id),
+                            NGHTTP2_INITIAL_WINDOW_SIZE));
+    }
+    // The frame at fault may have closed the stream before our reset could.
+    if (stream.fault != NGHTTP2_NO_ERROR) code = stream.fault;
+    if (stream.announced) self.events_.emplace_back(EventType::kClosed, id, code);
     return 0;
   }
 
-  static int on_sent(nghttp2_session* raw, const nghttp2_frame* frame, void* user) {
+  static int on_sent(nghttp2_session*, const nghttp2_frame* frame, void* user) {
     Session& self = session_of(user);
     const StreamId id = frame->hd.stream_id;
     self.traffic_.frames_sent++;
+    self.ignored_frames_.on_useful_frame();
+    if (frame->hd.type == NGHTTP2_HEADERS && self.options_.is_server) {
+      Session::Stream* stream = self.find(id);
+      if (stream && !std::exchange(stream->answered, true)) on_answer(self);
+    }
     if (frame->hd.type == NGHTTP2_GOAWAY) {
       if (self.own_goaways_ > 0) {
         self.own_goaways_--;
       } else {
         self.fail(NGHTTP2_ERR_PROTO);
       }
-    } else if (ends_stream(*frame) && nghttp2_session_get_stream_remote_close(raw, id) == 0) {
-      if (const Session::Stream* stream = self.find(id); stream && stream->resets_at_end) {
-        self.reset(id, NGHTTP2_NO_ERROR);
-      } else if (self.options_.is_server) {
-        self.events_.emplace_back(EventType::kAnsweredEarly, id);
-      }
+    } else if (ends_stream(*frame)) {
+      on_end_sent(self, id);
     }
     return 0;
+  }
+
+  static void on_end_sent(Session& self, StreamId id) {
+    const Session::Stream* stream = self.find(id);
+    if (!stream) return;
+    if (stream->ends_apart) self.events_.emplace_back(EventType::kEndWritten, id);
+    if (nghttp2_session_get_stream_remote_close(self.raw(), id) != 0) return;
+    if (stream->resets_at_end) {
+      self.reset(id, NGHTTP2_NO_ERROR);
+    } else if (self.options_.is_server) {
+      self.events_.emplace_back(EventType::kAnsweredEarly, id);
+    }
   }
 
   static int on_not_sent(nghttp2_session* raw, const nghttp2_frame* frame, int error, void* user) {
@@ -283,8 +379,6 @@ const nghttp2_session_callbacks* session_callbacks() {
         all, [](nghttp2_session*, const nghttp2_frame*, int, void* user) {
           return Callbacks::count_invalid(session_of(user));
         });
-    // A malformed field is left out, and the rest of its message stands.
-    nghttp2_session_callbacks_set_on_invalid_header_callback(all, [](auto...) { return 0; });
     return all;
   }();
   return callbacks;

@@ -14,6 +14,7 @@ enum class EventType {
   kData,
   kEnd,
   kWritten,
+  kEndWritten,
   kWantTrailers,
   kAnsweredEarly,
   kClosed,
@@ -25,6 +26,7 @@ enum class EventType {
   kAltSvc,
   kOrigin,
   kFault,
+  kTooManyResets,
   // From whoever carries the session's bytes.
   kOutput,
   kWriteFailed,

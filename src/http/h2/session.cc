@@ -9,6 +9,7 @@ namespace {
 constexpr size_t kStreamCost = 512;
 constexpr size_t kSettingSize = 6;
 constexpr size_t kPingSize = 8;
+constexpr uint64_t kNoLimit = INT64_MAX;
 
 std::string_view take_line(std::string_view& text) {
   const std::string_view line = text.substr(0, text.find('\n'));
@@ -25,21 +26,35 @@ uint32_t big_endian(Bytes bytes) {
   return value;
 }
 
+Method method_of(std::span<const nghttp2_nv> fields) {
+  for (const nghttp2_nv& field : fields) {
+    if (as_text({field.name, field.namelen}) == ":method") {
+      return method_named(as_text({field.value, field.valuelen}));
+    }
+  }
+  return Method::kOther;
+}
+
 }  // namespace
 
-Session::Session(const Options& options) : options_(options) {
+Session::Session(const Options& options)
+    : options_(options),
+      rules_{.strict_whitespace = options.strict_whitespace},
+      splitter_(options.is_server ? NGHTTP2_CLIENT_MAGIC_LEN : 0),
+      rapid_resets_(options.reset_burst, options.reset_rate) {
   nghttp2_option* option = nullptr;
   GYRE_CHECK(nghttp2_option_new(&option) == 0);
   const CPointer<nghttp2_option, nghttp2_option_del> owner(option);
   nghttp2_option_set_no_auto_window_update(option, 1);
-  nghttp2_option_set_no_rfc9113_leading_and_trailing_ws_validation(option,
-                                                                   !options.strict_whitespace);
+  // message.h and floods.h take the place of these three.
+  nghttp2_option_set_no_http_messaging(option, 1);
+  nghttp2_option_set_stream_reset_rate_limit(option, kNoLimit, 1);
+  nghttp2_option_set_glitch_rate_limit(option, kNoLimit, 1);
   nghttp2_option_set_max_settings(option, options.max_settings);
   nghttp2_option_set_max_reserved_remote_streams(option, options.max_reserved_streams);
   nghttp2_option_set_max_deflate_dynamic_table_size(option, options.max_deflate_table_size);
   nghttp2_option_set_max_send_header_block_length(option, options.max_send_header_block);
   nghttp2_option_set_peer_max_concurrent_streams(option, options.peer_max_streams);
-  nghttp2_option_set_stream_reset_rate_limit(option, options.reset_burst, options.reset_rate);
   if (!options.is_server) {
     nghttp2_option_set_builtin_recv_extension_type(option, NGHTTP2_ALTSVC);
     nghttp2_option_set_builtin_recv_extension_type(option, NGHTTP2_ORIGIN);
@@ -48,12 +63,21 @@ Session::Session(const Options& options) : options_(options) {
   GYRE_CHECK(create(std::out_ptr(session_), session_callbacks(), this, option) == 0);
 }
 
-void Session::receive(Bytes bytes) {
-  if (failed_) return;
+void Session::receive(Bytes bytes, Clock::time_point now) {
+  now_ = now;
   header_bytes_ -= std::exchange(closed_header_bytes_, 0);
   traffic_.bytes_received += bytes.size();
-  const nghttp2_ssize result = nghttp2_session_mem_recv2(raw(), bytes.data(), bytes.size());
-  if (result < 0) fail(static_cast<int>(result));
+  while (!bytes.empty() && !failed_) {
+    const auto [piece, frame] = splitter_.take(bytes);
+    const nghttp2_ssize result = nghttp2_session_mem_recv2(raw(), piece.data(), piece.size());
+    if (result < 0) return fail(static_cast<int>(result));
+    if (!frame) return;
+    if (std::exchange(frame_had_effect_, false)) {
+      ignored_frames_.on_useful_frame();
+    } else if (!ignored_frames_.tolerate(*frame)) {
+      fail(NGHTTP2_ERR_FLOODED);
+    }
+  }
 }
 
 void Session::produce(ByteBuffer& out, size_t limit) {
@@ -82,11 +106,14 @@ void Session::send_queued(size_t limit) {
 void Session::submit_reset(StreamId id, uint32_t code) {
   Stream* stream = find(id);
   if (!stream) return;
+  const bool lacks_end = code == NGHTTP2_NO_ERROR && stream->has_body &&
+                         nghttp2_session_get_stream_local_close(raw(), id) == 0;
   // Even an empty DATA frame waits for the window, and for its turn.
-  stream->resets_at_end = code == NGHTTP2_NO_ERROR && stream->has_body && stream->ending &&
-                          !stream->wants_trailers && stream->unsent.bytes.empty() &&
-                          nghttp2_session_get_stream_local_close(raw(), id) == 0;
-  if (!stream->resets_at_end) nghttp2_submit_rst_stream(raw(), 0, id, code);
+  stream->resets_at_end =
+      lacks_end && stream->ending && !stream->wants_trailers && stream->unsent.bytes.empty();
+  if (stream->resets_at_end) return;
+  if (lacks_end && options_.is_server) code = NGHTTP2_CANCEL;
+  nghttp2_submit_rst_stream(raw(), 0, id, code);
 }
 
 bool Session::wants_to_send() const {
@@ -97,7 +124,10 @@ int Session::request(std::string_view fields, bool end) {
   const auto list = split(fields);
   const StreamId id = nghttp2_submit_request2(raw(), nullptr, list.data(), list.size(),
                                               end ? nullptr : body_provider(), nullptr);
-  if (id > 0) streams_[id] = {.announced = true, .has_body = !end};
+  if (id < 0) return id;
+  Stream& stream = open(id, IncomingMessage::response_to(method_of(list)));
+  stream.announced = true;
+  stream.has_body = !end;
   return id;
 }
 
@@ -106,7 +136,7 @@ int Session::promise(StreamId parent, std::string_view fields) {
   const auto list = split(fields);
   const StreamId id =
       nghttp2_submit_push_promise(raw(), 0, parent, list.data(), list.size(), nullptr);
-  if (id > 0) streams_[id].announced = true;
+  if (id > 0) open(id, IncomingMessage::request()).announced = true;
   return id;
 }
 
@@ -114,6 +144,7 @@ int Session::respond(StreamId id, std::string_view fields, bool end) {
   Stream* stream = find(id);
   if (!stream) return 0;
   stream->has_body = !end;
+  stream->ends_apart = end;
   const auto list = split(fields);
   return nghttp2_submit_response2(raw(), id, list.data(), list.size(),
                                   end ? nullptr : body_provider());
@@ -137,12 +168,14 @@ void Session::write(StreamId id, SharedBytes data) {
   nghttp2_session_resume_data(raw(), id);
 }
 
-void Session::finish(StreamId id, bool trailers) {
+bool Session::finish(StreamId id, bool trailers) {
   Stream* stream = find(id);
-  if (!stream) return;
+  if (!stream) return false;
   stream->ending = true;
+  stream->ends_apart = stream->has_body && stream->unsent.bytes.empty() && !trailers;
   stream->wants_trailers = trailers;
   nghttp2_session_resume_data(raw(), id);
+  return stream->ends_apart;
 }
 
 int Session::send_trailers(StreamId id, std::string_view fields) {
@@ -164,7 +197,14 @@ int Session::send_settings(Bytes packed) {
   for (; packed.size() >= kSettingSize; packed = packed.subspan(kSettingSize)) {
     entries.emplace_back(big_endian(packed.first(2)), big_endian(packed.subspan(2, 4)));
   }
-  return nghttp2_submit_settings(raw(), 0, entries.data(), entries.size());
+  const int status = nghttp2_submit_settings(raw(), 0, entries.data(), entries.size());
+  for (const auto [id, value] : entries) {
+    // The peer may use it before it acknowledges it.
+    if (status == 0 && id == NGHTTP2_SETTINGS_ENABLE_CONNECT_PROTOCOL) {
+      rules_.extended_connect = value == 1;
+    }
+  }
+  return status;
 }
 
 int Session::ping(Bytes payload) {
@@ -197,6 +237,11 @@ size_t Session::unsent(StreamId id) const {
   if (id == 0) return unsent_;
   const auto found = streams_.find(id);
   return found == streams_.end() ? 0 : found->second.unsent.bytes.size();
+}
+
+Session::Stream& Session::open(StreamId id, IncomingMessage incoming) {
+  ignored_frames_.on_stream_opened();
+  return streams_[id] = {.incoming = incoming, .opened = now_};
 }
 
 Session::Stream* Session::find(StreamId id) {

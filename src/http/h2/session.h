@@ -6,6 +6,8 @@
 
 #include "base/c_pointer.h"
 #include "http/h2/events.h"
+#include "http/h2/floods.h"
+#include "http/h2/message.h"
 
 namespace gyre::http::h2 {
 
@@ -46,7 +48,7 @@ class Session {
   explicit Session(const Options& options);
   Session(const Session&) = delete;
 
-  void receive(Bytes bytes);
+  void receive(Bytes bytes, Clock::time_point now = Clock::now());
   // Appends frames until there are none or `out` has grown past `limit`.
   void produce(ByteBuffer& out, size_t limit);
   bool wants_to_send() const;
@@ -55,15 +57,18 @@ class Session {
   // These two return the new stream.
   int request(std::string_view fields, bool end);
   int promise(StreamId parent, std::string_view fields);
+  // With `end`, kEndWritten follows.
   int respond(StreamId id, std::string_view fields, bool end);
   int inform(StreamId id, std::string_view fields);
   // One at a time: kWritten or kClosed follows.
   void write(StreamId id, SharedBytes data);
-  // Ends the body after the write under way. With `trailers`, kWantTrailers follows.
-  void finish(StreamId id, bool trailers);
+  // Ends the body after the write under way. With `trailers`, kWantTrailers follows. Returns
+  // whether the end needs a frame of its own, and so kEndWritten follows.
+  bool finish(StreamId id, bool trailers);
   int send_trailers(StreamId id, std::string_view fields);
   // Lets out what flow control allows first, since nghttp2 would drop it. With NO_ERROR it also
-  // waits for an END_STREAM that is all that is left to send.
+  // waits for an END_STREAM that is all that is left to send. A response that it cuts short gets
+  // CANCEL instead, since some clients take NO_ERROR for the end of the body.
   void reset(StreamId id, uint32_t code);
   // Lets the peer send that much more.
   void consume(StreamId id, size_t size);
@@ -83,17 +88,24 @@ class Session {
   friend struct Callbacks;
 
   struct Stream {
+    IncomingMessage incoming = IncomingMessage::request();
     SharedBytes unsent;
+    Clock::time_point opened;
     size_t header_bytes = 0;
-    bool announced = false;  // The user knows of it.
+    uint32_t fault = NGHTTP2_NO_ERROR;  // Why we are resetting it, if the peer is to blame.
+    bool announced = false;             // The user knows of it.
+    bool answered = false;              // A server has sent headers on it.
+    bool peer_ended = false;
     bool has_body = false;
     bool ending = false;
+    bool ends_apart = false;  // No kWritten tells that its END_STREAM has been sent.
     bool wants_trailers = false;
     bool resets_at_end = false;
   };
 
   // The header block being received. Blocks never interleave.
   struct Block {
+    FieldChecker checker;
     ByteBuffer fields;
     ByteBuffer sensitive_names;
     uint32_t sensitive_count = 0;
@@ -101,6 +113,7 @@ class Session {
     size_t size = 0;  // As SETTINGS_MAX_HEADER_LIST_SIZE counts it.
   };
 
+  Stream& open(StreamId id, IncomingMessage incoming);
   Stream* find(StreamId id);
   bool has_room() const;
   std::span<const nghttp2_nv> split(std::string_view fields);
@@ -115,6 +128,11 @@ class Session {
   std::vector<nghttp2_nv> split_fields_;
   Block block_;
   Traffic traffic_;
+  FieldChecker::Rules rules_;
+  FrameSplitter splitter_;
+  IgnoredFrames ignored_frames_;
+  RapidResets rapid_resets_;
+  Clock::time_point now_;      // Of the last receive().
   ByteBuffer* out_ = nullptr;  // During produce().
   size_t unsent_ = 0;
   // Of received headers, which a few compressed bytes can make large. Those of a closed stream
@@ -124,6 +142,8 @@ class Session {
   uint64_t invalid_frames_ = 0;
   uint64_t rejected_streams_ = 0;
   uint32_t own_goaways_ = 0;  // Queued by goaway(); any other is nghttp2 giving up on the peer.
+  bool frame_had_effect_ = false;
+  bool refuses_streams_ = false;
   bool failed_ = false;
   CPointer<nghttp2_session, nghttp2_session_del> session_;
 };

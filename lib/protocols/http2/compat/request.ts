@@ -5,9 +5,11 @@ import { checkString } from '../../../core/errors/validate';
 import type { Listener } from '../../../core/events/emitter';
 import { Readable, type ReadableOptions } from '../../../streams/node/readable';
 import type { Socket } from '../carrier';
+import { ignore } from '../exchange';
 import type { Headers } from '../fields';
 import type { ServerHttp2Stream } from '../server-stream';
 import { streamSocket } from '../socket-proxy';
+import { kExchange } from '../symbols';
 
 export const kRequest = Symbol('request');
 const kState = Symbol('state');
@@ -17,7 +19,7 @@ export type RequestStream = ServerHttp2Stream & { [kRequest]: Http2ServerRequest
 const READABLE_OPTIONS = { autoDestroy: false };
 
 // Under a symbol and not in private fields: frameworks call these methods on objects that inherit from a request.
-class State {
+class RequestState {
   trailers: Headers | undefined = undefined;
   rawTrailers: string[] | undefined = undefined;
   aborted = false;
@@ -32,11 +34,11 @@ class State {
 }
 
 export class Http2ServerRequest extends Readable {
-  declare readonly [kState]: State;
+  declare readonly [kState]: RequestState;
 
   constructor(stream: ServerHttp2Stream, headers: Headers, options: ReadableOptions | undefined, rawHeaders: string[]) {
     super(options ? { ...READABLE_OPTIONS, ...options } : READABLE_OPTIONS);
-    this[kState] = new State(stream, headers, rawHeaders);
+    this[kState] = new RequestState(stream, headers, rawHeaders);
     (stream as RequestStream)[kRequest] = this;
     // A stream's failure shows here as 'aborted' and 'close'.
     stream.on('error', ignore).on('aborted', onAborted).on('close', onClose).on('timeout', onTimeout);
@@ -71,7 +73,7 @@ export class Http2ServerRequest extends Readable {
 
   get complete(): boolean {
     const { aborted, closed, stream } = this[kState];
-    return aborted || closed || this.readableEnded || stream.destroyed;
+    return stream[kExchange].receivedEnd && (aborted || closed || this.readableEnded || stream.destroyed);
   }
 
   get httpVersionMajor(): number {
@@ -133,8 +135,6 @@ export class Http2ServerRequest extends Readable {
   }
 }
 
-function ignore(): void {}
-
 function onData(this: RequestStream, chunk: unknown): void {
   if (!this[kRequest].push(chunk)) this.pause();
 }
@@ -161,6 +161,11 @@ function onClose(this: RequestStream): void {
   const request = this[kRequest];
   const state = request[kState];
   state.closed = true;
+  if (!this[kExchange].receivedEnd || this.readableLength > 0) {
+    // As in HTTP/1, it is an error only to those who listen for one.
+    request.on('error', ignore).destroy(this.errored ?? undefined);
+    return;
+  }
   request.push(null);
   if (!state.reading) request.resume();
   request.emit('close');

@@ -29,7 +29,7 @@ const kResponse = Symbol('response');
 
 type ResponseStream = ServerHttp2Stream & { [kResponse]: Http2ServerResponse };
 
-class State {
+class ResponseState {
   readonly headers = emptyHeaders();
   trailers: Headers | undefined = undefined;
   statusCode = 200;
@@ -69,13 +69,13 @@ function store(fields: Headers, key: string, value: unknown): void {
 }
 
 export class Http2ServerResponse extends Stream {
-  declare readonly [kState]: State;
+  declare readonly [kState]: ResponseState;
   declare req: Http2ServerRequest | undefined;
   declare writable: boolean;
 
   constructor(stream: ServerHttp2Stream) {
     super();
-    this[kState] = new State(stream);
+    this[kState] = new ResponseState(stream);
     this.req = (stream as RequestStream)[kRequest];
     this.writable = true;
     (stream as ResponseStream)[kResponse] = this;
@@ -247,8 +247,12 @@ export class Http2ServerResponse extends Stream {
     if (chunk != null) this.write(chunk, typeof second === 'string' ? second : undefined);
     state.ended = true;
     this.flushHeaders();
-    if (typeof callback === 'function') this.once('finish', callback);
-    if (!stream.writableEnded) stream.end();
+    if (typeof callback === 'function') {
+      if (stream.writableFinished) nextTick(callback);
+      else stream.end((error?: Error | null) => (error ? callback(error) : callback()));
+    } else if (!stream.writableEnded) {
+      stream.end();
+    }
     return this;
   }
 
@@ -326,6 +330,7 @@ function onTimeout(this: ResponseStream): void {
 function onClose(this: ResponseStream): void {
   const response = this[kResponse];
   response[kState].closed = true;
-  response.emit('finish');
+  const isCutShort = this.headersSent && this[kExchange].unfinished;
+  if (!isCutShort) response.emit('finish');
   response.emit('close');
 }
