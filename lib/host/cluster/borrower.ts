@@ -4,11 +4,9 @@ import { errorNumber } from '../../core/errors/system';
 import type { EventEmitter } from '../../core/events/emitter';
 import { currentContext, enterContext } from '../../core/loop/context';
 import { nextTick } from '../../core/loop/ticks';
-import { MAX_DELAY, setInterval } from '../../core/loop/timers';
 import { posix as path } from '../../core/path/posix';
 import { toAddressInfo } from '../../io/net/address';
-import { type BindRequest, fileOf, type Obtained } from '../../io/net/bind';
-import { DescriptorHandle } from '../../io/net/handle';
+import { type BindRequest, fileOf } from '../../io/net/bind';
 import type { Server } from '../../io/net/server';
 import { StreamHandle } from '../../io/net/stream-handle';
 import { kAdmit } from '../../io/net/symbols';
@@ -19,33 +17,25 @@ import type { Worker } from './worker';
 
 type Owner = InstanceType<typeof EventEmitter> & { close(): unknown };
 
+/** One of the primary's sockets. */
+export interface Loan {
+  fd: number;
+  /** The primary accepts from it, and offers this worker some of the connections. */
+  isDealt: boolean;
+  /** See ServerListener.secret. */
+  secret: Uint8Array;
+  /** To be called when the descriptor has been closed. */
+  giveBack(): void;
+}
+
+type Borrowed = (loanOrErrno: Loan | number) => void;
+
 interface Borrowing {
   owner: Owner;
   request: BindRequest;
-  done: Obtained;
+  done: Borrowed;
   /** The async context of listen() or bind(). */
   context: unknown;
-}
-
-/** A listening socket that only the primary accepts from. Nothing watches it here, so a timer holds the loop. */
-class DealtHandle extends DescriptorHandle {
-  readonly #hold = setInterval(() => {}, MAX_DELAY);
-
-  override close(): void {
-    if (this.fd >= 0) native.close(this.fd);
-    this.#hold.close();
-    super.close();
-  }
-
-  override ref(): void {
-    this.referenced = true;
-    this.#hold.ref();
-  }
-
-  override unref(): void {
-    this.referenced = false;
-    this.#hold.unref();
-  }
 }
 
 export class Borrower {
@@ -58,7 +48,7 @@ export class Borrower {
     this.#worker = worker;
   }
 
-  obtain(owner: object, request: BindRequest, done: Obtained): void {
+  borrow(owner: object, request: BindRequest, done: Borrowed): void {
     const id = ++this.#lastId;
     const file = fileOf(request);
     this.#asked.set(id, { owner: owner as Owner, request, done, context: currentContext() });
@@ -91,10 +81,11 @@ export class Borrower {
     const announce = () => post(primary, { act: 'listening', address });
     owner.once('listening', announce);
     this.#held.set(id, borrowing);
-    done(socket.fd, {
-      dealt: isDealt ? new DealtHandle(socket.fd) : undefined,
+    done({
+      fd: socket.fd,
+      isDealt: isDealt === true,
       secret: Uint8Array.from(secret),
-      release: () => {
+      giveBack: () => {
         owner.removeListener('listening', announce);
         if (this.#held.delete(id)) post(primary, { act: 'close', id });
       },

@@ -12,8 +12,8 @@ const MOST_WAITING = 64;
 /** How long a worker that refused a connection is passed over. */
 const REST_MS = 10;
 
-/** One server of one worker. */
-export class Seat {
+/** One server or datagram socket of one worker. */
+export class SocketUser {
   /** Set while the worker has a connection on offer. */
   onAnswer: ((taken: boolean) => void) | undefined;
 
@@ -32,9 +32,9 @@ export class Seat {
 export class Dealer {
   /** A negative errno if the socket cannot listen. */
   readonly listener: ResourceId;
-  readonly #seats = new Set<Seat>();
+  readonly #users = new Set<SocketUser>();
   /** In the order in which they became free. */
-  readonly #free = new Set<Seat>();
+  readonly #free = new Set<SocketUser>();
   readonly #waiting: StreamHandle[] = [];
   #isAccepting = true;
   #isClosed = false;
@@ -49,14 +49,14 @@ export class Dealer {
     });
   }
 
-  add(seat: Seat): void {
-    this.#seats.add(seat);
-    this.#onFree(seat);
+  add(user: SocketUser): void {
+    this.#users.add(user);
+    this.#onFree(user);
   }
 
-  remove(seat: Seat): void {
-    this.#seats.delete(seat);
-    this.#free.delete(seat);
+  remove(user: SocketUser): void {
+    this.#users.delete(user);
+    this.#free.delete(user);
   }
 
   close(): void {
@@ -65,18 +65,18 @@ export class Dealer {
     for (const connection of this.#waiting.splice(0)) connection.close();
   }
 
-  #onFree(seat: Seat): void {
-    if (!this.#seats.has(seat)) return;
-    this.#free.add(seat);
+  #onFree(user: SocketUser): void {
+    if (!this.#users.has(user)) return;
+    this.#free.add(user);
     this.#deal();
   }
 
   #deal(): void {
-    for (const seat of this.#free) {
+    for (const user of this.#free) {
       const connection = this.#waiting.shift();
       if (!connection) break;
-      this.#free.delete(seat);
-      this.#offer(seat, connection);
+      this.#free.delete(user);
+      this.#offer(user, connection);
     }
     const hasRoom = this.#waiting.length < MOST_WAITING;
     if (hasRoom === this.#isAccepting) return;
@@ -84,22 +84,22 @@ export class Dealer {
     setAccepting(this.listener, hasRoom);
   }
 
-  #offer(seat: Seat, connection: StreamHandle): void {
-    seat.onAnswer = (taken) => {
+  #offer(user: SocketUser, connection: StreamHandle): void {
+    user.onAnswer = (taken) => {
       if (taken || this.#isClosed) {
         connection.close();
-        this.#onFree(seat);
+        this.#onFree(user);
       } else {
         this.#waiting.unshift(connection);
-        setTimeout(() => this.#onFree(seat), REST_MS).unref();
+        setTimeout(() => this.#onFree(user), REST_MS).unref();
         this.#deal();
       }
     };
     try {
-      post(seat.peer, { act: 'newconn', id: seat.id }, connection);
+      post(user.peer, { act: 'newconn', id: user.id }, connection);
     } catch {
       // Sending takes a spare descriptor. With none, dropping this connection lets the others through.
-      seat.settle(true);
+      user.settle(true);
     }
   }
 }

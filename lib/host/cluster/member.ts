@@ -1,8 +1,10 @@
 // A worker's side of the cluster: its start and its ways of ending.
 
-import { descriptorSource } from '../../io/net/bind';
+import { datagramSource } from '../../io/dgram/source';
+import { addListenerSource } from '../../io/net/listener';
 import { Borrower } from './borrower';
 import { cluster, primaryMembers } from './cluster';
+import { primarySockets } from './listener';
 import { onPost, post, type ToWorker } from './messages';
 import { kControls, Worker, type WorkerProcess } from './worker';
 
@@ -18,7 +20,9 @@ export function joinCluster(): void {
   const borrower = new Borrower(worker);
   for (const name of Object.keys(primaryMembers)) Reflect.deleteProperty(cluster, name);
   Object.assign(cluster, { isWorker: true, isMaster: false, isPrimary: false, worker });
-  descriptorSource.shared = (owner, request, done) => borrower.obtain(owner, request, done);
+  addListenerSource(primarySockets(borrower));
+  datagramSource.borrow = (owner, request, done) =>
+    borrower.borrow(owner, request, (loan) => (typeof loan === 'number' ? done(loan) : done(loan.fd, loan.giveBack)));
 
   const hangUp = () => primary.connected && primary.disconnect();
   const beginLeaving = (state: string) => {

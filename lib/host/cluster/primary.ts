@@ -5,7 +5,7 @@ import { nextTick } from '../../core/loop/ticks';
 import { fork } from '../../io/child-process/spawn';
 import type { BindRequest } from '../../io/net/bind';
 import { cluster, SCHED_NONE, SCHED_RR } from './cluster';
-import { Seat } from './dealer';
+import { SocketUser } from './dealer';
 import { onPost, post, type ToPrimary } from './messages';
 import { joinSocket, type SharedSocket } from './shared-socket';
 import { type Controls, kControls, Worker, type WorkerProcess } from './worker';
@@ -64,7 +64,7 @@ export function disconnectAll(callback?: () => void): void {
 class Supervision implements Controls {
   readonly worker: Worker;
   readonly #child: Child;
-  readonly #sockets = new Map<number, { socket: SharedSocket; seat: Seat }>();
+  readonly #sockets = new Map<number, { socket: SharedSocket; user: SocketUser }>();
 
   constructor(id: number, child: Child) {
     const worker = new Worker({ id, process: child });
@@ -75,9 +75,9 @@ class Supervision implements Controls {
     child.on('message', (message: unknown, handle: unknown) => this.#announce('message', message, handle));
     child.on('disconnect', () => {
       // Every answer has been read by now, so a connection that is still on offer was never touched.
-      const seats = [...this.#sockets.values()].map(({ seat }) => seat);
+      const users = [...this.#sockets.values()].map(({ user }) => user);
       this.#onEnding('disconnected');
-      for (const seat of seats) seat.settle(false);
+      for (const user of users) user.settle(false);
       this.#announce('disconnect');
     });
     child.on('exit', (code: number | null, signal: string | null) => {
@@ -111,7 +111,7 @@ class Supervision implements Controls {
   }
 
   #leaveSockets(): void {
-    for (const { socket, seat } of this.#sockets.values()) socket.leave(seat);
+    for (const { socket, user } of this.#sockets.values()) socket.leave(user);
   }
 
   #receive(message: ToPrimary): void {
@@ -136,27 +136,27 @@ class Supervision implements Controls {
       case 'close': {
         const held = this.#sockets.get(message.id);
         this.#sockets.delete(message.id);
-        held?.socket.leave(held.seat);
+        held?.socket.leave(held.user);
         // The worker refuses whatever reaches it after this.
-        held?.seat.settle(false);
+        held?.user.settle(false);
         break;
       }
       case 'answer':
-        this.#sockets.get(message.id)?.seat.settle(message.taken);
+        this.#sockets.get(message.id)?.user.settle(message.taken);
         break;
     }
   }
 
   #open(id: number, request: BindRequest): void {
     const isDealt = policy === SCHED_RR && !request.datagram;
-    const seat = new Seat(this.#child, id);
-    const socket = joinSocket(seat, request, isDealt);
+    const user = new SocketUser(this.#child, id);
+    const socket = joinSocket(user, request, isDealt);
     if (typeof socket === 'number') {
       post(this.#child, { act: 'opened', id, status: socket, isDealt });
       return;
     }
-    this.#sockets.set(id, { socket, seat });
+    this.#sockets.set(id, { socket, user });
     post(this.#child, { act: 'opened', id, status: 0, isDealt, secret: [...socket.secret] }, socket);
-    socket.dealer?.add(seat);
+    socket.dealer?.add(user);
   }
 }

@@ -6,14 +6,14 @@ import { fs } from '../../io/fs/public';
 import { type BindRequest, fileOf, openBound } from '../../io/net/bind';
 import { fillRandomSync } from '../../native/crypto-derive';
 import * as native from '../../native/socket';
-import { Dealer, type Seat } from './dealer';
+import { Dealer, type SocketUser } from './dealer';
 
 /** By what was asked for. Workers that each ask twice for port 0 share two sockets, the first and the second. */
 const sockets = new Map<string, Set<SharedSocket>>();
 
 export class SharedSocket {
-  readonly seats = new Set<Seat>();
-  /** For each worker's Lease. */
+  readonly users = new Set<SocketUser>();
+  /** For each worker's Loan. */
   readonly secret = new Uint8Array(48);
 
   constructor(
@@ -25,10 +25,10 @@ export class SharedSocket {
     fillRandomSync(this.secret);
   }
 
-  leave(seat: Seat): void {
-    if (!this.seats.delete(seat)) return;
-    this.dealer?.remove(seat);
-    if (this.seats.size === 0) this.close();
+  leave(user: SocketUser): void {
+    if (!this.users.delete(user)) return;
+    this.dealer?.remove(user);
+    if (this.users.size === 0) this.close();
   }
 
   close(): void {
@@ -45,15 +45,15 @@ export class SharedSocket {
   }
 }
 
-/** Returns the socket that `seat` now shares, or a negative errno. */
-export function joinSocket(seat: Seat, request: BindRequest, isDealt: boolean): SharedSocket | number {
+/** Returns the socket that `user` now shares, or a negative errno. */
+export function joinSocket(user: SocketUser, request: BindRequest, isDealt: boolean): SharedSocket | number {
   const key = JSON.stringify([request.address, request.port, request.fd, request.datagram, request.ipVersion]);
   const alike = sockets.get(key) ?? new Set();
   const socket =
-    alike.values().find(({ seats }) => !seats.values().some(({ peer }) => peer === seat.peer)) ??
+    alike.values().find(({ users }) => !users.values().some(({ peer }) => peer === user.peer)) ??
     openSocket(key, request, isDealt);
   if (typeof socket === 'number') return socket;
-  socket.seats.add(seat);
+  socket.users.add(user);
   sockets.set(key, alike.add(socket));
   return socket;
 }

@@ -1,16 +1,18 @@
 // Runs before the application, if a flag for serving under load was given.
 
 import { serving } from '../../core/process/serving';
+import { addListenerSource, ownSockets } from '../../io/net/listener';
 import * as native from '../../native/serve';
 import { interceptSignal } from '../process/signals';
 import { leave } from './leave';
-import { watchListeners } from './ports';
+import { supervisorSockets, WatchedListener } from './listener';
 
 export function startServing(): void {
   serving.active = true;
-  watchListeners(native.isSupervised());
+  addListenerSource(ownSockets(WatchedListener));
   if (!native.isSupervised()) return;
-  // A service manager may send it to every process, and not only to the supervisor.
+  addListenerSource(supervisorSockets);
+  // A service manager may send SIGTERM to every process, and not only to the supervisor.
   const stopIntercepting = interceptSignal('SIGTERM', native.beginDraining);
   native.onToldToLeave((hasSuccessor) => leave(hasSuccessor, stopIntercepting));
 }

@@ -18,7 +18,7 @@ import { setOwner } from '../../core/process/handles';
 import { connect as connectTo } from '../../native/datagram';
 import * as native from '../../native/socket';
 import { type AddressInfo, toAddressInfo, toPort } from '../net/address';
-import { type BindRequest, descriptorSource, discard, openBound } from '../net/bind';
+import { type BindRequest, openBound } from '../net/bind';
 import { type BlockList, checkBlockList } from '../net/block-list';
 import { addressError, checkStatus, ERR_INVALID_FD_TYPE, ERR_IP_BLOCKED } from '../net/errors';
 import { Handle } from '../net/handle';
@@ -33,6 +33,7 @@ import {
 import { type Datagram, DatagramHandle } from './handle';
 import { kBindNow, OptionMethods, openHandle } from './options';
 import { toDatagram } from './send-arguments';
+import { datagramSource, type SocketObtained } from './source';
 
 export interface SocketOptions {
   type: string;
@@ -84,7 +85,7 @@ class DatagramSocketMembers extends OptionMethods {
     const { port, address, exclusive, fd } = given as BindOptions;
     const hasDescriptor = typeof fd === 'number' && fd >= 0;
     // In a cluster worker, a bare number means a descriptor of the primary.
-    const isOwn = exclusive || !descriptorSource.shared || 'close' in given;
+    const isOwn = exclusive || !datagramSource.borrow || 'close' in given;
     if (hasDescriptor && isOwn && native.descriptorType(fd) !== 'udp')
       throw ERR_INVALID_FD_TYPE(native.descriptorType(fd));
     const portNumber = typeof port === 'function' ? 0 : toPort(port || 0);
@@ -281,18 +282,24 @@ function toRequest(socket: Socket, address: string, port: number, exclusive = fa
 }
 
 function obtain(socket: Socket, request: BindRequest): void {
-  descriptorSource.obtain(socket, request, (fd, lease) => {
+  const use: SocketObtained = (fd, giveBack) => {
     const handle = socket._handle;
-    if (!handle) return discard(fd, lease);
-    const error = adopt(socket, fd, request, lease !== undefined || request.fd !== undefined);
+    if (!handle) {
+      if (fd >= 0) native.close(fd);
+      giveBack?.();
+      return;
+    }
+    const error = adopt(socket, fd, request, giveBack !== undefined || request.fd !== undefined);
     if (error) {
-      lease?.release();
+      giveBack?.();
       failBinding(socket, error);
     } else {
-      handle.lease = lease;
+      handle.onClose = giveBack;
       announceListening(socket);
     }
-  });
+  };
+  if (datagramSource.borrow && !request.exclusive) datagramSource.borrow(socket, request, use);
+  else use(openBound(request));
 }
 
 function bindAtOnce(socket: Socket, ip: string, port: number): void {

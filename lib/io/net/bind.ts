@@ -1,8 +1,7 @@
-// How a server or a datagram socket comes by its descriptor.
+// Opens and binds the socket of a server or of a datagram socket.
 
 import { errorName, errorNumber } from '../../core/errors/system';
 import * as native from '../../native/socket';
-import type { DescriptorHandle } from './handle';
 
 export interface BindRequest {
   /** An IP address, or with no port the path of a Unix socket. With neither, `fd` is already bound. */
@@ -51,33 +50,4 @@ function openOn(address: string, request: BindRequest): number {
 /** The file that a Unix socket makes, unless its name is abstract. */
 export function fileOf({ address, port, activated }: BindRequest): string | undefined {
   return port === undefined && !activated && !address?.startsWith('\0') ? address : undefined;
-}
-
-/** Comes with a descriptor that is shared with other processes, and whose file is not this one's to change. */
-export interface Lease {
-  /** Holds the descriptor if another process accepts from it, and passes connections to `server[kAdmit]`. */
-  dealt: DescriptorHandle | undefined;
-  /** 48 random bytes, the same in every process that shares the socket. TLS makes them its ticket keys. */
-  secret: Uint8Array | undefined;
-  /** To be called when the descriptor has been closed. */
-  release(): void;
-}
-
-export type Obtained = (fdOrErrno: number, lease?: Lease) => void;
-
-export const descriptorSource = {
-  /** Set in a cluster worker. It answers later. */
-  shared: undefined as ((owner: object, request: BindRequest, done: Obtained) => void) | undefined,
-
-  obtain(owner: object, request: BindRequest, done: Obtained): void {
-    if (this.shared && !request.exclusive) this.shared(owner, request, done);
-    else done(openBound(request));
-  },
-};
-
-/** For a descriptor that came after its owner had closed. */
-export function discard(fdOrErrno: number, lease: Lease | undefined): void {
-  if (lease?.dealt) lease.dealt.close();
-  else if (fdOrErrno >= 0) native.close(fdOrErrno);
-  lease?.release();
 }

@@ -1,7 +1,6 @@
 import { closeOwned } from '../../core/process/handles';
 import { type ResourceId, setReferenced } from '../../native/resource';
 import { SocketOption, setOption } from '../../native/socket';
-import type { Lease } from './bind';
 
 /** A native resource on a descriptor. Its id is 0 while there is none. */
 export abstract class Handle {
@@ -48,7 +47,8 @@ export abstract class Handle {
 
 /** A socket that keeps one descriptor all its life: a listener or a UDP socket. */
 export class DescriptorHandle extends Handle {
-  lease: Lease | undefined;
+  /** Tells whoever lent the socket that it has been closed. It is called once. */
+  onClose: (() => void) | undefined;
 
   constructor(public fd: number) {
     super(0);
@@ -57,7 +57,9 @@ export class DescriptorHandle extends Handle {
   override close(): void {
     super.close();
     this.fd = -1;
-    this.lease?.release();
+    const { onClose } = this;
+    this.onClose = undefined;
+    onClose?.();
   }
 }
 

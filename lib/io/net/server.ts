@@ -1,26 +1,27 @@
 import { callableClass } from '../../core/classes/callable';
 import { channel, tracingChannel } from '../../core/diagnostics/channel';
 import { ERR_INVALID_ARG_TYPE } from '../../core/errors/common';
-import { errnoError, errorNumber } from '../../core/errors/system';
+import { errnoError } from '../../core/errors/system';
 import { checkAbortSignal, checkInt32, checkNumber } from '../../core/errors/validate';
 import { addAbortListener } from '../../core/events/abort-listener';
 import { EventEmitter } from '../../core/events/emitter';
 import { nextTick } from '../../core/loop/ticks';
-import { setOwner } from '../../core/process/handles';
 import { close, type ResourceId } from '../../native/resource';
 import * as native from '../../native/socket';
 import { descriptor } from '../../native/stream';
 import { getDefaultHighWaterMark } from '../../streams/node/defaults';
 import { type AddressInfo, readEndpoint, toAddressInfo } from './address';
-import { type BindRequest, descriptorSource, discard, fileOf, type Lease } from './bind';
+import type { BindRequest } from './bind';
 import { checkBlockList } from './block-list';
 import type { AddressFilter } from './dialer';
+import { type DrainableConnection, type DrainableSession, kConnections, kSessions } from './drain';
 import { ERR_SERVER_ALREADY_LISTEN, ERR_SERVER_NOT_RUNNING, listenError } from './errors';
-import { DescriptorHandle, toSeconds } from './handle';
+import { toSeconds } from './handle';
 import { type ListenOptions, resolveHost, toBacklog, toBindRequest } from './listen-options';
+import { obtainListener, type ServerListener } from './listener';
 import { Socket } from './socket';
 import { StreamHandle } from './stream-handle';
-import { kAccept, kAdmit, kAdopt, kKeep, kRelease } from './symbols';
+import { kAccept, kAdmit, kAdopt, kRelease } from './symbols';
 
 export interface ServerOptions {
   allowHalfOpen?: boolean;
@@ -42,7 +43,7 @@ const kPath = Symbol('path');
 const kReferenced = Symbol('referenced');
 
 class ServerMembers extends EventEmitter {
-  declare _handle: DescriptorHandle | null;
+  declare _handle: ServerListener | null;
   declare _connections: number;
   declare allowHalfOpen: boolean;
   declare pauseOnConnect: boolean;
@@ -59,7 +60,8 @@ class ServerMembers extends EventEmitter {
   declare [kAttempt]: number;
   declare [kPath]: string | undefined;
   declare [kReferenced]: boolean;
-  declare [kKeep]?: (id: ResourceId) => boolean;
+  declare [kConnections]?: ReadonlySet<DrainableConnection>;
+  declare [kSessions]?: ReadonlySet<DrainableSession>;
 
   listen(...args: unknown[]): this {
     const [options, callback] = readEndpoint<ListenOptions>(args);
@@ -72,9 +74,9 @@ class ServerMembers extends EventEmitter {
 
     const attempt = ++this[kAttempt];
     const obtain = () =>
-      descriptorSource.obtain(this, request, (fd, lease) => {
-        if (attempt === this[kAttempt]) startListening(this, fd, request, lease);
-        else discard(fd, lease);
+      obtainListener(this, request, (listener) => {
+        if (attempt === this[kAttempt]) startListening(this, listener, request);
+        else if (typeof listener !== 'number') listener.discard();
       });
     if (request.port === undefined || request.address === undefined) {
       obtain();
@@ -110,7 +112,7 @@ class ServerMembers extends EventEmitter {
 
   address(): AddressInfo | string | null {
     if (!this._handle || this[kPath] !== undefined) return this[kPath] ?? null;
-    const name = native.localName(this._handle.fd);
+    const name = this._handle.name();
     if (typeof name === 'number') throw errnoError(name, 'address');
     return toAddressInfo(name) ?? name[0];
   }
@@ -201,50 +203,29 @@ function closeOnAbort(server: Server, signal: unknown): void {
   }
 }
 
-/** Returns the listener, or a negative errno. */
-function listenOn(server: Server, handle: DescriptorHandle, backlog: number, file: string | undefined): ResourceId {
-  // Accepted sockets inherit these, so they are set before any can arrive.
-  if (server.noDelay) handle.setNoDelay(true);
-  if (server.keepAlive) handle.setKeepAlive(true, server.keepAliveInitialDelay);
-  return native.listen(handle.fd, backlog, file, (id) => {
-    if (id < 0) server.emit('error', errnoError(id, 'accept'));
-    else if (server[kKeep]?.(id) === false) close(id);
-    else server[kAdmit](id);
-  });
-}
-
-function startListening(server: Server, fd: number, request: BindRequest, lease: Lease | undefined): void {
+function startListening(server: Server, listener: ServerListener | number, request: BindRequest): void {
   const path = request.port === undefined ? request.address : undefined;
-  const file = lease ? undefined : fileOf(request);
-  const handle = lease?.dealt ?? new DescriptorHandle(fd);
-  const isStream = request.fd === undefined || ['tcp', 'pipe'].includes(native.descriptorType(fd));
-  let id = Math.min(fd, 0);
-  if (fd >= 0 && !lease?.dealt)
-    id = isStream ? listenOn(server, handle, request.backlog ?? 0, file) : errorNumber('EINVAL');
-  if (id < 0) {
-    lease?.release();
-    const error = listenError(id, request.address, path === undefined ? request.port : -1);
+  const fail = (errno: number) => {
+    const error = listenError(errno, request.address, path === undefined ? request.port : -1);
     if (listens.hasSubscribers) listens.error.publish({ server, error });
     nextTick(() => server.emit('error', error));
+  };
+  if (typeof listener === 'number') {
+    fail(listener);
+    return;
+  }
+  const status = listener.listen(server, request);
+  if (status < 0) {
+    listener.close();
+    fail(status);
     return;
   }
 
-  handle.id = id;
-  setOwner(id, server);
-  handle.lease = lease;
-  const { readableAll = false, writableAll = false } = request;
-  if (file !== undefined && (readableAll || writableAll)) {
-    const status = native.shareFile(fd, readableAll, writableAll);
-    if (status < 0) {
-      handle.close();
-      throw errnoError(status, 'chmod');
-    }
-  }
-  if (!server[kReferenced]) handle.unref();
-  server._handle = handle;
+  if (!server[kReferenced]) listener.unref();
+  server._handle = listener;
   server[kPath] = path;
   if (listens.hasSubscribers) listens.asyncEnd.publish({ server });
-  nextTick(() => server._handle === handle && server.emit('listening'));
+  nextTick(() => server._handle === listener && server.emit('listening'));
 }
 
 function isBlocked(blockList: AddressFilter, fd: number): boolean {

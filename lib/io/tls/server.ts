@@ -89,7 +89,7 @@ class TlsServerMembers extends NetServer {
 
 /** Processes that share a listening socket resume each other's sessions. */
 function shareTicketKeys(this: Server): void {
-  const secret = this._handle?.lease?.secret;
+  const secret = this._handle?.secret;
   if (secret && !this[kHasOwnKeys]) contexts.setTicketKeys(nativeContext(this[kContext]), secret);
 }
 

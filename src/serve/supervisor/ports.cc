@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "io/net/activation.h"
+#include "io/net/bind.h"
 #include "io/net/socket.h"
 #include "serve/channel.h"
 #include "serve/queue.h"
@@ -28,21 +28,12 @@ void SharedPorts::Entry::stop_listening() {
 
 int SharedPorts::bind(Entry& entry) {
   const auto& [address, ipv6_only, file_mode, ordinal] = entry.request;
-  Fd activated = io::activated_socket(address);
-  entry.is_activated = static_cast<bool>(activated);
-  if (activated) {
-    entry.listener = std::move(activated);
-    return 0;
-  }
-  const int fd = io::open_socket(address.ip_version(), false);
+  const auto [fd, is_activated] =
+      io::open_bound(address, /*datagram=*/false, {.reuse_address = true, .ipv6_only = ipv6_only});
   if (fd < 0) return fd;
-  Fd socket(fd);
-  if (address.ip_version() != 0) io::set_socket_option(fd, io::SocketOption::kReuseAddress, 1);
-  if (address.ip_version() == 6) io::set_socket_option(fd, io::SocketOption::kIpv6Only, ipv6_only);
-  // As without a supervisor, a missing folder is EACCES.
-  if (::bind(fd, address.get(), address.size()) < 0) return errno == ENOENT ? -EACCES : -errno;
-  entry.listener = std::move(socket);
-  if (address.ip_version() != 0 || address.text().starts_with('\0')) return 0;
+  entry.listener = Fd(fd);
+  entry.is_activated = is_activated;
+  if (is_activated || address.ip_version() != 0 || address.text().starts_with('\0')) return 0;
   entry.file = address.text();
   return io::share_socket_file(fd, (file_mode & S_IROTH) != 0, (file_mode & S_IWOTH) != 0);
 }

@@ -8,6 +8,7 @@ import { checkBoolean, checkFunction, checkInteger, checkObject } from '../../..
 import { captureRejectionSymbol, type Listener } from '../../../core/events/emitter';
 import { setInterval, type Timeout } from '../../../core/loop/timers';
 import { lazyConnections } from '../../../core/process/handles';
+import { kConnections } from '../../../io/net/drain';
 import { Server as NetServer } from '../../../io/net/server';
 import { kAccept } from '../../../io/net/symbols';
 import { now } from '../../../native/loop';
@@ -110,6 +111,7 @@ export function initHttpServer(target: NetServer, options: ServerOptions): void 
   const Request: unknown = options.IncomingMessage ?? IncomingMessage;
   const Response: unknown = options.ServerResponse ?? ServerResponse;
   const connections = new Set<ServerConnection>();
+  server[kConnections] = connections;
   server[kState] = {
     connections,
     idleSweeper: new IdleSweeper(connections),

@@ -1,5 +1,8 @@
 const assert = require('node:assert/strict');
+const http2 = require('node:http2');
+const { json } = require('node:stream/consumers');
 const { test } = require('node:test');
+const { setTimeout: sleep } = require('node:timers/promises');
 const { App, isRunning, until } = require('../../support/serving.js');
 
 test('SIGHUP replaces the code, and no request fails', async (t) => {
@@ -93,3 +96,20 @@ test('a loop that is sent SIGTERM itself drains, and is replaced', async (t) => 
     return answer.pid !== pid;
   });
 });
+
+for (const protocol of ['http', 'http2']) {
+  test(`SIGTERM waits for an ${protocol} request whose server the application has already closed`, async (t) => {
+    const app = await App.start(t, ['--loops=1'], { PROTOCOL: protocol });
+    const path = '/wait?until=go&close';
+    const session = protocol === 'http2' && http2.connect(`http://127.0.0.1:${app.target.port}`);
+    const slow = session ? json(session.request({ ':path': path })) : app.get(path);
+    const [{ pid }] = await app.said('waiting');
+    app.child.kill('SIGTERM');
+    await until(async () => (await app.loops())[0].state === 'draining');
+    // Long enough for a loop that saw nothing to wait for to have exited.
+    await sleep(300);
+    app.write('go');
+    assert.equal((await slow).pid, pid);
+    assert.deepEqual(await app.ended, [0, null]);
+  });
+}

@@ -1,0 +1,122 @@
+// The forms that a server's listener takes under a flag for serving under load. Each has a native port beside its
+// socket, through which the sentinel sees its connections, and other loops' connections come in.
+
+import { closeOwned } from '../../core/process/handles';
+import { type BindRequest, onAnyAddress } from '../../io/net/bind';
+import { type ListenerSource, ServerListener } from '../../io/net/listener';
+import type { Server } from '../../io/net/server';
+import { kAdmit } from '../../io/net/symbols';
+import { close, type ResourceId } from '../../native/resource';
+import * as native from '../../native/serve';
+import type { SocketName } from '../../native/socket';
+import { Server as HttpServer } from '../../protocols/http/server/server';
+
+const READABLE_BY_ALL = 0o444;
+const WRITABLE_BY_ALL = 0o222;
+
+/** The servers that listen, and those that have closed but still have connections. */
+export const servers = new Set<Server>();
+
+/** A socket that this process binds for itself. */
+export class WatchedListener extends ServerListener {
+  /** 0 while there is none. */
+  #port: ResourceId;
+  #lastName: SocketName | number | undefined;
+
+  constructor(fd: number, port: ResourceId = 0) {
+    super(fd);
+    this.#port = port;
+  }
+
+  override name(): SocketName | number {
+    return this.#lastName ?? super.name();
+  }
+
+  override listen(server: Server, request: BindRequest): number {
+    const status = super.listen(server, request);
+    if (status < 0) return status;
+    // With no descriptor to spare for a port, the server works but is not watched.
+    this.#port ||= Math.max(native.ownPort(this.fd), 0);
+    if (this.#port === 0) return 0;
+    for (const other of servers) if (!other.listening && other._connections === 0) servers.delete(other);
+    servers.add(server);
+    native.open(this.#port, server instanceof HttpServer, (stream) => server[kAdmit](stream));
+    return 0;
+  }
+
+  /**
+   * For a loop that is leaving. To the application the server still listens, so that its own close() succeeds.
+   * With no successor, the connections that have reached the socket or this loop's queue are still admitted.
+   */
+  stopAccepting(hasSuccessor: boolean): void {
+    if (this.id === 0 || this.#port === 0) return;
+    this.#lastName = this.name();
+    closeOwned(this.id);
+    this.id = 0;
+    this.fd = -1;
+    if (hasSuccessor) this.close();
+    else native.stopAccepting(this.#port);
+  }
+
+  override close(): void {
+    super.close();
+    close(this.#port);
+    this.#port = 0;
+  }
+
+  protected override keeps(stream: ResourceId): boolean {
+    return this.#port === 0 || native.keep(this.#port, stream);
+  }
+}
+
+/** A socket that the supervisor has bound, and that every loop accepts from. */
+class SupervisedListener extends WatchedListener {
+  readonly #secret: Uint8Array;
+
+  constructor(fd: number, port: ResourceId) {
+    super(fd, port);
+    this.#secret = new Uint8Array(native.secret(port));
+  }
+
+  override get secret(): Uint8Array {
+    return this.#secret;
+  }
+
+  /** The file is the supervisor's. */
+  protected override ownFile(): undefined {
+    return undefined;
+  }
+}
+
+/**
+ * An address and an ordinal for each of the supervisor's sockets that is open here. Loops that each ask twice for
+ * port 0 share two sockets, the first and the second.
+ */
+const held = new Set<string>();
+
+export const supervisorSockets: ListenerSource = {
+  // `reusePort` makes a request exclusive, but its purpose is to share the port.
+  handles: (request) => request.fd === undefined && (!request.exclusive || request.reusePort === true),
+
+  obtain(_server, request, done) {
+    const { port: number, ipv6Only = false, readableAll, writableAll } = request;
+    const fileMode = (readableAll ? READABLE_BY_ALL : 0) | (writableAll ? WRITABLE_BY_ALL : 0);
+    let key = '';
+    const port = onAnyAddress(request, (address) => {
+      let ordinal = -1;
+      do key = JSON.stringify([address, number, ipv6Only, ++ordinal]);
+      while (held.has(key));
+      return native.sharedPort(address, number, ipv6Only, fileMode, ordinal);
+    });
+    const fd = port < 0 ? port : native.duplicateListener(port);
+    if (fd < 0) {
+      if (port >= 0) close(port);
+      done(fd);
+      return;
+    }
+    const listener = new SupervisedListener(fd, port);
+    held.add(key);
+    listener.onClose = () => held.delete(key);
+    done(listener);
+  },
+};
