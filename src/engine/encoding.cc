@@ -3,24 +3,15 @@
 #include "engine/strings.h"
 
 namespace gyre::engine {
-namespace {
-
-v8::MaybeLocal<v8::String> make(v8::Isolate* isolate, std::string_view chars) {
-  return v8::String::NewFromOneByte(isolate, as_bytes(chars).data(), v8::NewStringType::kNormal,
-                                    chars.size());
-}
-
-v8::MaybeLocal<v8::String> make(v8::Isolate* isolate, std::u16string_view chars) {
-  return v8::String::NewFromTwoByte(isolate, reinterpret_cast<const uint16_t*>(chars.data()),
-                                    v8::NewStringType::kNormal, chars.size());
-}
-
-}  // namespace
 
 Result<v8::Local<v8::String>> new_string(v8::Isolate* isolate, const text::Decoded& decoded) {
-  if (text::length(decoded.chars) > v8::String::kMaxLength) return string_too_long();
-  const auto make_string = [&](auto chars) { return make(isolate, chars); };
-  return std::visit(make_string, decoded.chars).ToLocalChecked();
+  if (const auto* narrow = std::get_if<std::string_view>(&decoded.chars))
+    return new_latin1_string(isolate, as_bytes(*narrow));
+  const auto wide = std::get<std::u16string_view>(decoded.chars);
+  if (wide.size() > v8::String::kMaxLength) return string_too_long();
+  return v8::String::NewFromTwoByte(isolate, reinterpret_cast<const uint16_t*>(wide.data()),
+                                    v8::NewStringType::kNormal, wide.size())
+      .ToLocalChecked();
 }
 
 Result<v8::Local<v8::String>> decode(v8::Isolate* isolate, Bytes bytes, text::Encoding encoding) {

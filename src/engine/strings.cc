@@ -3,14 +3,6 @@
 #include "engine/encoding.h"
 
 namespace gyre::engine {
-namespace {
-
-Result<v8::Local<v8::String>> unless_too_long(v8::MaybeLocal<v8::String> string) {
-  if (!string.IsEmpty()) return string.ToLocalChecked();
-  return string_too_long();
-}
-
-}  // namespace
 
 Failure string_too_long() {
   static_assert(v8::String::kMaxLength == 0x1fffffe8);
@@ -22,9 +14,10 @@ Result<v8::Local<v8::String>> new_string(v8::Isolate* isolate, std::string_view 
 }
 
 Result<v8::Local<v8::String>> new_latin1_string(v8::Isolate* isolate, Bytes latin1) {
-  if (latin1.size() > v8::String::kMaxLength) return unless_too_long({});
-  return unless_too_long(v8::String::NewFromOneByte(isolate, latin1.data(),
-                                                    v8::NewStringType::kNormal, latin1.size()));
+  if (latin1.size() > v8::String::kMaxLength) return string_too_long();
+  return v8::String::NewFromOneByte(isolate, latin1.data(), v8::NewStringType::kNormal,
+                                    latin1.size())
+      .ToLocalChecked();
 }
 
 v8::Local<v8::String> new_name(v8::Isolate* isolate, std::string_view utf8) {
@@ -47,13 +40,7 @@ std::string to_utf8(v8::Isolate* isolate, v8::Local<v8::String> string) {
 }
 
 void append_utf8(v8::Isolate* isolate, v8::Local<v8::String> string, ByteBuffer& to) {
-  constexpr size_t kWorthMeasuring = 16 * 1024;
-  const StringChars held(isolate, string);
-  const text::Chars chars = held.get();
-  const size_t length = text::length(chars);
-  const size_t bound =
-      length < kWorthMeasuring ? length * 3 : text::byte_length(chars, text::Encoding::kUtf8);
-  to.commit(text::to_bytes(chars, text::Encoding::kUtf8, to.reserve(bound)));
+  encode(isolate, string, text::Encoding::kUtf8, to);
 }
 
 void append_latin1(v8::Isolate* isolate, v8::Local<v8::String> string, ByteBuffer& to) {

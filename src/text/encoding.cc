@@ -237,7 +237,11 @@ size_t to_bytes(const Chars& chars, Encoding encoding, MutableBytes into) {
 }
 
 void append_bytes(const Chars& chars, Encoding encoding, ByteBuffer& to) {
-  to.commit(to_bytes(chars, encoding, to.reserve(byte_length(chars, encoding))));
+  // For short text, reserving the most that it could need is cheaper than measuring it.
+  constexpr size_t kWorthMeasuring = 16 * 1024;
+  const bool is_short = encoding == Encoding::kUtf8 && length(chars) < kWorthMeasuring;
+  const size_t bound = is_short ? length(chars) * 3 : byte_length(chars, encoding);
+  to.commit(to_bytes(chars, encoding, to.reserve(bound)));
 }
 
 size_t min_length(size_t byte_count, Encoding encoding) {

@@ -1,25 +1,40 @@
 #include "text/search.h"
 
 #include <cstring>
-#include <functional>
+#include <ranges>
+#include <vector>
 
 namespace gyre::text {
 namespace {
 
-std::optional<size_t> last_match(Bytes haystack, Bytes needle) {
-  // Below this, tables cost more than the comparisons that they save.
-  constexpr size_t kWorthTables = 32;
-  if (needle.size() >= kWorthTables) {
-    const std::boyer_moore_searcher search(needle.rbegin(), needle.rend());
-    const auto [begin, end] = search(haystack.rbegin(), haystack.rend());
-    return begin == end ? std::nullopt : std::optional<size_t>(haystack.rend() - end);
-  }
-  size_t starts = haystack.size() - needle.size() + 1;
-  while (const void* found = memrchr(haystack.data(), needle.front(), starts)) {
-    starts = static_cast<const uint8_t*>(found) - haystack.data();
-    if (std::memcmp(found, needle.data(), needle.size()) == 0) return starts;
+// Below this length, comparing at every candidate costs less than a table, even at worst.
+constexpr size_t kLongNeedle = 32;
+
+// Knuth, Morris and Pratt's search, which takes linear time however many matches are not `wanted`.
+std::optional<size_t> first_wanted_match(auto haystack, auto needle, auto wanted) {
+  // For each prefix of the needle, the longest shorter prefix that it ends with.
+  std::vector<size_t> border(needle.size() + 1);
+  const auto advance = [&](size_t matched, uint8_t next) {
+    while (matched > 0 && needle[matched] != next) matched = border[matched];
+    return needle[matched] == next ? matched + 1 : 0;
+  };
+  for (size_t i = 1; i < needle.size(); i++) border[i + 1] = advance(border[i], needle[i]);
+  for (size_t end = 0, matched = 0; end < haystack.size();) {
+    matched = advance(matched, haystack[end++]);
+    if (matched < needle.size()) continue;
+    if (wanted(end - matched)) return end - matched;
+    matched = border[matched];
   }
   return std::nullopt;
+}
+
+std::optional<size_t> last_match_in_linear_time(Bytes haystack, Bytes needle, size_t step) {
+  const auto from_start = [&](size_t from_end) {
+    return haystack.size() - from_end - needle.size();
+  };
+  return first_wanted_match(std::views::reverse(haystack), std::views::reverse(needle),
+                            [&](size_t from_end) { return from_start(from_end) % step == 0; })
+      .transform(from_start);
 }
 
 // memchr() has SIMD and memmem() has a linear bound, so use one until false starts call for the
@@ -45,15 +60,22 @@ std::optional<size_t> find_first(Bytes haystack, Bytes needle, size_t step) {
     if (!found) break;
     from = found - haystack.data();
     if (from % step == 0) return from;
+    if (needle.size() >= kLongNeedle)
+      return first_wanted_match(haystack, needle, [&](size_t at) { return at % step == 0; });
   }
   return std::nullopt;
 }
 
 std::optional<size_t> find_last(Bytes haystack, Bytes needle, size_t step) {
-  while (needle.size() <= haystack.size()) {
-    const std::optional<size_t> found = last_match(haystack, needle);
-    if (!found || *found % step == 0) return found;
-    haystack = haystack.first(*found + needle.size() - 1);
+  if (needle.size() > haystack.size()) return std::nullopt;
+  size_t starts = haystack.size() - needle.size() + 1;
+  size_t compared = 0;
+  while (const void* found = memrchr(haystack.data(), needle.front(), starts)) {
+    starts = static_cast<const uint8_t*>(found) - haystack.data();
+    if (starts % step == 0 && std::memcmp(found, needle.data(), needle.size()) == 0) return starts;
+    compared += needle.size();
+    if (compared > kLongNeedle * (haystack.size() - starts))
+      return last_match_in_linear_time(haystack.first(starts + needle.size()), needle, step);
   }
   return std::nullopt;
 }

@@ -24,10 +24,11 @@ function tidy(path: string): string {
 
 export function resolve(...paths: string[]): string {
   let joined = '';
-  for (let i = paths.length - 1; i >= -1 && !isRooted(joined); i--) {
+  for (let i = paths.length - 1; i >= -1; i--) {
     const path = i < 0 ? process.cwd() : paths[i];
     if (typeof path !== 'string') checkString(path, `paths[${i}]`);
     if (path !== '') joined = joined === '' ? path : `${path}/${joined}`;
+    if (isRooted(path)) break;
   }
   const result = tidy(joined);
   return result.length > 1 && endsInSlash(result) ? result.slice(0, -1) : result;

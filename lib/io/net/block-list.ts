@@ -65,9 +65,19 @@ export class BlockList {
     '10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 127.0.0.0/8 ::1/128 169.254.0.0/16 fe80::/10 fc00::/7'.split(' '),
   );
 
-  #covered = native.create();
-  /** By their text. */
-  readonly #rules = new Map<string, Rule>();
+  /** Shared with the list's clones. */
+  #rules = native.create();
+
+  static {
+    defineCodec(module.id, BlockList, {
+      pack: (list) => list.#rules,
+      unpack(rules) {
+        const list = new BlockList();
+        list.#rules = rules;
+        return list;
+      },
+    });
+  }
 
   static isBlockList(value: unknown): value is BlockList {
     return typeof value === 'object' && value !== null && #rules in value;
@@ -116,25 +126,24 @@ export class BlockList {
   }
 
   clear(): void {
-    this.#covered = native.create();
-    this.#rules.clear();
+    native.clear(this.#rules);
   }
 
   check(address: Given, family = 'ipv4'): boolean {
-    if (SocketAddress.isSocketAddress(address)) return native.contains(this.#covered, address.address);
+    if (SocketAddress.isSocketAddress(address)) return native.contains(this.#rules, address.address);
     checkString(address, 'address');
     checkString(family, 'family');
-    return family.toLowerCase() === `ipv${ipVersion(address)}` && native.contains(this.#covered, address);
+    return family.toLowerCase() === `ipv${ipVersion(address)}` && native.contains(this.#rules, address);
   }
 
   /** Addresses, then subnets, then ranges; the newest of each first. */
   get rules(): string[] {
-    const texts = [...this.#rules.keys()].reverse();
+    const texts = native.texts(this.#rules);
     return ['Address', 'Subnet', 'Range'].flatMap((kind) => texts.filter((text) => text.startsWith(kind)));
   }
 
   get size(): number {
-    return this.#rules.size;
+    return native.size(this.#rules);
   }
 
   toJSON(): string[] {
@@ -153,26 +162,15 @@ export class BlockList {
   }
 
   #add(rule: Rule): void {
-    if (this.#rules.has(rule.text)) return;
-    if (!native.add(this.#covered, ...rule.span))
+    if (!native.add(this.#rules, rule.text, ...rule.span))
       throw ERR_INVALID_ARG_VALUE('start', rule.span[0], 'must come before end');
-    this.#rules.set(rule.text, rule);
   }
 
   #remove(rule: Rule): void {
-    if (this.#rules.delete(rule.text)) native.remove(this.#covered, ...rule.span);
+    native.remove(this.#rules, rule.text);
   }
 }
 
 export function checkBlockList(value: unknown, name: string): asserts value is BlockList {
   if (!BlockList.isBlockList(value)) throw ERR_INVALID_ARG_TYPE(name, 'net.BlockList', value);
 }
-
-defineCodec(module.id, BlockList, {
-  pack: (list) => list.rules.reverse(),
-  unpack(rules) {
-    const list = new BlockList();
-    list.fromJSON(rules);
-    return list;
-  },
-});

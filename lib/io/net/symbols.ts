@@ -16,3 +16,5 @@ export const kOnDrain = Symbol('onDrain');
 export const kTouch = Symbol('touch');
 /** `socket[kStopReading]()`: leaves what arrives in the kernel until the stream asks for more. */
 export const kStopReading = Symbol('stopReading');
+/** A TLS client's method `(options)`: why its peer will not do for another request, if there is a reason. */
+export const kRefuseReuse = Symbol('refuseReuse');

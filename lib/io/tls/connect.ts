@@ -8,8 +8,10 @@ import * as native from '../../native/tls';
 import { readEndpoint } from '../net/address';
 import type { DialOptions } from '../net/dialer';
 import { isIP } from '../net/ip';
+import { kRefuseReuse } from '../net/symbols';
 import { CONTEXT_OPTIONS, createSecureContext, type SecureContext } from './context';
 import { ERR_TLS_DH_PARAM_SIZE } from './errors';
+import { tlsStream } from './facts';
 import { checkServerIdentity } from './identity';
 import { settings } from './settings';
 import { kLink, relayError, TLSSocket, type TlsOptions } from './socket';
@@ -51,8 +53,12 @@ function contextFor(options: ConnectOptions): SecureContext {
   return plainContext.context;
 }
 
+function hostOf(options: ConnectOptions): string {
+  return options.servername || options.host || options.socket?._host || 'localhost';
+}
+
 function identityError(socket: TLSSocket, id: ResourceId, options: Complete): Error | undefined {
-  const host = options.servername || options.host || options.socket?._host || 'localhost';
+  const host = hostOf(options);
   const check = options.checkServerIdentity;
   if (check === checkServerIdentity || native.sessionReused(id)) {
     // Decoding the rest of the chain is slow. A resumed session no longer has it, and passed `check` when it began.
@@ -62,17 +68,30 @@ function identityError(socket: TLSSocket, id: ResourceId, options: Complete): Er
   return check(host, socket.getPeerCertificate(true) ?? {});
 }
 
+/** Returns the error if the server is to be refused for it. */
+function recordVerdict(socket: TLSSocket, options: Complete, error?: NodeJS.ErrnoException): Error | undefined {
+  socket.authorized = !error;
+  socket.authorizationError = error ? error.code || error.message : null;
+  return options.rejectUnauthorized ? error : undefined;
+}
+
 function judgeServer(socket: TLSSocket, id: ResourceId, options: Complete): void {
   const { type, size = 0 } = native.ephemeralKey(id);
   if (type === 'DH' && size < options.minDHSize) {
     socket.destroy(ERR_TLS_DH_PARAM_SIZE(size));
     return;
   }
-  const error: NodeJS.ErrnoException | undefined = native.verificationError(id) ?? identityError(socket, id, options);
-  socket.authorized = !error;
-  if (!error) return;
-  socket.authorizationError = error.code || error.message;
-  if (options.rejectUnauthorized) socket.destroy(error);
+  const refusal = recordVerdict(socket, options, native.verificationError(id) ?? identityError(socket, id, options));
+  if (refusal) socket.destroy(refusal);
+}
+
+/** Each request may bring its own checkServerIdentity, and then the server of a pooled socket must pass that too. */
+function judgeAgain(socket: TLSSocket, options: Complete, check: Complete['checkServerIdentity']): Error | undefined {
+  checkFunction(check, 'options.checkServerIdentity');
+  const id = tlsStream(socket);
+  if (id === 0 || socket.secureConnecting) return undefined;
+  const error = native.verificationError(id) ?? check(hostOf(options), socket.getPeerCertificate(true) ?? {});
+  return recordVerdict(socket, options, error);
 }
 
 function disconnected({ path, host, port, localAddress }: ConnectOptions): Error {
@@ -110,6 +129,12 @@ export function connect(...args: unknown[]): TLSSocket {
   socket[kLink].judge = (id) => {
     socket.removeListener('end', onEarlyEnd);
     judgeServer(socket, id, options);
+  };
+  socket[kRefuseReuse] = ({ checkServerIdentity: check }) => {
+    if (check === undefined || check === options.checkServerIdentity) return undefined;
+    const refusal = judgeAgain(socket, options, check);
+    options.checkServerIdentity = check;
+    return refusal;
   };
   socket.on('secure', () => socket.emit('secureConnect'));
   if (callback) socket.once('secureConnect', callback);

@@ -15,8 +15,9 @@ import { bridgeDuplex } from '../net/duplex-bridge';
 import { ERR_SOCKET_CLOSED } from '../net/errors';
 import { Socket, type SocketOptions } from '../net/socket';
 import { StreamHandle } from '../net/stream-handle';
-import { kTouch } from '../net/symbols';
+import { kRefuseReuse, kTouch } from '../net/symbols';
 import { kOnConnect, listenToHandle, setReading } from '../net/transport';
+import type { ConnectOptions } from './connect';
 import { type ContextOptions, nativeContext, type SecureContext } from './context';
 import { debugging } from './debugging';
 import { ERR_TLS_ALPN_CALLBACK_WITH_PROTOCOLS, ERR_TLS_INVALID_STATE, ERR_TLS_SNI_FROM_SERVER } from './errors';
@@ -53,6 +54,7 @@ class Members extends FactMembers {
   /** The stream that this was made over. They end together. */
   declare [kCarrier]: Duplex | undefined;
   declare [kLastingWrite]: Done | undefined;
+  declare [kRefuseReuse]?: (options: ConnectOptions) => Error | undefined;
   declare _parent: Socket | null;
   declare encrypted: true;
   declare authorized: boolean;

@@ -154,7 +154,7 @@ export class FieldList {
   remove(key: string): void {
     const field = this.find(key);
     if (field === undefined) return;
-    this.fields.splice(this.fields.lastIndexOf(field), 1);
+    this.fields.splice(this.fields.indexOf(field), 1);
     this.#index?.delete(key);
   }
 }

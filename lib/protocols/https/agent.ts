@@ -42,7 +42,9 @@ class Members extends HttpAgent {
   override createConnection(...args: unknown[]): Transport {
     const options = readOptions(args);
     // A resumed session keeps its verdict, which other default authorities might not give.
-    const key = options._agentKey && `${trust().generation}:${options._agentKey}`;
+    // It also lacks the chain, which the next request's own checkServerIdentity may want.
+    const hasOwnCheck = options.checkServerIdentity !== (this.options as Options).checkServerIdentity;
+    const key = options._agentKey && !hasOwnCheck && `${trust().generation}:${options._agentKey}`;
     const sessions = this[kSessions];
     if (key) options.session ??= sessions.get(key);
     const socket = tls().connect(
@@ -58,8 +60,19 @@ class Members extends HttpAgent {
   }
 
   override getName(options: HttpOptions = {}): string {
-    return super.getName(options) + poolKey(options as ConnectOptions);
+    // Other packages' agents borrow this method, and may reuse a socket in their own way.
+    return super.getName(options) + poolKey(options as ConnectOptions, this instanceof HttpAgent);
   }
+}
+
+/** A program that makes a new context or callback for each request has a pool for each, so they share one limit. */
+function limitIdleSockets(this: Members, _socket: Transport, options?: Options): void {
+  if (!options?.secureContext && !options?.pskCallback) return;
+  const origin = `${HttpAgent.prototype.getName.call(this, options as HttpOptions)}:`;
+  const idle = Object.entries(this.freeSockets)
+    .flatMap(([name, sockets = []]) => (name.startsWith(origin) ? sockets : []))
+    .filter((socket) => !socket.destroyed);
+  for (const oldest of idle.slice(0, -Math.min(this.maxFreeSockets, this.maxSockets))) oldest.destroy();
 }
 
 function remember(agent: Members, key: string, session: Buffer): void {
@@ -75,6 +88,7 @@ export const Agent = callableClass(function Agent(this: Members, given?: AgentOp
   HttpAgent.call(this, { ...given, defaultPort: given?.defaultPort ?? 443, protocol: given?.protocol ?? 'https:' });
   this.maxCachedSessions = given?.maxCachedSessions ?? 100;
   this[kSessions] = new Map();
+  this.on('free', limitIdleSockets);
   return undefined;
 }, Members);
 

@@ -19,8 +19,8 @@ function spell(value: unknown): string {
   return Object.values(value).map(spell).join();
 }
 
-/** What follows the origin in the agent's name for a pool. */
-export function poolKey(options: ConnectOptions): string {
+/** What follows the origin in the agent's name for a pool. An agent that `checksAgain` does so at each reuse. */
+export function poolKey(options: ConnectOptions, checksAgain: boolean): string {
   const { servername, host, sigalgs } = options;
   const listed = [
     options.ca,
@@ -47,7 +47,7 @@ export function poolKey(options: ConnectOptions): string {
   // Absent from most names, which then keep the form that programs know.
   const rare = JSON.stringify({
     context: identityOf(options.secureContext),
-    check: identityOf(options.checkServerIdentity),
+    check: checksAgain ? options.checkServerIdentity && true : identityOf(options.checkServerIdentity),
     psk: identityOf(options.pskCallback),
     partial: options.allowPartialTrustChain || undefined,
     minDHSize: options.minDHSize,

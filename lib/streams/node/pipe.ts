@@ -15,7 +15,9 @@ export function pipe(source: Readable, destination: Destination, options: PipeOp
   const state = source._readableState;
   if (state.pipes.length === 1 && !(state.awaitDrainWriters instanceof Set))
     state.awaitDrainWriters = new Set(state.awaitDrainWriters ? [state.awaitDrainWriters] : []);
-  state.pipes = [...state.pipes, destination];
+  // Streams with no pipes share one empty list.
+  if (state.pipes.length === 0) state.pipes = [destination];
+  else (state.pipes as Destination[]).push(destination);
   let isJoined = true;
   let awaitsDrain = false;
 

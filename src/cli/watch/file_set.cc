@@ -36,8 +36,9 @@ void FileSet::add(const std::string& path, Stamp stamp) {
 void FileSet::watch_nearest_folder(std::string_view path) {
   const std::string folder(modules::parent_of(path));
   if (folders_.contains(folder)) return;
-  const auto on_event = [this, folder](uint32_t, std::string_view name) {
-    if (is_or_holds_member(modules::join_path(folder, name))) settled_.start(kSettleMs);
+  const auto on_event = [this, folder](uint32_t mask, std::string_view name) {
+    if ((mask & IN_Q_OVERFLOW) || is_or_holds_member(modules::join_path(folder, name)))
+      settled_.start(kSettleMs);
   };
   const auto token = notifier_->subscribe({folder}, IN_ONLYDIR, on_event);
   if (token) {

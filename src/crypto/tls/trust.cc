@@ -42,18 +42,14 @@ void add_folders(std::string_view folders, std::set<std::string>& found) {
 std::vector<std::string> system_authorities(const std::optional<std::string>& file,
                                             const std::optional<std::string>& folders) {
   std::set<std::string> found;
-  if (file) {
-    add_file(*file, found);
-  } else {
+  if (!file || !folders) {
     for (const char* bundle : kUsualBundles) {
       if (found.empty()) add_file(bundle, found);
     }
+    if (found.empty()) add_folders(kUsualFolders, found);
   }
-  if (folders) {
-    add_folders(*folders, found);
-  } else if (!file && found.empty()) {
-    add_folders(kUsualFolders, found);
-  }
+  if (file) add_file(*file, found);
+  if (folders) add_folders(*folders, found);
   return {found.begin(), found.end()};
 }
 

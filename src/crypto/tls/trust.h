@@ -7,7 +7,7 @@
 namespace gyre::crypto::tls {
 
 // The system's authorities, as PEM: those in `file` and in the colon-separated `folders`, which are
-// SSL_CERT_FILE and SSL_CERT_DIR. Without `file`, the distribution's usual bundle is read.
+// SSL_CERT_FILE and SSL_CERT_DIR. As in OpenSSL, the distribution's remain unless both are given.
 // OpenSSL's own default is no use, being a path on the machine that built it.
 std::vector<std::string> system_authorities(const std::optional<std::string>& file,
                                             const std::optional<std::string>& folders);

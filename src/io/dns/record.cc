@@ -3,6 +3,7 @@
 #include <ares.h>
 #include <arpa/inet.h>
 
+#include <algorithm>
 #include <array>
 
 namespace gyre::io {
@@ -69,6 +70,12 @@ std::vector<DnsRecord> read_answers(const ares_dns_record* response) {
       read_field(answer, key, record.fields);
     records.push_back(std::move(record));
   }
+  // An answer holds only as long as every alias that led to it.
+  uint32_t shortest = UINT32_MAX;
+  for (const DnsRecord& record : records) {
+    if (record.type == "CNAME") shortest = std::min(shortest, record.ttl);
+  }
+  for (DnsRecord& record : records) record.ttl = std::min(record.ttl, shortest);
   return records;
 }
 

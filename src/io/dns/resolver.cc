@@ -3,6 +3,8 @@
 #include <ares.h>
 #include <netdb.h>
 
+#include <algorithm>
+
 #include "base/c_pointer.h"
 
 namespace gyre::io {
@@ -124,11 +126,14 @@ void Resolver::query(const std::string& name, const std::string& type, Done done
 void Resolver::reverse(const Address& address, Done done) {
   const auto on_answer = [](void* asked, int status, int, hostent* host) {
     std::vector<DnsRecord> records;
-    const auto add = [&](const char* name) {
-      records.emplace_back("PTR").fields.emplace_back(name);
-    };
-    if (host && host->h_name) add(host->h_name);
-    for (char** alias = host ? host->h_aliases : nullptr; alias && *alias; alias++) add(*alias);
+    std::vector<std::string> names;
+    for (char** alias = host ? host->h_aliases : nullptr; alias && *alias; alias++)
+      names.emplace_back(*alias);
+    // From DNS, the aliases are all the names, in order. From the hosts file, they lack the first.
+    if (host && host->h_name && !std::ranges::contains(names, host->h_name))
+      names.emplace(names.begin(), host->h_name);
+    for (std::string& name : names)
+      records.emplace_back("PTR").fields.emplace_back(std::move(name));
     Query::finish(asked, status, std::move(records));
   };
   auto* query = new Query{*this, std::move(done)};

@@ -2,6 +2,8 @@
 
 #include <sys/inotify.h>
 
+#include <climits>
+
 #include "io/files/call.h"
 
 namespace gyre::io::files {
@@ -40,6 +42,7 @@ void Notifier::add_references(int change) {
 void Notifier::on_ready(uint32_t) {
   const std::shared_ptr<Notifier> alive = shared_from_this();
   alignas(inotify_event) std::array<char, 16384> events;
+  const time_t began = time(nullptr);
   const ssize_t size = ::read(fd_.get(), events.data(), events.size());
   for (const char* at = events.data(); at - events.data() < size;) {
     const auto* event = reinterpret_cast<const inotify_event*>(at);
@@ -47,14 +50,18 @@ void Notifier::on_ready(uint32_t) {
       deliver(event->wd, event->mask, event->len > 0 ? event->name : "");
     at += sizeof *event + event->len;
   }
+  const bool emptied =
+      size < static_cast<ssize_t>(events.size() - sizeof(inotify_event) - NAME_MAX - 1);
+  if (emptied) complete_until_ = began;
 }
 
 void Notifier::deliver(int watch, uint32_t mask, std::string_view name) {
-  const Token last{watch, last_serial_};
+  const uint64_t newest = last_serial_;
+  const Token last{mask & IN_Q_OVERFLOW ? INT_MAX : watch, newest};
   auto next = handlers_.upper_bound({watch, 0});
   while (next != handlers_.end() && next->first <= last) {
     const auto [token, handler] = *next;
-    (*handler)(mask, name);
+    if (token.second <= newest) (*handler)(mask, name);
     next = handlers_.upper_bound(token);
   }
 }

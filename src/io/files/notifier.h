@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ctime>
 #include <functional>
 #include <map>
 #include <memory>
@@ -13,7 +14,8 @@ namespace gyre::io::files {
 // One inotify instance for all the watches of a loop, since a user may have only a few.
 class Notifier final : public Watcher, public std::enable_shared_from_this<Notifier> {
  public:
-  // Gets inotify's mask, and a name unless the event is about the watched file itself.
+  // Gets inotify's mask, and a name unless the event is about the watched file itself. Every
+  // handler gets IN_Q_OVERFLOW, which says that events were lost.
   using Handler = std::function<void(uint32_t mask, std::string_view name)>;
   using Token = std::pair<int, uint64_t>;  // The kernel's watch, and a serial number.
 
@@ -26,6 +28,8 @@ class Notifier final : public Watcher, public std::enable_shared_from_this<Notif
   void unsubscribe(Token token);
   // Counts the users that keep the loop running.
   void add_references(int change);
+  // No change before this second has gone unreported.
+  time_t complete_until() const { return complete_until_; }
 
  private:
   void on_ready(uint32_t events) override;
@@ -35,6 +39,7 @@ class Notifier final : public Watcher, public std::enable_shared_from_this<Notif
   std::map<Token, std::shared_ptr<Handler>> handlers_;
   uint64_t last_serial_ = 0;
   int references_ = 0;
+  time_t complete_until_ = time(nullptr);
 };
 
 }  // namespace gyre::io::files

@@ -1,6 +1,8 @@
 #include "io/files/watch.h"
 
+#include <fcntl.h>
 #include <sys/inotify.h>
+#include <sys/stat.h>
 
 #include "io/files/call.h"
 #include "io/files/directory.h"
@@ -12,6 +14,15 @@ namespace {
 // A tree changes while it is walked, and parts of it may be private.
 bool is_out_of_reach(const Error& error) {
   return error.number == UV_ENOENT || error.number == UV_ENOTDIR || error.number == UV_EACCES;
+}
+
+// Whether it was made, or only changed, at or after `since`. Nothing if neither.
+std::optional<bool> is_new(const Path& path, time_t since) {
+  struct statx status{};
+  if (statx(AT_FDCWD, path.c_str(), AT_SYMLINK_NOFOLLOW, STATX_CTIME | STATX_BTIME, &status) != 0)
+    return true;
+  if (status.stx_ctime.tv_sec < since) return std::nullopt;
+  return (status.stx_mask & STATX_BTIME) && status.stx_btime.tv_sec >= since;
 }
 
 }  // namespace
@@ -30,10 +41,12 @@ Watch::~Watch() {
 Result<void> Watch::start() {
   GYRE_TRY(add({}));
   set_referenced(true);
-  if (!recursive_) return {};
-  // New directories are opened by path, whatever the working directory is by then.
-  root_ = GYRE_TRY(realpath(root_));
-  GYRE_TRY(add_below({}));
+  // Directories are opened by path later, whatever the working directory is by then.
+  const Path given = root_;
+  root_ = realpath(root_).value_or(root_);
+  const std::string& named = (recursive_ ? root_ : given).bytes;
+  root_name_ = named.substr(named.rfind('/') + 1);
+  if (recursive_) GYRE_TRY(add_below({}));
   return {};
 }
 
@@ -65,7 +78,7 @@ Result<std::vector<Path>> Watch::add_below(const Path& directory) {
     if (!entries && is_out_of_reach(entries.error())) continue;
     for (const Entry& entry : GYRE_TRY(entries)) {
       const Path& path = found.emplace_back(current / entry.name);
-      if (entry.type != UV_DIRENT_DIR) continue;
+      if (entry.type != UV_DIRENT_DIR || !recursive_) continue;
       if (const Result<void> added = add(path)) {
         waiting.push_back(path);
       } else if (!is_out_of_reach(added.error())) {
@@ -84,12 +97,34 @@ void Watch::remove_tree(const Path& directory) {
   }
 }
 
+void Watch::catch_up() {
+  const time_t since = notifier_->complete_until();
+  // Directories may have come, gone or moved. The old watches go last, to leave no gap.
+  auto old = std::exchange(tokens_, {});
+  tokens_.insert(old.extract(old.begin()));
+  const Result<std::vector<Path>> found = add_below({});
+  for (const auto& [directory, token] : old) notifier_->unsubscribe(token);
+
+  const Lifetime::Watch self(lifetime_);
+  if (!found) return listener_(Failure(found.error()));
+  // The names of what was removed are lost, but the directory that held it has changed.
+  if (const auto renamed = is_new(root_, since)) listener_(Change{*renamed, root_name_});
+  for (const Path& path : *found) {
+    if (self.ended()) return;
+    if (const auto renamed = is_new(root_ / path.bytes, since))
+      listener_(Change{*renamed, path.bytes});
+  }
+}
+
 void Watch::on_event(const Path& directory, uint32_t mask, std::string_view name) {
+  if (mask & IN_Q_OVERFLOW) {
+    if (directory.bytes.empty()) catch_up();
+    return;
+  }
   const bool renamed = (mask & (IN_ATTRIB | IN_MODIFY)) == 0;
   if (name.empty()) {
     // A subdirectory's own events also come from its parent.
-    if (directory.bytes.empty())
-      listener_(Change{renamed, root_.bytes.substr(root_.bytes.rfind('/') + 1)});
+    if (directory.bytes.empty()) listener_(Change{renamed, root_name_});
     return;
   }
 

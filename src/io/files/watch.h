@@ -27,13 +27,16 @@ class Watch {
 
  private:
   Result<void> add(const Path& directory);
-  // Watches the directories under one that is watched already, and lists all that it finds.
+  // Lists what is in a watched directory. If recursive, it watches and lists those below it too.
   Result<std::vector<Path>> add_below(const Path& directory);
   void remove_tree(const Path& directory);
+  // After the kernel's queue overflowed: reports what has changed, by the files' times.
+  void catch_up();
   void on_event(const Path& directory, uint32_t mask, std::string_view name);
 
   std::shared_ptr<Notifier> notifier_;
   Path root_;
+  std::string root_name_;
   bool recursive_;
   bool referenced_ = false;
   Listener listener_;

@@ -34,8 +34,8 @@ void IpSet::add(const IpRange& range) {
   if (range.first == range.second) {
     singles_.insert(range.first);
   } else {
+    if (!first_by_last_.empty()) merge(range);
     ranges_.insert(range);
-    merged_.clear();
   }
 }
 
@@ -44,20 +44,49 @@ void IpSet::remove(const IpRange& range) {
     singles_.extract(range.first);
   } else {
     ranges_.extract(range);
-    merged_.clear();
+    first_by_last_.clear();
   }
 }
 
 bool IpSet::contains(const IpNumber& ip) {
   if (singles_.contains(ip)) return true;
-  if (merged_.empty()) {
-    for (const IpRange& range : ranges_) {
-      if (merged_.empty() || merged_.back().second < range.first) merged_.push_back(range);
-      merged_.back().second = std::max(merged_.back().second, range.second);
-    }
+  if (first_by_last_.empty()) {
+    for (const IpRange& range : ranges_) merge(range);
   }
-  const auto found = std::ranges::lower_bound(merged_, ip, {}, &IpRange::second);
-  return found != merged_.end() && found->first <= ip;
+  const auto found = first_by_last_.lower_bound(ip);
+  return found != first_by_last_.end() && found->second <= ip;
+}
+
+void IpSet::merge(IpRange range) {
+  auto& [first, last] = range;
+  auto other = first_by_last_.lower_bound(first);
+  for (; other != first_by_last_.end() && other->second <= last;
+       other = first_by_last_.erase(other))
+    range = {std::min(first, other->second), std::max(last, other->first)};
+  first_by_last_.emplace_hint(other, last, first);
+}
+
+void BlockRules::add(const std::string& text, const IpRange& range) {
+  const auto table = table_.lock();
+  if (table->rules.try_emplace(text, ++table->last_serial, range).second) table->covered.add(range);
+}
+
+void BlockRules::remove(const std::string& text) {
+  const auto table = table_.lock();
+  if (const auto rule = table->rules.extract(text)) table->covered.remove(rule.mapped().range);
+}
+
+void BlockRules::clear() { table_.take(); }
+
+bool BlockRules::covers(const IpNumber& ip) { return table_.lock()->covered.contains(ip); }
+
+size_t BlockRules::size() { return table_.lock()->rules.size(); }
+
+std::vector<std::string> BlockRules::texts() {
+  const auto table = table_.lock();
+  std::map<uint64_t, std::string, std::greater<>> by_age;
+  for (const auto& [text, rule] : table->rules) by_age.emplace(rule.serial, text);
+  return by_age | std::views::values | std::ranges::to<std::vector>();
 }
 
 }  // namespace gyre::io

@@ -2,11 +2,15 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <set>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
+
+#include "base/guarded.h"
 
 namespace gyre::io {
 
@@ -29,10 +33,37 @@ class IpSet {
   bool contains(const IpNumber& ip);
 
  private:
-  // Apart from the ranges, so that banning one more address needs no merge.
+  void merge(IpRange range);
+
+  // Apart from the ranges, so that lifting the ban on one address needs no new merge.
   std::multiset<IpNumber> singles_;
   std::multiset<IpRange> ranges_;
-  std::vector<IpRange> merged_;  // Sorted and disjoint. Emptied by a change.
+  std::map<IpNumber, IpNumber> first_by_last_;  // The ranges, made disjoint. Emptied by a removal.
+};
+
+// The rules of a net.BlockList, each under its text. Threads share it.
+class BlockRules {
+ public:
+  void add(const std::string& text, const IpRange& range);
+  void remove(const std::string& text);
+  void clear();
+  bool covers(const IpNumber& ip);
+  size_t size();
+  // The newest first.
+  std::vector<std::string> texts();
+
+ private:
+  struct Rule {
+    uint64_t serial;
+    IpRange range;
+  };
+  struct Table {
+    std::map<std::string, Rule> rules;
+    IpSet covered;
+    uint64_t last_serial;
+  };
+
+  Guarded<Table> table_;
 };
 
 }  // namespace gyre::io

@@ -68,14 +68,18 @@ Intercepted set(Name name, Value value, Info<void> info) {
   return kept ? Intercepted::kYes : Intercepted::kNo;
 }
 
+// In strict code V8 calls set() only for a name that this knows, so it answers for a `var` too.
 Intercepted query(Name name, Info<v8::Integer> info) {
   const Access access(info);
-  v8::PropertyAttribute attributes{};
-  if (!access.sandbox_owns(name) ||
-      !access.sandbox->GetPropertyAttributes(access.context, name).To(&attributes)) {
-    return access.pass_on();
+  v8::Maybe<v8::PropertyAttribute> attributes = v8::Nothing<v8::PropertyAttribute>();
+  if (access.sandbox_owns(name)) {
+    attributes = access.sandbox->GetPropertyAttributes(access.context, name);
+  } else if (!access.isolate->HasPendingException() &&
+             access.global->HasRealNamedProperty(access.context, name).FromMaybe(false)) {
+    attributes = access.global->GetRealNamedPropertyAttributes(access.context, name);
   }
-  info.GetReturnValue().Set(attributes);
+  if (attributes.IsNothing()) return access.pass_on();
+  info.GetReturnValue().Set(attributes.FromJust());
   return Intercepted::kYes;
 }
 

@@ -8,6 +8,7 @@ import { optionEnabled } from '../../../core/library/options';
 import { onStart } from '../../../core/library/startup';
 import { connect } from '../../../io/net/connect';
 import { isIP } from '../../../io/net/ip';
+import { kRefuseReuse } from '../../../io/net/symbols';
 import { dropIdleSocket, isParked } from '../connection';
 import type { Transport } from '../wire';
 import { add, type ByOrigin, keepAliveHint, remove, takeIdle } from './pool';
@@ -65,6 +66,19 @@ function handOver(agent: Members, request: ClientRequest, socket: Transport): vo
     socket.setTimeout(request.timeout);
 }
 
+type Reusable = Transport & { [kRefuseReuse]?(options: ConnectOptions): Error | undefined };
+
+function handOverAgain(agent: Members, request: ClientRequest, socket: Reusable, options?: ConnectOptions): void {
+  let refusal: Error | undefined;
+  try {
+    refusal = options && socket[kRefuseReuse]?.(options);
+  } catch (error) {
+    refusal = error instanceof Error ? error : new Error(String(error));
+  }
+  if (refusal) request.onSocket(socket, refusal);
+  else handOver(agent, request, socket);
+}
+
 function connectFor(agent: Members, request: ClientRequest, options: ConnectOptions): void {
   agent.createSocket(request, options, (error, socket) => {
     if (error || !socket) request.onSocket(socket, error ?? undefined);
@@ -81,7 +95,7 @@ function onFree(this: Members, socket: Transport, options: ConnectOptions): void
   const next = this.requests[origin]?.[0];
   if (next !== undefined) {
     remove(this.requests, origin, next);
-    handOver(this, next, socket);
+    handOverAgain(this, next, socket, queuedOptions.get(next));
     return;
   }
   const idleCount = this.freeSockets[origin]?.length ?? 0;
@@ -176,7 +190,7 @@ class Members extends EventEmitter {
     const idle = takeIdle(this.freeSockets, origin, this.scheduling === 'fifo');
     if (idle !== undefined) {
       this.reuseSocket(idle, request);
-      handOver(this, request, idle);
+      handOverAgain(this, request, idle, options);
       add(this.sockets, origin, idle);
       return;
     }

@@ -189,7 +189,8 @@ export class ClientExchange extends Connection implements Owner {
     const wasAnswered = this.request.res?.complete;
     if (this.reader !== 0) native.finish(this.reader);
     this.stopReader();
-    this.failIfUnanswered();
+    // An earlier listener may have destroyed it with a better error, which is on its way.
+    if (!this.socket.errored) this.failIfUnanswered();
     // A server that has answered may still be reading the request, so what was written of it goes out.
     if (!wasAnswered || this.socket.allowHalfOpen) this.socket.destroy();
   }

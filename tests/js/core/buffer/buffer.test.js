@@ -128,3 +128,34 @@ test('small buffers come from a small pool, which dies young', () => {
   assert.equal(pools.at(-1).byteLength, 4096);
   assert.equal(Buffer.allocUnsafe(30_000).buffer.byteLength, Buffer.poolSize);
 });
+
+test('searches for long, repeating needles find what a search at every position finds', () => {
+  const random = seededRandom(5);
+  const repeating = (length) => Buffer.from(Array.from({ length }, () => (random(60) === 0 ? 98 : 97)));
+  for (let round = 0; round < 400; round++) {
+    const haystack = repeating(2 * random(400));
+    const needle = repeating(2 + 2 * random(50));
+    const starts = [...haystack.keys()].filter((at) => needle.equals(haystack.subarray(at, at + needle.length)));
+    for (const [encoding, found] of [
+      ['latin1', starts],
+      ['utf16le', starts.filter((at) => at % 2 === 0)],
+    ]) {
+      assert.equal(haystack.indexOf(needle, 0, encoding), found[0] ?? -1);
+      assert.equal(haystack.lastIndexOf(needle, undefined, encoding), found.at(-1) ?? -1);
+    }
+  }
+});
+
+// In quadratic time, these would take hours.
+test('no needle makes a search slow', () => {
+  const run = 'a'.repeat(2 ** 21);
+  const haystack = Buffer.alloc(2 ** 23, 'a');
+  for (const needle of [`${run}b`, `b${run}`, `${run}b${run}`]) {
+    assert.deepEqual([haystack.indexOf(needle), haystack.lastIndexOf(needle)], [-1, -1]);
+  }
+  const [pairs, offByOne] = [Buffer.alloc(2 ** 23, 'ab'), Buffer.alloc(2 ** 22, 'ba')];
+  assert.deepEqual(
+    [pairs.indexOf(offByOne, 0, 'utf16le'), pairs.lastIndexOf(offByOne, undefined, 'utf16le')],
+    [-1, -1],
+  );
+});

@@ -58,3 +58,23 @@ test('watchFile reports a missing file, and then its arrival', async (t) => {
   const [current, previous] = await once(watcher, 'change');
   assert.deepEqual([current.size, previous.size], [3, 0]);
 });
+
+test("what changed while the kernel's queue was full is still reported", async (t) => {
+  const at = makeFolder(t, { 'noisy/a': '', 'noisy/b': '', 'tree/old/file': '', 'flat/file': '', single: '' });
+  const [noisy, tree, flat, single] = ['noisy', 'tree', 'flat', 'single'].map((name) => {
+    const watcher = fs.watch(at(name), { recursive: name === 'tree' });
+    t.after(() => watcher.close());
+    return watcher;
+  });
+  const logs = ['a', 'b'].map((name) => fs.openSync(at('noisy', name), 'w'));
+  const limit = Number(fs.readFileSync('/proc/sys/fs/inotify/max_queued_events', 'utf8'));
+  for (let i = 0; i <= limit; i++) fs.writeSync(logs[i % 2], 'x');
+  for (const fd of logs) fs.closeSync(fd);
+  fs.renameSync(at('tree/old'), at('tree/new'));
+  for (const name of ['tree/new/file', 'flat/file', 'single']) fs.writeFileSync(at(name), 'changed');
+  noisy.close();
+  await Promise.all([namesUntil(tree, 'new/file'), namesUntil(flat, 'file'), namesUntil(single, 'single')]);
+
+  fs.writeFileSync(at('tree/new/later'), '');
+  assert.deepEqual(await namesUntil(tree, 'new/later'), ['new/later']);
+});

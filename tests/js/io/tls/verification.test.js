@@ -164,3 +164,11 @@ for (const maxVersion of ['TLSv1.2', 'TLSv1.3']) {
     assert.equal(await text(tls.connect({ ...options, socket: near })), 'CERT_SIGNATURE_FAILURE');
   });
 }
+
+test("the system's authorities remain unless both SSL_CERT_FILE and SSL_CERT_DIR replace them", async () => {
+  const count = async (env) =>
+    Number((await promisify(execFile)(process.execPath, ['-p', 'tls.rootCertificates.length'], { env })).stdout);
+  const [file, folder] = [{ SSL_CERT_FILE: good.caFile }, { SSL_CERT_DIR: '/nonexistent' }];
+  const [system, ...others] = await Promise.all([{}, file, folder, { ...file, ...folder }].map(count));
+  assert.deepEqual(others, [system + 1, system, 1]);
+});

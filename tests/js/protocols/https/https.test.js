@@ -85,3 +85,53 @@ test('requests with different identities share no socket or session', async (t) 
     assert.equal(await get(url, { ca: identity.ca, pfx }), name);
   }
 });
+
+test("a pooled socket's server must pass each request's own checkServerIdentity", async (t) => {
+  const url = await serve(t, {}, ({ socket }) => `${socket.remotePort}`);
+  const agent = new https.Agent({ keepAlive: true, maxSockets: 1, ca: identity.ca });
+  t.after(() => agent.destroy());
+  const issuers = [];
+  const getWith = (verdict) =>
+    get(url, {
+      agent,
+      checkServerIdentity(_host, peer) {
+        issuers.push(peer.issuerCertificate.fingerprint);
+        return verdict();
+      },
+    });
+  const accept = () => undefined;
+  const ports = [await getWith(accept), ...(await Promise.all([getWith(accept), getWith(accept)]))];
+  assert.equal(new Set(ports).size, 1);
+  await assert.rejects(
+    getWith(() => new Error('pinned')),
+    /pinned/,
+  );
+
+  const queued = await Promise.allSettled([accept, () => new Error(), accept, assert.fail, accept].map(getWith));
+  assert.deepEqual(
+    queued.map(({ status }) => status === 'fulfilled'),
+    [true, false, true, false, true],
+  );
+  assert.deepEqual(issuers, Array(9).fill(issuers[0]));
+});
+
+test('a name that only a lax check accepted is refused to the next request', async (t) => {
+  const options = { ca: identity.ca, servername: 'other.test' };
+  const url = await serve(t, {}, () => 'hello');
+  assert.equal(await get(url, { ...options, checkServerIdentity: () => undefined }), 'hello');
+  await assert.rejects(get(url, options), { code: 'ERR_TLS_CERT_ALTNAME_INVALID' });
+});
+
+test('requests that each make a secure context leave no pile of idle sockets', async (t) => {
+  const url = await serve(t, {}, () => 'hello');
+  const agent = new https.Agent({ keepAlive: true, maxFreeSockets: 2 });
+  t.after(() => agent.destroy());
+  for (let i = 0; i < 10; i++) await get(url, { agent, secureContext: tls.createSecureContext({ ca: identity.ca }) });
+  await new Promise(setImmediate);
+  assert.equal(
+    Object.values(agent.freeSockets)
+      .flat()
+      .filter((socket) => !socket.destroyed).length,
+    2,
+  );
+});
