@@ -7,20 +7,29 @@ export function lazy<T>(make: () => T): () => T {
   };
 }
 
+function settle(owner: object, key: PropertyKey, value: unknown, enumerable: boolean): void {
+  Reflect.defineProperty(owner, key, { value, enumerable, configurable: true, writable: true });
+}
+
 /** Defines a property whose value is made on first read. Reading or assigning leaves a plain property. */
-export function defineLazy(target: object, key: PropertyKey, make: () => unknown, enumerable = true): void {
-  const value = lazy(make);
-  const settle = (owner: object, settled: unknown) =>
-    Reflect.defineProperty(owner, key, { value: settled, enumerable, configurable: true, writable: true });
+export function defineLazy<Key extends PropertyKey>(
+  target: object,
+  key: Key,
+  make: (key: Key) => unknown,
+  enumerable = true,
+): void {
+  // The snapshot holds many of these, so each keeps to two closures.
+  let value: unknown;
   Object.defineProperty(target, key, {
     enumerable,
     configurable: true,
     get() {
-      settle(target, value());
-      return value();
+      value ??= make(key);
+      settle(target, key, value, enumerable);
+      return value;
     },
     set(assigned: unknown) {
-      settle(this, assigned);
+      settle(this, key, assigned, enumerable);
     },
   });
 }
@@ -32,5 +41,6 @@ export function defineLazyExports<Module>(
   names: NoInfer<keyof Module>[],
   enumerable = true,
 ): void {
-  for (const name of names) defineLazy(target, name, () => load()[name], enumerable);
+  const make = (name: keyof Module) => load()[name];
+  for (const name of names) defineLazy(target, name, make, enumerable);
 }

@@ -1,6 +1,7 @@
 // Puts `Module` together, under the names by which tools know its parts. Scripts get it as node:module and as
 // `module.constructor`. The parts import the bare class from commonjs/module.ts, and call each other through it.
 
+import { defineLazy, defineLazyExports } from '../../core/library/lazy';
 import { optionEnabled } from '../../core/library/options';
 import { onStart } from '../../core/library/startup';
 import { kindOf } from '../../native/resolver';
@@ -11,13 +12,10 @@ import { preloading, preloadModules } from './commonjs/preload';
 import { createRequire, requireFrom } from './commonjs/require';
 import { findPath, initPaths, nodeModulePaths, resolveFilename, resolveLookupPaths } from './commonjs/resolve';
 import { compile, extensions, WRAPPER, wrap } from './commonjs/run';
-import { compileCacheStatus, enableCompileCache, flushCompileCache, getCompileCacheDir } from './compile-cache';
 import { runEntryPoint } from './entry';
-import { findPackageJSON } from './find-package';
 import { registerHooks } from './hooks';
 import { register } from './register';
 import { findSourceMap, getSourceMapsSupport, setSourceMapsSupport } from './source-maps/registry';
-import { SourceMap } from './source-maps/source-map';
 
 let warnedOfParent = false;
 
@@ -48,17 +46,11 @@ Object.assign(Module, {
   runMain: runEntryPoint,
   Module,
   builtinModules,
-  constants: Object.freeze({ __proto__: null, compileCacheStatus }),
   createRequire,
-  enableCompileCache,
-  findPackageJSON,
   findSourceMap,
-  flushCompileCache,
-  getCompileCacheDir,
   getSourceMapsSupport,
   isBuiltin,
   setSourceMapsSupport,
-  SourceMap,
   register,
   registerHooks,
   syncBuiltinESMExports(): void {
@@ -68,6 +60,15 @@ Object.assign(Module, {
     return require(import('./typescript')).stripTypeScriptTypes(code, options);
   },
 });
+// Every program has `Module`, and few use these, so they stay out of the snapshot.
+const compileCache = () => require(import('./compile-cache'));
+defineLazyExports(Module, compileCache, ['enableCompileCache', 'flushCompileCache', 'getCompileCacheDir']);
+defineLazy(Module, 'constants', () =>
+  Object.freeze({ __proto__: null, compileCacheStatus: compileCache().compileCacheStatus }),
+);
+defineLazyExports(Module, () => require(import('./find-package')), ['findPackageJSON']);
+defineLazyExports(Module, () => require(import('./source-maps/source-map')), ['SourceMap']);
+
 Object.assign(Module.prototype, { load: loadFile, require: requireFrom, _compile: compile });
 Object.defineProperties(Module.prototype, {
   isPreloading: { get: () => preloading },
