@@ -1,0 +1,191 @@
+// The supervisor's own decisions: ports, generations, signals and exit statuses.
+
+const assert = require('node:assert/strict');
+const { spawn } = require('node:child_process');
+const { once } = require('node:events');
+const fs = require('node:fs');
+const net = require('node:net');
+const { text } = require('node:stream/consumers');
+const { test } = require('node:test');
+const { makeFolder } = require('../../support/folder.js');
+const { seededRandom } = require('../../support/random.js');
+const { runScript } = require('../../support/script.js');
+const { App, isRunning, until } = require('../../support/serving.js');
+
+const PRELUDE = `
+  const say = (what, value) => require('fs').writeSync(1, JSON.stringify({ what, value, pid: process.pid }) + '\\n');
+  const serve = (name, options) => {
+    const server = require('net').createServer((socket) => socket.end(name));
+    return server.listen({ port: 0, host: '127.0.0.1', ...options }, () => say(name, server.address().port));
+  };`;
+
+/** Supervises `source`, which can call say(what, value), and serve(name), whose server answers with its name. */
+function supervise(t, flags, source) {
+  const at = makeFolder(t);
+  const deploy = (code) => fs.writeFileSync(at('app.js'), PRELUDE + code);
+  deploy(source);
+  const child = spawn(process.execPath, [...flags, 'app.js'], { cwd: at() });
+  t.after(() => child.kill('SIGKILL'));
+  const output = { stdout: '', stderr: '' };
+  for (const name of Object.keys(output)) child[name].on('data', (chunk) => (output[name] += chunk));
+  const events = (name) =>
+    output.stdout
+      .split('\n')
+      .slice(0, -1)
+      .map((line) => JSON.parse(line))
+      .filter(({ what }) => what === name);
+  return {
+    child,
+    ended: once(child, 'close'),
+    said: (name, count = 1) => until(() => events(name).length >= count && events(name)),
+    logged: (pattern) => until(() => pattern.test(output.stderr)),
+    reload(code) {
+      deploy(code);
+      child.kill('SIGHUP');
+    },
+  };
+}
+
+const ask = (port) => text(net.connect(port, '127.0.0.1')).catch((error) => error.code);
+const distinct = (events, key = 'value') => [...new Set(events.map((event) => event[key]))];
+
+test('servers that each ask for port 0 are matched in order, and an exclusive one is not shared', async (t) => {
+  const app = supervise(t, ['--loops=2'], 'serve("a"); serve("b"); serve("own", { exclusive: true })');
+  const [a, b, own] = await Promise.all(['a', 'b', 'own'].map(async (name) => distinct(await app.said(name, 2))));
+  assert.deepEqual([a.length, b.length, own.length], [1, 1, 2]);
+  assert.deepEqual(await Promise.all([...a, ...b, ...own].map(ask)), ['a', 'b', 'own', 'own']);
+});
+
+test('a port stays open until the last loop has closed it', async (t) => {
+  const source = `serve("kept"); const server = serve("a"); process.on("SIGUSR2", () => server.close(() => say("closed")))`;
+  const app = supervise(t, ['--loops=2'], source);
+  const [first, second] = await app.said('a', 2);
+  process.kill(first.pid, 'SIGUSR2');
+  await app.said('closed');
+  for (let count = 0; count < 8; count++) assert.equal(await ask(first.value), 'a');
+  process.kill(second.pid, 'SIGUSR2');
+  await until(async () => (await ask(first.value)) === 'ECONNREFUSED');
+  assert.equal(await ask((await app.said('kept'))[0].value), 'kept');
+});
+
+test('the 65th shared port is refused with EMFILE', async (t) => {
+  const app = supervise(
+    t,
+    ['--loops=1'],
+    'for (let i = 0; i < 65; i++) serve("a").on("error", (e) => say("error", e.code))',
+  );
+  assert.deepEqual(distinct(await app.said('error')), ['EMFILE']);
+  assert.equal(distinct(await app.said('a', 64)).length, 64);
+});
+
+test('a reload keeps the ports that the new code asks for, and opens those that it adds', async (t) => {
+  const app = supervise(t, ['--loops=1', '--drain=1'], 'serve("one")');
+  const [{ value: port, pid }] = await app.said('one');
+  await ask(port);
+  app.reload('serve("two"); serve("added")');
+  await app.logged(/reloaded/);
+  await until(() => !isRunning(pid));
+  assert.deepEqual(distinct(await app.said('two')), [port]);
+  assert.deepEqual([await ask(port), await ask((await app.said('added'))[0].value)], ['two', 'added']);
+});
+
+test('new code that dies just after it has listened fails the reload, and its own ports close', async (t) => {
+  const app = supervise(t, ['--loops=1'], 'serve("one")');
+  const [{ value: port }] = await app.said('one');
+  await ask(port);
+  app.reload('serve("two"); serve("added").on("listening", () => process.exit(3))');
+  await app.logged(/reload failed.*exited with status 3/);
+  assert.equal(await ask(port), 'one');
+  const [{ value: added }] = await app.said('added');
+  await until(async () => (await ask(added)) === 'ECONNREFUSED');
+});
+
+test('a SIGHUP during a reload is served after it', async (t) => {
+  const app = supervise(t, ['--loops=1'], 'serve("one")');
+  const [{ value: port }] = await app.said('one');
+  await ask(port);
+  app.reload('serve("two")');
+  await app.said('two');
+  app.reload('serve("three")');
+  await app.logged(/reloaded[\s\S]*reloaded/);
+  await until(async () => (await ask(port)) === 'three');
+});
+
+test('SIGUSR2 reaches every loop', async (t) => {
+  const app = supervise(t, ['--loops=3'], 'process.on("SIGUSR2", () => say("signalled")); serve("a")');
+  const pids = distinct(await app.said('a', 3), 'pid').sort();
+  app.child.kill('SIGUSR2');
+  assert.deepEqual(distinct(await app.said('signalled', 3), 'pid').sort(), pids);
+});
+
+test('a second SIGINT kills the loops that the first could not end', async (t) => {
+  const app = supervise(
+    t,
+    ['--loops=2', '--drain=600'],
+    'process.on("SIGTERM", () => say("ignored")); serve("a"); setInterval(() => {}, 1000)',
+  );
+  await app.said('a', 2);
+  app.child.kill('SIGINT');
+  const pids = distinct(await app.said('ignored', 2), 'pid');
+  app.child.kill('SIGINT');
+  assert.deepEqual(await app.ended, [1, null]);
+  assert.deepEqual(pids.filter(isRunning), []);
+});
+
+for (const [handler, status] of [
+  ['process.exit(7)', 7],
+  ['process.kill(process.pid, "SIGTERM")', 0],
+  ['process.kill(process.pid, "SIGKILL")', 1],
+]) {
+  test(`after a drain whose handler calls ${handler}, the status is ${status}`, async (t) => {
+    const app = supervise(t, ['--loops=2'], `process.once("SIGTERM", () => ${handler}); serve("a")`);
+    await app.said('a', 2);
+    app.child.kill('SIGTERM');
+    assert.deepEqual(await app.ended, [status, null]);
+  });
+}
+
+test('a first loop that is killed while it starts gives the status that a shell would', () => {
+  const { status, stderr } = runScript('process.kill(process.pid, "SIGKILL")', { flags: ['--loops=2'] });
+  assert.equal(status, 128 + 9);
+  assert.match(stderr, /did not start: loop 0 \(pid \d+\) was killed by signal 9/);
+});
+
+test('a loop that exits with 0 while it holds a port has not finished, and is restarted', async (t) => {
+  const app = supervise(t, ['--loops=1'], 'serve("a").on("connection", () => setImmediate(process.exit, 0))');
+  const [{ value: port }] = await app.said('a');
+  await until(async () => (await ask(port)) === 'a');
+  await app.logged(/exited with status 0: restarting/);
+  assert.deepEqual(distinct(await app.said('a', 2)), [port]);
+});
+
+test('through a seeded run of reloads, broken reloads and drains of one loop, no request fails or runs twice', async (t) => {
+  const random = seededRandom(18);
+  const app = await App.start(t, ['--loops=2']);
+  const traffic = await app.startTraffic({ count: 4 });
+  let version = 0;
+  const reload = async (contents, outcome) => {
+    app.log = '';
+    app.write('version', contents);
+    app.child.kill('SIGHUP');
+    await app.logged(outcome);
+  };
+  const steps = [
+    () => reload(`v${++version}`, /reloaded/),
+    () => reload('broken', /reload failed/).then(() => app.write('version', `v${version}`)),
+    async () => {
+      const loop = random(2);
+      const { pid } = (await app.loops())[loop];
+      process.kill(pid, 'SIGTERM');
+      await until(async () => !isRunning(pid) && (await app.loops())[loop].up);
+    },
+  ];
+  // Each step twice, in a random order.
+  for (const left = [...steps, ...steps]; left.length > 0; ) {
+    await left.splice(random(left.length), 1)[0]();
+    await traffic.more(20);
+  }
+  await traffic.more(20, (answer) => answer.version === `v${version}`);
+  const ran = await traffic.stop();
+  assert.deepEqual([traffic.failures, ran.size], [[], traffic.answers.length]);
+});
