@@ -45,14 +45,15 @@ export function bind(socket: Socket, connection: Http2Connection): void {
   socket.setNoDelay?.();
 }
 
-/** Once the socket is connected. */
-export function startCarrying(socket: Socket, link: number): void {
+/** Once the socket is connected. Returns whether it is attached. */
+export function startCarrying(socket: Socket, link: number): boolean {
   socket.disableRenegotiation?.();
   // Whatever the socket has read already comes first.
   const stream = socket.readableLength === 0 ? nativeStreamOf(socket) : 0;
   if (stream !== 0) native.attach(link, stream);
   else socket.on('data', onData).resume();
   socket.on('end', () => nextTick(() => onGone.call(socket)));
+  return stream !== 0;
 }
 
 export function carry(socket: Socket, bytes: ArrayBuffer): void {

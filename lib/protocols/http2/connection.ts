@@ -98,8 +98,8 @@ export abstract class Http2Connection {
     this.connecting = false;
     this.encrypted = Boolean(socket.encrypted);
     this.alpnProtocol = socket.encrypted ? socket.alpnProtocol || false : 'h2c';
-    startCarrying(socket, this.link);
-    lastWriters.add(this);
+    // A script's own duplex must not be called after 'exit'.
+    if (startCarrying(socket, this.link)) lastWriters.add(this);
     for (const [exchange, submit] of this.waiting) {
       this.waiting.delete(exchange);
       exchange.inOwnContext(submit);

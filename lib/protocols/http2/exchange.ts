@@ -188,6 +188,7 @@ export class Exchange {
     const isComplete = code === ErrorCode.None && (state.ending || isEmptyResponse);
     // END_STREAM would pass a body that was cut short for a whole one.
     if (!isComplete) this.finished = true;
+    else if (this.trailers === Trailers.Wanted) this.sendTrailers({});
     this.markClosed(code);
     this.stopReading();
     if (isComplete && state.length > 0) this.resetWhenWritten = true;
@@ -203,10 +204,7 @@ export class Exchange {
 
   destroy(error: Error | null): Error | null {
     const { connection } = this;
-    if (!this.closed) {
-      this.finished = true;
-      this.markClosed(connection.failureCode || codeFor(error));
-    }
+    this.closeFor(error);
     // After a failure, the GOAWAY speaks for every stream.
     if (!connection.failureCode && connection.link !== 0) this.reset();
     this.gone = true;
@@ -229,11 +227,18 @@ export class Exchange {
   /** Destroys the stream for a reason that did not come from its own user. */
   abandon(error?: Error): void {
     const { stream, connection } = this;
-    const failure = error ?? errorFor(this.closed ? this.rstCode : connection.failureCode);
+    this.closeFor(error);
+    const failure = error ?? errorFor(this.rstCode);
     // No client may crash a server, and Node's programs expect no error from a cancellation.
     if (connection.isServer || !failure) stream.on('error', ignore);
     const losesBody = this.receivedEnd ? stream.readableLength > 0 && !this.isUnread() : this.answered;
     stream.destroy(failure ?? (losesBody ? ERR_STREAM_PREMATURE_CLOSE() : undefined));
+  }
+
+  private closeFor(error: Error | null | undefined): void {
+    if (this.closed) return;
+    this.finished = true;
+    this.markClosed(this.connection.failureCode || codeFor(error));
   }
 
   onData(bytes: ArrayBuffer): void {
@@ -361,7 +366,7 @@ function errorFor(code: number): Error | null {
 
 export function ignore(): void {}
 
-function codeFor(error: Error | null): number {
+function codeFor(error: Error | null | undefined): number {
   if (!error) return ErrorCode.None;
   return error.name === 'AbortError' ? ErrorCode.Cancel : ErrorCode.Internal;
 }

@@ -134,6 +134,14 @@ test('a response that is destroyed half way is cancelled, which every client tak
   assert.equal(stream.rstCode, NGHTTP2_CANCEL);
 });
 
+test('a session that is destroyed with no error reports none to its peer', async (t) => {
+  const { server, client } = await pair(t, (stream) => stream.write('half'));
+  const [[far]] = await Promise.all([once(server, 'stream'), once(client.request(), 'response')]);
+  client.destroy();
+  await closing(far);
+  assert.equal(far.rstCode, 0);
+});
+
 test('an upload that is cancelled before it is read does not pass for an empty one', async (t) => {
   const { socket, body } = await upload(t, 'request', []);
   socket.write(frame(DATA, END_STREAM, 1, Buffer.from('whole')));
