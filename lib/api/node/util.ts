@@ -36,7 +36,7 @@ const util = {
 
 defineLazyExports(util, () => require(import('../../core/util/aborted')), ['aborted']);
 defineLazyExports(util, () => require(import('../../core/util/call-sites')), ['getCallSites']);
-defineLazyExports(util, () => require(import('../../core/util/callbackify')), ['callbackify']);
+defineLazyExports(util, () => require(import('../../core/async/callbackify')), ['callbackify']);
 defineLazyExports(util, () => require(import('../../core/util/deep-equal')), ['isDeepStrictEqual']);
 defineLazyExports(util, () => require(import('../../core/util/diff')), ['diff']);
 defineLazyExports(util, () => require(import('../../core/util/mime')), ['MIMEParams', 'MIMEType']);

@@ -1,10 +1,9 @@
-import { exposeInterface, type InspectOptions, kInspect } from '../classes/web-interface';
+import { exposeInterface, type InspectOptions, kInspect, showFields } from '../classes/web-interface';
 import { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_THIS } from '../errors/common';
 import { defineError } from '../errors/define';
 import { DOMException } from '../errors/dom-exception';
 import { checkUint32 } from '../errors/validate';
 import { AbortState } from './abort-state';
-import { showFields } from './idl';
 import { kListenersChanged } from './registry';
 import { defineEventHandler, EventTarget, registryOf } from './target';
 

@@ -3,13 +3,13 @@
 // cancelling a timer, which sockets do all the time, then take constant time. That costs less than a
 // call into C++ with a handle for the callback, which is why this is JavaScript.
 
-export class Link {
+export class TimerLink {
   // Only declared, so that V8 can inline all of a timer's construction.
   declare due: number;
   /** Breaks ties between lanes: the timer started first runs first. */
   declare order: number;
-  declare previous: Link;
-  declare next: Link;
+  declare previous: TimerLink;
+  declare next: TimerLink;
 
   constructor() {
     this.due = this.order = 0;
@@ -29,7 +29,7 @@ export class Link {
 }
 
 // The head of a ring. Its `due` and `order` are its first timer's when last looked at, so never too late.
-class Lane extends Link {
+class Lane extends TimerLink {
   position = 0;
 
   constructor(readonly duration: number) {
@@ -74,7 +74,7 @@ function drop(lane: Lane): void {
 }
 
 /** Adds a timer, or moves one that is already pending with this duration. `start` never goes back. */
-export function enqueue(link: Link, start: number, duration: number): void {
+export function enqueue(link: TimerLink, start: number, duration: number): void {
   link.unlink();
   link.due = start + duration;
   link.order = started++;
@@ -96,7 +96,7 @@ export function enqueue(link: Link, start: number, duration: number): void {
 // Empty lanes wait to be reused or to reach the top, but not without limit.
 const MOST_LANES_WITH_EMPTY_ONES = 64;
 
-export function dequeue(link: Link): void {
+export function dequeue(link: TimerLink): void {
   const neighbour = link.next;
   link.unlink();
   if (neighbour instanceof Lane && !neighbour.linked && heap.length > MOST_LANES_WITH_EMPTY_ONES) drop(neighbour);
@@ -108,7 +108,7 @@ export function earliestDue(): number {
 }
 
 /** Removes and returns the first timer that is due at `time`. */
-export function takeDue(time: number): Link | undefined {
+export function takeDue(time: number): TimerLink | undefined {
   while (earliestDue() <= time) {
     const lane = heap[0];
     const link = lane.next;

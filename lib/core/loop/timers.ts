@@ -6,7 +6,7 @@ import { type AnyFunction, checkFunction } from '../errors/validate';
 import { type AsyncContext, captureContext, enterContext } from './context';
 import { Slot, schedule } from './schedule';
 import { runTicks } from './ticks';
-import { dequeue, earliestDue, enqueue, Link, takeDue } from './timer-queue';
+import { dequeue, earliestDue, enqueue, TimerLink, takeDue } from './timer-queue';
 
 export const MAX_DELAY = 2 ** 31 - 1;
 
@@ -33,7 +33,7 @@ function checkedDelay(given: unknown): number {
   return 1;
 }
 
-class Entry extends Link {
+class Entry extends TimerLink {
   declare readonly timer: Timeout;
   declare readonly context: AsyncContext;
   declare referenced: boolean;

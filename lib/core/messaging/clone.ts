@@ -31,15 +31,21 @@ function pack(object: object): Packed {
   return [name, codec.pack(object)];
 }
 
-function unpack([name, data]: Packed): object {
+function unpack(packed: Packed): object {
+  if (arrivals.foreignUnpack) return arrivals.foreignUnpack(packed);
+  const [name, data] = packed;
   return name === PLAIN ? (data as object) : codecNamed(name).unpack(data);
 }
 
-/** Whoever takes a message may change how its objects are made, and then see which were transferred. */
-export const arrivals = { unpack, objects: undefined as object[] | undefined };
+export const arrivals = {
+  /** Set while a port in a vm context takes a message, to make its objects in that context. */
+  foreignUnpack: undefined as typeof unpack | undefined,
+  /** What the last message transferred. */
+  objects: undefined as object[] | undefined,
+};
 
 function receive(sent: Packed[]): object[] {
-  arrivals.objects = sent.map((packed) => arrivals.unpack(packed));
+  arrivals.objects = sent.map(unpack);
   return arrivals.objects;
 }
 
@@ -91,6 +97,4 @@ export function isMarkedAsUntransferable(value: unknown): boolean {
   return isObject(value) && native.isTransferForbidden(value);
 }
 
-onStart(() =>
-  native.setHooks(kCodec, { refuse: dataCloneError, pack, unpack: (packed) => arrivals.unpack(packed), send, receive }),
-);
+onStart(() => native.setHooks(kCodec, { refuse: dataCloneError, pack, unpack, send, receive }));

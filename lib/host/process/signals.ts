@@ -44,11 +44,19 @@ export function interceptSignal(name: string, interceptor: () => void): () => vo
   };
 }
 
+let onSent: (() => void) | undefined;
+
+/** Has process.kill() run `task` before it returns. */
+export function afterSendingSignal(task: () => void): void {
+  onSent = task;
+}
+
 export function kill(given: unknown, signal?: unknown): true {
   const pid = typeof given === 'string' && given.trim() !== '' ? Number(given) : given;
   if (typeof pid !== 'number' || pid !== (pid | 0)) throw ERR_INVALID_ARG_TYPE('pid', 'number', given);
   const number = typeof signal === 'number' && signal === (signal | 0) ? signal : signalNumber(signal || 'SIGTERM');
   const status = (process as unknown as { _kill: typeof native.sendSignal })._kill(pid, number);
+  onSent?.();
   if (status) throw errnoError(status, 'kill');
   return true;
 }

@@ -8,6 +8,7 @@ import { thread } from '../../core/process/thread';
 import { makeDirectories } from '../../native/fs';
 import * as native from '../../native/heap';
 import { isSupervised } from '../../native/serve';
+import { afterSendingSignal } from '../process/signals';
 import { nextName } from './file-names';
 
 const CPU_INTERVAL_US = 1000;
@@ -38,19 +39,9 @@ function intervalFor(flag: string, byDefault: number): number {
   return interval;
 }
 
-/** An ending signal now waits for the profiles. A script that sends one to itself must still get no further. */
-function stopAtOwnSignal(): void {
-  const sender = process as unknown as { _kill(pid: number, signal: number): number };
-  const send = sender._kill;
-  sender._kill = (pid, signal) => {
-    const status = send(pid, signal);
-    native.endIfSignalled();
-    return status;
-  };
-}
-
 export function applyProfileFlags(): void {
-  stopAtOwnSignal();
+  // A signal that ends the process now waits for the profiles. A script that sends one to itself must get no further.
+  afterSendingSignal(native.endIfSignalled);
   if (optionEnabled('--cpu-prof')) {
     const interval = intervalFor('--cpu-prof-interval', CPU_INTERVAL_US);
     native.recordCpuProfile(fileFor('--cpu-prof', 'CPU', '.cpuprofile'), { interval, maxSamples: 2 ** 32 - 1 });

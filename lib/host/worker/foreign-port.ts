@@ -64,17 +64,16 @@ function open(end: Parcel, maker: Maker): ForeignPort {
   }
 
   function onReadable(): void {
-    const usual = arrivals.unpack;
     let type: 'message' | 'messageerror' = 'message';
     let data: unknown;
-    Object.assign(arrivals, { unpack, objects: undefined });
+    Object.assign(arrivals, { foreignUnpack: unpack, objects: undefined });
     try {
       data = endpoint.take(port);
     } catch (error) {
       type = 'messageerror';
       data = error;
     }
-    arrivals.unpack = usual;
+    arrivals.foreignUnpack = undefined;
     port[`on${type}`]?.(maker.event(type, port, data, arrivals.objects ?? []));
   }
 

@@ -1,8 +1,8 @@
 import { FastBuffer } from '../../core/buffer/buffer';
 import { callableClass } from '../../core/classes/callable';
 import { channel } from '../../core/diagnostics/channel';
-import { ERR_INVALID_ARG_VALUE } from '../../core/errors/common';
-import { errnoError } from '../../core/errors/system';
+import { ERR_INVALID_ARG_VALUE, ERR_MISSING_ARGS } from '../../core/errors/common';
+import { errnoError, errorNumber } from '../../core/errors/system';
 import {
   checkAbortSignal,
   checkFunction,
@@ -15,8 +15,9 @@ import { addAbortListener } from '../../core/events/abort-listener';
 import { EventEmitter, errorMonitor } from '../../core/events/emitter';
 import { nextTick } from '../../core/loop/ticks';
 import { setOwner } from '../../core/process/handles';
-import { connect as connectTo } from '../../native/datagram';
+import { connect as connectTo, setMembership, setMulticastInterface } from '../../native/datagram';
 import * as native from '../../native/socket';
+import { SocketOption } from '../../native/socket';
 import { type AddressInfo, toAddressInfo, toPort } from '../net/address';
 import { type BindRequest, openBound } from '../net/bind';
 import { type BlockList, checkBlockList } from '../net/block-list';
@@ -25,13 +26,15 @@ import { Handle } from '../net/handle';
 import { isIP } from '../net/ip';
 import { dns, type Lookup } from '../net/lookup';
 import {
+  bufferSizeError,
   ERR_SOCKET_ALREADY_BOUND,
+  ERR_SOCKET_BAD_BUFFER_SIZE,
   ERR_SOCKET_BAD_TYPE,
   ERR_SOCKET_DGRAM_IS_CONNECTED,
   ERR_SOCKET_DGRAM_NOT_CONNECTED,
+  ERR_SOCKET_DGRAM_NOT_RUNNING,
 } from './errors';
 import { type Datagram, DatagramHandle } from './handle';
-import { kBindNow, OptionMethods, openHandle } from './options';
 import { toDatagram } from './send-arguments';
 import { datagramSource, type SocketObtained } from './source';
 
@@ -71,10 +74,13 @@ interface State {
   waiting: Callback[];
 }
 
+const kBindNow = Symbol('bindNow');
 const kState = Symbol('state');
 const newSockets = channel('udp.socket');
 
-class DatagramSocketMembers extends OptionMethods {
+class DatagramSocketMembers extends EventEmitter {
+  /** Null once closed. */
+  declare _handle: DatagramHandle | null;
   declare type: string;
   declare [kState]: State;
 
@@ -212,6 +218,69 @@ class DatagramSocketMembers extends OptionMethods {
   unref(): this {
     this._handle?.unref();
     return this;
+  }
+
+  setBroadcast(enable: boolean): void {
+    setOption(this, SocketOption.Broadcast, enable ? 1 : 0, 'setBroadcast');
+  }
+
+  setTTL(ttl: number): number {
+    checkNumber(ttl, 'ttl');
+    if (!(ttl >= 1 && ttl <= 255)) checkStatus(errorNumber('EINVAL'), 'setTTL');
+    setOption(this, SocketOption.Ttl, ttl | 0, 'setTTL');
+    return ttl;
+  }
+
+  setMulticastTTL(ttl: number): number {
+    checkNumber(ttl, 'ttl');
+    setOption(this, SocketOption.MulticastTtl, ttl | 0, 'setMulticastTTL');
+    return ttl;
+  }
+
+  setMulticastLoopback(enable: boolean): boolean {
+    setOption(this, SocketOption.MulticastLoopback, enable ? 1 : 0, 'setMulticastLoopback');
+    return enable;
+  }
+
+  setMulticastInterface(interfaceAddress: string): void {
+    const { fd } = openHandle(this);
+    checkString(interfaceAddress, 'interfaceAddress');
+    checkStatus(setMulticastInterface(fd, interfaceAddress), 'setMulticastInterface');
+  }
+
+  addMembership(group: string, via?: string): void {
+    changeMembership(this, 'addMembership', group, via);
+  }
+
+  dropMembership(group: string, via?: string): void {
+    changeMembership(this, 'dropMembership', group, via);
+  }
+
+  addSourceSpecificMembership(source: string, group: string, via?: string): void {
+    changeMembership(this, 'addSourceSpecificMembership', group, via, source);
+  }
+
+  dropSourceSpecificMembership(source: string, group: string, via?: string): void {
+    changeMembership(this, 'dropSourceSpecificMembership', group, via, source);
+  }
+
+  getRecvBufferSize(): number {
+    return checkBufferStatus(
+      native.option(openHandle(this).fd, SocketOption.ReceiveBuffer),
+      SocketOption.ReceiveBuffer,
+    );
+  }
+
+  getSendBufferSize(): number {
+    return checkBufferStatus(native.option(openHandle(this).fd, SocketOption.SendBuffer), SocketOption.SendBuffer);
+  }
+
+  setRecvBufferSize(size: number): void {
+    setBufferSize(this, SocketOption.ReceiveBuffer, size);
+  }
+
+  setSendBufferSize(size: number): void {
+    setBufferSize(this, SocketOption.SendBuffer, size);
   }
 }
 
@@ -407,3 +476,41 @@ export const Socket = callableClass(function Socket(
   }
   if (newSockets.hasSubscribers) newSockets.publish({ socket: this });
 }, DatagramSocketMembers);
+
+function openHandle(socket: DatagramSocketMembers): DatagramHandle {
+  if (!socket._handle) throw ERR_SOCKET_DGRAM_NOT_RUNNING();
+  return socket._handle;
+}
+
+function setOption(socket: DatagramSocketMembers, name: SocketOption, value: number, syscall: string): void {
+  checkStatus(native.setOption(openHandle(socket).fd, name, value), syscall);
+}
+
+function changeMembership(
+  socket: DatagramSocketMembers,
+  method: string,
+  group: string,
+  via?: string,
+  source?: string,
+): void {
+  const handle = openHandle(socket);
+  if (method.includes('Source')) {
+    checkString(source, 'sourceAddress');
+    checkString(group, 'groupAddress');
+    if (source === '') checkStatus(errorNumber('EINVAL'), method);
+  } else if (!group) {
+    throw ERR_MISSING_ARGS('multicastAddress');
+  }
+  socket[kBindNow]();
+  checkStatus(setMembership(handle.fd, method.startsWith('add'), `${group}`, `${via ?? ''}`, source ?? ''), method);
+}
+
+function checkBufferStatus(status: number, name: SocketOption): number {
+  if (status >= 0) return status;
+  throw bufferSizeError(status, name === SocketOption.SendBuffer ? 'uv_send_buffer_size' : 'uv_recv_buffer_size');
+}
+
+function setBufferSize(socket: DatagramSocketMembers, name: SocketOption, size: number): void {
+  if (size >>> 0 !== size) throw ERR_SOCKET_BAD_BUFFER_SIZE();
+  checkBufferStatus(size < 2 ** 31 ? native.setOption(openHandle(socket).fd, name, size) : errorNumber('EINVAL'), name);
+}

@@ -1,7 +1,7 @@
+import { defineCodec } from '../../core/classes/codecs';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../../core/errors/common';
 import { inspectValue } from '../../core/errors/describe';
 import { checkArray, checkInt32, checkString } from '../../core/errors/validate';
-import { defineCodec } from '../../core/messaging/codecs';
 import * as native from '../../native/ip-set';
 import { ipVersion } from '../../native/socket';
 import { SocketAddress } from './socket-address';

@@ -34,7 +34,7 @@ function readOptions(args: unknown[]): Options {
   return options;
 }
 
-class Members extends HttpAgent {
+class HttpsAgentMembers extends HttpAgent {
   declare maxCachedSessions: number;
   /** The oldest first. */
   declare [kSessions]: Map<string, Buffer>;
@@ -66,7 +66,7 @@ class Members extends HttpAgent {
 }
 
 /** A program that makes a new context or callback for each request has a pool for each, so they share one limit. */
-function limitIdleSockets(this: Members, _socket: Transport, options?: Options): void {
+function limitIdleSockets(this: HttpsAgentMembers, _socket: Transport, options?: Options): void {
   if (!options?.secureContext && !options?.pskCallback) return;
   const origin = `${HttpAgent.prototype.getName.call(this, options as HttpOptions)}:`;
   const idle = Object.entries(this.freeSockets)
@@ -75,21 +75,21 @@ function limitIdleSockets(this: Members, _socket: Transport, options?: Options):
   for (const oldest of idle.slice(0, -Math.min(this.maxFreeSockets, this.maxSockets))) oldest.destroy();
 }
 
-function remember(agent: Members, key: string, session: Buffer): void {
+function remember(agent: HttpsAgentMembers, key: string, session: Buffer): void {
   const sessions = agent[kSessions];
   sessions.delete(key);
   sessions.set(key, session);
   if (sessions.size > agent.maxCachedSessions) sessions.delete(sessions.keys().next().value as string);
 }
 
-export type Agent = Members;
-export const Agent = callableClass(function Agent(this: Members, given?: AgentOptions): unknown {
+export type Agent = HttpsAgentMembers;
+export const Agent = callableClass(function Agent(this: HttpsAgentMembers, given?: AgentOptions): unknown {
   if (!(this instanceof Agent)) return Reflect.construct(Agent, [given]);
   HttpAgent.call(this, { ...given, defaultPort: given?.defaultPort ?? 443, protocol: given?.protocol ?? 'https:' });
   this.maxCachedSessions = given?.maxCachedSessions ?? 100;
   this[kSessions] = new Map();
   this.on('free', limitIdleSockets);
   return undefined;
-}, Members);
+}, HttpsAgentMembers);
 
 export const defaults = globalAgentHolder(new Agent(DEFAULT_AGENT_OPTIONS));

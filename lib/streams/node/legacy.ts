@@ -20,7 +20,7 @@ export function hasListener(emitter: EventEmitter, name: string): boolean {
   return (emitter.listenerCount ?? EventEmitter.prototype.listenerCount).call(emitter, name) > 0;
 }
 
-class Members extends EventEmitter {
+class StreamMembers extends EventEmitter {
   pipe<T extends object>(this: AnyStream, target: T, options?: PipeOptions): T {
     const destination = target as Destination;
     const links: [AnyStream, string, Listener][] = [];
@@ -62,9 +62,9 @@ class Members extends EventEmitter {
   }
 }
 
-export type Stream = Members;
-export const Stream = callableClass(function Stream(this: Members, options?: EmitterOptions) {
+export type Stream = StreamMembers;
+export const Stream = callableClass(function Stream(this: StreamMembers, options?: EmitterOptions) {
   initEmitter(this, options, streamTable);
-}, Members);
+}, StreamMembers);
 
 Stream.prototype[kMakeTable] = streamTable;

@@ -1,14 +1,17 @@
 import { callableClass } from '../../core/classes/callable';
 import { initTransform, Transform, type TransformCallback, type TransformOptions } from './transform';
 
-class Members extends Transform {
+class PassThroughMembers extends Transform {
   override _transform(chunk: unknown, _encoding: string, callback: TransformCallback): void {
     callback(null, chunk);
   }
 }
 
-export type PassThrough = Members;
-export const PassThrough = callableClass(function PassThrough(this: Members, options?: TransformOptions): unknown {
+export type PassThrough = PassThroughMembers;
+export const PassThrough = callableClass(function PassThrough(
+  this: PassThroughMembers,
+  options?: TransformOptions,
+): unknown {
   if (!(this instanceof PassThrough)) return Reflect.construct(PassThrough, [options]);
   initTransform(this, options);
-}, Members);
+}, PassThroughMembers);

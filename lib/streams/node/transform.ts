@@ -14,7 +14,7 @@ export interface TransformOptions extends DuplexOptions {
 /** The callback of a write whose output filled the readable side. It waits for the next read. */
 const kHeldWrite = Symbol('kHeldWrite');
 
-class Members extends Duplex {
+class TransformMembers extends Duplex {
   declare [kHeldWrite]: Callback | null;
   _flush?(callback: TransformCallback): void;
 
@@ -55,10 +55,10 @@ class Members extends Duplex {
   }
 }
 
-const flushAndEnd = Members.prototype._final;
+const flushAndEnd = TransformMembers.prototype._final;
 
 /** A stream with a _final() of its own is flushed after it. */
-function onPrefinish(this: Members): void {
+function onPrefinish(this: TransformMembers): void {
   if (this._final !== flushAndEnd) flushAndEnd.call(this);
 }
 
@@ -68,7 +68,7 @@ function withoutBuffering(options: TransformOptions): TransformOptions {
   return { ...options, highWaterMark: undefined, readableHighWaterMark: 0, writableHighWaterMark };
 }
 
-export function initTransform(stream: Members, options: TransformOptions | undefined): void {
+export function initTransform(stream: TransformMembers, options: TransformOptions | undefined): void {
   const isUnbuffered = options && (options.highWaterMark ?? options.readableHighWaterMark) === 0;
   initDuplex(stream, isUnbuffered ? withoutBuffering(options) : options);
   // Output comes from writes, so it need not wait for a first _read().
@@ -79,8 +79,8 @@ export function initTransform(stream: Members, options: TransformOptions | undef
   stream.on('prefinish', onPrefinish);
 }
 
-export type Transform = Members;
-export const Transform = callableClass(function Transform(this: Members, options?: TransformOptions): unknown {
+export type Transform = TransformMembers;
+export const Transform = callableClass(function Transform(this: TransformMembers, options?: TransformOptions): unknown {
   if (!(this instanceof Transform)) return Reflect.construct(Transform, [options]);
   initTransform(this, options);
-}, Members);
+}, TransformMembers);
