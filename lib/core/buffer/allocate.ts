@@ -28,7 +28,7 @@ const DEFAULT_POOL_SIZE = 64 * 1024;
 const SMALLEST_POOL = 4 * 1024;
 const BUFFERS_A_POOL = 64;
 /** V8 keeps up to this many bytes inside a typed array's own object. */
-const LARGEST_INLINE = 64;
+export const LARGEST_INLINE = 64;
 
 // Scripts set `Buffer.poolSize`, so Buffer takes this object's place.
 let settings = { poolSize: DEFAULT_POOL_SIZE };

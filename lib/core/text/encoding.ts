@@ -1,10 +1,12 @@
 import * as buffer from '../../native/buffer';
 import * as native from '../../native/text';
-import { newMemory } from '../buffer/allocate';
+import { LARGEST_INLINE, newMemory } from '../buffer/allocate';
+import { encode } from '../buffer/codec';
 import { Encoding } from '../buffer/encoding';
 import { exposeInterface, type InspectOptions, inspectInner, kInspect } from '../classes/web-interface';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_THIS } from '../errors/common';
 import { checkString } from '../errors/validate';
+import { lazy } from '../library/lazy';
 import { isAnyArrayBuffer, isUint8Array } from '../util/types';
 import { type Decode, openDecoder } from './charsets';
 import { ERR_ENCODING_INVALID_ENCODED_DATA, ERR_ENCODING_NOT_SUPPORTED } from './errors';
@@ -29,11 +31,25 @@ function toBytes(input: unknown): Uint8Array {
   throw ERR_INVALID_ARG_TYPE('input', ['SharedArrayBuffer', 'ArrayBuffer', 'ArrayBufferView'], input);
 }
 
+// Text that is short enough to be copied from here is not measured first.
+const scratch = lazy(() => new Uint8Array(3 * LARGEST_INLINE));
+
 /** The result has its buffer to itself. */
 export function encodeUtf8(text: string): Uint8Array<ArrayBuffer> {
-  const bytes = new Uint8Array(newMemory(buffer.byteLength(text, Encoding.Utf8)));
-  buffer.write(bytes, 0, bytes.length, text, Encoding.Utf8);
-  return bytes;
+  const { length } = text;
+  if (length > LARGEST_INLINE) {
+    const bytes = new Uint8Array(newMemory(buffer.byteLength(text, Encoding.Utf8)));
+    buffer.write(bytes, 0, bytes.length, text, Encoding.Utf8);
+    return bytes;
+  }
+  // An array this small needs no memory outside V8's heap, unless C++ is given it to write into.
+  const ascii = new Uint8Array(length);
+  for (let i = 0; i < length; i++) {
+    const code = text.charCodeAt(i);
+    if (code >= 0x80) return scratch().slice(0, buffer.write(scratch(), 0, 3 * length, text, Encoding.Utf8));
+    ascii[i] = code;
+  }
+  return ascii;
 }
 
 export class TextEncoder {
@@ -58,7 +74,7 @@ export class TextEncoder {
     checkString(source, 'src');
     if (!isUint8Array(destination)) throw ERR_INVALID_ARG_TYPE('dest', 'Uint8Array', destination);
     const room = destination.length;
-    const written = buffer.write(destination, 0, room, source, Encoding.Utf8);
+    const written = encode(destination, 0, room, source, Encoding.Utf8);
     // With room left for any character, all was read.
     return { read: room - written >= 4 ? source.length : native.utf16Length(destination, written), written };
   }

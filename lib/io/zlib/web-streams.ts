@@ -1,7 +1,7 @@
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../../core/errors/common';
 import { lazy } from '../../core/library/lazy';
 import { isArrayBuffer, isSharedArrayBuffer } from '../../core/util/types';
-import { readableToWeb, writableToWeb } from '../../streams/adapters/web';
+import { readableToWeb, writableToWeb } from '../../streams/adapters/to-web';
 import type { Duplex } from '../../streams/node/duplex';
 import { ERR_STREAM_NULL_VALUES } from '../../streams/node/errors';
 import { Transform } from '../../streams/node/transform';

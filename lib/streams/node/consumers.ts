@@ -2,8 +2,7 @@
 
 import { Buffer, FastBuffer } from '../../core/buffer/buffer';
 import { asBuffer } from './chunk';
-
-type Chunks = AsyncIterable<unknown> | Iterable<unknown>;
+import { type Chunks, forEachChunk } from './web';
 
 /** Reads a chunk as a Blob does a part. */
 function bytesOf(chunk: unknown): Uint8Array {
@@ -14,7 +13,9 @@ function bytesOf(chunk: unknown): Uint8Array {
 export async function bytes(stream: Chunks): Promise<Uint8Array<ArrayBuffer>> {
   const parts: Uint8Array[] = [];
   let size = 0;
-  for await (const chunk of stream) size += parts[parts.push(bytesOf(chunk)) - 1].length;
+  await forEachChunk(stream, (chunk) => {
+    size += parts[parts.push(bytesOf(chunk)) - 1].length;
+  });
   const whole = new Uint8Array(size);
   let offset = 0;
   for (const part of parts) {
@@ -40,8 +41,9 @@ export async function blob(stream: Chunks): Promise<object> {
 export async function text(stream: Chunks): Promise<string> {
   const decoder = new TextDecoder();
   let whole = '';
-  for await (const chunk of stream)
+  await forEachChunk(stream, (chunk) => {
     whole += typeof chunk === 'string' ? chunk : decoder.decode(chunk as Uint8Array, { stream: true });
+  });
   return whole + decoder.decode();
 }
 

@@ -4,7 +4,7 @@ import { beginReading, Readable } from './readable';
 import { ReadableState } from './readable-state';
 import { setUp } from './setup';
 import type { BufferedWrite, Callback, DuplexOptions } from './types';
-import { webAdapters } from './web';
+import { fromWeb, toWeb } from './web';
 import { adoptWriteHooks, beginWriting, Writable } from './writable';
 import { WritableState } from './writable-state';
 
@@ -35,11 +35,11 @@ class Members extends Readable {
   }
 
   static override fromWeb(pair: unknown, options?: unknown): Members {
-    return webAdapters().duplexFromWeb(pair, options) as Members;
+    return fromWeb().duplexFromWeb(pair, options) as Members;
   }
 
   static override toWeb(duplex: unknown, options?: unknown): never {
-    return webAdapters().duplexToWeb(duplex, options) as never;
+    return toWeb().duplexToWeb(duplex, options) as never;
   }
 }
 

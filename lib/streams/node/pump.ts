@@ -3,8 +3,7 @@
 import { combineErrors, ERR_STREAM_PREMATURE_CLOSE } from './errors';
 import { finished } from './finished';
 import type { Destination } from './types';
-
-type Chunks = AsyncIterable<unknown> | Iterable<unknown>;
+import { type Chunks, forEachChunk } from './web';
 
 export async function pumpToNode(chunks: Chunks, destination: Destination, shouldEnd: boolean): Promise<void> {
   let failure: unknown;
@@ -24,10 +23,10 @@ export async function pumpToNode(chunks: Chunks, destination: Destination, shoul
   destination.on('drain', onDrain);
   try {
     if (destination.writableNeedDrain) await nextEvent();
-    for await (const chunk of chunks) {
+    await forEachChunk(chunks, (chunk) => {
       if (isDone) throw failure ?? ERR_STREAM_PREMATURE_CLOSE();
-      if (!destination.write(chunk)) await nextEvent();
-    }
+      return destination.write(chunk) ? undefined : nextEvent();
+    });
     if (!shouldEnd) return;
     destination.end();
     do await nextEvent();

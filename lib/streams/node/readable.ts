@@ -10,7 +10,7 @@ import { ReadableState } from './readable-state';
 import { push, read, scheduleFill, scheduleReadable, scheduleResume, unshift } from './reading';
 import { setUp } from './setup';
 import type { AnyStream, Callback, Destination, PipeOptions, ReadableOptions } from './types';
-import { webAdapters } from './web';
+import { fromWeb, toWeb } from './web';
 
 export type { ReadableOptions };
 
@@ -33,11 +33,11 @@ class Members extends Stream {
   }
 
   static fromWeb(stream: unknown, options?: unknown): Members {
-    return webAdapters().readableFromWeb(stream, options) as Members;
+    return fromWeb().readableFromWeb(stream, options) as Members;
   }
 
   static toWeb(stream: unknown, options?: unknown): ReadableStream {
-    return webAdapters().readableToWeb(stream, options) as ReadableStream;
+    return toWeb().readableToWeb(stream, options) as ReadableStream;
   }
 
   _read(_size: number): void {

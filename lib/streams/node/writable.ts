@@ -8,7 +8,7 @@ import { Stream } from './legacy';
 import { destroyStream, dispose, fail, reopen } from './lifecycle';
 import { setUp } from './setup';
 import type { BufferedWrite, Callback, WritableOptions } from './types';
-import { webAdapters } from './web';
+import { fromWeb, toWeb } from './web';
 import { WritableState } from './writable-state';
 import { abandon, end, flushBacklog, ignore, tryFinish, write } from './writing';
 
@@ -23,11 +23,11 @@ class Members extends Stream {
   static WritableState = WritableState;
 
   static fromWeb(stream: unknown, options?: unknown): Members {
-    return webAdapters().writableFromWeb(stream, options) as Members;
+    return fromWeb().writableFromWeb(stream, options) as Members;
   }
 
   static toWeb(stream: unknown): WritableStream {
-    return webAdapters().writableToWeb(stream) as WritableStream;
+    return toWeb().writableToWeb(stream) as WritableStream;
   }
 
   _write(chunk: unknown, encoding: string, callback: Callback): void {

@@ -8,11 +8,11 @@ import {
   ERR_MISSING_ARGS,
 } from '../../core/errors/common';
 import { lazy } from '../../core/library/lazy';
-import { TextDecoder, TextEncoder } from '../../core/text/encoding';
+import { encodeUtf8, TextDecoder } from '../../core/text/encoding';
 import { isAnyArrayBuffer } from '../../core/util/types';
-import type { ReadableByteStreamController, ReadableStream } from './streams';
+import type { ReadableStream } from './streams';
 
-const streams = lazy(() => require(import('./streams')));
+const streaming = lazy(() => require(import('./blob-stream')));
 
 /** Bytes that are read when they are wanted, from a file. */
 export interface StoredPart {
@@ -30,19 +30,24 @@ interface BlobOptions {
   endings?: unknown;
 }
 
-const STREAM_CHUNK_SIZE = 64 * 1024;
-
 export let partsOf: (blob: Blob) => readonly Part[];
 export let isBlob: (value: unknown) => value is Blob;
 /** Replaces the contents of a blob that has just been made. */
 export let fillBlob: <B extends Blob>(blob: B, parts: readonly Part[]) => B;
 
-function toParts(source: unknown, nativeEndings: boolean): readonly Part[] {
+type BlobSource = Blob | ArrayBufferLike | ArrayBufferView | string;
+
+function toSource(source: unknown): BlobSource {
+  if (typeof source === 'string' || ArrayBuffer.isView(source) || isBlob(source) || isAnyArrayBuffer(source))
+    return source;
+  return `${source}`;
+}
+
+function toParts(source: BlobSource, nativeEndings: boolean): readonly Part[] {
+  if (typeof source === 'string') return [encodeUtf8(nativeEndings ? source.replace(/\r\n?/g, '\n') : source)];
   if (isBlob(source)) return partsOf(source);
-  if (isAnyArrayBuffer(source)) return [new Uint8Array(new Uint8Array(source))];
-  if (ArrayBuffer.isView(source))
-    return [new Uint8Array(new Uint8Array(source.buffer, source.byteOffset, source.byteLength))];
-  return [new TextEncoder().encode(nativeEndings ? `${source}`.replace(/\r\n?/g, '\n') : `${source}`)];
+  if (!ArrayBuffer.isView(source)) return [new Uint8Array(new Uint8Array(source))];
+  return [new Uint8Array(new Uint8Array(source.buffer, source.byteOffset, source.byteLength))];
 }
 
 function mediaType(given: unknown): string {
@@ -55,13 +60,6 @@ function toOffset(given: unknown, size: number): number {
   const number = +(given as number) || 0;
   const whole = Math.abs(number % 1) === 0.5 ? 2 * Math.round(number / 2) : Math.round(number);
   return whole < 0 ? Math.max(size + whole, 0) : Math.min(whole, size);
-}
-
-async function* chunksOf(parts: readonly Part[]): AsyncGenerator<Uint8Array> {
-  for (const part of parts) {
-    if (!(part instanceof Uint8Array)) yield* part.chunks();
-    else for (let at = 0; at < part.length; at += STREAM_CHUNK_SIZE) yield part.slice(at, at + STREAM_CHUNK_SIZE);
-  }
 }
 
 async function readAll(blob: Blob): Promise<Uint8Array<ArrayBuffer>> {
@@ -104,17 +102,19 @@ export class Blob {
   }
 
   constructor(sources: Iterable<unknown> = [], options: BlobOptions | null = null) {
-    if (typeof sources !== 'object' || typeof sources?.[Symbol.iterator] !== 'function') {
-      throw ERR_INVALID_ARG_TYPE('sources', 'a sequence', sources);
-    }
+    const iterate = typeof sources === 'object' ? sources?.[Symbol.iterator] : undefined;
+    if (typeof iterate !== 'function') throw ERR_INVALID_ARG_TYPE('sources', 'a sequence', sources);
+    // Web IDL converts each source as it is yielded, and all of them before the options.
+    const converted = Array.from({ [Symbol.iterator]: () => iterate.call(sources) }, toSource);
     if (typeof options !== 'object' && typeof options !== 'function')
       throw ERR_INVALID_ARG_TYPE('options', 'Object', options);
-    const { endings = 'transparent', type = '' } = options ?? {};
+    const { endings = 'transparent' } = options ?? {};
     const ending = `${endings}`;
     if (ending !== 'transparent' && ending !== 'native') throw ERR_INVALID_ARG_VALUE('options.endings', endings);
-    this.#parts = [...sources].flatMap((source) => toParts(source, ending === 'native'));
-    this.#size = sizeOf(this.#parts);
+    const { type = '' } = options ?? {};
     this.#type = mediaType(type);
+    this.#parts = converted.flatMap((source) => toParts(source, ending === 'native'));
+    this.#size = sizeOf(this.#parts);
   }
 
   get size(): number {
@@ -152,17 +152,8 @@ export class Blob {
   }
 
   stream(): ReadableStream<Uint8Array> {
-    const chunks = chunksOf(partsOf(this));
-    return new (streams().ReadableStream)({
-      type: 'bytes',
-      async pull(controller: ReadableByteStreamController) {
-        const { done, value } = await chunks.next();
-        if (!done) return controller.enqueue(value as Uint8Array<ArrayBuffer>);
-        controller.close();
-        controller.byobRequest?.respond(0);
-      },
-      cancel: async () => void (await chunks.return(undefined)),
-    });
+    const parts = partsOf(this);
+    return streaming().streamOfParts(parts);
   }
 
   [kInspect](depth: number, options: InspectOptions): unknown {

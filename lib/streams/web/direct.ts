@@ -1,17 +1,21 @@
 // How the rest of the library makes and reads web streams: with callbacks, and no promise for each chunk.
 
 import { newBytes } from '../../core/buffer/allocate';
-import { currentContext } from '../../core/loop/context';
+import { lazy } from '../../core/library/lazy';
 import { isUint8Array } from '../../core/util/types';
-import { soon } from './jobs';
 import { Outcome, UNHEARD } from './outcome';
 import { PROPAGATE_ALL, pipe } from './pipe';
 import { ByteState } from './readable/byte-state';
+import { type ChunkSink, Drain } from './readable/drain';
 import { kReadableState, readableStateOf } from './readable/handle';
-import { NO_SOURCE, type ReadableState, type ReadOwner, type ReadRequest, type Source } from './readable/state';
+import { NO_SOURCE, type Source } from './readable/state';
 import { type ReadableStream, teeStream, wrapReadable } from './readable/stream';
 import './transfer';
 import { IDENTITY, TransformState } from './transform/state';
+
+export type { ChunkSink, Drain };
+
+const cloning = lazy(() => require(import('../../core/messaging/structured-clone')));
 
 export interface ByteSource {
   /** A reader wants more than is queued. It may be called again before the next push(), or from inside one. */
@@ -67,107 +71,6 @@ export function streamOfBytes(bytes: Uint8Array): ReadableStream<Uint8Array> {
   if (bytes.length > 0) state.push(bytes);
   state.close();
   return wrapReadable(state);
-}
-
-/** It is called with no script on the stack, and in the async context of drain()'s caller. */
-export interface ChunkSink {
-  /** False means: wait for resume(). */
-  chunk(chunk: unknown): boolean;
-  close(): void;
-  error(reason: unknown): void;
-}
-
-const flowStep = (draining: Drain): void => draining.flow();
-
-export class Drain implements ReadOwner, ReadRequest {
-  private readonly context = currentContext();
-  /** flow() is due or running, and so will see any change. */
-  private isAwake = false;
-  private isPaused = false;
-  private isReading = false;
-  private hasChunk = false;
-  private chunk: unknown = undefined;
-
-  constructor(
-    private readonly state: ReadableState,
-    /** Undefined once it has heard the last. */
-    private sink: ChunkSink | undefined,
-  ) {
-    state.lock(this);
-    state.isDisturbed = true;
-    this.wake();
-  }
-
-  resume(): void {
-    this.isPaused = false;
-    this.wake();
-  }
-
-  /** The sink hears nothing more. */
-  stop(): void {
-    this.sink = undefined;
-  }
-
-  cancel(reason: unknown): void {
-    this.stop();
-    if (this.state.owner === this) this.state.cancel(reason, UNHEARD);
-  }
-
-  /** Until this is called the stream stays locked, even after its end. */
-  release(): void {
-    this.stop();
-    if (this.state.owner === this) this.state.release();
-  }
-
-  private wake(): void {
-    if (this.isAwake) return;
-    this.isAwake = true;
-    soon(flowStep, this, this.context);
-  }
-
-  flow(): void {
-    try {
-      while (this.sink !== undefined && this.step(this.sink));
-    } finally {
-      this.isAwake = false;
-    }
-  }
-
-  /** False if there is nothing to do. */
-  private step(sink: ChunkSink): boolean {
-    const { state, chunk } = this;
-    if (this.hasChunk) {
-      this.hasChunk = this.isReading = false;
-      this.chunk = undefined;
-      // Set first, since the sink may resume before it returns.
-      this.isPaused = true;
-      if (sink.chunk(chunk)) this.isPaused = false;
-    } else if (state.status !== 'readable') {
-      this.sink = undefined;
-      if (state.status === 'closed') sink.close();
-      else sink.error(state.storedError);
-    } else if (this.isPaused || this.isReading) {
-      return false;
-    } else {
-      this.isReading = true;
-      state.read(this);
-    }
-    return true;
-  }
-
-  onChunk(chunk: unknown): void {
-    this.hasChunk = true;
-    this.chunk = chunk;
-    this.wake();
-  }
-
-  onSettled(): void {
-    this.wake();
-  }
-
-  // onSettled() tells the same.
-  onEnd(): void {}
-  onFailure(): void {}
 }
 
 /** Locks the stream, which throws if it is locked, and gives its chunks to `sink`. The end comes even while paused. */
@@ -237,9 +140,13 @@ export const isLocked = (stream: ReadableStream): boolean => stream[kReadableSta
 export const isReadable = (stream: ReadableStream): boolean => stream[kReadableState].status === 'readable';
 export const isErrored = (stream: ReadableStream): boolean => stream[kReadableState].status === 'errored';
 
-/** The second branch gets copies of the chunks. */
+function cloneChunk(chunk: unknown): unknown {
+  return isUint8Array(chunk) ? new Uint8Array(chunk) : cloning().structuredClone(chunk);
+}
+
+/** The second branch gets clones of the chunks. */
 export function tee<T>(stream: ReadableStream<T>): [ReadableStream<T>, ReadableStream<T>] {
-  return teeStream(stream, true);
+  return teeStream(stream, cloneChunk);
 }
 
 /** Ignores the lock. A rejection is never reported as unhandled. */

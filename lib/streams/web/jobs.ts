@@ -1,4 +1,4 @@
-// How a stream does something later, without a closure or a promise of its own for each step.
+// How a stream does something later.
 //
 // later() is a microtask, for the steps whose timing the standard fixes. soon() is for those that it leaves open, such
 // as a pipe's: they run once no script is on the stack, which inside a job is as soon as that job returns.
@@ -9,23 +9,17 @@ import { nextTick } from '../../core/loop/ticks';
 
 type Step<Target, Value = unknown> = (target: Target, value: Value) => void;
 
-interface Job {
+interface Errand {
   step: Step<never, never>;
   target: unknown;
-  /** The step's second argument or, for soon(), the async context. */
-  value: unknown;
-  /** How many microtasks it still waits for. */
-  turns: number;
-  next: Job | undefined;
+  context: AsyncContext;
+  next: Errand | undefined;
 }
 
 const RESOLVED = resolvedWith(undefined);
 
-// Each job of the first list has one microtask. Both are first in, first out, so the two always pair up.
-let firstLater: Job | undefined;
-let lastLater: Job | undefined;
-let firstSoon: Job | undefined;
-let lastSoon: Job | undefined;
+/** What soon() was given during this job, as a ring: the first follows the last. */
+let lastErrand: Errand | undefined;
 let isInJob = false;
 
 export const isObject = (value: unknown): value is object =>
@@ -47,51 +41,41 @@ function perform(step: Step<never, never>, target: unknown, value: unknown): voi
 function runJob(step: Step<never, never>, target: unknown, value: unknown): void {
   isInJob = true;
   perform(step, target, value);
-  for (let job = firstSoon; job !== undefined; job = firstSoon) {
-    firstSoon = job.next;
-    job.next = undefined;
-    if (firstSoon === undefined) lastSoon = undefined;
-    enterContext(job.value);
-    perform(job.step, job.target, undefined);
+  for (let last = lastErrand; last !== undefined; last = lastErrand) {
+    const first = last.next as Errand;
+    if (first === last) lastErrand = undefined;
+    else last.next = first.next;
+    enterContext(first.context);
+    perform(first.step, first.target, undefined);
   }
   isInJob = false;
 }
 
-function queueTurn(job: Job): void {
-  react(RESOLVED, takeTurn);
-  if (lastLater === undefined) firstLater = job;
-  else lastLater.next = job;
-  lastLater = job;
+/** Calls `step(target, value)` in a microtask. */
+export function later<T, V = undefined>(step: Step<T, V>, target: T, value?: V): void {
+  react(RESOLVED, () => runJob(step, target, value));
 }
 
-function takeTurn(): void {
-  const job = firstLater as Job;
-  firstLater = job.next;
-  // Unlinked, or a job that had grown old would keep every later one from being collected young.
-  job.next = undefined;
-  if (firstLater === undefined) lastLater = undefined;
-  if (--job.turns > 0) queueTurn(job);
-  else runJob(job.step, job.target, job.value);
-}
-
-/** Calls `step(target, value)` in a microtask, or at the end of a chain of `turns` of them. */
-export function later<T, V = undefined>(step: Step<T, V>, target: T, value?: V, turns = 1): void {
-  queueTurn({ step, target, value, turns, next: undefined });
+/** As later(), at the end of a chain of `turns` microtasks. */
+export function afterTurns<T, V = undefined>(turns: number, step: Step<T, V>, target: T, value?: V): void {
+  if (turns > 1) react(RESOLVED, () => afterTurns(turns - 1, step, target, value));
+  else later(step, target, value);
 }
 
 export function soon<T>(step: (target: T) => void, target: T, context: AsyncContext): void {
-  const job: Job = { step, target, value: context, turns: 0, next: undefined };
+  const errand: Errand = { step, target, context, next: undefined };
   if (!isInJob) {
-    later(startSoon, job);
+    later(runErrand, errand);
     return;
   }
-  if (lastSoon === undefined) firstSoon = job;
-  else lastSoon.next = job;
-  lastSoon = job;
+  const last = lastErrand ?? errand;
+  errand.next = last.next;
+  last.next = errand;
+  lastErrand = errand;
 }
 
-function startSoon({ step, target, value }: Job): void {
-  enterContext(value);
+function runErrand({ step, target, context }: Errand): void {
+  enterContext(context);
   step(target as never, undefined as never);
 }
 

@@ -1,3 +1,4 @@
+import type { ReadableStream } from '../../../streams/web/streams';
 import { defineCodec } from '../../../core/classes/codecs';
 import { ERR_INVALID_STATE } from '../../../core/errors/common';
 import { EventEmitter } from '../../../core/events/emitter';

@@ -1,5 +1,5 @@
-import type { ReadableByteStreamController } from 'node:stream/web';
 import { checkObject } from '../../../core/errors/validate';
+import { type ReadableByteStreamController, ReadableStream } from '../../../streams/web/streams';
 import { type Options, toBoolean } from '../arguments';
 import type { FileHandle } from './handle';
 

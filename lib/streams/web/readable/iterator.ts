@@ -130,6 +130,12 @@ Object.setPrototypeOf(
   Object.getPrototypeOf(Object.getPrototypeOf(async function* () {}).prototype),
 );
 
+const { next, return: finish } = StreamIterator.prototype;
+
+export function isIteratorIntact(): boolean {
+  return StreamIterator.prototype.next === next && StreamIterator.prototype.return === finish;
+}
+
 export function iterate<T>(state: ReadableState, preventCancel: boolean): AsyncIterableIterator<T> {
   return new StreamIterator(new Iteration(state, preventCancel)) as unknown as AsyncIterableIterator<T>;
 }

@@ -44,8 +44,10 @@ export abstract class ReadableState<Chunk = unknown> {
   declare private source: Source<never>;
   /** The high-water mark. Under that name, a setter on Object.prototype would see it. */
   declare private readonly mark: number;
-  /** The source is starting, or in a pull. */
+  /** The source is starting, or has not finished a pull. */
   declare private isBusy: boolean;
+  /** The source's pull() is on the stack. */
+  declare private isInPull: boolean;
   declare private pullsAgain: boolean;
   declare private watch: Outcome | undefined;
 
@@ -60,6 +62,7 @@ export abstract class ReadableState<Chunk = unknown> {
     this.source = source;
     this.mark = highWaterMark;
     this.isBusy = false;
+    this.isInPull = false;
     this.pullsAgain = false;
     this.watch = undefined;
   }
@@ -120,17 +123,21 @@ export abstract class ReadableState<Chunk = unknown> {
 
   protected pullIfNeeded(): void {
     if (!this.wantsChunks) return;
-    if (this.isBusy) {
-      this.pullsAgain = true;
-      return;
-    }
-    this.isBusy = true;
-    this.source.pull(this as never);
+    this.pullsAgain = true;
+    if (this.isBusy || this.isInPull) return;
+    // A loop, since a source that completes its pulls at once would otherwise recurse.
+    this.isInPull = true;
+    do {
+      this.pullsAgain = false;
+      this.isBusy = true;
+      this.source.pull(this as never);
+    } while (!this.isBusy && this.pullsAgain && this.wantsChunks);
+    this.isInPull = false;
   }
 
   pulled(): void {
     this.isBusy = false;
-    if (!this.pullsAgain) return;
+    if (!this.pullsAgain || this.isInPull) return;
     this.pullsAgain = false;
     this.pullIfNeeded();
   }

@@ -1,20 +1,21 @@
 import { ERR_INVALID_ARG_VALUE, ERR_INVALID_THIS } from '../../../core/errors/common';
 import { rejectedWith } from '../../../core/loop/promises';
 import { kDisturbed, kErrored, kReadable } from '../../node/status';
-import { kClosedPromise, kFailStream } from '../../node/web';
+import { type ChunkVisitor, kClosedPromise, kEachChunk, kFailStream } from '../../node/web';
 import { ERR_WRONG_STATE } from '../errors';
 import { exposeClass, INTERNAL, toDictionary } from '../idl';
 import { Outcome, UNHEARD } from '../outcome';
 import { pipe, toPipeOptions } from '../pipe';
 import { type WritableStream, writableStateOfArgument } from '../writable/stream';
 import { ByteState } from './byte-state';
+import { eachChunk } from './each-chunk';
 import { kReadableState, readableStateOf, stateOfArgument } from './handle';
 import { openIterable } from './iterable-source';
-import { iterate } from './iterator';
+import { isIteratorIntact, iterate } from './iterator';
 import { ReadableStreamBYOBReader, ReadableStreamDefaultReader } from './readers';
 import { openScriptSource } from './script-source';
 import type { ReadableState } from './state';
-import { teeState } from './tee';
+import { type Clone, teeState } from './tee';
 
 function stateOf(stream: unknown): ReadableState {
   const state = readableStateOf(stream);
@@ -79,7 +80,7 @@ export class ReadableStream<T = unknown> {
   }
 
   tee(): [ReadableStream<T>, ReadableStream<T>] {
-    return teeStream(this, false);
+    return teeStream(this);
   }
 
   values(options: unknown = undefined): AsyncIterableIterator<T> {
@@ -102,6 +103,10 @@ export class ReadableStream<T = unknown> {
     return readableStateOf(this)?.closed;
   }
 
+  [kEachChunk](visit: ChunkVisitor): Promise<void> | undefined {
+    return this[Symbol.asyncIterator] === values && isIteratorIntact() ? eachChunk(stateOf(this), visit) : undefined;
+  }
+
   [kFailStream](reason: unknown): void {
     stateOf(this).error(reason);
   }
@@ -110,9 +115,10 @@ exposeClass(ReadableStream, (stream) => {
   const state = stateOf(stream);
   return { locked: state.owner !== undefined, state: state.status, supportsBYOB: state instanceof ByteState };
 });
+const { values } = ReadableStream.prototype;
 Object.defineProperty(ReadableStream, 'from', { enumerable: true });
 Object.defineProperty(ReadableStream.prototype, Symbol.asyncIterator, {
-  value: ReadableStream.prototype.values,
+  value: values,
   configurable: true,
   writable: true,
 });
@@ -121,7 +127,7 @@ export function wrapReadable<T>(state: ReadableState): ReadableStream<T> {
   return new ReadableStream(INTERNAL, state);
 }
 
-export function teeStream<T>(stream: ReadableStream<T>, copies: boolean): [ReadableStream<T>, ReadableStream<T>] {
-  const branches = teeState(stateOf(stream), copies);
+export function teeStream<T>(stream: ReadableStream<T>, clone?: Clone): [ReadableStream<T>, ReadableStream<T>] {
+  const branches = teeState(stateOf(stream), clone);
   return [wrapReadable(branches[0]), wrapReadable(branches[1])];
 }

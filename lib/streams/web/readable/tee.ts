@@ -7,6 +7,8 @@ import { pulledStep, type ReadableState, type ReadOwner, type ReadRequest, type 
 import { ValueState } from './value-state';
 import { copyOf, type View } from './views';
 
+export type Clone = (chunk: unknown) => unknown;
+
 class Branch implements Source {
   readonly state: ReadableState;
   isCancelled = false;
@@ -52,7 +54,7 @@ class Tee implements ReadOwner, ReadRequest {
 
   constructor(
     private readonly source: ReadableState,
-    private readonly copies: boolean,
+    private readonly clone: Clone | undefined,
   ) {
     source.lock(this);
     this.first = new Branch(this, source instanceof ByteState);
@@ -82,7 +84,15 @@ class Tee implements ReadOwner, ReadRequest {
     first.wantsMore = second.wantsMore = false;
     const other = lender === second ? first : second;
     const isShared = !other.isCancelled && (lender !== undefined || !first.isCancelled);
-    const copy = this.copies && isShared && ArrayBuffer.isView(chunk) ? copyOf(chunk) : chunk;
+    let copy = chunk;
+    try {
+      if (this.clone !== undefined && isShared) copy = this.clone(chunk);
+    } catch (error) {
+      first.state.error(error);
+      second.state.error(error);
+      this.source.cancel(error, this.cancellation);
+      return;
+    }
     if (lender === undefined) first.state.push(chunk);
     else lender.respond(chunk as View);
     other.state.push(copy);
@@ -128,8 +138,8 @@ class Tee implements ReadOwner, ReadRequest {
   }
 }
 
-/** With `copies`, the second branch gets copies of chunks that are bytes. */
-export function teeState(source: ReadableState, copies: boolean): [ReadableState, ReadableState] {
-  const { first, second } = new Tee(source, copies || source instanceof ByteState);
+/** With `clone`, the second branch gets what that makes of each chunk. */
+export function teeState(source: ReadableState, clone: Clone | undefined): [ReadableState, ReadableState] {
+  const { first, second } = new Tee(source, source instanceof ByteState ? (copyOf as Clone) : clone);
   return [first.state, second.state];
 }

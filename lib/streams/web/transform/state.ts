@@ -2,7 +2,7 @@
 
 import { type AsyncContext, currentContext, enterContext } from '../../../core/loop/context';
 import { ERR_WRONG_STATE } from '../errors';
-import { isObject, later, soon, when } from '../jobs';
+import { afterTurns, isObject, later, soon, when } from '../jobs';
 import { Outcome, wrapped } from '../outcome';
 import { pulledStep, type Source } from '../readable/state';
 import { ValueState } from '../readable/value-state';
@@ -26,7 +26,7 @@ const TURNS_TO_WRITE = 2;
 const TURNS_TO_WRITE_HELD = 3;
 
 const startedStep = (state: TransformState): void => state.started();
-const startResolvedStep = (state: TransformState): void => later(startedStep, state, undefined, TURNS_TO_START);
+const startResolvedStep = (state: TransformState): void => afterTurns(TURNS_TO_START, startedStep, state);
 const startFailedStep = (state: TransformState, reason: unknown): void => state.startFailed(reason);
 const resumeStep = (state: TransformState): void => state.resume();
 const transformedStep = (state: TransformState): void => state.transformed(1);
@@ -171,12 +171,12 @@ export class TransformState implements Sink, Source {
 
   transformed(turnsTaken: number): void {
     if (this.isPiped) this.writable.written();
-    else later(writtenStep, this.writable, undefined, this.turnsToWrite - turnsTaken);
+    else afterTurns(this.turnsToWrite - turnsTaken, writtenStep, this.writable);
   }
 
   transformFailed(reason: unknown): void {
     this.error(reason);
-    later(writeFailedStep, this.writable, reason, this.turnsToWrite - 1);
+    afterTurns(this.turnsToWrite - 1, writeFailedStep, this.writable, reason);
   }
 
   /** Makes the transformer's last call, unless that has been made. */

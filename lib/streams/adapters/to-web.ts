@@ -1,13 +1,11 @@
-// toWeb() and fromWeb(). Back-pressure, errors and cancellation cross in both directions.
+// toWeb(): a web stream around a Node stream. Back-pressure, errors and cancellation cross in both directions.
 
 import { AbortError, ERR_INVALID_ARG_TYPE } from '../../core/errors/common';
 import { checkObject, checkOneOf } from '../../core/errors/validate';
-import { nextTick } from '../../core/loop/ticks';
-import { Duplex } from '../node/duplex';
+import type { Duplex } from '../node/duplex';
 import { finished } from '../node/finished';
-import { Readable } from '../node/readable';
-import type { Callback, DuplexOptions } from '../node/types';
-import { Writable } from '../node/writable';
+import type { Readable } from '../node/readable';
+import type { Writable } from '../node/writable';
 import {
   ReadableStream,
   type ReadableStreamDefaultController,
@@ -115,82 +113,4 @@ export function duplexToWeb(duplex: Duplex, options: { readableType?: 'bytes'; t
     writable: writableToWeb(duplex),
     readable: readableToWeb(duplex, { type: options.readableType ?? options.type }),
   };
-}
-
-// Node's callbacks run in a tick, so that what they throw is an uncaught exception and not a rejection.
-function settle(promise: Promise<unknown>, done: Callback): void {
-  promise.then(
-    () => nextTick(done),
-    (error) => nextTick(done, error),
-  );
-}
-
-/** One side of a web stream as the methods of a Node stream. */
-interface Side {
-  methods: object;
-  /** Settles once the web stream is over. */
-  closed: Promise<void>;
-  stop(error: Error | null): Promise<void>;
-}
-
-function readingSide(source: unknown, name: string): Side {
-  if (!(source instanceof ReadableStream)) throw ERR_INVALID_ARG_TYPE(name, 'ReadableStream', source);
-  const reader = source.getReader();
-  function read(this: Readable): void {
-    reader.read().then(
-      ({ done, value }) => nextTick(() => this.push(done ? null : value)),
-      (error) => this.destroy(error),
-    );
-  }
-  return { methods: { read }, closed: reader.closed, stop: (error) => reader.cancel(error) };
-}
-
-function writingSide(sink: unknown, name: string): Side {
-  if (!(sink instanceof WritableStream)) throw ERR_INVALID_ARG_TYPE(name, 'WritableStream', sink);
-  const writer = sink.getWriter();
-  return {
-    methods: {
-      write: (chunk: unknown, _encoding: string, done: Callback) => settle(writer.write(chunk), done),
-      final: (done: Callback) => settle(writer.close(), done),
-    },
-    closed: writer.closed,
-    stop: (error) => (error ? writer.abort(error) : writer.close()),
-  };
-}
-
-function fromSides<S extends { destroy(error?: Error): unknown }>(
-  Stream: new (options: never) => S,
-  options: DuplexOptions,
-  sides: Side[],
-): S {
-  const { highWaterMark, encoding, objectMode, decodeStrings, signal, allowHalfOpen = false } = options;
-  // A side that is already over refuses to stop, which is no news.
-  const destroy = (error: Error | null, done: Callback) =>
-    settle(Promise.allSettled(sides.map((side) => side.stop(error))), () => done(error));
-  const settings = { highWaterMark, encoding, objectMode, decodeStrings, signal, allowHalfOpen, destroy };
-  const stream = new Stream(Object.assign(settings, ...sides.map((side) => side.methods)) as never);
-  for (const side of sides) side.closed.catch((error) => stream.destroy(error));
-  return stream;
-}
-
-export function readableFromWeb(source: unknown, options: DuplexOptions = {}): Readable {
-  checkObject(options, 'options');
-  return fromSides(Readable, options, [readingSide(source, 'readableStream')]);
-}
-
-export function writableFromWeb(sink: unknown, options: DuplexOptions = {}): Writable {
-  checkObject(options, 'options');
-  return fromSides(Writable, options, [writingSide(sink, 'writableStream')]);
-}
-
-export function duplexFromWeb(
-  pair: { readable?: unknown; writable?: unknown } = {},
-  options: DuplexOptions = {},
-): Duplex {
-  checkObject(pair, 'pair');
-  checkObject(options, 'options');
-  return fromSides(Duplex, options, [
-    readingSide(pair.readable, 'pair.readable'),
-    writingSide(pair.writable, 'pair.writable'),
-  ]);
 }
