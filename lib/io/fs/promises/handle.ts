@@ -1,10 +1,10 @@
-import type { ReadableStream } from '../../../streams/web/streams';
 import { defineCodec } from '../../../core/classes/codecs';
 import { ERR_INVALID_STATE } from '../../../core/errors/common';
 import { EventEmitter } from '../../../core/events/emitter';
 import { lazy } from '../../../core/library/lazy';
 import { packDescriptor, unpackDescriptor } from '../../../native/port';
 import type { Readable } from '../../../streams/node/readable';
+import type { ReadableStream } from '../../../streams/web/streams';
 import { readFile } from '../contents';
 import * as descriptors from '../descriptors';
 import { ERR_NOT_A_FILE_HANDLE } from '../errors';
