@@ -1,2 +1,0 @@
-export { URLSearchParams } from '../../core/url/search-params';
-export { URL } from '../../core/url/url';

@@ -1,1 +1,0 @@
-export { defineConstants, showFields } from '../classes/web-interface';

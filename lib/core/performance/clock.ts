@@ -1,1 +1,0 @@
-export { now, nowInNanoseconds } from '../loop/clock';

@@ -1,1 +1,0 @@
-export { serving } from '../../core/process/serving';
