@@ -29,10 +29,11 @@ function installLazyGlobals(): void {
   expose(() => require(import('../streams/web/encoding-streams')), ['TextDecoderStream', 'TextEncoderStream']);
   expose(() => require(import('../core/events/event')), ['CustomEvent', 'Event']);
   expose(() => require(import('../core/events/target')), ['EventTarget']);
-  expose(
-    () => require(import('../protocols/fetch/fetch')),
-    ['CloseEvent', 'ErrorEvent', 'FormData', 'Headers', 'Request', 'Response', 'WebSocket'],
-  );
+  expose(() => require(import('../protocols/fetch/form-data')), ['FormData']);
+  expose(() => require(import('../protocols/fetch/headers')), ['Headers']);
+  expose(() => require(import('../protocols/fetch/request')), ['Request']);
+  expose(() => require(import('../protocols/fetch/response')), ['Response']);
+  expose(() => require(import('../protocols/fetch/websocket')), ['CloseEvent', 'ErrorEvent', 'WebSocket']);
   expose(
     () => require(import('../api/web/messaging')),
     ['BroadcastChannel', 'MessageChannel', 'MessageEvent', 'MessagePort'],

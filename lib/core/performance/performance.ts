@@ -2,12 +2,12 @@ import { timeOrigin } from '../../native/timing';
 import { ERR_ILLEGAL_CONSTRUCTOR, ERR_MISSING_ARGS } from '../errors/common';
 import { inspectValue } from '../errors/describe';
 import { Event } from '../events/event';
-import { defineEventHandler, EventTarget } from '../events/target';
+import { defineEventHandler, EventTarget, registryOf } from '../events/target';
 import { now } from '../loop/clock';
 import { defineInterface, kInspect, kInternal, PerformanceEntry, selectEntries } from './entry';
 import { eventLoopUtilization, nodeTiming } from './node-timing';
-import { entriesByName, entriesByType } from './observer';
-import { recordFetch, setBufferSize, type TimingInfo } from './resource-timing';
+import { entriesByName, entriesByType, isObserved } from './observer';
+import { hasRoom, recordFetch, setBufferSize, type TimingInfo } from './resource-timing';
 import { keptEntries, timeline } from './timeline';
 import { timerify } from './timerify';
 import { clearEntries, mark, measure } from './user-timing';
@@ -78,7 +78,7 @@ export class Performance extends EventTarget {
   }
 }
 
-// undici calls it with no `this`.
+// It is also called with no `this`.
 function markResourceTiming(
   timing: TimingInfo,
   url: string,
@@ -99,3 +99,8 @@ for (const [name, value] of Object.entries({ eventLoopUtilization, nodeTiming, m
   Object.defineProperty(Performance.prototype, name, { value, writable: true, configurable: true });
 
 export const performance = new Performance(kInternal);
+
+/** Whether a script could ever see the timing of a fetch that ends now. */
+export function wantsResourceTiming(): boolean {
+  return hasRoom() || isObserved('resource') || registryOf(performance).count('resourcetimingbufferfull') > 0;
+}

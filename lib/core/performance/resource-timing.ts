@@ -90,6 +90,10 @@ function drainOverflow(onFull: () => void): void {
   }
 }
 
+export function hasRoom(): boolean {
+  return timeline.resource.length < capacity;
+}
+
 export function recordFetch(fetch: Fetch, onFull: () => void): PerformanceResourceTiming {
   const entry = new PerformanceResourceTiming(kInternal, fetch);
   notifyObservers(entry);

@@ -2,7 +2,7 @@
 
 import type { ProxyEnv } from 'node:http';
 import { checkObject } from '../../core/errors/validate';
-import { useProxy } from '../fetch/fetch';
+import { useProxy } from '../fetch/network/global-dispatcher';
 import * as http from '../http/client/agent';
 import * as https from '../https/agent';
 

@@ -1,0 +1,128 @@
+// A response's body as it arrives. It is kept until a script asks for all of it, or for a stream.
+
+import type { AbortState } from '../../../core/events/abort-state';
+import type { ByteFeed, ByteSource } from '../../../streams/web/direct';
+import { concat, type OwnBytes, streams } from './bytes';
+
+export interface Producer {
+  /** A script waits for more. */
+  resume(inflow: Inflow): void;
+  cancel(reason: unknown): void;
+}
+
+export interface Collector {
+  onBytes(bytes: OwnBytes): void;
+  onError(reason: unknown): void;
+}
+
+/** A smaller body frees its connection even if it is never read. */
+const MOST_KEPT = 128 * 1024;
+/** What a chunk costs besides its bytes. */
+const CHUNK_OVERHEAD = 128;
+
+export class Inflow implements ByteSource {
+  private chunks: OwnBytes[] = [];
+  private kept = 0;
+  private failure: { reason: unknown } | undefined = undefined;
+  private collector: Collector | undefined = undefined;
+  private feed: ByteFeed | undefined = undefined;
+  private isPulled = false;
+
+  constructor(
+    /** Undefined once no more will come. */
+    private producer: Producer | undefined,
+    /** An abort also spoils a body that has arrived. Nothing listens for that: each read looks. */
+    private readonly signal: AbortState | undefined,
+  ) {}
+
+  get hasConsumer(): boolean {
+    return this.collector !== undefined || this.feed !== undefined;
+  }
+
+  /** Returns whether there is room for more. */
+  push(chunk: OwnBytes): boolean {
+    if (chunk.length === 0) return true;
+    if (this.isPulled) {
+      this.isPulled = false;
+      this.feed?.push(chunk);
+      return true;
+    }
+    if (this.chunks.length === 0) this.chunks = [chunk];
+    else this.chunks.push(chunk);
+    this.kept += chunk.length + CHUNK_OVERHEAD;
+    return this.collector !== undefined || this.kept < MOST_KEPT;
+  }
+
+  end(): void {
+    this.producer = undefined;
+    this.settle();
+  }
+
+  fail(reason: unknown): void {
+    this.failure ??= { reason };
+    this.chunks = [];
+    this.end();
+  }
+
+  collect(collector: Collector): void {
+    this.collector = collector;
+    if (this.producer !== undefined) this.producer.resume(this);
+    // An abort that follows the call at once still counts.
+    else if (this.signal !== undefined) Promise.resolve().then(() => this.settle());
+    else this.settle();
+  }
+
+  toStream(): ByteFeed['stream'] {
+    this.feed = streams().openByteStream(this);
+    if (this.producer === undefined) this.settle();
+    return this.feed.stream;
+  }
+
+  /** Undefined while more may come. */
+  copy(): Inflow | undefined {
+    if (this.producer !== undefined) return undefined;
+    const copy = new Inflow(undefined, this.signal);
+    copy.chunks = [concat(this.chunks)].filter((chunk) => chunk.length > 0);
+    copy.failure = this.failure;
+    return copy;
+  }
+
+  pull(): void {
+    if (this.signal?.aborted) this.chunks = [];
+    const chunk = this.chunks.shift();
+    this.isPulled = chunk === undefined;
+    if (chunk !== undefined) {
+      this.kept -= chunk.length + CHUNK_OVERHEAD;
+      this.feed?.push(chunk);
+    }
+    if (this.producer === undefined) this.settle();
+    else if (this.chunks.length === 0) this.producer.resume(this);
+  }
+
+  cancel(reason: unknown): void {
+    this.chunks = [];
+    this.producer?.cancel(reason);
+    this.producer = undefined;
+  }
+
+  private settle(): void {
+    if (this.signal?.aborted) this.failure ??= { reason: this.signal.reason };
+    const { collector, feed, failure, chunks } = this;
+    if (collector === undefined) {
+      if (failure !== undefined) feed?.error(failure.reason);
+      else if (chunks.length === 0) feed?.close();
+      return;
+    }
+    this.collector = undefined;
+    this.chunks = [];
+    if (failure !== undefined) {
+      collector.onError(failure.reason);
+      return;
+    }
+    try {
+      collector.onBytes(chunks.length === 1 ? chunks[0] : concat(chunks));
+    } catch (tooLarge) {
+      collector.onError(tooLarge);
+    }
+  }
+}
