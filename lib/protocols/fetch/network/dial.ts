@@ -11,6 +11,8 @@ import type { Carrier, Exchange } from './exchange';
 import { Limit } from './transfer';
 
 const PROBE_AFTER = 60_000;
+/** What Node's fetch tells a proxy. */
+const TUNNEL_HEADERS = { connection: 'close', 'proxy-connection': 'keep-alive' };
 
 export function connectOptionsFor({ url, head }: Exchange): ConnectOptions {
   const host = url.hostname.replace(/^\[|\]$/g, '');
@@ -19,7 +21,7 @@ export function connectOptionsFor({ url, head }: Exchange): ConnectOptions {
   const options = { host, port, noDelay: true, keepAlive: true, keepAliveInitialDelay: PROBE_AFTER };
   if (!isSecure) return options;
   const tls = { servername: isIP(host) ? '' : host, ALPNProtocols: ['http/1.1', 'h2'], _agentKey: head.origin };
-  return { ...options, ...tls };
+  return Object.assign(options, tls, { tunnelHeaders: TUNNEL_HEADERS });
 }
 
 export class Dial implements Carrier {

@@ -85,9 +85,9 @@ export class HttpProxy {
     }) as unknown as Transport;
   }
 
-  tunnel(options: ConnectOptions, done: OnSocket): undefined {
+  tunnel(options: ConnectOptions & { tunnelHeaders?: object }, done: OnSocket): undefined {
     const target = authority(options.host ?? 'localhost', options.port as number, undefined);
-    const headers = { host: target, connection: 'keep-alive', ...this.headers };
+    const headers = { host: target, connection: 'keep-alive', ...options.tunnelHeaders, ...this.headers };
     const { timeout } = options;
     const request = new ClientRequest({
       method: 'CONNECT',
