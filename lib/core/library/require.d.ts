@@ -5,5 +5,7 @@ declare namespace NodeJS {
      * so one is written around the path. The build takes it out again (cmake/image.cmake), and no promise is made.
      */
     <Module>(module: Promise<Module>): Module;
+    /** Takes the place of Node's declaration, which would give `any` for a bare path. */
+    (path: string): unknown;
   }
 }
