@@ -9,6 +9,7 @@
 
 #include "base/check.h"
 #include "io/net/activation.h"
+#include "io/process/signals.h"
 
 namespace gyre::cli {
 namespace {
@@ -23,8 +24,8 @@ void open_standard_streams() {
 void reset_signals() {
   for (int number = 1; number <= SIGSYS; number++) {
     if (number == SIGHUP) continue;  // nohup ignores it on purpose.
-    // A failed write is reported by its error code instead.
-    std::signal(number, number == SIGPIPE || number == SIGXFSZ ? SIG_IGN : SIG_DFL);
+    std::signal(number, SIG_DFL);
+    io::restore_default_action(number);
   }
   sigset_t none;
   sigemptyset(&none);

@@ -1,7 +1,6 @@
 #include "io/fd_stream.h"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <sys/sendfile.h>
 #include <sys/socket.h>
 #include <sys/uio.h>
@@ -9,6 +8,8 @@
 #include <array>
 #include <cerrno>
 #include <cstring>
+
+#include "io/process/stdio.h"
 
 namespace gyre::io {
 namespace {
@@ -174,10 +175,7 @@ void FdStream::on_queue_empty() {
 
 void FdStream::flush_blocking() {
   if (drained()) return;
-  while (flush() == 0 && !drained()) {
-    pollfd waited{.fd = fd_.get(), .events = POLLOUT};
-    poll(&waited, 1, -1);
-  }
+  while (flush() == 0 && !drained() && wait_for_room(fd_.get())) continue;
   hold({});
 }
 

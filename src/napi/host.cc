@@ -2,9 +2,11 @@
 
 #include <ranges>
 
+#include "napi/library.h"
 #include "napi/reference.h"
 #include "runtime/cleanup.h"
 #include "runtime/realm.h"
+#include "runtime/threads/worker.h"
 
 namespace gyre::napi {
 namespace {
@@ -15,6 +17,14 @@ constexpr auto kPointer = v8::kExternalPointerTypeTagDefault;
 void run_argument(const v8::FunctionCallbackInfo<v8::Value>& call) {
   if (call[0]->IsExternal())
     (*static_cast<Borrowed<void>*>(call[0].As<v8::External>()->Value(kPointer)))();
+}
+
+std::vector<runtime::ResourceId> workers_of(runtime::Realm& realm) {
+  std::vector<runtime::ResourceId> ids;
+  realm.resources().for_each([&](const runtime::Resource& resource) {
+    if (dynamic_cast<const runtime::Worker*>(&resource)) ids.push_back(resource.id());
+  });
+  return ids;
 }
 
 }  // namespace
@@ -33,6 +43,10 @@ Host::Host(runtime::Realm& realm, const Surface& surface)
     no_context_ = runtime::Callback::detached(isolate(), function);
   }
   realm.state<runtime::Cleanup>().task = [this] { clean_up(); };
+  realm.state<runtime::Cleanup>().at_process_exit = [this] {
+    // Destructors would free what a worker or the pool is still using.
+    if (unfinished == 0 && workers_of(realm_).empty()) Library::run_exit_handlers();
+  };
 }
 
 Host& Host::of(runtime::Realm& realm, const Surface& surface) {
@@ -86,6 +100,8 @@ Host::HookId Host::add_hook(io::Task hook) {
 }
 
 void Host::clean_up() {
+  // Workers end first, since a hook may free what all of an addon's threads share.
+  for (const runtime::ResourceId id : workers_of(realm_)) realm_.resources().remove(id);
   for (const auto& env : envs_) env->cleaning_up = true;
   isolate()->CancelTerminateExecution();
   const v8::HandleScope scope(isolate());

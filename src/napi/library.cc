@@ -2,6 +2,11 @@
 
 #include <cxxabi.h>
 #include <dlfcn.h>
+#include <link.h>
+
+#include <algorithm>
+#include <ranges>
+#include <span>
 
 #include "base/guarded.h"
 #include "modules/url.h"
@@ -51,7 +56,28 @@ Function find(void* library, const char* name) {
   return reinterpret_cast<Function>(dlsym(library, name));
 }
 
+Guarded<std::vector<void*>> opened;  // The oldest first.
+
+// What the dynamic linker does for one library at exit(). That includes its atexit() handlers.
+void run_destructors(void* library) {
+  link_map* map = nullptr;
+  if (dlinfo(library, RTLD_DI_LINKMAP, &map) != 0) return;
+  uintptr_t address = 0;
+  size_t size = 0;
+  for (const Elf64_Dyn* entry = map->l_ld; entry->d_tag != DT_NULL; entry++) {
+    if (entry->d_tag == DT_FINI_ARRAY) address = map->l_addr + entry->d_un.d_ptr;
+    if (entry->d_tag == DT_FINI_ARRAYSZ) size = entry->d_un.d_val;
+  }
+  using Destructor = void (*)();
+  const std::span all(reinterpret_cast<Destructor*>(address), size / sizeof(Destructor));
+  for (const Destructor destructor : all | std::views::reverse) destructor();
+}
+
 }  // namespace
+
+void Library::run_exit_handlers() {
+  for (void* library : opened.take() | std::views::reverse) run_destructors(library);
+}
 
 Result<Library> Library::open(const std::string& path, int flags) {
   const Result<Imports> imports = read_imports(path);
@@ -67,6 +93,8 @@ Result<Library> Library::open(const std::string& path, int flags) {
   announced = nullptr;
   void* library = dlopen(path.c_str(), flags);
   if (!library) return cannot_load(dlerror());
+  if (const auto all = opened.lock(); !std::ranges::contains(*all, library))
+    all->push_back(library);
   if (announced) (*announcements)[library] = announced;
 
   if (const auto known = announcements->find(library); known != announcements->end()) {

@@ -14,6 +14,8 @@ struct Cleanup {
   }
 
   io::Task task;
+  // Runs on the main thread however the process ends by itself, just before it does.
+  io::Task at_process_exit;
 };
 
 }  // namespace gyre::runtime

@@ -4,6 +4,7 @@
 #include <uv.h>
 
 #include <cstdio>
+#include <cstdlib>
 #include <thread>
 #include <utility>
 
@@ -179,7 +180,13 @@ napi_value queue_on_loop(C c) {
   return nullptr;
 }
 
+napi_value narrate_exit(C) {
+  std::atexit([] { say(line("exit handler")); });
+  return nullptr;
+}
+
 constexpr Function kFunctions[] = {
+    {"narrateExit", narrate_exit},
     {"square", square},
     {"fromTimer", from_timer},
     {"produce", produce},

@@ -4,7 +4,7 @@ import { optionEnabled } from '../../core/library/options';
 import { sourceExcerpt } from '../../native/loop';
 import { readSource } from '../../native/resolver';
 import { writeFully } from '../../native/stdio';
-import { settleStdio } from './stdio';
+import { leaveNetwork, settleStdio } from './stdio';
 import { runtimeName } from './warnings';
 
 const STDERR = 2;
@@ -61,6 +61,7 @@ export function reportCrash(error: unknown, thrownAt: string): void {
     text += `\n(Use \`${runtimeName()} --trace-uncaught ...\` to show where the exception was thrown)`;
   }
   orElse(() => require(import('../report/report')).reportUncaught(error), undefined);
+  leaveNetwork(true);
   settleStdio();
   writeFully(STDERR, `${text}\n\ngyre v${process.versions.gyre}, with the API of Node.js ${process.version}\n`);
 }
@@ -73,6 +74,7 @@ export function reportExit(code: number): void {
     stack: '',
   };
   Error.captureStackTrace(trace, reportExit);
+  leaveNetwork(false);
   settleStdio();
   writeFully(STDERR, `${trace.stack}\n`);
 }

@@ -4,12 +4,16 @@ import { ERR_INVALID_ARG_TYPE } from '../../core/errors/common';
 import { checkInteger } from '../../core/errors/validate';
 import { optionEnabled } from '../../core/library/options';
 import { processEvents } from '../../core/process/emitter';
-import { lastWriters } from '../../core/process/last-writes';
 import { flush as flushCompileCache } from '../../native/compile-cache';
 import * as native from '../../native/loop';
-import { settleStdio } from './stdio';
+import { leaveNetwork, settleStdio } from './stdio';
 
-export const ending: { begun: boolean; code: number | undefined } = { begun: false, code: undefined };
+export const ending = {
+  begun: false,
+  code: undefined as number | undefined,
+  /** While the program's handlers have an error that nothing caught. To exit from there is to crash. */
+  isHandlingUncaught: false,
+};
 
 const whenOutOfWork: (() => void)[] = [];
 
@@ -33,7 +37,7 @@ export function announceExit(): void {
 
 /** Ends the realm with no event, once what was written to stdout and stderr has been delivered. */
 export function reallyExit(status?: number): never {
-  for (const writer of lastWriters) writer.writeBeforeExit();
+  leaveNetwork(ending.isHandlingUncaught);
   settleStdio();
   flushCompileCache();
   native.stop(Number(status) | 0);

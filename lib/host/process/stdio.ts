@@ -1,6 +1,9 @@
 // process.stdin, stdout and stderr. Each stream is made on first use, and printing a line does not need one.
 
 import { lazy } from '../../core/library/lazy';
+import { lastWriters } from '../../core/process/last-writes';
+import { thread } from '../../core/process/thread';
+import { limitWaiting, stopServing } from '../../native/ending';
 import * as native from '../../native/stdio';
 import { DescriptorKind } from '../../native/stdio';
 import type { Writable } from '../../streams/node/writable';
@@ -45,6 +48,17 @@ export function writeDirectly(fd: 1 | 2, text: string): void {
 /** Makes the streams that the console has so far done without. */
 export function makeUsedOutputs(): void {
   for (const fd of [1, 2] as const) if (kinds[fd] !== undefined) output(fd);
+}
+
+/**
+ * Comes before an ending process waits for the reader of its output, so that no client waits with it.
+ * After a crash, that wait is limited too.
+ */
+export function leaveNetwork(hasCrashed: boolean): void {
+  for (const writer of lastWriters) writer.writeBeforeExit();
+  if (!thread.isMain) return;
+  if (hasCrashed) limitWaiting();
+  if (hasCrashed || outputs.some((stream) => stream?.writableLength)) stopServing();
 }
 
 /** Before the process ends or is replaced: delivers what is waiting, and ends raw mode. */

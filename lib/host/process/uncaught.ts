@@ -66,10 +66,13 @@ export function triggerUncaught(error: unknown, origin: Origin = 'uncaughtExcept
   if (typeof offer !== 'function') die(error, excerpt, Status.NoHandlerFunction);
   let fatal = error;
   try {
+    ending.isHandlingUncaught = true;
     if (offer.call(process, error, origin === 'unhandledRejection')) return;
   } catch (second) {
     if (thread.isMain) die(second, '', Status.HandlerFailed);
     fatal = second;
+  } finally {
+    ending.isHandlingUncaught = false;
   }
   parent?.report(fatal);
   try {

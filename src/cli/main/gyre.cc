@@ -88,6 +88,7 @@ int run_application(const std::string& program, runtime::Launch launch, serve::S
   runtime::ProfileFiles::finish_all();
   // Addons clean up only when the loop ran out of work, not after exit() or a crash.
   if (realm.state<runtime::Milestones>().loop_exit != 0) realm.state<runtime::Cleanup>().run();
+  if (auto& at_exit = realm.state<runtime::Cleanup>().at_process_exit) at_exit();
   std::fflush(nullptr);  // V8's tracing flags print through stdio.
   // The kernel frees everything faster than teardown would.
   std::_Exit(status);

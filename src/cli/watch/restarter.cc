@@ -37,7 +37,7 @@ void say(Colour colour, std::string_view message) {
 Fd take_over_signals() {
   sigset_t signals;
   sigemptyset(&signals);
-  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGCHLD}) {
+  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGCHLD, SIGUSR1}) {
     struct sigaction action{};
     ::sigaction(number, nullptr, &action);
     if (action.sa_handler != SIG_IGN) sigaddset(&signals, number);  // As SIGHUP is under nohup.
@@ -150,6 +150,8 @@ void Restarter::read_signals() {
     const int number = static_cast<int>(received.ssi_signo);
     if (number == SIGCHLD) {
       Strays::list(program_ ? program_->child().pid() : 0);
+    } else if (number == SIGUSR1) {
+      if (program_) program_->child().kill(number);
     } else if (goal_ == Goal::kExit && forcing_) {
       stop(Goal::kExit, SIGKILL);
     } else if (number == SIGINT) {

@@ -39,6 +39,10 @@ void on_ending_signal(int number) {
 void restore_default_action(int number) {
   if (number == SIGPIPE || number == SIGXFSZ) {
     std::signal(number, SIG_IGN);  // The write fails instead.
+  } else if (number == SIGUSR1) {
+    // Node reserves it, so tools send it without asking. Unlike SIG_IGN, children do not inherit
+    // this.
+    std::signal(number, [](int) {});
   } else if (guards_terminal && std::ranges::contains(kEndingSignals, number)) {
     std::signal(number, on_ending_signal);
   }

@@ -9,11 +9,20 @@
 #include <sys/statfs.h>
 #include <sys/uio.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <chrono>
+#include <climits>
+#include <optional>
 #include <string>
 
 namespace gyre::io {
 namespace {
+
+using Clock = std::chrono::steady_clock;
+constexpr std::chrono::seconds kLongestStall(2);
+constexpr std::chrono::seconds kLongestWait(30);
+thread_local std::optional<Clock::time_point> deadline;
 
 bool is_stream_socket(int fd) {
   int type = 0;
@@ -69,16 +78,34 @@ Bytes write_without_waiting(int fd, bool is_file, Bytes bytes) {
 
 int write_fully(int fd, Bytes bytes) {
   while (!bytes.empty()) {
-    if (const ssize_t count = write(fd, bytes.data(), bytes.size()); count >= 0) {
+    // The descriptor may be a blocking one, but a pipe that has room takes this much at once.
+    if (deadline && !wait_for_room(fd)) return -ETIMEDOUT;
+    const size_t size = deadline ? std::min<size_t>(bytes.size(), PIPE_BUF) : bytes.size();
+    if (const ssize_t count = write(fd, bytes.data(), size); count >= 0) {
       bytes = bytes.subspan(count);
     } else if (errno == EAGAIN) {
-      pollfd waited{.fd = fd, .events = POLLOUT};
-      poll(&waited, 1, -1);
+      if (!wait_for_room(fd)) return -ETIMEDOUT;
     } else if (errno != EINTR) {
       return -errno;
     }
   }
   return 0;
+}
+
+bool wait_for_room(int fd) {
+  pollfd waited{.fd = fd, .events = POLLOUT};
+  const auto until = std::min(deadline.value_or(Clock::now()), Clock::now() + kLongestStall);
+  for (;;) {
+    const auto left = std::chrono::ceil<std::chrono::milliseconds>(until - Clock::now()).count();
+    const int ready = poll(&waited, 1, deadline ? std::max<int>(left, 0) : -1);
+    if (ready < 0 && errno == EINTR) continue;
+    if (ready == 0) deadline = Clock::now();
+    return ready > 0;
+  }
+}
+
+void limit_waiting() {
+  if (!deadline) deadline = Clock::now() + kLongestWait;
 }
 
 }  // namespace gyre::io

@@ -22,4 +22,10 @@ Bytes write_without_waiting(int fd, bool is_file, Bytes bytes);
 // Waits for the reader if it must. Returns 0 or a negative errno.
 int write_fully(int fd, Bytes bytes);
 
+// Blocks until `fd` can be written to. False if it was given up on.
+bool wait_for_room(int fd);
+// For a process that has failed. From now on, this thread gives up on all readers once one has
+// taken nothing for 2 s, or after 30 s in all.
+void limit_waiting();
+
 }  // namespace gyre::io

@@ -102,11 +102,13 @@ Result<int> Supervisor::run() {
     if (!stopping_) return stop();
     for (const auto& process : processes_) process->kill();
   });
-  io::SignalListener user(event_loop_, [this] {
-    for (const auto& process : processes_) process->kill(SIGUSR2);
-  });
+  const auto pass_on = [this](int number) {
+    for (const auto& process : processes_) process->kill(number);
+  };
+  io::SignalListener first_user(event_loop_, [&] { pass_on(SIGUSR1); });
+  io::SignalListener second_user(event_loop_, [&] { pass_on(SIGUSR2); });
   for (const int status : {terminate.start(SIGTERM), hang_up.start(SIGHUP), interrupt.start(SIGINT),
-                           user.start(SIGUSR2)}) {
+                           first_user.start(SIGUSR1), second_user.start(SIGUSR2)}) {
     if (status < 0) return io::system_error(status, "uv_signal_start");
   }
   while (true) {

@@ -1,9 +1,12 @@
 // A signal at any moment of start-up or shutdown ends gyre, and leaves no process behind.
 
 const assert = require('node:assert/strict');
+const { spawn } = require('node:child_process');
 const { once } = require('node:events');
 const { test } = require('node:test');
 const { setTimeout: sleep } = require('node:timers/promises');
+const { makeFolder } = require('../support/folder.js');
+const { lineReader } = require('../support/lines.js');
 const { startScript } = require('../support/script.js');
 const { App } = require('../support/serving.js');
 
@@ -71,4 +74,22 @@ test('SIGTERM during a reload ends both generations', async (t) => {
   await app.logged(/reloading/);
   app.child.kill('SIGTERM');
   assert.deepEqual(await app.ended, [0, null]);
+});
+
+test('SIGUSR1 reaches a listener, and ends nothing without one', async (t) => {
+  const at = makeFolder(t, {
+    'app.js': `process.once('SIGUSR1', () => setImmediate(() => {
+      process.kill(process.pid, 'SIGUSR1');
+      setImmediate(console.log, 'survived');
+    }));
+    require('node:net').createServer().listen(0, '127.0.0.1', () => console.log('ready'));`,
+  });
+  for (const flags of [[], ['--loops=1'], ['--watch']]) {
+    const child = spawn(process.execPath, [...flags, at('app.js')]);
+    t.after(() => child.kill());
+    const nextLine = lineReader(child.stdout);
+    assert.equal(await nextLine(), 'ready');
+    child.kill('SIGUSR1');
+    assert.equal(await nextLine(), 'survived');
+  }
 });

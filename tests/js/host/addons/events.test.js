@@ -142,3 +142,17 @@ test("a worker's end waits for an addon's own requests to libuv, before the fina
   assert.equal(status, 0);
   assert.match(stdout, /request\n.*finalizer\n/s);
 });
+
+test("an addon's exit handlers run last, however the program ends", () => {
+  const start = `${LOAD} addon.narrateEnding(globalThis); addon.narrateExit();`;
+  const outputs = ['', 'process.exit()', 'throw 1'].map((ending) => runScript(start + ending).stdout);
+  assert.deepEqual(outputs, [`${ENDING}exit handler\n`, 'exit handler\n', 'exit handler\n']);
+});
+
+test("unreferenced workers have ended before the main thread's hooks run", () => {
+  const main = `${LOAD} addon.narrateEnding(globalThis); require('node:worker_threads').parentPort.postMessage(0); for (;;);`;
+  const { stdout } = runScript(`${LOAD} addon.narrateEnding(globalThis);
+    const worker = new (require('node:worker_threads').Worker)(${JSON.stringify(main)}, { eval: true });
+    worker.once('message', () => worker.unref())`);
+  assert.equal(stdout, ENDING + ENDING);
+});

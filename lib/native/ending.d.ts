@@ -1,0 +1,4 @@
+/** Stops the workers and closes every port and connection. */
+export function stopServing(): void;
+/** From now on, writes to stdout and stderr give up on a reader that has stalled. */
+export function limitWaiting(): void;

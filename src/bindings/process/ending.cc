@@ -1,0 +1,33 @@
+// What a process does first when it is about to end, and may have to wait for the reader of its
+// output.
+
+#include "bindings/serve/host.h"
+#include "io/process/hang_up.h"
+#include "io/process/stdio.h"
+#include "runtime/threads/worker.h"
+
+namespace gyre::bindings {
+namespace {
+
+// Stops the workers and closes every port and connection.
+void stop_serving(runtime::Realm& realm) {
+  realm.loop().flush_streams();
+  ServingHost* host = ServingHost::of(realm);
+  const bool is_supervised = host && host->membership().settings().loops > 0;
+  if (host) host->registry().evacuate();
+  // The supervisor keeps the ports open, and cannot replace this loop until it has gone.
+  if (is_supervised) io::limit_waiting();
+  realm.resources().for_each([](runtime::Resource& resource) {
+    if (auto* worker = dynamic_cast<runtime::Worker*>(&resource)) worker->terminate();
+  });
+  io::hang_up_sockets(is_supervised);
+}
+
+constexpr engine::Export kExports[] = {
+    engine::function<stop_serving>("stopServing"),
+    engine::function<io::limit_waiting>("limitWaiting"),
+};
+const engine::Binding kBinding("ending", kExports);
+
+}  // namespace
+}  // namespace gyre::bindings

@@ -1,0 +1,52 @@
+// A process that ends while nothing reads its log must not keep its clients waiting.
+
+const assert = require('node:assert/strict');
+const { spawn } = require('node:child_process');
+const { once } = require('node:events');
+const net = require('node:net');
+const { text } = require('node:stream/consumers');
+const { test } = require('node:test');
+const { lineReader } = require('../support/lines.js');
+
+async function connect(port) {
+  const socket = net.connect(port, '127.0.0.1');
+  const [pid] = await once(socket, 'data');
+  return Object.assign(socket.pause(), { pid: Number(pid) });
+}
+
+async function endStalled(t, ending, flags = []) {
+  const child = spawn(process.execPath, [...flags, require.resolve('../../fixtures/stalled-log.js')]);
+  t.after(() => child.kill('SIGKILL'));
+  const exited = once(child, 'exit');
+  const nextLine = lineReader(child.stderr);
+  const ports = [Number(await nextLine()), Number(await nextLine())];
+  const clients = await Promise.all(ports.map(connect));
+  clients[0].write(ending);
+  assert.deepEqual(await Promise.all(clients.map((client) => text(client))), ['last words', '']);
+  return { child, exited, nextLine, ports, pid: clients[0].pid };
+}
+
+test('exit() closes every port and connection, and then waits for the reader', async (t) => {
+  const { child, exited, ports } = await endStalled(t, 'exit');
+  for (const port of ports) await assert.rejects(connect(port), { code: /ECONNREFUSED|ECONNRESET/ });
+  assert.equal((await text(child.stdout)).length, 2_000_000);
+  assert.deepEqual(await exited, [3, null]);
+});
+
+test('a crash gives up on the reader, and still reports its cause', async (t) => {
+  const { exited, nextLine } = await endStalled(t, 'crash');
+  for (let line = ''; line !== 'Error: the cause'; line = await nextLine()) assert.notEqual(line, undefined);
+  assert.deepEqual(await exited, [1, null]);
+});
+
+test("so does exit() in a handler of 'uncaughtException'", async (t) => {
+  const { exited } = await endStalled(t, 'handler');
+  assert.deepEqual(await exited, [4, null]);
+});
+
+test('a loop that exits is replaced', async (t) => {
+  const { ports, pid } = await endStalled(t, 'exit', ['--loops=1']);
+  const client = await connect(ports[0]);
+  client.destroy();
+  assert.notEqual(client.pid, pid);
+});
