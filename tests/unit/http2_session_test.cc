@@ -232,6 +232,28 @@ TEST(Http2Message, OnlyASafeRequestWithNoBodyMayBePromised) {
   }
 }
 
+TEST(Http2Session, AHeldResponseIsNeitherWrittenNorClosed) {
+  Subject server(true);
+  Session& session = server.session;
+  server.receive(headers(1, kPost));
+  session.respond(1, ":status\n200\n", false);
+  session.write(1, {as_bytes("body")});
+  session.finish(1, false);
+  ByteBuffer out;
+  session.produce(out, SIZE_MAX);
+  session.hold_write_events();
+  session.receive(as_bytes(frame(NGHTTP2_DATA, kEnd, 1)));
+  const auto take_events = [&] {
+    std::vector<EventType> types;
+    for (const Event& event : std::exchange(session.events(), {})) types.push_back(event.type);
+    return types;
+  };
+  using enum EventType;
+  EXPECT_EQ(take_events(), std::vector{kEnd});
+  session.release_write_events();
+  EXPECT_EQ(take_events(), (std::vector{kWritten, kAnsweredEarly, kClosed}));
+}
+
 constexpr StreamId kMany = 10'000;
 
 TEST(Http2Floods, FramesThatCrossACancelAreNoFlood) {

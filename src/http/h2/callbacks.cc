@@ -260,7 +260,11 @@ struct Callbacks {
     }
     // The frame at fault may have closed the stream before our reset could.
     if (stream.fault != NGHTTP2_NO_ERROR) code = stream.fault;
-    if (stream.announced) self.events_.emplace_back(EventType::kClosed, id, code);
+    if (!stream.announced) return 0;
+    // A request that ends after its response must not close the stream before that has been sent.
+    const bool waits = code == NGHTTP2_NO_ERROR && self.options_.is_server &&
+                       std::ranges::contains(self.held_events_, id, &Event::stream);
+    (waits ? self.held_events_ : self.events_).emplace_back(EventType::kClosed, id, code);
     return 0;
   }
 

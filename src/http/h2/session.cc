@@ -92,6 +92,20 @@ void Session::produce(ByteBuffer& out, size_t limit) {
   traffic_.bytes_sent += out.size() - before;
 }
 
+void Session::hold_write_events() {
+  const auto held = std::ranges::stable_partition(events_, [](const Event& event) {
+    return event.type != EventType::kWritten && event.type != EventType::kEndWritten &&
+           event.type != EventType::kAnsweredEarly && event.type != EventType::kClosed;
+  });
+  std::ranges::move(held, std::back_inserter(held_events_));
+  events_.erase(held.begin(), held.end());
+}
+
+void Session::release_write_events() {
+  std::ranges::move(held_events_, std::back_inserter(events_));
+  held_events_.clear();
+}
+
 void Session::send_queued(size_t limit) {
   while (out_->size() < limit) {
     const size_t before = out_->size();

@@ -53,6 +53,10 @@ class Session {
   void produce(ByteBuffer& out, size_t limit);
   bool wants_to_send() const;
   Events& events() { return events_; }
+  // For when the connection has not taken all of the last produce(): holds back the events that
+  // would tell the user that those bytes are sent, until release_write_events().
+  void hold_write_events();
+  void release_write_events();
 
   // These two return the new stream.
   int request(std::string_view fields, bool end);
@@ -123,6 +127,7 @@ class Session {
 
   Options options_;
   Events events_;
+  Events held_events_;
   std::unordered_map<StreamId, Stream> streams_;
   std::vector<std::pair<StreamId, uint32_t>> resets_;
   std::vector<nghttp2_nv> split_fields_;
