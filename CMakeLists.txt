@@ -55,6 +55,11 @@ include(cmake/precompile.cmake)
 set_source_files_properties(src/runtime/version.cc PROPERTIES
                             COMPILE_DEFINITIONS GYRE_VERSION="${PROJECT_VERSION}")
 
+file(GLOB declare_sources CONFIGURE_DEPENDS src/build/declare/*.cc)
+add_executable(declare ${declare_sources})
+target_link_libraries(declare bindings napi cli)
+set_source_files_properties(${declare_sources} PROPERTIES COMPILE_OPTIONS "-O0;-U_FORTIFY_SOURCE")
+
 add_executable(make-image src/build/make_image.cc)
 target_link_libraries(make-image bindings napi cli)
 include(cmake/image.cmake)

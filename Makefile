@@ -14,7 +14,7 @@ CXX_FILES = $(shell find src tests bench -name '*.cc' -o -name '*.h')
 # sbin is first because the wrapper for nginx in bin fails in a path with a space.
 WITH_SERVERS := PATH="$(CURDIR)/$(TEST_ENV)/sbin:$(CURDIR)/$(TEST_ENV)/bin:$$PATH"
 
-.PHONY: build run package install clean lint format
+.PHONY: build run package install clean lint format declarations
 .PHONY: test test-unit test-tsan test-js test-asan test-fuzz test-browser fuzzers fuzz siege soak
 .PHONY: compare compare-parsers compare-behaviour
 .PHONY: bench bench-library bench-startup bench-load
@@ -78,11 +78,15 @@ soak: build
 test-browser: build
 	build/gyre --test 'tests/browser/*.test.js'
 
+declarations: build/build.ninja
+	@ninja -C build $(NINJA_FLAGS) declare
+	build/declare write . lib/native
+
 lint: build/build.ninja $(PACKAGES)
+	@ninja -C build $(NINJA_FLAGS) declarations.stamp
 	clang-format --dry-run --Werror $(CXX_FILES)
 	biome ci --colors=off --error-on-warnings
 	tsc --noEmit
-	@ninja -C build build.ninja
 	tools/tidy $(filter %.cc,$(CXX_FILES))
 
 format: $(ENV)/.installed $(PACKAGES)

@@ -1,6 +1,16 @@
 # Compiles lib/ and the bundled packages, and packs them with a V8 snapshot into gyre.image.
 set(npm_bin "${PROJECT_SOURCE_DIR}/node_modules/.bin")
 
+# tsc inlines the enums of lib/native, so a stale declaration would make a wrong program.
+file(GLOB declarations CONFIGURE_DEPENDS lib/native/*)
+add_custom_command(
+  OUTPUT declarations.stamp
+  COMMAND declare check "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/lib/native"
+  COMMAND ${CMAKE_COMMAND} -E touch declarations.stamp
+  DEPENDS declare ${declarations}
+  COMMENT "Checking lib/native against the bindings"
+  VERBATIM)
+
 file(GLOB_RECURSE lib_sources CONFIGURE_DEPENDS lib/*.ts)
 add_custom_command(
   OUTPUT lib.stamp
@@ -20,8 +30,7 @@ add_custom_command(
 set(bundled_packages
   amaro=./node_modules/amaro/dist/index.js
   cjs-module-lexer=./node_modules/cjs-module-lexer/lexer.js
-  undici=./node_modules/undici/index-fetch.js
-  web-streams-polyfill=./node_modules/web-streams-polyfill/dist/ponyfill.js)
+  undici=./node_modules/undici/index-fetch.js)
 list(TRANSFORM bundled_packages PREPEND "vendor/")
 add_custom_command(
   OUTPUT packages.stamp
@@ -40,7 +49,7 @@ add_custom_command(
 add_custom_command(
   OUTPUT gyre.image
   COMMAND make-image gyre.image lib packages
-  DEPENDS make-image lib.stamp packages.stamp
+  DEPENDS make-image declarations.stamp lib.stamp packages.stamp
   COMMENT "Making the snapshot and code caches"
   VERBATIM)
 

@@ -13,7 +13,7 @@ get_directory_property(targets BUILDSYSTEM_TARGETS)
 set_target_properties(${targets} PROPERTIES COMPILE_OPTIONS "${options}" CXX_COMPILER_LAUNCHER "")
 set_property(TARGET ${targets} APPEND PROPERTY LINK_OPTIONS ${sanitizers})
 
-foreach(program make-image gyre)
+foreach(program declare make-image gyre)
   target_sources(${program} PRIVATE tests/sanitizers/settings.cc)
   target_link_options(${program} PRIVATE LINKER:--wrap=_Exit
                       "LINKER:--export-dynamic-symbol=__*san_default_*")

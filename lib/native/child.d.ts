@@ -1,3 +1,7 @@
+// Generated from src/bindings/process/child.cc by `make declarations`. Do not edit.
+
+import type { Bytes, Narrowed } from './common';
+import type { Path } from './fs';
 import type { ResourceId } from './resource';
 
 /** In `stdio`, in place of a descriptor to share. */
@@ -5,23 +9,21 @@ export const enum Slot {
   Ignore = -1,
   Pipe = -2,
 }
-
 export interface Command {
-  file: string;
+  file: Narrowed<Path, string>;
   /** With argv[0]. */
-  args: string[];
+  args: Narrowed<Path[], string[]>;
   /** "NAME=value". By default, the process's own environment. */
-  envPairs: string[] | undefined;
-  cwd: string | undefined;
+  envPairs?: Narrowed<Path[], string[]>;
+  cwd?: Narrowed<Path, string>;
   stdio: number[];
   detached: boolean;
-  uid: number | undefined;
-  gid: number | undefined;
+  uid?: number;
+  gid?: number;
 }
-
 /**
- * On failure the id is a negative errno. The caller owns the descriptors, failure or not: one for
- * each slot that is a pipe, and -1 for the others. There are none if the pipes could not be made.
+ * On failure the id is a negative errno. The caller owns the descriptors, failure or not: one for each slot that is a
+ * pipe, and -1 for the others. There are none if the pipes could not be made.
  */
 export function spawn(
   command: Command,
@@ -32,7 +34,7 @@ export function kill(id: ResourceId, signal: number): number;
 /** Blocks until the command has ended. A limit of 0 is none. The pid is 0 if it did not start. */
 export function run(
   command: Command,
-  input: ArrayBufferView | undefined,
+  input: Bytes | undefined,
   timeoutMs: number,
   mostOutputBytes: number,
   killSignal: number,

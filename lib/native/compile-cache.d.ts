@@ -1,20 +1,25 @@
+// Generated from src/bindings/modules/compile_cache.cc by `make declarations`. Do not edit.
+
+import type { AnyFunction, Narrowed } from './common';
 import type { ModuleHandle } from './es-module';
-import type { Compiled, Origin } from './script';
+import type { Path } from './fs';
+import type { Origin } from './script';
 
 /** These two compile through the cache on disk. */
-export function compileCommonJs(source: string, origin: Origin): Compiled<(...args: unknown[]) => unknown>;
+export function compileCommonJs(
+  source: string,
+  origin: Origin,
+): { value: (...args: unknown[]) => unknown; cacheRejected?: boolean; sourceMapUrl?: string; cache?: ArrayBuffer };
 export function compileModule(
   source: string,
   origin: Origin,
-  fillMeta: (meta: Record<string, unknown>) => void,
-): Compiled<ModuleHandle>;
-
+  fillMeta: Narrowed<AnyFunction, (meta: Record<string, unknown>) => void>,
+): { value: ModuleHandle; cacheRejected?: boolean; sourceMapUrl?: string; cache?: ArrayBuffer };
 /** What was saved for a source, such as the JavaScript of a TypeScript file. */
 export function findText(source: string): string | undefined;
 export function saveText(source: string, text: string): void;
-
 /** Returns one of module.constants.compileCacheStatus, or throws why the folder cannot be used. */
-export function enable(directory: string | undefined): number;
+export function enable(directory: Path | undefined): number;
 export function folder(): string | undefined;
 /** Blocks until all that has been compiled is on disk. */
 export function flush(): void;

@@ -1,4 +1,6 @@
-import type { PooledForm } from './crypto-derive';
+// Generated from src/bindings/crypto/asymmetric.cc by `make declarations`. Do not edit.
+
+import type { Pooled } from './common';
 import type { Copied } from './crypto-digest';
 import type { Key } from './crypto-keys';
 
@@ -10,24 +12,27 @@ export interface SignatureSettings {
   saltLength?: number;
   context?: Copied;
 }
-export function signSync(key: Key, settings: SignatureSettings, data: Copied): ArrayBuffer;
-export const sign: PooledForm<typeof signSync>;
-export function verifySync(key: Key, settings: SignatureSettings, data: Copied, signature: Copied): boolean;
-export const verify: PooledForm<typeof verifySync>;
-
+export const enum RsaOperation {
+  PublicEncrypt = 0,
+  PrivateDecrypt = 1,
+  PrivateEncrypt = 2,
+  PublicDecrypt = 3,
+}
 export interface RsaSettings {
-  operation: number;
+  operation: RsaOperation;
   padding: number;
   oaepHash?: string;
   oaepLabel?: Copied;
 }
+export function signSync(key: Key, settings: SignatureSettings, data: Copied): ArrayBuffer;
+export const sign: Pooled<[key: Key, settings: SignatureSettings, data: Copied], ArrayBuffer>;
+export function verifySync(key: Key, settings: SignatureSettings, data: Copied, signature: Copied): boolean;
+export const verify: Pooled<[key: Key, settings: SignatureSettings, data: Copied, signature: Copied], boolean>;
 export function rsaCryptSync(key: Key, settings: RsaSettings, data: Copied): ArrayBuffer;
-export const rsaCrypt: PooledForm<typeof rsaCryptSync>;
-
+export const rsaCrypt: Pooled<[key: Key, settings: RsaSettings, data: Copied], ArrayBuffer>;
 export function agreeSync(own: Key, peer: Key): ArrayBuffer;
-export const agree: PooledForm<typeof agreeSync>;
-
+export const agree: Pooled<[own: Key, peer: Key], ArrayBuffer>;
 export function encapsulateSync(key: Key): [sharedKey: ArrayBuffer, ciphertext: ArrayBuffer];
-export const encapsulate: PooledForm<typeof encapsulateSync>;
+export const encapsulate: Pooled<[key: Key], [sharedKey: ArrayBuffer, ciphertext: ArrayBuffer]>;
 export function decapsulateSync(key: Key, ciphertext: Copied): ArrayBuffer;
-export const decapsulate: PooledForm<typeof decapsulateSync>;
+export const decapsulate: Pooled<[key: Key, ciphertext: Copied], ArrayBuffer>;

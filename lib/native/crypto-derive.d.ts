@@ -1,17 +1,7 @@
-import type { Bytes, Copied, Done } from './crypto-digest';
+// Generated from src/bindings/crypto/derive.cc by `make declarations`. Do not edit.
 
-/** The thread pool's form of a function: it takes a callback or returns a promise. */
-export interface Pooled<Args extends unknown[], Result> {
-  (...args: [...Args, Done<Result>]): void;
-  (...args: Args): Promise<Result>;
-}
-export type PooledForm<Blocking extends (...args: never[]) => unknown> = Pooled<
-  Parameters<Blocking>,
-  ReturnType<Blocking>
->;
-
-export function fillRandomSync(into: Bytes): void;
-export const fillRandom: PooledForm<typeof fillRandomSync>;
+import type { Bytes, Pooled } from './common';
+import type { Copied } from './crypto-digest';
 
 export interface PrimeSettings {
   bits: number;
@@ -19,34 +9,12 @@ export interface PrimeSettings {
   add?: Copied;
   rem?: Copied;
 }
-export function checkPrimeSettings(settings: PrimeSettings): void;
-export function generatePrimeSync(settings: PrimeSettings): ArrayBuffer;
-export const generatePrime: PooledForm<typeof generatePrimeSync>;
-export function checkCandidate(candidate: Bytes): void;
-export function isPrimeSync(candidate: Copied): boolean;
-export const isPrime: PooledForm<typeof isPrimeSync>;
-
-export function pbkdf2Sync(
-  digest: string,
-  password: Copied,
-  salt: Copied,
-  iterations: number,
-  length: number,
-): ArrayBuffer;
-export const pbkdf2: PooledForm<typeof pbkdf2Sync>;
-export function hkdfSync(digest: string, key: Copied, salt: Copied, info: Copied, length: number): ArrayBuffer;
-export const hkdf: PooledForm<typeof hkdfSync>;
-
 export interface ScryptCost {
   N: number;
   r: number;
   p: number;
   maxmem: number;
 }
-export function checkScryptCost(cost: ScryptCost): void;
-export function scryptSync(cost: ScryptCost, password: Copied, salt: Copied, length: number): ArrayBuffer;
-export const scrypt: PooledForm<typeof scryptSync>;
-
 export interface Argon2Input {
   variant: string;
   message: Copied;
@@ -57,5 +25,32 @@ export interface Argon2Input {
   memory: number;
   passes: number;
 }
+export function fillRandomSync(into: Bytes): void;
+export const fillRandom: Pooled<[into: Bytes], void>;
+export function checkPrimeSettings(settings: PrimeSettings): void;
+export function generatePrimeSync(settings: PrimeSettings): ArrayBuffer;
+export const generatePrime: Pooled<[settings: PrimeSettings], ArrayBuffer>;
+export function checkCandidate(candidate: Bytes): void;
+export function isPrimeSync(candidate: Copied): boolean;
+export const isPrime: Pooled<[candidate: Copied], boolean>;
+export function pbkdf2Sync(
+  digest: string,
+  password: Copied,
+  salt: Copied,
+  iterations: number,
+  length: number,
+): ArrayBuffer;
+export const pbkdf2: Pooled<[
+  digest: string,
+  password: Copied,
+  salt: Copied,
+  iterations: number,
+  length: number,
+], ArrayBuffer>;
+export function hkdfSync(digest: string, key: Copied, salt: Copied, info: Copied, length: number): ArrayBuffer;
+export const hkdf: Pooled<[digest: string, key: Copied, salt: Copied, info: Copied, length: number], ArrayBuffer>;
+export function checkScryptCost(cost: ScryptCost): void;
+export function scryptSync(cost: ScryptCost, password: Copied, salt: Copied, length: number): ArrayBuffer;
+export const scrypt: Pooled<[cost: ScryptCost, password: Copied, salt: Copied, length: number], ArrayBuffer>;
 export function argon2Sync(input: Argon2Input, length: number): ArrayBuffer;
-export const argon2: PooledForm<typeof argon2Sync>;
+export const argon2: Pooled<[input: Argon2Input, length: number], ArrayBuffer>;

@@ -1,3 +1,5 @@
+// Generated from src/bindings/fs/watch.cc by `make declarations`. Do not edit.
+
 import type { Path, TextOrBytes } from './fs';
 import type { ResourceId } from './resource';
 

@@ -1,11 +1,11 @@
+// Generated from src/bindings/performance/histogram.cc by `make declarations`. Do not edit.
+
 import type { ResourceId } from './resource';
 
-export type Counts = { readonly opaque: unique symbol };
-type Integer = number | bigint;
-
-export function create(lowest: Integer, highest: Integer, figures: number): Counts;
+export type Counts = { readonly brand: unique symbol };
+export function create(lowest: number | bigint, highest: number | bigint, figures: number): Counts;
 /** With an `interval` above 0, also records the samples that a stall of `value` kept from being taken. */
-export function record(counts: Counts, value: Integer, interval: Integer): void;
+export function record(counts: Counts, value: number | bigint, interval: number | bigint): void;
 export function add(counts: Counts, other: Counts): void;
 export function reset(counts: Counts): void;
 export function count(counts: Counts): bigint;

@@ -1,3 +1,5 @@
+// Generated from src/bindings/launch.cc by `make declarations`. Do not edit.
+
 export function program(): string;
 /** The executable, or the link named "node" by which it was started. */
 export function execPath(): string;

@@ -1,3 +1,5 @@
+// Generated from src/bindings/modules/load_watch.cc by `make declarations`. Do not edit.
+
 import type { ResourceId } from './resource';
 
 /** The resource does not keep the program running. It ignores paths that start with `ignored`, if given. */

@@ -1,17 +1,17 @@
+// Generated from src/bindings/threads/lock.cc by `make declarations`. Do not edit.
+
 import type { ResourceId } from './resource';
 
 export const enum Manner {
-  Wait,
-  IfAvailable,
-  Steal,
+  Wait = 0,
+  IfAvailable = 1,
+  Steal = 2,
 }
-
 export const enum LockEvent {
-  Granted,
-  Unavailable,
-  Stolen,
+  Granted = 0,
+  Unavailable = 1,
+  Stolen = 2,
 }
-
 /** Closing the resource releases the lock, or leaves the queue. */
 export function request(
   name: string,

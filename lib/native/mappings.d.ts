@@ -1,7 +1,7 @@
-declare const kMappings: unique symbol;
-/** The "mappings" of a source map, decoded. */
-export type Mappings = { readonly [kMappings]: true };
+// Generated from src/bindings/modules/mappings.cc by `make declarations`. Do not edit.
 
+/** The "mappings" of a source map, decoded. */
+export type Mappings = { readonly brand: unique symbol };
 /** Lines and columns count from 0. `source` and `name` are indices, or -1. */
 export interface Entry {
   line: number;
@@ -11,7 +11,6 @@ export interface Entry {
   originalColumn: number;
   name: number;
 }
-
 export function create(): Mappings;
 /** `start` says where the section begins, and how many sources and names the earlier ones have. */
 export function addSection(mappings: Mappings, encoded: string, start: Entry): void;

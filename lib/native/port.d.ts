@@ -1,3 +1,5 @@
+// Generated from src/bindings/threads/port.cc by `make declarations`. Do not edit.
+
 import type { Parcel, Transfers } from './clone';
 import type { ResourceId } from './resource';
 

@@ -1,17 +1,18 @@
+// Generated from src/bindings/performance/timing.cc by `make declarations`. Do not edit.
+
 import type { ResourceId } from './resource';
 
 export const enum Milestone {
-  RealmCreated,
-  IsolateReady,
-  ContextReady,
-  ProgramStart,
-  LoopStart,
-  LoopExit,
+  RealmCreated = 0,
+  IsolateReady = 1,
+  ContextReady = 2,
+  ProgramStart = 3,
+  LoopStart = 4,
+  LoopExit = 5,
 }
-
 /**
- * Where readClock() leaves the monotonic clock: a double of milliseconds since timeOrigin(), which is the scale of
- * the other times here, and then 64 bits of nanoseconds.
+ * Where readClock() leaves the monotonic clock: a double of milliseconds since timeOrigin(), which is the scale of the
+ * other times here, and then 64 bits of nanoseconds.
  */
 export function shareReading(): ArrayBuffer;
 export function readClock(): void;

@@ -1,28 +1,28 @@
+// Generated from src/bindings/tls/stream.cc by `make declarations`. Do not edit.
 // An id is that of a native/stream. Bytes are empty when there is nothing to tell.
 
+import type { Bytes, Narrowed } from './common';
 import type { ResourceId } from './resource';
 import type { Context } from './tls-context';
 
 export const enum TlsEvent {
   /** A server has stopped at the client's hello, until resume(). */
-  Hello,
-  Renegotiation,
+  Hello = 0,
+  Renegotiation = 1,
   /** No data passes until approve(). */
-  Handshake,
+  Handshake = 2,
   /** With the session and its id. */
-  Session,
+  Session = 3,
   /** With a line for a key log. */
-  KeyLog,
+  KeyLog = 4,
   /** With the stapled response, if there is one. */
-  Ocsp,
+  Ocsp = 5,
   /** With the server's hint or the client's identity. Call setPsk() before returning. */
-  Psk,
+  Psk = 6,
   /** With an Error. The connection is over. */
-  Failure,
+  Failure = 7,
 }
-
 export type Listener = (event: TlsEvent, value?: ArrayBuffer | string | Error, sessionId?: ArrayBuffer) => void;
-
 export interface Options {
   server: boolean;
   requestCertificate: boolean;
@@ -31,11 +31,10 @@ export interface Options {
   reportsSessions: boolean;
   requestOcsp: boolean;
   usesPsk: boolean;
-  pskHint: string | undefined;
+  pskHint?: string;
   /** For ALPN, as on the wire. */
-  protocols: ArrayBufferView | undefined;
+  protocols?: Bytes;
 }
-
 export interface Hello {
   serverName: string;
   /** Empty if the client brought a ticket. */
@@ -43,14 +42,13 @@ export interface Hello {
   protocols: string[];
   wantsOcsp: boolean;
 }
-
 /** Puts TLS on the stream. `received` is what was already read. A client waits for resume() or a write. */
 export function start(
   id: ResourceId,
   context: Context,
   options: Options,
   listener: Listener,
-  received: ArrayBufferView | undefined,
+  received: Bytes | undefined,
 ): void;
 export function approve(id: ResourceId): void;
 /** From inside an event: nothing more is sent or reported until resume(). */
@@ -62,17 +60,16 @@ export function logKeys(id: ResourceId): void;
 /** Prints each message to stderr. */
 export function trace(id: ResourceId): void;
 export function setServerName(id: ResourceId, name: string): void;
-export function setSession(id: ResourceId, session: ArrayBufferView): void;
+export function setSession(id: ResourceId, session: Bytes): void;
 export function takeHello(id: ResourceId): Hello;
 export function switchContext(id: ResourceId, context: Context): void;
-export function setProtocols(id: ResourceId, protocols: ArrayBufferView): void;
-export function setOcspResponse(id: ResourceId, response: ArrayBufferView): void;
-export function setPsk(id: ResourceId, identity: string, key: ArrayBufferView): void;
-export function setRecordLimit(id: ResourceId, size: number): boolean;
-
+export function setProtocols(id: ResourceId, protocols: Bytes): void;
+export function setOcspResponse(id: ResourceId, response: Bytes): void;
+export function setPsk(id: ResourceId, identity: string, key: Bytes): void;
 export function serverName(id: ResourceId): string;
+export function setRecordLimit(id: ResourceId, size: number): boolean;
 /** Why the peer's chain is not to be trusted. Its name is not checked. */
-export function verificationError(id: ResourceId): (Error & { code: string }) | undefined;
+export function verificationError(id: ResourceId): Narrowed<Error | undefined, (Error & { code: string }) | undefined>;
 /** As DER. With `whole`, each is followed by its issuer, so a self-signed one comes twice. */
 export function peerChain(id: ResourceId, whole: boolean): ArrayBuffer[];
 export function ownCertificate(id: ResourceId): ArrayBuffer;
@@ -89,5 +86,5 @@ export function exportKeyingMaterial(
   id: ResourceId,
   size: number,
   label: string,
-  context: ArrayBufferView | undefined,
+  context: Bytes | undefined,
 ): ArrayBuffer;

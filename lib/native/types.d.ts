@@ -1,4 +1,8 @@
-/** An index into KINDS of internal/util/kind. */
+// Generated from src/bindings/util/types.cc by `make declarations`. Do not edit.
+
+export type Kind = 'Proxy' | 'Array' | 'Function' | 'TypedArray' | 'Map' | 'Set' | 'Date' | 'Error' | 'RegExp' | 'Promise' | 'ArrayBuffer' | 'SharedArrayBuffer' | 'DataView' | 'WeakMap' | 'WeakSet' | 'MapIterator' | 'SetIterator' | 'Arguments' | 'Module' | 'External' | 'Number' | 'String' | 'Boolean' | 'BigInt' | 'Symbol' | 'Object';
+export function kindNames(): Kind[];
+/** An index into kindNames(). */
 export function kindOf(value: unknown): number;
 export function isArgumentsObject(value: unknown): value is IArguments;
 export function isArrayBuffer(value: unknown): value is ArrayBuffer;

@@ -119,25 +119,35 @@ std::vector<std::string> calling_scripts(v8::Isolate* isolate, uint8_t limit) {
 }
 
 constexpr engine::Export kExports[] = {
-    engine::function<allocate>("allocate"),
-    engine::function<padding>("padding"),
-    engine::function<byte_length>("byteLength"),
-    engine::function<write>("write"),
-    engine::function<decode>("decode"),
-    engine::function<compare>("compare"),
-    engine::function<copy>("copy"),
-    engine::function<fill>("fill"),
-    engine::function<find>("find"),
-    engine::function<find_byte>("findByte"),
-    engine::function<swap_bytes<uint16_t>>("swap16"),
-    engine::function<swap_bytes<uint32_t>>("swap32"),
-    engine::function<swap_bytes<uint64_t>>("swap64"),
-    engine::function<text::is_ascii>("isAscii"),
-    engine::function<text::is_utf8>("isUtf8"),
-    engine::function<atob>("atob"),
-    engine::function<btoa>("btoa"),
-    engine::function<named_keys>("namedKeys"),
-    engine::function<calling_scripts>("callingScripts"),
+    engine::enumeration<Encoding>("Encoding"),
+    // Not zeroed.
+    engine::function<allocate>("allocate(size)"),
+    // How many bytes to skip for an address that is a multiple of `alignment`, a power of two.
+    engine::function<padding>("padding(bytes, alignment)"),
+    engine::function<byte_length>("byteLength(text, encoding)"),
+    // Returns the count of bytes written.
+    engine::function<write>("write(into, start, end, text, encoding)"),
+    engine::function<decode>("decode(bytes, start, end, encoding)"),
+    engine::function<compare>("compare(left, right): -1 | 0 | 1"),
+    engine::function<copy>("copy(source, start, end, target, targetStart)"),
+    engine::function<fill>("fill(bytes, start, end, pattern)"),
+    // A match lies wholly in the range; a `wide` one begins an even distance from `start`. -1 if
+    // there is none.
+    engine::function<find>("find(haystack, start, end, needle, last, wide)"),
+    engine::function<find_byte>("findByte(haystack, start, end, byte, last)"),
+    engine::function<swap_bytes<uint16_t>>("swap16(bytes)"),
+    engine::function<swap_bytes<uint32_t>>("swap32(bytes)"),
+    engine::function<swap_bytes<uint64_t>>("swap64(bytes)"),
+    engine::function<text::is_ascii>("isAscii(bytes)"),
+    engine::function<text::is_utf8>("isUtf8(bytes)"),
+    // A number says what is wrong with the input.
+    engine::function<atob>("atob(base64)"),
+    // Undefined if a character is beyond Latin-1.
+    engine::function<btoa>("btoa(latin1)"),
+    // Own keys, without the indices.
+    engine::function<named_keys>("namedKeys(object, onlyEnumerable): PropertyKey[]"),
+    // The script of each stack frame, the caller's first.
+    engine::function<calling_scripts>("callingScripts(limit)"),
     engine::constant("BAD_BASE64_LENGTH", text::Base64Fault::kBadLength),
     engine::constant("MAX_STRING_LENGTH", v8::String::kMaxLength),
 };

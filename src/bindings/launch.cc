@@ -20,12 +20,17 @@ Strings option_values(runtime::Realm& realm, std::string_view name) {
 }
 
 constexpr engine::Export kExports[] = {
-    engine::function<program>("program"),
-    engine::function<exec_path>("execPath"),
-    engine::function<exec_arguments>("execArguments"),
-    engine::function<script_arguments>("scriptArguments"),
-    engine::function<option_values>("optionValues"),
-    engine::function<cli::environment_flags>("environmentFlags"),
+    engine::function<program>("program()"),
+    // The executable, or the link named "node" by which it was started.
+    engine::function<exec_path>("execPath()"),
+    // gyre's own flags, as they were written.
+    engine::function<exec_arguments>("execArguments()"),
+    // The script and its arguments.
+    engine::function<script_arguments>("scriptArguments()"),
+    // Each value given for a flag, by its long name ("--require"). A switch has "true" or "false".
+    engine::function<option_values>("optionValues(name)"),
+    // Every spelling of the flags that NODE_OPTIONS accepts: "--require", "-r", "--no-warnings".
+    engine::function<cli::environment_flags>("environmentFlags()"),
 };
 const engine::Binding kBinding("launch", kExports);
 

@@ -12,7 +12,7 @@ Result<v8::Local<v8::Object>> self(v8::Isolate* isolate) {
   return engine::Binding::instantiate(isolate, "library");
 }
 
-Result<v8::Local<v8::Function>> compile(v8::Isolate* isolate, std::string_view id, bool eagerly) {
+Result<engine::Value> compile(v8::Isolate* isolate, std::string_view id, bool eagerly) {
   return engine::compile_library_module(isolate, id, eagerly);
 }
 
@@ -28,11 +28,23 @@ v8::Local<v8::Object> engine_extras(v8::Isolate* isolate) {
 }
 
 constexpr engine::Export kExports[] = {
-    engine::function<self>("self"),
-    engine::function<engine::Binding::instantiate>("binding"),
-    engine::function<compile>("compile"),
-    engine::function<module_ids>("moduleIds"),
-    engine::function<engine_extras>("engineExtras"),
+    // What the compiler calls for `import * as x` and `import x`. `export *` is not provided for.
+    engine::alias("ImportHelper: (module: object) => object"),
+    engine::alias("ModuleFunction: (exports: object, require: (specifier: string) => unknown, "
+                  "module: { exports: object }, process: NodeJS.Process, importStar: ImportHelper, "
+                  "importDefault: ImportHelper) => void"),
+    engine::alias("EngineExtras: { getContinuationPreservedEmbedderData(): unknown; "
+                  "setContinuationPreservedEmbedderData(data: unknown): void }"),
+    // This binding, from which the loader gets the others.
+    engine::function<self>("self()"),
+    // Makes the exports of `native/NAME`.
+    engine::function<engine::Binding::instantiate>("binding(name)"),
+    // Compiles a module of lib/, by its path without the extension: "api/node/fs". `eagerly`
+    // includes its functions.
+    engine::function<compile>("compile(id, eagerly): ModuleFunction"),
+    engine::function<module_ids>("moduleIds()"),
+    // Functions that V8 provides and can inline.
+    engine::function<engine_extras>("engineExtras(): EngineExtras"),
 };
 const engine::Binding kBinding("library", kExports);
 

@@ -9,20 +9,38 @@ namespace gyre {
 
 template <>
 constexpr auto engine::kFields<runtime::Hooks> = std::tuple{
-    field("runEvent", &runtime::Hooks::run_event),
-    field("runTicks", &runtime::Hooks::run_ticks),
-    field("runTimers", &runtime::Hooks::run_timers),
-    field("runImmediates", &runtime::Hooks::run_immediates),
-    field("onUncaught", &runtime::Hooks::on_uncaught),
-    field("onRejection", &runtime::Hooks::on_rejection),
-    field("onIdle", &runtime::Hooks::on_idle),
-    field("onFinish", &runtime::Hooks::on_finish),
+    // Calls `this`, and then does what runTicks() does.
+    field("runEvent: (this: (...args: unknown[]) => unknown, ...args: unknown[]) => void",
+          &runtime::Hooks::run_event),
+    // Runs ticks, microtasks and unhandled rejections until none is left.
+    field("runTicks: () => void", &runtime::Hooks::run_ticks),
+    // Runs the timers that are due at `time`.
+    field("runTimers: (time: number) => void", &runtime::Hooks::run_timers),
+    field("runImmediates: () => void", &runtime::Hooks::run_immediates),
+    // `excerpt` is the source line that threw, or empty.
+    field("onUncaught: (error: unknown, excerpt: string) => void", &runtime::Hooks::on_uncaught),
+    // A promise was rejected with no handler, or (`handled`) got one afterwards.
+    field("onRejection: (promise: Promise<unknown>, handled: boolean, reason: unknown) => void",
+          &runtime::Hooks::on_rejection),
+    // Nothing is left to do. Scheduling more keeps the loop going.
+    field("onIdle: () => void", &runtime::Hooks::on_idle),
+    // The loop has ended.
+    field("onFinish: () => void", &runtime::Hooks::on_finish),
 };
 
 namespace bindings {
 namespace {
 
-using runtime::Realm;
+using runtime::Realm, runtime::Schedule;
+
+enum class Slot {
+  kTicksPending = offsetof(Schedule, ticks_pending) / sizeof(double),
+  kNextTimer = offsetof(Schedule, next_timer) / sizeof(double),
+  kReferencedTimers = offsetof(Schedule, referenced_timers) / sizeof(double),
+  // 0 for none, 1 for some, 2 while a batch is under way.
+  kImmediatesPending = offsetof(Schedule, immediates_pending) / sizeof(double),
+  kReferencedImmediates = offsetof(Schedule, referenced_immediates) / sizeof(double),
+};
 
 void set_hooks(Realm& realm, runtime::Hooks hooks) { realm.set_hooks(std::move(hooks)); }
 
@@ -51,13 +69,20 @@ std::string source_excerpt(v8::Isolate* isolate, engine::Value error) {
 void stop(Realm& realm, int status) { realm.stop(status); }
 
 constexpr engine::Export kExports[] = {
-    engine::function<set_hooks>("setHooks"),
-    engine::function<schedule>("schedule"),
-    engine::function<now>("now"),
-    engine::function<run_microtasks>("runMicrotasks"),
-    engine::function<enqueue_microtask>("enqueueMicrotask"),
-    engine::function<source_excerpt>("sourceExcerpt"),
-    engine::function<stop>("stop"),
+    engine::type<runtime::Hooks>("Hooks"),
+    // The place of each field of schedule().
+    engine::enumeration<Slot>("Slot"),
+    engine::function<set_hooks>("setHooks(hooks)"),
+    // The memory of runtime::Schedule, as doubles.
+    engine::function<schedule>("schedule()"),
+    // Whole milliseconds since the realm began, on the monotonic clock.
+    engine::function<now>("now()"),
+    engine::function<run_microtasks>("runMicrotasks()"),
+    engine::function<enqueue_microtask>("enqueueMicrotask(task: () => void)"),
+    // The file, line and carets for the place where `error` was made.
+    engine::function<source_excerpt>("sourceExcerpt(error)"),
+    // Ends the realm with an exit status. The caller's JavaScript is cut short soon after.
+    engine::function<stop>("stop(status)"),
 };
 const engine::Binding kBinding("loop", kExports);
 

@@ -22,11 +22,15 @@ template <>
 constexpr auto kFields<Cpu> = std::tuple{
     field("model", &Cpu::model), field("speed", &Cpu::speed_mhz), field("times", &Cpu::times)};
 template <>
-constexpr auto kFields<InterfaceAddress> = std::tuple{
-    field("name", &InterfaceAddress::name),       field("address", &InterfaceAddress::address),
-    field("netmask", &InterfaceAddress::netmask), field("family", &InterfaceAddress::family),
-    field("mac", &InterfaceAddress::mac),         field("internal", &InterfaceAddress::internal),
-    field("cidr", &InterfaceAddress::cidr),       field("scopeid", &InterfaceAddress::scope_id)};
+constexpr auto kFields<InterfaceAddress> =
+    std::tuple{field("name", &InterfaceAddress::name),
+               field("address", &InterfaceAddress::address),
+               field("netmask", &InterfaceAddress::netmask),
+               field("family: 'IPv4' | 'IPv6'", &InterfaceAddress::family),
+               field("mac", &InterfaceAddress::mac),
+               field("internal", &InterfaceAddress::internal),
+               field("cidr", &InterfaceAddress::cidr),
+               field("scopeid", &InterfaceAddress::scope_id)};
 template <>
 constexpr auto kFields<User> =
     std::tuple{field("uid", &User::uid), field("gid", &User::gid), field("username", &User::name),
@@ -40,19 +44,21 @@ namespace {
 namespace host = io::host;
 
 constexpr engine::Export kExports[] = {
-    engine::function<host::kernel>("kernel"),
-    engine::function<host::name>("hostname"),
-    engine::function<host::uptime_seconds>("uptime"),
-    engine::function<host::load_averages>("loadAverages"),
-    engine::function<host::cpus>("cpus"),
-    engine::function<uv_available_parallelism>("availableParallelism"),
-    engine::function<uv_get_free_memory>("freeMemory"),
-    engine::function<uv_get_total_memory>("totalMemory"),
-    engine::function<host::interface_addresses>("interfaceAddresses"),
-    engine::function<host::user>("user"),
-    engine::function<host::home_directory>("homeDirectory"),
-    engine::function<host::priority>("priority"),
-    engine::function<host::set_priority>("setPriority"),
+    engine::type<host::Cpu>("Cpu"),
+    engine::type<host::InterfaceAddress>("InterfaceAddress"),
+    engine::function<host::kernel>("kernel()"),
+    engine::function<host::name>("hostname()"),
+    engine::function<host::uptime_seconds>("uptime()"),
+    engine::function<host::load_averages>("loadAverages()"),
+    engine::function<host::cpus>("cpus()"),
+    engine::function<uv_available_parallelism>("availableParallelism()"),
+    engine::function<uv_get_free_memory>("freeMemory()"),
+    engine::function<uv_get_total_memory>("totalMemory()"),
+    engine::function<host::interface_addresses>("interfaceAddresses()"),
+    engine::function<host::user>("user()"),
+    engine::function<host::home_directory>("homeDirectory()"),
+    engine::function<host::priority>("priority(pid)"),
+    engine::function<host::set_priority>("setPriority(pid, priority)"),
 };
 const engine::Binding kBinding("os", kExports);
 

@@ -11,7 +11,12 @@ void set_promise_hooks(runtime::Realm& realm, Hook init, Hook before, Hook after
                                    settled.value_or(none));
 }
 
-constexpr engine::Export kExports[] = {engine::function<set_promise_hooks>("setPromiseHooks")};
+constexpr engine::Export kExports[] = {
+    engine::type<Hook>(
+        "Hook: ((promise: Promise<unknown>, parent?: Promise<unknown>) => void) | undefined"),
+    // Replaces the hooks of the main context. Promises are slower while any is set.
+    engine::function<set_promise_hooks>("setPromiseHooks(init, before, after, settled)"),
+};
 const engine::Binding kBinding("promise-hooks", kExports);
 
 }  // namespace

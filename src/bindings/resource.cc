@@ -29,10 +29,16 @@ std::vector<std::string_view> referenced_kinds(runtime::Realm& realm) {
 }
 
 constexpr engine::Export kExports[] = {
-    engine::function<close>("close"),
-    engine::function<set_referenced>("setReferenced"),
-    engine::function<is_referenced>("isReferenced"),
-    engine::function<referenced_kinds>("referencedKinds"),
+    // Stands for a socket, watcher, child process or the like. It is never 0.
+    engine::alias("ResourceId: number"),
+    // Ends the resource at once; its callbacks never run again. A closed id is ignored.
+    engine::function<close>("close(id: ResourceId)"),
+    // Says whether the resource keeps the process running. A closed id is ignored.
+    engine::function<set_referenced>("setReferenced(id: ResourceId, referenced)"),
+    // It is open, and has not been unreferenced.
+    engine::function<is_referenced>("isReferenced(id: ResourceId)"),
+    // Node's name for each pending request, and each open resource that has not been unreferenced.
+    engine::function<referenced_kinds>("referencedKinds()"),
 };
 const engine::Binding kBinding("resource", kExports);
 

@@ -15,7 +15,9 @@ std::vector<Row> table() {
 #undef GYRE_ROW
 }
 
-constexpr engine::Export kExports[] = {engine::function<table>("table")};
+constexpr engine::Export kExports[] = {
+    engine::function<table>("table() -> [errno, name, description]"),
+};
 const engine::Binding kBinding("system-errors", kExports);
 
 }  // namespace

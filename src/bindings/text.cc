@@ -29,11 +29,15 @@ size_t utf16_length(Bytes utf8, size_t size) {
 }
 
 constexpr engine::Export kExports[] = {
-    engine::function<open_decoder>("openDecoder"),
-    engine::function<decode>("decode"),
-    engine::function<utf16_length>("utf16Length"),
-    engine::function<text::punycode_encode>("punycodeEncode"),
-    engine::function<text::punycode_decode>("punycodeDecode"),
+    engine::type<std::shared_ptr<CharsetDecoder>>("Decoder"),
+    // Undefined if ICU does not know the name.
+    engine::function<open_decoder>("openDecoder(name, fatal)"),
+    // Undefined if a fatal decoder meets malformed input.
+    engine::function<decode>("decode(decoder, bytes, last)"),
+    // The length of the string in the first `size` bytes.
+    engine::function<utf16_length>("utf16Length(utf8: Uint8Array, size)"),
+    engine::function<text::punycode_encode>("punycodeEncode(codePoints)"),
+    engine::function<text::punycode_decode>("punycodeDecode(encoded)"),
 };
 const engine::Binding kBinding("text", kExports);
 

@@ -83,15 +83,21 @@ Result<String> percent_decode(v8::Isolate* isolate, String string, bool plus_is_
 }
 
 constexpr engine::Export kExports[] = {
-    engine::function<parse>("parse"),
-    engine::function<resolve>("resolve"),
-    engine::function<set_part>("setPart"),
-    engine::function<percent_encode>("percentEncode"),
-    engine::function<percent_decode>("percentDecode"),
-    engine::function<percent_decode_bytes>("percentDecodeBytes"),
-    engine::function<text::domain_to_host>("domainToHost"),
-    engine::function<text::idna_to_ascii>("idnaToAscii"),
-    engine::function<text::idna_to_unicode>("idnaToUnicode"),
+    engine::enumeration<Url::Part>("Part"),
+    engine::enumeration<text::PercentSet>("PercentSet"),
+    // These three return the href, or undefined if there is no such URL, and fill `offsets` with
+    // ada_url_components.
+    engine::function<parse>("parse(offsets: Int32Array, input)"),
+    engine::function<resolve>("resolve(offsets: Int32Array, input, base)"),
+    engine::function<set_part>("setPart(offsets: Int32Array, href, part, value)"),
+    engine::function<percent_encode>("percentEncode(text, set)"),
+    // Malformed UTF-8 becomes U+FFFD.
+    engine::function<percent_decode>("percentDecode(text, plusIsSpace)"),
+    engine::function<percent_decode_bytes>("percentDecodeBytes(text, plusIsSpace)"),
+    // Both give '' for a domain that is not valid.
+    engine::function<text::domain_to_host>("domainToHost(domain)"),
+    engine::function<text::idna_to_ascii>("idnaToAscii(domain)"),
+    engine::function<text::idna_to_unicode>("idnaToUnicode(domain)"),
 };
 const engine::Binding kBinding("url", kExports);
 

@@ -21,7 +21,7 @@ constexpr auto engine::kFields<Settings> = std::tuple{
 };
 
 template <>
-struct engine::ToJs<Progress> {
+struct engine::ToJs<Progress> : MadeOf<ToJs, JsType::Form::kTuple, ByteBuffer, size_t, bool> {
   static MaybeValue convert(v8::Isolate* isolate, Progress progress) {
     return to_js(isolate, std::tuple(std::move(progress.output), progress.consumed, progress.more));
   }
@@ -38,16 +38,27 @@ void close(v8::Isolate* isolate, engine::Value handle) {
 }
 
 constexpr engine::Export kExports[] = {
-    engine::function<Session::create>("open"),
-    engine::function<&Session::step>("stepSync"),
-    runtime::pooled<&Session::step>("step"),
-    engine::function<&Session::whole>("wholeSync"),
-    engine::function<&Session::reset>("reset"),
-    engine::function<&Session::tune>("tune"),
-    engine::function<close>("close"),
-    engine::function<compress::convert>("convertSync"),
-    runtime::pooled<compress::convert>("convert"),
-    engine::function<compress::crc32>("crc32"),
+    engine::type<std::shared_ptr<Session>>("Session"),
+    engine::enumeration<compress::Format>("Format"),
+    engine::type<Settings>("Settings"),
+    // With `more`, call again with the input that is left. Without, what is left follows the end of
+    // the stream.
+    engine::type<Progress>("Progress[output, consumed, more]"),
+    engine::alias("Done: (error: Error | null, progress: Progress) => void"),
+    // Nothing else may use a session while the thread pool has it.
+    engine::function<Session::create>("open(settings)"),
+    // Writes up to `limit` bytes. What was decoded before an error is returned first.
+    engine::function<&Session::step>("stepSync(session, input, flush, limit)"),
+    runtime::pooled<&Session::step>("step(session, input, flush, limit)"),
+    // Like stepSync(), but an error comes at once.
+    engine::function<&Session::whole>("wholeSync(session, input, flush, limit)"),
+    engine::function<&Session::reset>("reset(session)"),
+    engine::function<&Session::tune>("tune(session, level, strategy)"),
+    engine::function<close>("close(session: Session)"),
+    // Like wholeSync(), on a stream of its own.
+    engine::function<compress::convert>("convertSync(settings, input, flush, limit)"),
+    runtime::pooled<compress::convert>("convert(settings, input, flush, limit)"),
+    engine::function<compress::crc32>("crc32(soFar, bytes)"),
 };
 const engine::Binding kBinding("zlib", kExports);
 

@@ -9,7 +9,6 @@
 
 namespace gyre::compress {
 
-// lib/io/zlib/settings.ts has the same list.
 enum class Format {
   kDeflate,
   kGzip,

@@ -6,7 +6,6 @@
 
 namespace gyre::crypto {
 
-// lib/io/crypto/exchange.ts has the same list.
 enum class RsaOperation {
   kPublicEncrypt,
   kPrivateDecrypt,

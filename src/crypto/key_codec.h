@@ -6,7 +6,6 @@
 
 namespace gyre::crypto {
 
-// lib/io/crypto/key-encoding.ts has the same list.
 enum class KeyStructure { kPkcs1, kPkcs8, kSec1, kSpki, kLast = kSpki };
 
 struct KeyEncoding {

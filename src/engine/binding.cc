@@ -4,7 +4,8 @@
 
 namespace gyre::engine {
 
-Binding::Binding(std::string_view name, std::span<const Export> exports) : exports_(exports) {
+Binding::Binding(std::string_view name, std::span<const Export> exports, const char* file)
+    : exports_(exports), file_(file) {
   GYRE_CHECK(all().emplace(name, this).second);
 }
 
@@ -20,6 +21,7 @@ Result<v8::Local<v8::Object>> Binding::instantiate(v8::Isolate* isolate, std::st
   std::vector<std::string_view> names;
   std::vector<MaybeValue> values;
   for (const Export& entry : found->second->exports()) {
+    if (entry.is_type()) continue;
     names.push_back(entry.name);
     if (!entry.callback) {
       values.emplace_back(v8::Number::New(isolate, entry.number));

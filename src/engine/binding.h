@@ -1,15 +1,27 @@
 #pragma once
 
-// A binding is a table of typed functions. lib/ imports it as `native/NAME`, and
-// lib/native/NAME.d.ts declares it:
+// A binding is a table of typed functions, which lib/ imports as `native/NAME`:
 //
 //   Result<size_t> read(int fd, MutableBytes into, std::optional<int64_t> position);
 //
-//   constexpr engine::Export kExports[] = {engine::function<read>("read")};
+//   constexpr engine::Export kExports[] = {
+//       // Returns how many bytes came.
+//       engine::function<read>("read(fd, into, position)"),
+//   };
 //   const engine::Binding kBinding("fs", kExports);
 //
 // engine/convert.h lists the types. A failed Result is thrown. A member function takes its object
 // as the first argument. A `v8::Isolate*` or `runtime::Realm&` parameter takes no argument.
+//
+// `make declarations` writes lib/native/NAME.d.ts from the table. The types come from the C++, and
+// the documentation from the comment above a row, a field or an enumerator. The label of a row or a
+// field adds the names that C++ does not keep:
+//
+//   "post(port, value, transfers?)"         parameters; a caller may leave the last one out
+//   "watch(path, onChange(name, renamed))"  the arguments of a runtime::CallbackOf
+//   "size(fd) -> [columns, rows]"           the elements of a tuple
+//   "compare(left, right): -1 | 0 | 1"      a narrower type than C++ can state; tsc checks that it
+//   is
 
 #include <v8-function-callback.h>
 
@@ -25,24 +37,41 @@ namespace gyre::engine {
 
 using CallInfo = v8::FunctionCallbackInfo<v8::Value>;
 
+// A row of a table: a function, a number, or a type, which only the declarations have.
 struct Export {
-  std::string_view name;
+  constexpr Export() = default;
+  constexpr Export(Label label, v8::FunctionCallback callback, void (*describe)(JsType&),
+                   double number = 0)
+      : name(label.name()),
+        callback(callback),
+        describe(describe),
+        number(number),
+        line(label.line) {}
+
+  bool is_type() const { return describe && !callback; }
+
+  std::string_view name;  // The rest of the label follows it in memory.
   v8::FunctionCallback callback = nullptr;
-  double number = 0;  // The value, if there is no callback.
+  void (*describe)(JsType&) = nullptr;  // Null for a number.
+  double number = 0;
+  int line = 0;
 };
 
 // Defining one at namespace scope registers it.
 class Binding {
  public:
-  Binding(std::string_view name, std::span<const Export> exports);
+  Binding(std::string_view name, std::span<const Export> exports,
+          const char* file = __builtin_FILE());
 
   static std::map<std::string_view, const Binding*>& all();
   static Result<v8::Local<v8::Object>> instantiate(v8::Isolate* isolate, std::string_view name);
 
   std::span<const Export> exports() const { return exports_; }
+  const char* file() const { return file_; }
 
  private:
   std::span<const Export> exports_;
+  const char* file_;
 };
 
 // Specialised, with get(), for a parameter type that the caller does not pass.
@@ -189,13 +218,62 @@ void run_export(const CallInfo& info) {
   running_export.store(nullptr, std::memory_order_relaxed);
 }
 
-template <auto kFunction>
-constexpr Export function(std::string_view name) {
-  return {name, run_export<kFunction>};
+template <class Held>
+void describe_parameter(JsType& function) {
+  if constexpr (!kImplicit<Held>) describe<FromJs, Held>(function.add_part());
 }
 
-constexpr Export constant(std::string_view name, auto number) {
-  return {.name = name, .number = static_cast<double>(number)};
+template <JsType::Form kForm, class Returned, class... Parameter>
+[[gnu::cold]] void describe_function(JsType& type) {
+  type.form = kForm;
+  (describe_parameter<typename Holder<Parameter>::Type>(type), ...);
+  describe<ToJs, std::decay_t<Returned>>(type.add_part());
+}
+
+// The describe_function() for a function or member function.
+template <JsType::Form kForm, class Function, class... Parameter>
+constexpr auto describer(Parameters<Parameter...>) {
+  return describe_function<kForm, std::invoke_result_t<Function, Parameter...>, Parameter...>;
+}
+template <auto kFunction, JsType::Form kForm = JsType::Form::kFunction>
+constexpr auto kDescriber =
+    describer<kForm, decltype(kFunction)>(decltype(parameters_of(kFunction)){});
+
+template <auto kFunction>
+constexpr Export function(Label label) {
+  return {label, run_export<kFunction>, kDescriber<kFunction>};
+}
+
+constexpr Export constant(Label label, auto number) {
+  return {label, nullptr, nullptr, static_cast<double>(number)};
+}
+
+// Declares T under a name, which every binding then uses for it. An opaque object needs one:
+// type<std::shared_ptr<Key>>("Key").
+template <class T>
+constexpr Export type(Label label) {
+  return {label, nullptr, [](JsType& row) {
+            row.form = JsType::Form::kName;
+            row.id = &kTypeId<T>;
+          }};
+}
+
+// Declares a name for labels to use: alias("Phase: 'evaluation' | 'source'").
+constexpr Export alias(Label label) {
+  return {label, nullptr, [](JsType& row) { row.form = JsType::Form::kAlias; }};
+}
+
+// Declares an `enum class` as a const enum, with kName as Name. If its values do not count up from
+// 0, list them.
+template <class Enum, Enum... kListed>
+  requires std::is_scoped_enum_v<Enum>
+constexpr Export enumeration(Label label) {
+  return {label, nullptr, [](JsType& row) {
+            row.form = JsType::Form::kEnumeration;
+            row.id = &kTypeId<Enum>;
+            (describe_enumerator<kListed>(row), ...);
+            if constexpr (sizeof...(kListed) == 0) describe_enumerators<Enum>(row);
+          }};
 }
 
 }  // namespace gyre::engine

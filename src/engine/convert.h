@@ -1,7 +1,8 @@
 #pragma once
 
 // Conversions between JavaScript values and C++ types. None coerces: a value of the wrong type is
-// refused. To teach them a type, specialise FromJs, ToJs, or kFields for a plain struct.
+// refused. To teach them a type, specialise FromJs or ToJs (engine/js_type.h), or kFields for a
+// plain struct.
 //
 //   C++                                 JavaScript
 //   bool, integers, enums, double       boolean, number (integers must be exact and in range)
@@ -38,19 +39,13 @@
 #include "base/result.h"
 #include "engine/buffers.h"
 #include "engine/exception.h"
+#include "engine/js_type.h"
 #include "engine/strings.h"
 #include "engine/wrapper.h"
 
 namespace gyre::engine {
 
 using Value = v8::Local<v8::Value>;
-
-// convert() returns nothing if the value does not fit, or if a getter threw.
-template <class T>
-struct FromJs;
-// convert() returns an empty handle after throwing.
-template <class T>
-struct ToJs;
 
 template <class T>
 std::optional<T> from_js(v8::Isolate* isolate, Value value) {
@@ -87,10 +82,45 @@ template <class T>
 concept Record = !std::is_null_pointer_v<std::remove_cv_t<decltype(kFields<T>)>>;
 
 template <class Struct, class Member>
-constexpr std::pair<std::string_view, Member Struct::*> field(std::string_view name,
-                                                              Member Struct::* member) {
-  return {name, member};
+struct Field {
+  std::string_view name;
+  Member Struct::* member;
+  Label label;
+};
+
+template <class Struct, class Member>
+constexpr Field<Struct, Member> field(Label label, Member Struct::* member) {
+  return {label.name(), member, label};
 }
+
+template <template <class> class Way, Record T>
+struct MadeOfFields {
+  static void describe(JsType& type) {
+    type.form = JsType::Form::kRecord;
+    std::apply([&](const auto&... fields) { (describe_field(type.add_part(), fields), ...); },
+               kFields<T>);
+  }
+
+ private:
+  template <class Struct, class Member>
+  static void describe_field(JsType& part, const Field<Struct, Member>& field) {
+    part.label = field.label;
+    engine::describe<Way, Member>(part);
+  }
+};
+
+// The TypeScript for a v8::Local<T>.
+template <class T>
+constexpr const char* kLocalType = std::same_as<T, v8::String>            ? "string"
+                                   : std::same_as<T, v8::Symbol>          ? "symbol"
+                                   : std::same_as<T, v8::BigInt>          ? "bigint"
+                                   : std::same_as<T, v8::Object>          ? "object"
+                                   : std::same_as<T, v8::Array>           ? "unknown[]"
+                                   : std::same_as<T, v8::Function>        ? "AnyFunction"
+                                   : std::same_as<T, v8::Promise>         ? "Promise<unknown>"
+                                   : std::same_as<T, v8::ArrayBuffer>     ? "ArrayBuffer"
+                                   : std::same_as<T, v8::ArrayBufferView> ? "ArrayBufferView"
+                                                                          : "unknown";
 
 }  // namespace gyre::engine
 

@@ -6,6 +6,8 @@ namespace gyre::engine {
 
 template <>
 struct FromJs<bool> {
+  static constexpr auto kType = "boolean";
+
   static std::optional<bool> convert(v8::Isolate*, Value value) {
     if (value->IsTrue()) return true;
     if (value->IsFalse()) return false;
@@ -15,6 +17,8 @@ struct FromJs<bool> {
 
 template <>
 struct FromJs<double> {
+  static constexpr auto kType = "number";
+
   static std::optional<double> convert(v8::Isolate*, Value value) {
     if (!value->IsNumber()) return std::nullopt;
     return value.As<v8::Number>()->Value();
@@ -23,6 +27,9 @@ struct FromJs<double> {
 
 template <std::integral T>
 struct FromJs<T> {
+  // Any integer may come as a BigInt, but only offsets and the like are meant to.
+  static constexpr auto kType = std::same_as<T, int64_t> ? "number | bigint" : "number";
+
   static std::optional<T> convert(v8::Isolate* isolate, Value value) {
     const std::optional<int64_t> whole = exact(isolate, value);
     if (!whole || !std::in_range<T>(*whole)) return std::nullopt;
@@ -46,6 +53,8 @@ struct FromJs<T> {
 template <class T>
   requires std::is_enum_v<T>
 struct FromJs<T> {
+  static constexpr auto kType = "number";
+
   static std::optional<T> convert(v8::Isolate* isolate, Value value) {
     const std::optional<uint32_t> number = from_js<uint32_t>(isolate, value);
     if (!number || *number > static_cast<uint32_t>(T::kLast)) return std::nullopt;
@@ -55,6 +64,8 @@ struct FromJs<T> {
 
 template <>
 struct FromJs<std::string> {
+  static constexpr auto kType = "string";
+
   static std::optional<std::string> convert(v8::Isolate* isolate, Value value) {
     if (!value->IsString()) return std::nullopt;
     return to_utf8(isolate, value.As<v8::String>());
@@ -63,6 +74,8 @@ struct FromJs<std::string> {
 
 template <>
 struct FromJs<Path> {
+  static constexpr auto kType = "string | Bytes";
+
   static std::optional<Path> convert(v8::Isolate* isolate, Value value) {
     std::optional<std::string> bytes = from_js<std::string>(isolate, value);
     if (!bytes) {
@@ -74,20 +87,24 @@ struct FromJs<Path> {
 };
 
 template <class T, auto kConvert>
-struct FromJsWith {
+struct BytesFromJs {
+  static constexpr auto kType = "Bytes";
+
   static std::optional<T> convert(v8::Isolate*, Value value) { return kConvert(value); }
 };
 template <>
-struct FromJs<Bytes> : FromJsWith<Bytes, borrow_bytes> {};
+struct FromJs<Bytes> : BytesFromJs<Bytes, borrow_bytes> {};
 template <>
-struct FromJs<MutableBytes> : FromJsWith<MutableBytes, borrow_bytes> {};
+struct FromJs<MutableBytes> : BytesFromJs<MutableBytes, borrow_bytes> {};
 template <>
-struct FromJs<SharedBytes> : FromJsWith<SharedBytes, share_bytes> {};
+struct FromJs<SharedBytes> : BytesFromJs<SharedBytes, share_bytes> {};
 template <>
-struct FromJs<SharedMutableBytes> : FromJsWith<SharedMutableBytes, share_mutable_bytes> {};
+struct FromJs<SharedMutableBytes> : BytesFromJs<SharedMutableBytes, share_mutable_bytes> {};
 
 template <class T>
 struct FromJs<v8::Local<T>> {
+  static constexpr auto kType = kLocalType<T>;
+
   static std::optional<v8::Local<T>> convert(v8::Isolate*, Value value) {
     return fits(value) ? std::optional(value.As<T>()) : std::nullopt;
   }
@@ -119,7 +136,7 @@ struct FromJs<v8::Local<T>> {
 };
 
 template <class T>
-struct FromJs<std::optional<T>> {
+struct FromJs<std::optional<T>> : MadeOf<FromJs, JsType::Form::kOptional, T> {
   static constexpr bool kRunsScript = engine::kRunsScript<T>;
 
   static std::optional<std::optional<T>> convert(v8::Isolate* isolate, Value value) {
@@ -131,7 +148,7 @@ struct FromJs<std::optional<T>> {
 };
 
 template <class... T>
-struct FromJs<std::variant<T...>> {
+struct FromJs<std::variant<T...>> : MadeOf<FromJs, JsType::Form::kUnion, T...> {
   static constexpr bool kRunsScript = (engine::kRunsScript<T> || ...);
 
   static std::optional<std::variant<T...>> convert(v8::Isolate* isolate, Value value) {
@@ -184,7 +201,7 @@ std::optional<T> property_from_js(v8::Isolate* isolate, Value object, auto key) 
 }
 
 template <class T>
-struct FromJs<std::vector<T>> {
+struct FromJs<std::vector<T>> : MadeOf<FromJs, JsType::Form::kArray, T> {
   static constexpr bool kRunsScript = true;
 
   static std::optional<std::vector<T>> convert(v8::Isolate* isolate, Value value) {
@@ -200,7 +217,7 @@ struct FromJs<std::vector<T>> {
 };
 
 template <class First, class Second>
-struct FromJs<std::pair<First, Second>> {
+struct FromJs<std::pair<First, Second>> : MadeOf<FromJs, JsType::Form::kTuple, First, Second> {
   static constexpr bool kRunsScript = true;
 
   static std::optional<std::pair<First, Second>> convert(v8::Isolate* isolate, Value value) {
@@ -213,7 +230,7 @@ struct FromJs<std::pair<First, Second>> {
 };
 
 template <Record T>
-struct FromJs<T> {
+struct FromJs<T> : MadeOfFields<FromJs, T> {
   static constexpr bool kRunsScript = true;
 
   static std::optional<T> convert(v8::Isolate* isolate, Value value) {
@@ -225,8 +242,8 @@ struct FromJs<T> {
       member = *std::move(converted);
       return true;
     };
-    const auto read_all = [&](auto... fields) {
-      return (read(fields.first, record.*fields.second) && ...);
+    const auto read_all = [&](const auto&... fields) {
+      return (read(fields.name, record.*fields.member) && ...);
     };
     if (!std::apply(read_all, kFields<T>)) return std::nullopt;
     return record;
@@ -234,7 +251,7 @@ struct FromJs<T> {
 };
 
 template <class T>
-struct FromJs<std::shared_ptr<T>> {
+struct FromJs<std::shared_ptr<T>> : Opaque<std::shared_ptr<std::remove_const_t<T>>> {
   static std::optional<std::shared_ptr<T>> convert(v8::Isolate* isolate, Value value) {
     const std::shared_ptr<void>* held = unwrap(isolate, value, typeid(T));
     if (!held) return std::nullopt;
@@ -244,7 +261,7 @@ struct FromJs<std::shared_ptr<T>> {
 
 // What a `T&` parameter is converted as.
 template <class T>
-struct FromJs<T*> {
+struct FromJs<T*> : Opaque<std::shared_ptr<std::remove_const_t<T>>> {
   static std::optional<T*> convert(v8::Isolate* isolate, Value value) {
     const std::shared_ptr<void>* held = unwrap(isolate, value, typeid(T));
     if (!held) return std::nullopt;

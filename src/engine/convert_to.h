@@ -8,16 +8,22 @@ using MaybeValue = v8::MaybeLocal<v8::Value>;
 
 template <class T>
 struct ToJs<v8::Local<T>> {
+  static constexpr auto kType = kLocalType<T>;
+
   static MaybeValue convert(v8::Isolate*, v8::Local<T> value) { return value; }
 };
 
 template <class T>
 struct ToJs<v8::MaybeLocal<T>> {
+  static constexpr auto kType = kLocalType<T>;
+
   static MaybeValue convert(v8::Isolate*, v8::MaybeLocal<T> value) { return value; }
 };
 
 template <>
 struct ToJs<bool> {
+  static constexpr auto kType = "boolean";
+
   static MaybeValue convert(v8::Isolate* isolate, bool value) {
     return v8::Boolean::New(isolate, value);
   }
@@ -26,6 +32,8 @@ struct ToJs<bool> {
 template <class T>
   requires std::is_arithmetic_v<T> || std::is_enum_v<T>
 struct ToJs<T> {
+  static constexpr auto kType = "number";
+
   static MaybeValue convert(v8::Isolate* isolate, T value) {
     return v8::Number::New(isolate, static_cast<double>(value));
   }
@@ -33,14 +41,17 @@ struct ToJs<T> {
 
 template <>
 struct ToJs<std::nullptr_t> {
+  static constexpr auto kType = "null";
+
   static MaybeValue convert(v8::Isolate* isolate, std::nullptr_t) { return v8::Null(isolate); }
 };
 
-template <class T>
-struct ToJs<Result<T>> {
-  static MaybeValue convert(v8::Isolate* isolate, Result<T> result) {
+// A Result, or its like with a richer kind of Error. A failure is thrown.
+template <class T, std::derived_from<Error> Failed>
+struct ToJs<std::expected<T, Failed>> : Like<ToJs, T> {
+  static MaybeValue convert(v8::Isolate* isolate, std::expected<T, Failed> result) {
     if (!result) {
-      throw_error(isolate, result.error());
+      ToJs<Failed>::throw_it(isolate, result.error());
       return {};
     }
     if constexpr (std::is_void_v<T>) {
@@ -54,15 +65,20 @@ struct ToJs<Result<T>> {
 // An error as a value, for a listener.
 template <>
 struct ToJs<Error> {
+  static constexpr auto kType = "Error";
+
   static MaybeValue convert(v8::Isolate* isolate, const Error& error) {
     return to_exception(isolate, error);
   }
+  static void throw_it(v8::Isolate* isolate, const Error& error) { throw_error(isolate, error); }
 };
 
 template <class T>
   requires std::same_as<T, std::string> || std::same_as<T, std::string_view> ||
            std::same_as<T, const char*>
 struct ToJs<T> {
+  static constexpr auto kType = "string";
+
   static MaybeValue convert(v8::Isolate* isolate, std::string_view text) {
     return to_js(isolate, new_string(isolate, text));
   }
@@ -70,6 +86,8 @@ struct ToJs<T> {
 
 template <>
 struct ToJs<Latin1> {
+  static constexpr auto kType = "string";
+
   static MaybeValue convert(v8::Isolate* isolate, Latin1 value) {
     return to_js(isolate, new_latin1_string(isolate, as_bytes(value.text)));
   }
@@ -78,13 +96,15 @@ struct ToJs<Latin1> {
 template <class T>
   requires std::same_as<T, Bytes> || std::same_as<T, ByteBuffer>
 struct ToJs<T> {
+  static constexpr auto kType = "ArrayBuffer";
+
   static MaybeValue convert(v8::Isolate* isolate, T bytes) {
     return new_array_buffer(isolate, std::move(bytes));
   }
 };
 
 template <class T>
-struct ToJs<std::optional<T>> {
+struct ToJs<std::optional<T>> : MadeOf<ToJs, JsType::Form::kOptional, T> {
   static MaybeValue convert(v8::Isolate* isolate, std::optional<T> value) {
     if (!value) return v8::Undefined(isolate);
     return to_js(isolate, *std::move(value));
@@ -92,14 +112,14 @@ struct ToJs<std::optional<T>> {
 };
 
 template <class... T>
-struct ToJs<std::variant<T...>> {
+struct ToJs<std::variant<T...>> : MadeOf<ToJs, JsType::Form::kUnion, T...> {
   static MaybeValue convert(v8::Isolate* isolate, std::variant<T...> value) {
     return std::visit([&](auto& held) { return to_js(isolate, std::move(held)); }, value);
   }
 };
 
 template <class T>
-struct ToJs<std::vector<T>> {
+struct ToJs<std::vector<T>> : MadeOf<ToJs, JsType::Form::kArray, T> {
   static MaybeValue convert(v8::Isolate* isolate, std::vector<T> items) {
     v8::LocalVector<v8::Value> values(isolate, items.size());
     for (size_t i = 0; i < items.size(); i++) {
@@ -121,7 +141,7 @@ std::optional<std::array<Value, sizeof...(T)>> all_to_js([[maybe_unused]] v8::Is
 }
 
 template <class... T>
-struct ToJs<std::tuple<T...>> {
+struct ToJs<std::tuple<T...>> : MadeOf<ToJs, JsType::Form::kTuple, T...> {
   static MaybeValue convert(v8::Isolate* isolate, std::tuple<T...> items) {
     auto values =
         std::apply([&](T&... each) { return all_to_js(isolate, std::move(each)...); }, items);
@@ -135,7 +155,7 @@ struct ToJs<std::pair<First, Second>> : ToJs<std::tuple<First, Second>> {};
 
 // A field that is an empty optional is left out.
 template <Record T>
-struct ToJs<T> {
+struct ToJs<T> : MadeOfFields<ToJs, T> {
   static MaybeValue convert(v8::Isolate* isolate, T record) {
     const v8::Local<v8::Object> object = v8::Object::New(isolate);
     const auto write = [&](std::string_view name, auto& member) {
@@ -146,8 +166,8 @@ struct ToJs<T> {
                   ->CreateDataProperty(isolate->GetCurrentContext(), new_name(isolate, name), value)
                   .IsJust());
     };
-    const auto write_all = [&](auto... fields) {
-      return (write(fields.first, record.*fields.second) && ...);
+    const auto write_all = [&](const auto&... fields) {
+      return (write(fields.name, record.*fields.member) && ...);
     };
     if (!std::apply(write_all, kFields<T>)) return {};
     return object;
@@ -156,7 +176,7 @@ struct ToJs<T> {
 
 // A type that holds much memory outside itself says how much with external_size().
 template <class T>
-struct ToJs<std::shared_ptr<T>> {
+struct ToJs<std::shared_ptr<T>> : Opaque<std::shared_ptr<std::remove_const_t<T>>> {
   static MaybeValue convert(v8::Isolate* isolate, std::shared_ptr<T> value) {
     size_t size = sizeof(T);
     if constexpr (requires { value->external_size(); }) size += value->external_size();

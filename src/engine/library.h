@@ -9,7 +9,7 @@
 namespace gyre::engine {
 
 // Compiles a module of the isolate's image, such as "node/fs", to a function of
-// the parameters that lib/native/library.d.ts lists. It uses the code cache if there is one.
+// the parameters of ModuleFunction in bindings/library.cc. It uses the code cache if there is one.
 Result<v8::Local<v8::Function>> compile_library_module(v8::Isolate* isolate, std::string_view id,
                                                        bool eagerly = false);
 

@@ -14,7 +14,13 @@ Result<engine::Value> load(runtime::Realm& realm, const Path& path, int flags,
   return library.start(napi::Host::of(realm, {buffer_prototype, on_callback_error}), exports);
 }
 
-constexpr engine::Export kExports[] = {engine::function<load>("load")};
+constexpr engine::Export kExports[] = {
+    // Loads the Node-API addon at an absolute path, with dlopen()'s flags, and returns its exports.
+    // `onCallbackError` gets what a thread-safe function of an addon older than version 10 leaves
+    // unhandled.
+    engine::function<load>(
+        "load(path, flags, exports, bufferPrototype, onCallbackError: (error: unknown) => void)"),
+};
 const engine::Binding kBinding("addon", kExports);
 
 }  // namespace

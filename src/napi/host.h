@@ -18,7 +18,7 @@ class Realm;
 
 namespace gyre::napi {
 
-// What lib/ gives the addons of a realm; lib/native/addon.d.ts describes it.
+// What lib/ gives the addons of a realm; binding.cc describes it.
 struct Surface {
   v8::Local<v8::Object> buffer_prototype;
   v8::Local<v8::Function> on_callback_error;

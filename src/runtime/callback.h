@@ -31,12 +31,64 @@ class Callback {
   v8::Global<v8::Value> async_context_;
 };
 
+// Whether JavaScript would take a `Given` for a `Declared`.
+template <class Given, class Declared>
+constexpr bool kPassesFor = [] {
+  using engine::ToJs;
+  if constexpr (std::same_as<Given, Declared> || std::same_as<Declared, engine::Value>) {
+    return true;
+  } else if constexpr (requires { ToJs<Given>::kType, ToJs<Declared>::kType; }) {
+    return !std::is_enum_v<Declared> &&
+           std::string_view(ToJs<Given>::kType) == ToJs<Declared>::kType;
+  } else {
+    return false;
+  }
+}();
+template <class Given, class T>
+constexpr bool kPassesFor<Given, std::optional<T>> =
+    std::same_as<Given, std::optional<T>> || kPassesFor<Given, T>;
+template <class Given, class... T>
+constexpr bool kPassesFor<Given, std::variant<T...>> =
+    std::same_as<Given, std::variant<T...>> || (kPassesFor<Given, T> || ...);
+
+// A Callback whose arguments are declared. lib/native has their types, and Realm::enter() does not
+// compile with others, though it may leave out those at the end that an event has no use for.
+template <class... Declared>
+class CallbackOf : public Callback {
+ public:
+  CallbackOf() = default;
+  explicit CallbackOf(Callback callback) : Callback(std::move(callback)) {}
+
+  template <class... Given>
+  static constexpr bool kTakes = []<size_t... kIndex>(std::index_sequence<kIndex...>) {
+    return (
+        kPassesFor<std::decay_t<Given>, std::tuple_element_t<kIndex, std::tuple<Declared...>>> &&
+        ...);
+  }(std::index_sequence_for<Given...>{});
+};
+
+// The first argument of a callback in Node's style.
+using ErrorOrNull = std::variant<Error, std::nullptr_t>;
+
 }  // namespace gyre::runtime
 
 template <>
 struct gyre::engine::FromJs<gyre::runtime::Callback> {
+  static constexpr auto kType = "AnyFunction";
+
   static std::optional<runtime::Callback> convert(v8::Isolate* isolate, Value value) {
     if (!value->IsFunction()) return std::nullopt;
     return runtime::Callback(isolate, value.As<v8::Function>());
+  }
+};
+
+template <class... Declared>
+struct gyre::engine::FromJs<gyre::runtime::CallbackOf<Declared...>>
+    : MadeOf<ToJs, JsType::Form::kCallback, Declared...> {
+  using Typed = runtime::CallbackOf<Declared...>;
+
+  static std::optional<Typed> convert(v8::Isolate* isolate, Value value) {
+    if (!value->IsFunction()) return std::nullopt;
+    return Typed(runtime::Callback(isolate, value.As<v8::Function>()));
   }
 };

@@ -2,7 +2,7 @@
 
 // Work on the thread pool. One blocking function serves all three of Node's forms:
 //
-//   engine::function<read>("readSync"), runtime::pooled<read>("read")
+//   engine::function<read>("readSync(fd, into)"), runtime::pooled<read>("read(fd, into)")
 //
 // The pooled form takes a callback of (error, result) after the function's own arguments. Without
 // one it returns a promise.
@@ -97,10 +97,12 @@ void call_on_pool(const engine::CallInfo& info, Request kind, engine::Parameters
 }
 
 template <auto kFunction, Request kKind = Request::kUnlisted>
-constexpr engine::Export pooled(std::string_view name) {
-  return {name, [](const engine::CallInfo& info) {
+constexpr engine::Export pooled(engine::Label label) {
+  return {label,
+          [](const engine::CallInfo& info) {
             call_on_pool<kFunction>(info, kKind, decltype(engine::parameters_of(kFunction)){});
-          }};
+          },
+          engine::kDescriber<kFunction, engine::JsType::Form::kPooled>};
 }
 
 }  // namespace gyre::runtime

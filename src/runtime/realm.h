@@ -14,8 +14,7 @@
 
 namespace gyre::runtime {
 
-// What JavaScript has scheduled. It writes these fields directly, through a Float64Array;
-// lib/core/loop/schedule.ts has the same list.
+// What JavaScript has scheduled. It writes these fields directly, through a Float64Array.
 struct Schedule {
   double ticks_pending = 0;
   double next_timer = INFINITY;  // By Realm::now().
@@ -24,7 +23,7 @@ struct Schedule {
   double referenced_immediates = 0;
 };
 
-// The functions of lib/ that drive a realm; lib/native/loop.d.ts describes them.
+// The functions of lib/ that drive a realm; bindings/loop.cc describes them.
 struct Hooks {
   Callback run_event;
   Callback run_ticks;
@@ -61,6 +60,12 @@ class Realm {
     if (stopping() || !callback) return;
     auto values = engine::all_to_js(isolate(), std::forward<Argument>(arguments)...);
     if (values) call(callback, *values);
+  }
+  template <class... Declared, class... Argument>
+  void enter(const CallbackOf<Declared...>& callback, Argument&&... arguments) {
+    static_assert(CallbackOf<Declared...>::template kTakes<Argument...>,
+                  "the callback is declared with other arguments");
+    enter(static_cast<const Callback&>(callback), std::forward<Argument>(arguments)...);
   }
   // Runs ticks and microtasks after native code has settled a promise.
   void settle();
@@ -131,6 +136,8 @@ struct Implicit<runtime::Realm*> {
 
 template <std::derived_from<runtime::Resource> T>
 struct FromJs<T*> {
+  static constexpr auto kType = "ResourceId";
+
   static std::optional<T*> convert(v8::Isolate* isolate, Value value) {
     const auto id = from_js<runtime::ResourceId>(isolate, value);
     runtime::Resource* found = id ? runtime::Realm::from(isolate)->resources().find(*id) : nullptr;
@@ -145,6 +152,8 @@ struct FromJs<T*> {
 
 template <std::derived_from<runtime::Resource> T>
 struct ToJs<std::unique_ptr<T>> {
+  static constexpr auto kType = "ResourceId";
+
   static MaybeValue convert(v8::Isolate* isolate, std::unique_ptr<T> resource) {
     return to_js(isolate, runtime::Realm::from(isolate)->resources().add(std::move(resource)));
   }

@@ -9,7 +9,6 @@
 
 namespace gyre::text {
 
-// lib/core/buffer/encoding.ts has the same list.
 enum class Encoding {
   kUtf8,
   kLatin1,

@@ -4,7 +4,7 @@
 
 namespace gyre::text {
 
-// What may stay unescaped. lib/core/url/percent.ts has the same list.
+// What may stay unescaped.
 enum class PercentSet {
   kForm,  // application/x-www-form-urlencoded, where a space becomes "+".
   kFilePath,

@@ -12,7 +12,6 @@ namespace gyre::text {
 // A WHATWG URL. All input is UTF-8.
 class Url {
  public:
-  // lib/core/url/url.ts has the same list.
   enum class Part {
     kProtocol,
     kUsername,

@@ -1,15 +1,7 @@
+import { Encoding } from '../../native/buffer';
 import { ERR_UNKNOWN_ENCODING } from '../errors/common';
 
-/** How native code knows an encoding: text::Encoding has the same list. */
-export const enum Encoding {
-  Utf8,
-  Latin1,
-  Ascii,
-  Utf16le,
-  Hex,
-  Base64,
-  Base64Url,
-}
+export { Encoding };
 
 const NAMES: BufferEncoding[] = ['utf8', 'latin1', 'ascii', 'utf16le', 'hex', 'base64', 'base64url'];
 

@@ -1,10 +1,7 @@
 import * as native from '../../native/url';
+import { PercentSet } from '../../native/url';
 
-/** text::PercentSet has the same list. */
-export const enum PercentSet {
-  Form,
-  FilePath,
-}
+export { PercentSet };
 
 const PERCENT = 0x25;
 const PLUS = 0x2b;

@@ -1,22 +1,10 @@
 import * as native from '../../native/url';
+import { Part } from '../../native/url';
 import { refuseCloning } from '../classes/codecs';
 import { exposeInterface, type InspectOptions, inspectInner, kInspect } from '../classes/web-interface';
 import { ERR_MISSING_ARGS } from '../errors/common';
 import { ERR_INVALID_URL } from './errors';
 import { bindParams, fieldsOf, serializeFields, URLSearchParams } from './search-params';
-
-/** text::Url::Part has the same list. */
-const enum Part {
-  Protocol,
-  Username,
-  Password,
-  Host,
-  Hostname,
-  Port,
-  Pathname,
-  Search,
-  Hash,
-}
 
 // Each native call leaves the offsets of its URL here.
 const offsets = new Int32Array(new ArrayBuffer(32));

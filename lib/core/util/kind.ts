@@ -2,37 +2,9 @@
 
 import * as native from '../../native/types';
 
-// In the order of the checks in src/bindings/util/types.cc.
-const KINDS = [
-  'Proxy',
-  'Array',
-  'Function',
-  'TypedArray',
-  'Map',
-  'Set',
-  'Date',
-  'Error',
-  'RegExp',
-  'Promise',
-  'ArrayBuffer',
-  'SharedArrayBuffer',
-  'DataView',
-  'WeakMap',
-  'WeakSet',
-  'MapIterator',
-  'SetIterator',
-  'Arguments',
-  'Module',
-  'External',
-  'Number',
-  'String',
-  'Boolean',
-  'BigInt',
-  'Symbol',
-  'Object',
-] as const;
+const KINDS = native.kindNames();
 
-export type Kind = (typeof KINDS)[number];
+export type Kind = native.Kind;
 export type Key = string | symbol;
 export type Fields = Record<PropertyKey, unknown>;
 

@@ -6,7 +6,7 @@ import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../../core/errors/c
 import type { AnyFunction } from '../../core/errors/validate';
 import { isAnyArrayBuffer } from '../../core/util/types';
 import { decode } from '../../native/buffer';
-import type { Bytes, Done } from '../../native/crypto-digest';
+import type { Bytes, Done } from '../../native/common';
 
 export type Fields = Record<string, unknown>;
 

@@ -5,8 +5,9 @@ import { callableClass } from '../../core/classes/callable';
 import { ERR_INVALID_ARG_TYPE } from '../../core/errors/common';
 import { checkInt32, checkString } from '../../core/errors/validate';
 import { defineLazy } from '../../core/library/lazy';
+import type { Bytes } from '../../native/common';
 import { agreeSync } from '../../native/crypto-asymmetric';
-import type { Bytes } from '../../native/crypto-digest';
+
 import * as native from '../../native/crypto-keys';
 import { asBuffer, BYTE_TYPES, bigintToBytes, bytesToBigint, isBytes, toBytes, toOutput } from './data';
 import { ERR_CRYPTO_INVALID_STATE, nativeError } from './errors';

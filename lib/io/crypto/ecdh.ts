@@ -1,8 +1,9 @@
 import { callableClass } from '../../core/classes/callable';
 import { checkString } from '../../core/errors/validate';
 import { deprecate } from '../../core/util/deprecate';
+import type { Bytes } from '../../native/common';
 import { agreeSync } from '../../native/crypto-asymmetric';
-import { type Bytes, equalInConstantTime } from '../../native/crypto-digest';
+import { equalInConstantTime } from '../../native/crypto-digest';
 import * as native from '../../native/crypto-keys';
 import { toBytes, toOutput } from './data';
 import { nativeError } from './errors';

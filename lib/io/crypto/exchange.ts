@@ -3,6 +3,7 @@
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../../core/errors/common';
 import { checkFunction, checkInt32, checkObject, checkString } from '../../core/errors/validate';
 import * as native from '../../native/crypto-asymmetric';
+import { RsaOperation } from '../../native/crypto-asymmetric';
 import { RSA_PKCS1_OAEP_PADDING, RSA_PKCS1_PADDING } from '../../native/crypto-constants';
 import { keyType } from '../../native/crypto-keys';
 import { asBuffer, BYTE_TYPES, converting, type Fields, isBytes, toBytes } from './data';
@@ -11,13 +12,7 @@ import { isDigest } from './hash';
 import { toKey } from './key-encoding';
 import { ERR_CRYPTO_INCOMPATIBLE_KEY } from './key-errors';
 
-/** crypto::RsaOperation has the same list. */
-export const enum RsaOperation {
-  PublicEncrypt,
-  PrivateDecrypt,
-  PrivateEncrypt,
-  PublicDecrypt,
-}
+export { RsaOperation };
 
 function checkOaepHash(name: unknown): asserts name is string {
   checkString(name, 'key.oaepHash');

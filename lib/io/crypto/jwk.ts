@@ -1,7 +1,8 @@
 // JSON Web Keys: RFC 7518 section 6, RFC 8037, and the AKP type of the post-quantum algorithms.
 
 import { checkOneOf, checkString } from '../../core/errors/validate';
-import { type Bytes, equalInConstantTime } from '../../native/crypto-digest';
+import type { Bytes } from '../../native/common';
+import { equalInConstantTime } from '../../native/crypto-digest';
 import * as native from '../../native/crypto-keys';
 import { asBuffer, type Fields, toBytes, toOutput } from './data';
 import { nativeError } from './errors';

@@ -4,6 +4,7 @@ import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../../core/errors/c
 import { checkObject, checkOneOf, checkString } from '../../core/errors/validate';
 import { describe } from '../../native/crypto-cipher';
 import * as native from '../../native/crypto-keys';
+import { Structure } from '../../native/crypto-keys';
 import { asBuffer, BYTE_TYPES, type Fields, isBytes, toBytes, toOutput } from './data';
 import { ERR_CRYPTO_INVALID_KEY_OBJECT_TYPE } from './errors';
 import { readJwk, writeJwk } from './jwk';
@@ -14,13 +15,7 @@ import { isRawFormat, type RawFormat, readRawKey, writeRawKey } from './raw-keys
 
 export type Half = 'public' | 'private';
 
-/** crypto::KeyStructure has the same list. */
-export const enum Structure {
-  Pkcs1,
-  Pkcs8,
-  Sec1,
-  Spki,
-}
+export { Structure };
 
 /** `half` is undefined for input that may be either, and `keyType` for all input. */
 function toStructure(type: unknown, name: string, half: Half | undefined, keyType?: string): Structure {

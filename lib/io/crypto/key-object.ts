@@ -3,7 +3,8 @@ import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_INVALID_THIS } from '.
 import { checkObject, checkOneOf } from '../../core/errors/validate';
 import { lazy } from '../../core/library/lazy';
 import { cryptoKeys, keyObjects } from '../../core/util/kind';
-import type { Bytes } from '../../native/crypto-digest';
+import type { Bytes } from '../../native/common';
+
 import * as native from '../../native/crypto-keys';
 import { asBuffer, bytesToBigint, type Fields, toBytes } from './data';
 import { ERR_CRYPTO_INVALID_KEY_OBJECT_TYPE } from './errors';

@@ -9,8 +9,9 @@ import {
   checkUint32,
 } from '../../core/errors/validate';
 import { deprecate } from '../../core/util/deprecate';
+import type { Bytes } from '../../native/common';
 import { fillRandom, fillRandomSync } from '../../native/crypto-derive';
-import type { Bytes } from '../../native/crypto-digest';
+
 import * as native from '../../native/crypto-keys';
 import { bigintToBytes, converting, type Fields } from './data';
 import { findDigest, isDigest } from './hash';

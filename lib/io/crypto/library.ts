@@ -3,6 +3,7 @@
 import { ERR_NOT_IMPLEMENTED } from '../../core/errors/common';
 import { checkNumber, checkString } from '../../core/errors/validate';
 import { lazy } from '../../core/library/lazy';
+import type { Bytes } from '../../native/common';
 import * as native from '../../native/crypto-digest';
 import { isBytes } from './data';
 import { ERR_CRYPTO_TIMING_SAFE_EQUAL_LENGTH, ERR_WRONG_TYPE } from './errors';
@@ -23,7 +24,7 @@ export function setEngine(id: unknown, flags?: unknown): never {
   throw ERR_NOT_IMPLEMENTED('crypto.setEngine()');
 }
 
-function checkComparable(value: unknown, name: string): asserts value is native.Bytes {
+function checkComparable(value: unknown, name: string): asserts value is Bytes {
   if (!isBytes(value))
     throw ERR_WRONG_TYPE(`The "${name}" argument must be an instance of ArrayBuffer, Buffer, TypedArray, or DataView.`);
 }

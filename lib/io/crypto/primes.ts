@@ -1,7 +1,8 @@
 import { ERR_INVALID_ARG_TYPE, ERR_OUT_OF_RANGE } from '../../core/errors/common';
 import { checkBoolean, checkFunction, checkInt32, checkObject } from '../../core/errors/validate';
+import type { Bytes } from '../../native/common';
 import * as native from '../../native/crypto-derive';
-import type { Bytes } from '../../native/crypto-digest';
+
 import { bigintToBytes, bytesToBigint, converting, type Fields, isBytes } from './data';
 
 function toNumberBytes(value: unknown, name: string): Bytes {

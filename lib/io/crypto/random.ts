@@ -4,8 +4,9 @@ import { ERR_INVALID_ARG_TYPE, ERR_OUT_OF_RANGE } from '../../core/errors/common
 import { type AnyFunction, checkBoolean, checkFunction, checkNumber, checkObject } from '../../core/errors/validate';
 import { nextTick } from '../../core/loop/ticks';
 import { decode } from '../../native/buffer';
+import type { Bytes } from '../../native/common';
 import * as native from '../../native/crypto-derive';
-import type { Bytes } from '../../native/crypto-digest';
+
 import { converting, type Fields, isBytes, MAX_INT32 } from './data';
 
 // OpenSSL takes as long to give 16 bytes as to give a few thousand, so small requests share a batch.

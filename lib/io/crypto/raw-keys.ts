@@ -1,6 +1,7 @@
 // Keys as bare bytes: a point, a scalar or a seed.
 
-import type { Bytes } from '../../native/crypto-digest';
+import type { Bytes } from '../../native/common';
+
 import * as native from '../../native/crypto-keys';
 import { ERR_CRYPTO_ECDH_INVALID_FORMAT, ERR_CRYPTO_INCOMPATIBLE_KEY_OPTIONS } from './key-errors';
 import { OCTET_KEY_TYPES } from './key-types';

@@ -1,9 +1,10 @@
 import { callableClass } from '../../core/classes/callable';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../../core/errors/common';
 import { checkFunction, checkString } from '../../core/errors/validate';
+import type { Bytes } from '../../native/common';
 import * as native from '../../native/crypto-asymmetric';
 import { RSA_PKCS1_PSS_PADDING, RSA_PSS_SALTLEN_MAX_SIGN } from '../../native/crypto-constants';
-import type { Bytes } from '../../native/crypto-digest';
+
 import type { Callback, WritableOptions } from '../../streams/node/types';
 import { Writable } from '../../streams/node/writable';
 import { asBuffer, converting, type Fields, isBytes, toBytes, toBytesOrText, toOutput, VIEW_TYPES } from './data';

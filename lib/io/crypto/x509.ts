@@ -4,8 +4,9 @@ import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../../core/errors/c
 import { checkBoolean, checkObject, checkString } from '../../core/errors/validate';
 import { lazy } from '../../core/library/lazy';
 import { keyObjects } from '../../core/util/kind';
+import type { Bytes } from '../../native/common';
 import * as native from '../../native/crypto-certificate';
-import type { Bytes } from '../../native/crypto-digest';
+
 import { type Key, keyBits, keyDetails, keyNumber, keyType } from '../../native/crypto-keys';
 import { asBuffer, bytesToBigint, type Fields, toBytes } from './data';
 import { materialOf } from './key-material';

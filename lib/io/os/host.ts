@@ -39,7 +39,8 @@ export const loadavg = () => native.loadAverages();
 
 export function networkInterfaces(): Record<string, NetworkInterfaceInfo[]> {
   const byName = new Map<string, NetworkInterfaceInfo[]>();
-  for (const { name, ...address } of askSystem(native.interfaceAddresses)) byName.getOrInsert(name, []).push(address);
+  for (const { name, ...address } of askSystem(native.interfaceAddresses))
+    byName.getOrInsert(name, []).push(address as NetworkInterfaceInfo);
   return Object.fromEntries(byName);
 }
 

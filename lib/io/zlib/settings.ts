@@ -5,23 +5,11 @@ import { ERR_INVALID_ARG_TYPE, ERR_OUT_OF_RANGE } from '../../core/errors/common
 import { checkBoolean, checkInteger, checkNumber } from '../../core/errors/validate';
 import { isAnyArrayBuffer } from '../../core/util/types';
 import type { Settings } from '../../native/zlib';
+import { Format } from '../../native/zlib';
 import { constants as z } from './constants';
 import { ERR_BROTLI_INVALID_PARAM, ERR_ZSTD_INVALID_PARAM } from './errors';
 
-/** compress::Format has the same list. */
-export const enum Format {
-  Deflate,
-  Gzip,
-  DeflateRaw,
-  Inflate,
-  Gunzip,
-  InflateRaw,
-  Unzip,
-  BrotliEncode,
-  BrotliDecode,
-  ZstdEncode,
-  ZstdDecode,
-}
+export { Format };
 
 export type Options = Record<string, unknown>;
 

@@ -24,18 +24,21 @@ constexpr auto engine::kFields<RsaSettings> = std::tuple{
 namespace {
 
 constexpr engine::Export kExports[] = {
-    engine::function<crypto::sign>("signSync"),
-    runtime::pooled<crypto::sign>("sign"),
-    engine::function<crypto::verify>("verifySync"),
-    runtime::pooled<crypto::verify>("verify"),
-    engine::function<crypto::rsa_crypt>("rsaCryptSync"),
-    runtime::pooled<crypto::rsa_crypt>("rsaCrypt"),
-    engine::function<crypto::agree>("agreeSync"),
-    runtime::pooled<crypto::agree>("agree"),
-    engine::function<crypto::encapsulate>("encapsulateSync"),
-    runtime::pooled<crypto::encapsulate>("encapsulate"),
-    engine::function<crypto::decapsulate>("decapsulateSync"),
-    runtime::pooled<crypto::decapsulate>("decapsulate"),
+    engine::type<SignatureSettings>("SignatureSettings"),
+    engine::enumeration<crypto::RsaOperation>("RsaOperation"),
+    engine::type<RsaSettings>("RsaSettings"),
+    engine::function<crypto::sign>("signSync(key, settings, data)"),
+    runtime::pooled<crypto::sign>("sign(key, settings, data)"),
+    engine::function<crypto::verify>("verifySync(key, settings, data, signature)"),
+    runtime::pooled<crypto::verify>("verify(key, settings, data, signature)"),
+    engine::function<crypto::rsa_crypt>("rsaCryptSync(key, settings, data)"),
+    runtime::pooled<crypto::rsa_crypt>("rsaCrypt(key, settings, data)"),
+    engine::function<crypto::agree>("agreeSync(own, peer)"),
+    runtime::pooled<crypto::agree>("agree(own, peer)"),
+    engine::function<crypto::encapsulate>("encapsulateSync(key) -> [sharedKey, ciphertext]"),
+    runtime::pooled<crypto::encapsulate>("encapsulate(key) -> [sharedKey, ciphertext]"),
+    engine::function<crypto::decapsulate>("decapsulateSync(key, ciphertext)"),
+    runtime::pooled<crypto::decapsulate>("decapsulate(key, ciphertext)"),
 };
 const engine::Binding kBinding("crypto-asymmetric", kExports);
 

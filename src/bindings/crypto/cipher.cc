@@ -28,16 +28,24 @@ constexpr auto engine::kFields<CipherInfo> = std::tuple{field("mode", &CipherInf
 namespace {
 
 constexpr engine::Export kExports[] = {
-    engine::function<&Cipher::output_bound>("outputBound"),
-    engine::function<Cipher::create>("create"),
-    engine::function<&Cipher::set_padding>("setPadding"),
-    engine::function<&Cipher::set_tag>("setTag"),
-    engine::function<&Cipher::add_associated_data>("addAssociatedData"),
-    engine::function<&Cipher::update>("update"),
-    engine::function<&Cipher::finish>("finish"),
-    engine::function<&Cipher::tag>("tag"),
-    runtime::pooled<crypto::cipher_once>("convert"),
-    engine::function<crypto::describe_cipher>("describe"),
+    engine::type<std::shared_ptr<Cipher>>("Cipher"),
+    engine::type<CipherRequest>("CipherRequest"),
+    engine::type<CipherInfo>("CipherInfo"),
+    engine::function<Cipher::create>("create(algorithm, encrypting, key, iv, tagLength)"),
+    // These three return false if the mode or the moment does not allow them.
+    engine::function<&Cipher::set_padding>("setPadding(cipher, padded)"),
+    engine::function<&Cipher::set_tag>("setTag(cipher, tag)"),
+    engine::function<&Cipher::add_associated_data>(
+        "addAssociatedData(cipher, data, plaintextLength)"),
+    // How much room update() needs for this much input, and finish() for none.
+    engine::function<&Cipher::output_bound>("outputBound(cipher, inputSize)"),
+    // These two return how many bytes they wrote.
+    engine::function<&Cipher::update>("update(cipher, input, output)"),
+    engine::function<&Cipher::finish>("finish(cipher, output)"),
+    engine::function<&Cipher::tag>("tag(cipher)"),
+    // A whole message. The tag follows the ciphertext.
+    runtime::pooled<crypto::cipher_once>("convert(request, data)"),
+    engine::function<crypto::describe_cipher>("describe(nameOrNid, keyLength, ivLength)"),
 };
 const engine::Binding kBinding("crypto-cipher", kExports);
 

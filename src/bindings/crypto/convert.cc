@@ -19,7 +19,7 @@ MaybeValue ToJs<crypto::OpenSslError>::convert(v8::Isolate* isolate,
   return exception;
 }
 
-void throw_openssl_error(v8::Isolate* isolate, const crypto::OpenSslError& error) {
+void ToJs<crypto::OpenSslError>::throw_it(v8::Isolate* isolate, const crypto::OpenSslError& error) {
   if (error.type == Error::Type::kThrown) return;
   if (Value value; to_js(isolate, error).ToLocal(&value)) isolate->ThrowException(value);
 }

@@ -95,75 +95,92 @@ struct Forms {
 };
 
 template <auto kFunction>
-constexpr Forms both(std::string_view name) {
-  return {engine::function<kFunction>(name),
-          runtime::pooled<kFunction, runtime::Request::kFile>(name)};
+constexpr Forms both(engine::Label label) {
+  return {engine::function<kFunction>(label),
+          runtime::pooled<kFunction, runtime::Request::kFile>(label)};
 }
 
-constexpr std::array kOperations = {
-    both<open_file>("open"),
-    both<close_file>("close"),
-    both<read>("read"),
-    both<files::read_scattered>("readv"),
-    both<write>("write"),
-    both<write_text>("writeText"),
-    both<files::write_gathered>("writev"),
-    both<files::fsync>("fsync"),
-    both<files::fdatasync>("fdatasync"),
-    both<files::ftruncate>("ftruncate"),
-
-    both<kDecoded<files::read_file>>("readFile"),
-    both<files::write_file>("writeFile"),
-    both<write_text_file>("writeTextFile"),
-    both<files::truncate>("truncate"),
-    both<files::copy_file>("copyFile"),
-    both<files::prepare_copy>("prepareCopy"),
-    both<files::copy_entry>("copyEntry"),
-    both<files::copy_tree>("copyTree"),
-
-    both<files::stat>("stat"),
-    both<files::lstat>("lstat"),
-    both<files::fstat>("fstat"),
-    both<files::statfs>("statfs"),
-    both<files::exists>("exists"),
-    both<files::access>("access"),
-    both<files::chmod>("chmod"),
-    both<files::fchmod>("fchmod"),
-    both<files::chown>("chown"),
-    both<files::lchown>("lchown"),
-    both<files::fchown>("fchown"),
-    both<files::utimes>("utimes"),
-    both<files::lutimes>("lutimes"),
-    both<files::futimes>("futimes"),
-
-    both<files::rename>("rename"),
-    both<files::link>("link"),
-    both<files::symlink>("symlink"),
-    both<files::unlink>("unlink"),
-    both<kDecoded<files::readlink>>("readlink"),
-    both<kDecoded<files::realpath>>("realpath"),
-    both<kDecoded<files::resolve_links>>("resolveLinks"),
-    both<files::mkdir>("mkdir"),
-    both<files::make_directories>("makeDirectories"),
-    both<kDecoded<files::mkdtemp>>("mkdtemp"),
-    both<files::rmdir>("rmdir"),
-    both<files::remove>("remove"),
-
-    both<kDecoded<files::list_directory>>("listDirectory"),
-    both<files::DirectoryReader::open>("openDirectory"),
-    both<kDecoded<read_directory>>("readDirectory"),
-    both<close_directory>("closeDirectory"),
+constexpr std::array kTypes = {
+    engine::type<Path>("Path: string | Uint8Array"),
+    // Negative for the file's own offset.
+    engine::alias("Position: number | bigint"),
+    // Setting its one byte stops the operation.
+    engine::type<files::CancelFlag>("CancelFlag: Uint8Array | undefined"),
+    // A string if the call's last argument, `asText`, is true.
+    engine::type<TextOrBytes>("TextOrBytes"),
+    // The result is in native/fs-record.
+    engine::alias("InRecord: true"),
+    engine::type<std::shared_ptr<files::DirectoryReader>>("DirectoryReader"),
+    engine::type<files::CopyOptions>("CopyOptions"),
 };
 
-template <auto kForm>
+// src/io/files says what these do.
+constexpr std::array kOperations = {
+    both<open_file>("open(path, flags, mode)"),
+    both<close_file>("close(fd)"),
+    both<read>("read(fd, into, offset, length, position: Position)"),
+    both<files::read_scattered>("readv(fd, into, position: Position)"),
+    both<write>("write(fd, bytes, offset, length, position: Position)"),
+    both<write_text>("writeText(fd, text, position: Position)"),
+    both<files::write_gathered>("writev(fd, pieces, position: Position)"),
+    both<files::fsync>("fsync(fd)"),
+    both<files::fdatasync>("fdatasync(fd)"),
+    both<files::ftruncate>("ftruncate(fd, size)"),
+
+    both<kDecoded<files::read_file>>("readFile(file, flags, cancel, asText)"),
+    both<files::write_file>("writeFile(file, bytes, flags, mode, cancel)"),
+    both<write_text_file>("writeTextFile(file, text, flags, mode, cancel)"),
+    both<files::truncate>("truncate(path, size)"),
+    both<files::copy_file>("copyFile(from, to, mode)"),
+    both<files::prepare_copy>("prepareCopy(from, to, options)"),
+    both<files::copy_entry>("copyEntry(from, to, options)"),
+    both<files::copy_tree>("copyTree(from, to, options)"),
+
+    both<files::stat>("stat(path, mayBeMissing)"),
+    both<files::lstat>("lstat(path, mayBeMissing)"),
+    both<files::fstat>("fstat(fd)"),
+    both<files::statfs>("statfs(path)"),
+    both<files::exists>("exists(path)"),
+    both<files::access>("access(path, mode)"),
+    both<files::chmod>("chmod(path, mode)"),
+    both<files::fchmod>("fchmod(fd, mode)"),
+    both<files::chown>("chown(path, uid, gid)"),
+    both<files::lchown>("lchown(path, uid, gid)"),
+    both<files::fchown>("fchown(fd, uid, gid)"),
+    both<files::utimes>("utimes(path, accessed, modified)"),
+    both<files::lutimes>("lutimes(path, accessed, modified)"),
+    both<files::futimes>("futimes(fd, accessed, modified)"),
+
+    both<files::rename>("rename(from, to)"),
+    both<files::link>("link(existing, path)"),
+    both<files::symlink>("symlink(target, path)"),
+    both<files::unlink>("unlink(path)"),
+    both<kDecoded<files::readlink>>("readlink(path, asText)"),
+    both<kDecoded<files::realpath>>("realpath(path, asText)"),
+    both<kDecoded<files::resolve_links>>("resolveLinks(absolute, asText)"),
+    both<files::mkdir>("mkdir(path, mode)"),
+    both<files::make_directories>("makeDirectories(path, mode)"),
+    both<kDecoded<files::mkdtemp>>("mkdtemp(prefix, asText)"),
+    both<files::rmdir>("rmdir(path)"),
+    both<files::remove>("remove(path, recursive, force, retries, retryDelay)"),
+
+    both<kDecoded<files::list_directory>>("listDirectory(path, recursive, typed, asText)"),
+    both<files::DirectoryReader::open>("openDirectory(path, recursive)"),
+    both<kDecoded<read_directory>>("readDirectory(reader, limit, asText)"),
+    both<close_directory>("closeDirectory(reader): true"),
+};
+
+// Only the blocking binding declares the types.
+template <auto kForm, size_t kTypeCount>
 constexpr auto kExports = [] {
-  std::array<engine::Export, kOperations.size()> exports;
-  std::ranges::transform(kOperations, exports.begin(), kForm);
+  std::array<engine::Export, kTypeCount + kOperations.size()> exports;
+  std::ranges::transform(kOperations, std::copy_n(kTypes.begin(), kTypeCount, exports.begin()),
+                         kForm);
   return exports;
 }();
 
-const engine::Binding kBlocking("fs", kExports<&Forms::blocking>);
-const engine::Binding kPooled("fs-pooled", kExports<&Forms::pooled>);
+const engine::Binding kBlocking("fs", kExports<&Forms::blocking, kTypes.size()>);
+const engine::Binding kPooled("fs-pooled", kExports<&Forms::pooled, 0>);
 
 }  // namespace
 }  // namespace gyre::bindings

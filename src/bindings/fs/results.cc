@@ -26,7 +26,13 @@ engine::MaybeValue publish(v8::Isolate* isolate, auto... fields) {
   return v8::True(isolate);
 }
 
-constexpr engine::Export kExports[] = {engine::function<share>("share")};
+constexpr engine::Export kExports[] = {
+    // The memory where stat calls leave their fields: 18 doubles, then the same as 64-bit integers.
+    // Read it before the next call. A file has dev, mode, nlink, uid, gid, rdev, blksize, ino, size
+    // and blocks, then the seconds and nanoseconds of atime, mtime, ctime and birthtime. A volume
+    // has the fields of StatFs.
+    engine::function<share>("share()"),
+};
 const engine::Binding kBinding("fs-record", kExports);
 
 }  // namespace

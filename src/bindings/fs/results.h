@@ -21,6 +21,8 @@ namespace gyre::engine {
 
 template <>
 struct ToJs<bindings::TextOrBytes> {
+  static constexpr auto kType = "string | ArrayBuffer";
+
   static MaybeValue convert(v8::Isolate* isolate, bindings::TextOrBytes value) {
     return value.as_text ? to_js(isolate, value.bytes.text())
                          : to_js(isolate, std::move(value.bytes));
@@ -30,10 +32,14 @@ struct ToJs<bindings::TextOrBytes> {
 // These two fill the realm's record (see native/fs-record) and give `true`.
 template <>
 struct ToJs<uv_stat_t> {
+  static constexpr auto kType = "InRecord";
+
   static MaybeValue convert(v8::Isolate* isolate, const uv_stat_t& status);
 };
 template <>
 struct ToJs<io::files::Volume> {
+  static constexpr auto kType = "InRecord";
+
   static MaybeValue convert(v8::Isolate* isolate, const io::files::Volume& volume);
 };
 

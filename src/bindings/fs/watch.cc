@@ -10,10 +10,12 @@ namespace {
 
 using io::files::Notifier, io::files::Watch;
 
+using Listener = runtime::CallbackOf<runtime::ErrorOrNull, bool, TextOrBytes>;
+
 class WatchHandle final : public runtime::Resource {
  public:
   WatchHandle(runtime::Realm& realm, std::shared_ptr<Notifier> notifier, Path path, bool recursive,
-              bool as_text, runtime::Callback listener)
+              bool as_text, Listener listener)
       : realm_(realm),
         as_text_(as_text),
         listener_(std::move(listener)),
@@ -36,12 +38,12 @@ class WatchHandle final : public runtime::Resource {
 
   runtime::Realm& realm_;
   bool as_text_;
-  runtime::Callback listener_;
+  Listener listener_;
   Watch watch_;
 };
 
 Result<std::unique_ptr<WatchHandle>> watch(runtime::Realm& realm, const Path& path, bool recursive,
-                                           bool as_text, runtime::Callback listener) {
+                                           bool as_text, Listener listener) {
   // It is kept, since closing an inotify instance blocks for milliseconds.
   auto& notifier = realm.state<std::shared_ptr<Notifier>>();
   if (!notifier) notifier = GYRE_TRY(Notifier::create(realm.loop().poller()));
@@ -51,7 +53,9 @@ Result<std::unique_ptr<WatchHandle>> watch(runtime::Realm& realm, const Path& pa
   return handle;
 }
 
-constexpr engine::Export kExports[] = {engine::function<watch>("watch")};
+constexpr engine::Export kExports[] = {
+    engine::function<watch>("watch(path, recursive, asText, listener(error, renamed, name))"),
+};
 const engine::Binding kBinding("fs-watch", kExports);
 
 }  // namespace

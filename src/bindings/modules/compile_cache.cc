@@ -34,13 +34,18 @@ auto folder(Realm& realm) { return realm.state<CompileCache>().folder(); }
 void flush(Realm& realm) { realm.state<CompileCache>().flush(realm.isolate()); }
 
 constexpr engine::Export kExports[] = {
-    engine::function<compile_commonjs>("compileCommonJs"),
-    engine::function<compile_module>("compileModule"),
-    engine::function<find_text>("findText"),
-    engine::function<save_text>("saveText"),
-    engine::function<enable>("enable"),
-    engine::function<folder>("folder"),
-    engine::function<flush>("flush"),
+    // These two compile through the cache on disk.
+    engine::function<compile_commonjs>("compileCommonJs(source, origin)"),
+    engine::function<compile_module>(
+        "compileModule(source, origin, fillMeta: (meta: Record<string, unknown>) => void)"),
+    // What was saved for a source, such as the JavaScript of a TypeScript file.
+    engine::function<find_text>("findText(source)"),
+    engine::function<save_text>("saveText(source, text)"),
+    // Returns one of module.constants.compileCacheStatus, or throws why the folder cannot be used.
+    engine::function<enable>("enable(directory)"),
+    engine::function<folder>("folder()"),
+    // Blocks until all that has been compiled is on disk.
+    engine::function<flush>("flush()"),
 };
 const engine::Binding kBinding("compile-cache", kExports);
 

@@ -11,8 +11,8 @@ using io::files::Notifier;
 
 class LoadWatch final : public runtime::Resource {
  public:
-  LoadWatch(runtime::Realm& realm, std::shared_ptr<Notifier> notifier, runtime::Callback listener,
-            std::optional<std::string> ignored)
+  LoadWatch(runtime::Realm& realm, std::shared_ptr<Notifier> notifier,
+            runtime::CallbackOf<> listener, std::optional<std::string> ignored)
       : listener_(std::move(listener)),
         files_(realm.loop(), std::move(notifier),
                [this, &realm](const std::string&) { realm.enter(listener_); }),
@@ -25,12 +25,13 @@ class LoadWatch final : public runtime::Resource {
   cli::LoadPipe& pipe() { return pipe_; }
 
  private:
-  runtime::Callback listener_;
+  runtime::CallbackOf<> listener_;
   cli::FileSet files_;
   cli::LoadPipe pipe_;
 };
 
-Result<std::unique_ptr<LoadWatch>> watch_loads(runtime::Realm& realm, runtime::Callback listener,
+Result<std::unique_ptr<LoadWatch>> watch_loads(runtime::Realm& realm,
+                                               runtime::CallbackOf<> listener,
                                                std::optional<std::string> ignored) {
   auto& notifier = realm.state<std::shared_ptr<Notifier>>();
   if (!notifier) notifier = GYRE_TRY(Notifier::create(realm.loop().poller()));
@@ -45,8 +46,12 @@ std::pair<std::string_view, std::string> variable(LoadWatch& watch) {
 }
 
 constexpr engine::Export kExports[] = {
-    engine::function<watch_loads>("watchLoads"),
-    engine::function<variable>("variable"),
+    // The resource does not keep the program running. It ignores paths that start with `ignored`,
+    // if given.
+    engine::function<watch_loads>("watchLoads(onChange(), ignored?)"),
+    // The name and value of the environment variable with which a child tells that resource what it
+    // loads.
+    engine::function<variable>("variable(id)"),
 };
 const engine::Binding kBinding("load-watch", kExports);
 

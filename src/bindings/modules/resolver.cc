@@ -1,4 +1,4 @@
-// Finds and reads the files of modules. lib/native/resolver.d.ts describes each function.
+// Finds and reads the files of modules.
 
 #include "modules/resolver.h"
 
@@ -79,23 +79,41 @@ void report_load(const std::string& name) {
   if (path.starts_with('/')) modules::report_load(path);
 }
 
+// Every path given to these is absolute.
 constexpr engine::Export kExports[] = {
-    engine::function<set_builtins>("setBuiltins"),
-    engine::function<find_file>("findFile"),
-    engine::function<find_in_scope>("findInScope"),
-    engine::function<resolve_url>("resolveUrl"),
-    engine::function<locate>("locate"),
-    engine::function<format_of>("formatOf"),
-    engine::function<scope_file>("scopeFile"),
-    engine::function<package_file>("packageFile"),
-    engine::function<take_deprecation>("takeDeprecation"),
-    engine::function<kind_of>("kindOf"),
-    engine::function<read_source>("readSource"),
-    engine::function<read_bytes>("readBytes"),
-    engine::function<report_load>("reportLoad"),
-    engine::function<modules::node_modules_folders>("nodeModulesFolders"),
-    engine::function<modules::path_to_url>("pathToUrl"),
-    engine::function<modules::url_to_path>("urlToPath"),
+    // "ambiguous" is JavaScript, and "typescript" TypeScript, that no package.json gives a type.
+    engine::alias("Format: `${'module' | 'commonjs'}${'' | '-typescript'}` | 'json' | 'wasm' | "
+                  "'addon' | 'typescript' | 'ambiguous'"),
+    // Names the built-in modules that need no "node:".
+    engine::function<set_builtins>("setBuiltins(names)"),
+    // For require(): searches `folders` for a file, a folder or a package.
+    engine::function<find_file>("findFile(request, folders, extensions, conditions, keepLinks)"),
+    // For require(): one of the "imports" of the package that holds `parent`, or that package by
+    // its own name.
+    engine::function<find_in_scope>("findInScope(request, parent, conditions, keepLinks)"),
+    // For import: gives a URL, which may name a file that does not exist.
+    engine::function<resolve_url>("resolveUrl(specifier, parentUrl, conditions)"),
+    // For import: checks that a file URL names a file, and gives the URL by which the module is
+    // known.
+    engine::function<locate>("locate(url, parentUrl, keepLinks)"),
+    engine::function<format_of>("formatOf(path): Format | undefined"),
+    // The package.json that governs a file or folder.
+    engine::function<scope_file>("scopeFile(path)"),
+    // The package.json of the package that a bare specifier names.
+    engine::function<package_file>("packageFile(specifier, parent)"),
+    // The code and message of a warning that resolution has left to be emitted.
+    engine::function<take_deprecation>("takeDeprecation()"),
+    // 0 for a file, 1 for a folder, -1 for neither.
+    engine::function<kind_of>("kindOf(path)"),
+    // As UTF-8 with no byte order mark. With no path, reads standard input.
+    engine::function<read_source>("readSource(path?)"),
+    engine::function<read_bytes>("readBytes(path)"),
+    // Tells --watch of a file that is about to be read, by its path or URL. Any other name is
+    // ignored.
+    engine::function<report_load>("reportLoad(name)"),
+    engine::function<modules::node_modules_folders>("nodeModulesFolders(folder)"),
+    engine::function<modules::path_to_url>("pathToUrl(path)"),
+    engine::function<modules::url_to_path>("urlToPath(url)"),
 };
 const engine::Binding kBinding("resolver", kExports);
 

@@ -19,14 +19,28 @@ bool is_context(runtime::Realm& realm, v8::Local<v8::Object> object) {
 }
 
 constexpr engine::Export kExports[] = {
-    engine::function<runtime::compile_script>("compileScript"),
-    engine::function<runtime::run_script>("runScript"),
-    engine::function<runtime::script_cache>("scriptCache"),
-    engine::function<runtime::compile_function>("compileFunction"),
-    engine::function<runtime::make_context>("makeContext"),
-    engine::function<runtime::on_shadow_realm>("onShadowRealm"),
-    engine::function<is_context>("isContext"),
-    engine::function<runtime::measure_contexts>("measureContexts"),
+    engine::type<runtime::ScriptHandle>("ScriptHandle"),
+    // An object that makeContext() returned, or undefined for the realm's own context.
+    engine::type<runtime::Context>("Context"),
+    engine::type<runtime::Origin>("Origin"),
+    engine::type<runtime::RunOptions>("RunOptions"),
+    // What every compiler returns. `cacheRejected` is present if a cache was given.
+    engine::alias("Compiled<T>: Omit<ReturnType<typeof compileScript>, 'value'> & { value: T }"),
+    engine::function<runtime::compile_script>("compileScript(source, origin)"),
+    engine::function<runtime::run_script>("runScript(script, context, options)"),
+    engine::function<runtime::script_cache>("scriptCache(script)"),
+    // The properties of each of `scopes` are variables to the function.
+    engine::function<runtime::compile_function>(
+        "compileFunction(body, origin, parameters, scopes, makeCache)"),
+    // Returns the sandbox, or with none, the new global object.
+    engine::function<runtime::make_context>("makeContext(sandbox, options)"),
+    // Lets `new ShadowRealm()` work, and tells `listener` the context of each.
+    engine::function<runtime::on_shadow_realm>(
+        "onShadowRealm(listener: (context: object) => void)"),
+    engine::function<is_context>("isContext(object)"),
+    // Reports heap bytes at the next garbage collection, which `eager` starts.
+    engine::function<runtime::measure_contexts>(
+        "measureContexts(eager, done(own, others, shared))"),
 };
 const engine::Binding kBinding("script", kExports);
 

@@ -37,20 +37,25 @@ std::unique_ptr<DelayWatch> watch_delay(runtime::Realm& realm, std::shared_ptr<H
 }
 
 constexpr engine::Export kExports[] = {
-    engine::function<Histogram::create>("create"),
-    engine::function<&Histogram::record>("record"),
-    engine::function<add>("add"),
-    engine::function<&Histogram::reset>("reset"),
-    engine::function<exact<&Histogram::count>>("count"),
-    engine::function<exact<&Histogram::exceeds>>("exceeds"),
-    engine::function<exact<&Histogram::min>>("min"),
-    engine::function<exact<&Histogram::max>>("max"),
-    engine::function<&Histogram::mean>("mean"),
-    engine::function<&Histogram::stddev>("stddev"),
-    engine::function<&Histogram::standardized_moment>("standardizedMoment"),
-    engine::function<percentile>("percentile"),
-    engine::function<percentiles>("percentiles"),
-    engine::function<watch_delay>("watchDelay"),
+    engine::type<std::shared_ptr<Histogram>>("Counts"),
+    engine::function<Histogram::create>("create(lowest, highest, figures)"),
+    // With an `interval` above 0, also records the samples that a stall of `value` kept from being
+    // taken.
+    engine::function<&Histogram::record>("record(counts, value, interval)"),
+    engine::function<add>("add(counts, other)"),
+    engine::function<&Histogram::reset>("reset(counts)"),
+    engine::function<exact<&Histogram::count>>("count(counts)"),
+    engine::function<exact<&Histogram::exceeds>>("exceeds(counts)"),
+    engine::function<exact<&Histogram::min>>("min(counts)"),
+    engine::function<exact<&Histogram::max>>("max(counts)"),
+    engine::function<&Histogram::mean>("mean(counts)"),
+    engine::function<&Histogram::stddev>("stddev(counts)"),
+    // NaN unless the values differ.
+    engine::function<&Histogram::standardized_moment>("standardizedMoment(counts, order)"),
+    engine::function<percentile>("percentile(counts, percent)"),
+    engine::function<percentiles>("percentiles(counts) -> [percent, value]"),
+    // Records the nanoseconds between the runs of a timer, which does not keep the process running.
+    engine::function<watch_delay>("watchDelay(counts, periodMs)"),
 };
 const engine::Binding kBinding("histogram", kExports);
 

@@ -42,11 +42,21 @@ double time_origin() {
   return std::chrono::duration<double, std::milli>(kOriginDate.time_since_epoch()).count();
 }
 
-double milestone(Realm& realm, size_t index) {
+enum class Milestone {
+  kRealmCreated,
+  kIsolateReady,
+  kContextReady,
+  kProgramStart,
+  kLoopStart,
+  kLoopExit,
+  kLast = kLoopExit
+};
+
+double milestone(Realm& realm, Milestone which) {
   const runtime::Milestones& at = realm.state<runtime::Milestones>();
   const std::array times{realm.created_ns(), at.isolate_ready, at.context_ready,
                          at.program_start,   at.loop_start,    at.loop_exit};
-  return on_timeline(index < times.size() ? times[index] : 0);
+  return on_timeline(times[std::to_underlying(which)]);
 }
 
 double idle_time(Realm& realm) { return to_ms(realm.loop().statistics().idle_ns); }
@@ -55,10 +65,11 @@ std::pair<uint64_t, uint64_t> loop_counts(Realm& realm) {
   return {realm.loop().statistics().turns, realm.loop().statistics().events};
 }
 
+using GcListener = runtime::CallbackOf<double, double, int, int>;
+
 class GcWatch final : public runtime::Resource {
  public:
-  GcWatch(Realm& realm, runtime::Callback listener)
-      : realm_(realm), listener_(std::move(listener)) {
+  GcWatch(Realm& realm, GcListener listener) : realm_(realm), listener_(std::move(listener)) {
     realm_.isolate()->AddGCPrologueCallback(on_start, this);
     realm_.isolate()->AddGCEpilogueCallback(on_end, this);
   }
@@ -83,19 +94,29 @@ class GcWatch final : public runtime::Resource {
   }
 
   Realm& realm_;
-  runtime::Callback listener_;
+  GcListener listener_;
   double started_ = 0;
 };
 
-std::unique_ptr<GcWatch> watch_gc(Realm& realm, runtime::Callback listener) {
+std::unique_ptr<GcWatch> watch_gc(Realm& realm, GcListener listener) {
   return std::make_unique<GcWatch>(realm, std::move(listener));
 }
 
 constexpr engine::Export kExports[] = {
-    engine::function<share_reading>("shareReading"), engine::function<read_clock>("readClock"),
-    engine::function<time_origin>("timeOrigin"),     engine::function<milestone>("milestone"),
-    engine::function<idle_time>("idleTime"),         engine::function<loop_counts>("loopCounts"),
-    engine::function<watch_gc>("watchGc"),
+    engine::enumeration<Milestone>("Milestone"),
+    // Where readClock() leaves the monotonic clock: a double of milliseconds since timeOrigin(),
+    // which is the scale of the other times here, and then 64 bits of nanoseconds.
+    engine::function<share_reading>("shareReading()"),
+    engine::function<read_clock>("readClock()"),
+    // When the process began, in milliseconds since 1970.
+    engine::function<time_origin>("timeOrigin()"),
+    // -1 if it has not been reached.
+    engine::function<milestone>("milestone(which)"),
+    // How long the loop has spent waiting for events.
+    engine::function<idle_time>("idleTime()"),
+    engine::function<loop_counts>("loopCounts() -> [turns, events]"),
+    // Reports each garbage collection, soon after it. It does not keep the process running.
+    engine::function<watch_gc>("watchGc(listener(start, duration, kind, flags))"),
 };
 const engine::Binding kBinding("timing", kExports);
 

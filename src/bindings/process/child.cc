@@ -8,10 +8,12 @@ namespace gyre {
 
 template <>
 constexpr auto engine::kFields<io::Command> = std::tuple{
-    field("file", &io::Command::file),
-    field("args", &io::Command::arguments),
-    field("envPairs", &io::Command::environment),
-    field("cwd", &io::Command::directory),
+    field("file: string", &io::Command::file),
+    // With argv[0].
+    field("args: string[]", &io::Command::arguments),
+    // "NAME=value". By default, the process's own environment.
+    field("envPairs: string[]", &io::Command::environment),
+    field("cwd: string", &io::Command::directory),
     field("stdio", &io::Command::stdio),
     field("detached", &io::Command::detached),
     field("uid", &io::Command::user),
@@ -21,9 +23,13 @@ constexpr auto engine::kFields<io::Command> = std::tuple{
 namespace bindings {
 namespace {
 
+enum class Slot { kIgnore = io::Command::kIgnore, kPipe = io::Command::kPipe };
+
+using OnEnd = runtime::CallbackOf<int, int>;
+
 class ChildHandle final : public runtime::Resource {
  public:
-  ChildHandle(runtime::Realm& realm, io::Child child, runtime::Callback on_end)
+  ChildHandle(runtime::Realm& realm, io::Child child, OnEnd on_end)
       : on_end_(std::move(on_end)),
         watch_(realm.loop().poller(), std::move(child), [this, &realm](io::Ending ending) {
           realm.enter(on_end_, ending.status, ending.signal);
@@ -35,11 +41,11 @@ class ChildHandle final : public runtime::Resource {
   std::string_view kind() const override { return "ProcessWrap"; }
 
  private:
-  runtime::Callback on_end_;
+  OnEnd on_end_;
   io::ChildWatch watch_;
 };
 
-auto spawn(runtime::Realm& realm, const io::Command& command, runtime::Callback on_end) {
+auto spawn(runtime::Realm& realm, const io::Command& command, OnEnd on_end) {
   io::Pipes pipes;
   std::expected<io::Child, int> child = io::Child::start(command, pipes);
   std::vector<runtime::OpenedFd> descriptors;
@@ -61,9 +67,19 @@ auto run(const io::Command& command, std::optional<Bytes> input, uint64_t timeou
 }
 
 constexpr engine::Export kExports[] = {
-    engine::function<spawn>("spawn"),
-    engine::function<&ChildHandle::kill>("kill"),
-    engine::function<run>("run"),
+    // In `stdio`, in place of a descriptor to share.
+    engine::enumeration<Slot, Slot::kIgnore, Slot::kPipe>("Slot"),
+    engine::type<io::Command>("Command"),
+    // On failure the id is a negative errno. The caller owns the descriptors, failure or not: one
+    // for each slot that is a pipe, and -1 for the others. There are none if the pipes could not be
+    // made.
+    engine::function<spawn>(
+        "spawn(command, onEnd(status, signal)) -> [id: ResourceId, pid, descriptors]"),
+    // Returns 0 or a negative errno.
+    engine::function<&ChildHandle::kill>("kill(id, signal)"),
+    // Blocks until the command has ended. A limit of 0 is none. The pid is 0 if it did not start.
+    engine::function<run>("run(command, input, timeoutMs, mostOutputBytes, killSignal) -> [errno, "
+                          "pid, status, signal, output]"),
 };
 const engine::Binding kBinding("child", kExports);
 

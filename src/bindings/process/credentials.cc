@@ -33,13 +33,21 @@ int init_groups(const std::string& user, gid_t extra) {
 }
 
 constexpr engine::Export kExports[] = {
-    engine::function<get_id<getuid>>("getuid"),        engine::function<get_id<geteuid>>("geteuid"),
-    engine::function<get_id<getgid>>("getgid"),        engine::function<get_id<getegid>>("getegid"),
-    engine::function<io::process_groups>("getgroups"), engine::function<set_id<setuid>>("setuid"),
-    engine::function<set_id<seteuid>>("seteuid"),      engine::function<set_id<setgid>>("setgid"),
-    engine::function<set_id<setegid>>("setegid"),      engine::function<set_groups>("setgroups"),
-    engine::function<init_groups>("initgroups"),       engine::function<io::find_user>("findUser"),
-    engine::function<io::find_group>("findGroup"),     engine::function<io::user_name>("userName"),
+    engine::function<get_id<getuid>>("getuid()"),
+    engine::function<get_id<geteuid>>("geteuid()"),
+    engine::function<get_id<getgid>>("getgid()"),
+    engine::function<get_id<getegid>>("getegid()"),
+    engine::function<io::process_groups>("getgroups()"),
+    // This and the next five return 0 or a negative errno.
+    engine::function<set_id<setuid>>("setuid(id)"),
+    engine::function<set_id<seteuid>>("seteuid(id)"),
+    engine::function<set_id<setgid>>("setgid(id)"),
+    engine::function<set_id<setegid>>("setegid(id)"),
+    engine::function<set_groups>("setgroups(ids)"),
+    engine::function<init_groups>("initgroups(user, extraGroup)"),
+    engine::function<io::find_user>("findUser(name)"),
+    engine::function<io::find_group>("findGroup(name)"),
+    engine::function<io::user_name>("userName(id)"),
 };
 const engine::Binding kBinding("credentials", kExports);
 

@@ -131,7 +131,10 @@ v8::MaybeLocal<v8::Object> create(runtime::Realm& realm) {
   return shape->NewInstance(realm.context());
 }
 
-constexpr engine::Export kExports[] = {engine::function<create>("create")};
+constexpr engine::Export kExports[] = {
+    // An object whose properties are the environment variables.
+    engine::function<create>("create(): NodeJS.ProcessEnv"),
+};
 const engine::Binding kBinding("environment", kExports);
 
 }  // namespace

@@ -105,26 +105,33 @@ auto heap_usage(v8::Isolate* isolate) {
 }
 
 constexpr engine::Export kExports[] = {
-    engine::function<pid>("pid"),
-    engine::function<parent_pid>("parentPid"),
-    engine::function<io::working_directory>("workingDirectory"),
-    engine::function<io::change_directory>("changeDirectory"),
-    engine::function<io::file_mode_mask>("fileModeMask"),
-    engine::function<io::set_file_mode_mask>("setFileModeMask"),
-    engine::function<io::process_title>("title"),
-    engine::function<io::set_process_title>("setTitle"),
-    engine::function<io::replace_process>("replaceProcess"),
-    engine::function<abort_process>("abort"),
-    engine::function<watch_signal>("watchSignal"),
-    engine::function<send_signal>("sendSignal"),
-    engine::function<read_clock>("readClock"),
-    engine::function<uptime>("uptime"),
-    engine::function<cpu_usage>("cpuUsage"),
-    engine::function<resource_usage>("resourceUsage"),
-    engine::function<heap_usage>("heapUsage"),
-    engine::function<io::resident_bytes>("residentBytes"),
-    engine::function<uv_get_constrained_memory>("constrainedMemory"),
-    engine::function<uv_get_available_memory>("availableMemory"),
+    engine::function<pid>("pid()"),
+    engine::function<parent_pid>("parentPid()"),
+    engine::function<io::working_directory>("workingDirectory()"),
+    engine::function<io::change_directory>("changeDirectory(path)"),
+    engine::function<io::file_mode_mask>("fileModeMask()"),
+    // Returns the old mask.
+    engine::function<io::set_file_mode_mask>("setFileModeMask(mask)"),
+    engine::function<io::process_title>("title()"),
+    engine::function<io::set_process_title>("setTitle(title)"),
+    // `environment` has "NAME=value" strings.
+    engine::function<io::replace_process>("replaceProcess(file, args, environment): never"),
+    engine::function<abort_process>("abort(): never"),
+    // Returns a negative errno if the signal cannot be caught.
+    engine::function<watch_signal>("watchSignal(signal, listener: () => void): ResourceId"),
+    // Returns 0 or a negative errno.
+    engine::function<send_signal>("sendSignal(pid, signal)"),
+    // Writes the monotonic clock's seconds and nanoseconds.
+    engine::function<read_clock>("readClock(into: Uint32Array)"),
+    engine::function<uptime>("uptime()"),
+    // In microseconds.
+    engine::function<cpu_usage>("cpuUsage(threadOnly) -> [user, system]"),
+    // The fields of getrusage(), in order.
+    engine::function<resource_usage>("resourceUsage()"),
+    engine::function<heap_usage>("heapUsage() -> [total, used, external, arrayBuffers]"),
+    engine::function<io::resident_bytes>("residentBytes()"),
+    engine::function<uv_get_constrained_memory>("constrainedMemory()"),
+    engine::function<uv_get_available_memory>("availableMemory()"),
 };
 const engine::Binding kBinding("process", kExports);
 

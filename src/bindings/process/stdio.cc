@@ -24,13 +24,19 @@ int write_fully(int fd, const std::variant<std::string, Bytes>& data) {
 }
 
 constexpr engine::Export kExports[] = {
-    engine::function<io::descriptor_kind>("descriptorKind"),
-    engine::function<reopen>("reopen"),
-    engine::function<write_without_waiting>("writeWithoutWaiting"),
-    engine::function<write_fully>("writeFully"),
-    engine::function<io::terminal_size>("terminalSize"),
-    engine::function<io::set_raw_mode>("setRawMode"),
-    engine::function<io::restore_terminal>("restoreTerminal"),
+    engine::enumeration<io::DescriptorKind>("DescriptorKind"),
+    engine::function<io::descriptor_kind>("descriptorKind(fd)"),
+    // A new non-blocking descriptor for the same pipe or terminal, which the caller owns, or else
+    // `fd`.
+    engine::function<reopen>("reopen(fd, forWriting)"),
+    // Returns the bytes that did not go, if any.
+    engine::function<write_without_waiting>("writeWithoutWaiting(fd, isFile, text)"),
+    // Returns 0 or a negative errno.
+    engine::function<write_fully>("writeFully(fd, data)"),
+    engine::function<io::terminal_size>("terminalSize(fd) -> [columns, rows]"),
+    // Returns 0 or a negative errno.
+    engine::function<io::set_raw_mode>("setRawMode(fd, raw)"),
+    engine::function<io::restore_terminal>("restoreTerminal()"),
 };
 const engine::Binding kBinding("stdio", kExports);
 

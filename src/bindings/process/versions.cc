@@ -84,10 +84,11 @@ std::vector<std::string> shared_objects() {
 }
 
 constexpr engine::Export kExports[] = {
-    engine::function<versions>("versions"),
-    engine::function<architecture>("architecture"),
-    engine::function<glibc_versions>("glibcVersions"),
-    engine::function<shared_objects>("sharedObjects"),
+    engine::function<versions>("versions() -> [name, version]"),
+    engine::function<architecture>("architecture(): NodeJS.Architecture"),
+    engine::function<glibc_versions>("glibcVersions() -> [runtime, compiler]"),
+    // The paths of the libraries that are loaded.
+    engine::function<shared_objects>("sharedObjects()"),
 };
 const engine::Binding kBinding("versions", kExports);
 

@@ -7,9 +7,14 @@ namespace gyre {
 
 template <>
 constexpr auto engine::kFields<runtime::CloneHooks> = std::tuple{
-    field("refuse", &runtime::CloneHooks::refuse),   field("pack", &runtime::CloneHooks::pack),
-    field("unpack", &runtime::CloneHooks::unpack),   field("send", &runtime::CloneHooks::send),
-    field("receive", &runtime::CloneHooks::receive),
+    // Makes a DataCloneError.
+    field("refuse: (reason: string) => Error", &runtime::CloneHooks::refuse),
+    // For an object that has the codec key, or that V8 cannot look into.
+    field("pack: (object: object) => Packed", &runtime::CloneHooks::pack),
+    field("unpack: (packed: Packed) => object", &runtime::CloneHooks::unpack),
+    // Gives up the transferred objects, once the rest of a message has been written.
+    field("send: (objects: object[]) => Packed[]", &runtime::CloneHooks::send),
+    field("receive: (packed: Packed[]) => object[]", &runtime::CloneHooks::receive),
 };
 
 namespace bindings {
@@ -36,11 +41,18 @@ void forbid_cloning(Realm& realm, v8::Local<v8::Object> object) {
 }
 
 constexpr engine::Export kExports[] = {
-    engine::function<set_hooks>("setHooks"),
-    engine::function<clone>("clone"),
-    engine::function<forbid_cloning>("forbidCloning"),
-    engine::function<engine::forbid_transfer>("forbidTransfer"),
-    engine::function<engine::is_transfer_forbidden>("isTransferForbidden"),
+    // A port's end or a descriptor on its way to another thread. It can be opened once.
+    engine::type<std::shared_ptr<runtime::Parcel>>("Parcel"),
+    // The name of a codec, and what it made of an object.
+    engine::alias("Packed: [codec: string, data: unknown]"),
+    engine::type<runtime::Transfers>("Transfers"),
+    engine::type<runtime::CloneHooks>("Hooks"),
+    engine::function<set_hooks>("setHooks(codecKey, hooks)"),
+    engine::function<clone>("clone(value, transfers?)"),
+    // These marks are not inherited.
+    engine::function<forbid_cloning>("forbidCloning(object)"),
+    engine::function<engine::forbid_transfer>("forbidTransfer(object)"),
+    engine::function<engine::is_transfer_forbidden>("isTransferForbidden(object)"),
 };
 const engine::Binding kBinding("clone", kExports);
 

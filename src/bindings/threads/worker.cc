@@ -40,9 +40,13 @@ constexpr auto engine::kFields<runtime::WorkerLimits> =
                field("stackSizeMb", &runtime::WorkerLimits::stack)};
 template <>
 constexpr auto engine::kFields<WorkerOptions> = std::tuple{
-    field("name", &WorkerOptions::name),      field("argv", &WorkerOptions::arguments),
+    field("name", &WorkerOptions::name),
+    // The script and its arguments.
+    field("argv", &WorkerOptions::arguments),
+    // By default it has the parent's flags.
     field("execArgv", &WorkerOptions::flags), field("nodeOptions", &WorkerOptions::flags_variable),
-    field("env", &WorkerOptions::variables),  field("shareEnv", &WorkerOptions::share_variables),
+    // Each as "NAME=value". By default it has a copy of the parent's.
+    field("env", &WorkerOptions::variables), field("shareEnv", &WorkerOptions::share_variables),
     field("limits", &WorkerOptions::limits)};
 
 namespace bindings {
@@ -79,7 +83,7 @@ Variables variables_for(const Variables& parent, const WorkerOptions& options) {
 
 Result<runtime::ResourceId> start(Realm& realm, WorkerOptions options, engine::Value greeting,
                                   const std::optional<runtime::Transfers>& transfers,
-                                  Callback on_exit) {
+                                  Worker::OnExit on_exit) {
   runtime::Launch launch = GYRE_TRY(launch_for(realm.launch(), options));
   runtime::Message message = GYRE_TRY(runtime::Message::write(realm, greeting, transfers));
   return Worker::start(
@@ -106,7 +110,7 @@ Result<engine::Value> take_greeting(Realm& realm) {
   return message->read(realm);
 }
 
-void track_descriptors(Realm& realm, Callback warn) {
+void track_descriptors(Realm& realm, runtime::ScriptDescriptors::Warn warn) {
   realm.state<runtime::ScriptDescriptors>().start(std::move(warn));
 }
 
@@ -121,9 +125,15 @@ void forget_questions(Realm& realm, runtime::ResourceId id) {
   waiting.erase(waiting.lower_bound({id, 0}), waiting.upper_bound({id, UINT64_MAX}));
 }
 
+template <class T>
+using Answer = runtime::CallbackOf<runtime::ErrorOrNull, Result<T>>;
+
 // Runs kProbe, which returns a Result, on the worker's thread, and gives `callback` (error, value).
 template <auto kProbe, class... Argument>
-void ask(Worker& worker, Callback callback, Argument... arguments) {
+void ask(Worker& worker,
+         Answer<typename std::invoke_result_t<decltype(kProbe), Realm&, Argument...>::value_type>
+             callback,
+         Argument... arguments) {
   Questions& questions = worker.parent().state<Questions>();
   const std::pair key(worker.id(), questions.count++);
   questions.waiting[key] = std::move(callback);
@@ -169,22 +179,34 @@ auto start_heap(Realm& realm, runtime::HeapSampling sampling) {
 auto stop_heap(Realm& realm) { return Profiler::stop_heap(realm.isolate()); }
 
 constexpr engine::Export kExports[] = {
-    engine::function<next_thread_id>("nextThreadId"),
-    engine::function<complete_limits>("completeLimits"),
-    engine::function<start>("start"),
-    engine::function<&Worker::terminate>("terminate"),
-    engine::function<&Worker::loop_times>("loopTimes"),
-    engine::function<ask<heap_figures>>("heapFigures"),
-    engine::function<ask<heap_snapshot, runtime::SnapshotOptions>>("heapSnapshot"),
-    engine::function<ask<cpu_usage>>("cpuUsage"),
-    engine::function<ask<start_cpu, runtime::CpuSampling>>("startCpuProfile"),
-    engine::function<ask<stop_cpu, uint32_t>>("stopCpuProfile"),
-    engine::function<ask<start_heap, runtime::HeapSampling>>("startHeapProfile"),
-    engine::function<ask<stop_heap>>("stopHeapProfile"),
-    engine::function<forget_questions>("forgetQuestions"),
-    engine::function<is_worker>("isWorker"),
-    engine::function<take_greeting>("takeGreeting"),
-    engine::function<track_descriptors>("trackDescriptors"),
+    engine::type<runtime::WorkerLimits>("Limits"),
+    engine::type<WorkerOptions>("Options"),
+    engine::alias("Answer<T>: Done<T>"),
+    engine::function<next_thread_id>("nextThreadId()"),
+    // Replaces each 0 with its default, and what is out of range with the nearest that works.
+    engine::function<complete_limits>("completeLimits(limits)"),
+    engine::function<start>(
+        "start(options, greeting, transfers, onExit(status, error)): ResourceId"),
+    engine::function<&Worker::terminate>("terminate(worker)"),
+    // In milliseconds. Undefined unless it is running.
+    engine::function<&Worker::loop_times>("loopTimes(worker) -> [idle, active]"),
+    // This and the next six interrupt the worker. If it ends first, there is no answer.
+    engine::function<ask<heap_figures>>("heapFigures(worker, answer(error, value))"),
+    engine::function<ask<heap_snapshot, runtime::SnapshotOptions>>(
+        "heapSnapshot(worker, answer(error, value), options)"),
+    engine::function<ask<cpu_usage>>("cpuUsage(worker, answer(error, value[user, system]))"),
+    engine::function<ask<start_cpu, runtime::CpuSampling>>(
+        "startCpuProfile(worker, answer(error, value), sampling)"),
+    engine::function<ask<stop_cpu, uint32_t>>("stopCpuProfile(worker, answer(error, value), id)"),
+    engine::function<ask<start_heap, runtime::HeapSampling>>(
+        "startHeapProfile(worker, answer(error, value), sampling)"),
+    engine::function<ask<stop_heap>>("stopHeapProfile(worker, answer(error, value))"),
+    engine::function<forget_questions>("forgetQuestions(worker: ResourceId)"),
+    // True in a worker, until it takes its greeting.
+    engine::function<is_worker>("isWorker()"),
+    engine::function<take_greeting>("takeGreeting()"),
+    // From now on, the files that this realm opens are closed when it ends.
+    engine::function<track_descriptors>("trackDescriptors(warn(message))"),
 };
 const engine::Binding kBinding("worker", kExports);
 

@@ -21,11 +21,13 @@ constexpr auto engine::kFields<Options> = std::tuple{
     field("requestOcsp", &Options::request_ocsp),
     field("usesPsk", &Options::uses_psk),
     field("pskHint", &Options::psk_hint),
+    // For ALPN, as on the wire.
     field("protocols", &Options::protocols),
 };
 template <>
 constexpr auto engine::kFields<tls::Hello> = std::tuple{
     field("serverName", &tls::Hello::server_name),
+    // Empty if the client brought a ticket.
     field("sessionId", &tls::Hello::session_id),
     field("protocols", &tls::Hello::protocols),
     field("wantsOcsp", &tls::Hello::wants_ocsp),
@@ -46,6 +48,8 @@ constexpr auto engine::kFields<tls::EphemeralKey> = std::tuple{
 // The filter and its connection are both named by the id of their stream.
 template <>
 struct engine::FromJs<tls::Stream*> {
+  static constexpr auto kType = "ResourceId";
+
   static std::optional<tls::Stream*> convert(v8::Isolate* isolate, Value value) {
     const auto handle = from_js<bindings::StreamHandle*>(isolate, value);
     auto* stream = handle ? dynamic_cast<tls::Stream*>(&(*handle)->stream()) : nullptr;
@@ -54,6 +58,8 @@ struct engine::FromJs<tls::Stream*> {
 };
 template <>
 struct engine::FromJs<tls::Connection*> {
+  static constexpr auto kType = "ResourceId";
+
   static std::optional<tls::Connection*> convert(v8::Isolate* isolate, Value value) {
     return from_js<tls::Stream*>(isolate, value).transform([](tls::Stream* stream) {
       return &stream->connection();
@@ -67,9 +73,13 @@ namespace {
 using crypto::Outcome;
 using tls::Connection;
 
+using Listener =
+    runtime::CallbackOf<tls::Event::Kind,
+                        std::variant<ByteBuffer, std::string, crypto::OpenSslError>, ByteBuffer>;
+
 class Reporter final : public tls::Stream::Observer {
  public:
-  Reporter(runtime::Realm& realm, runtime::Callback listener)
+  Reporter(runtime::Realm& realm, Listener listener)
       : realm_(realm), listener_(std::move(listener)) {}
 
   void on_event(tls::Event event) override {
@@ -88,11 +98,11 @@ class Reporter final : public tls::Stream::Observer {
 
  private:
   runtime::Realm& realm_;
-  runtime::Callback listener_;
+  Listener listener_;
 };
 
 Outcome<void> start(StreamHandle& handle, tls::Context& context, const Options& options,
-                    runtime::Callback listener, std::optional<Bytes> received) {
+                    Listener listener, std::optional<Bytes> received) {
   auto connection = std::make_shared<Connection>();
   GYRE_TRY(connection->open(context, options));
   handle.wrap_stream([&](std::unique_ptr<io::Stream> below) {
@@ -108,37 +118,49 @@ bool set_record_limit(Connection& connection, int size) {
   return SSL_set_max_send_fragment(connection.get(), size);
 }
 
+// An id is that of a native/stream. Bytes are empty when there is nothing to tell.
 constexpr engine::Export kExports[] = {
-    engine::function<start>("start"),
-    engine::function<&tls::Stream::approve>("approve"),
-    engine::function<&tls::Stream::pause>("pause"),
-    engine::function<&tls::Stream::resume>("resume"),
-    engine::function<&tls::Stream::renegotiate>("renegotiate"),
-    engine::function<&Connection::set_verification>("setVerification"),
-    engine::function<&Connection::log_keys>("logKeys"),
-    engine::function<&Connection::trace>("trace"),
-    engine::function<&Connection::set_server_name>("setServerName"),
-    engine::function<&Connection::set_session>("setSession"),
-    engine::function<&Connection::take_hello>("takeHello"),
-    engine::function<&Connection::switch_context>("switchContext"),
-    engine::function<&Connection::set_protocols>("setProtocols"),
-    engine::function<&Connection::set_ocsp_response>("setOcspResponse"),
-    engine::function<&Connection::set_psk>("setPsk"),
-    engine::function<&Connection::server_name>("serverName"),
-    engine::function<set_record_limit>("setRecordLimit"),
-    engine::function<tls::verification_error>("verificationError"),
-    engine::function<tls::peer_chain>("peerChain"),
-    engine::function<tls::own_certificate>("ownCertificate"),
-    engine::function<tls::cipher>("cipher"),
-    engine::function<tls::ephemeral_key>("ephemeralKey"),
-    engine::function<tls::shared_signature_algorithms>("sharedSignatureAlgorithms"),
-    engine::function<tls::version>("version"),
-    engine::function<tls::application_protocol>("applicationProtocol"),
-    engine::function<tls::finished_message>("finishedMessage"),
-    engine::function<tls::session>("session"),
-    engine::function<tls::ticket>("ticket"),
-    engine::function<tls::session_reused>("sessionReused"),
-    engine::function<tls::export_keying_material>("exportKeyingMaterial"),
+    engine::enumeration<tls::Event::Kind>("TlsEvent"),
+    engine::type<Listener>("Listener(event, value?, sessionId?)"),
+    engine::type<Options>("Options"),
+    engine::type<tls::Hello>("Hello"),
+    // Puts TLS on the stream. `received` is what was already read. A client waits for resume() or a
+    // write.
+    engine::function<start>("start(id, context, options, listener, received)"),
+    engine::function<&tls::Stream::approve>("approve(id)"),
+    // From inside an event: nothing more is sent or reported until resume().
+    engine::function<&tls::Stream::pause>("pause(id)"),
+    engine::function<&tls::Stream::resume>("resume(id)"),
+    engine::function<&tls::Stream::renegotiate>("renegotiate(id)"),
+    engine::function<&Connection::set_verification>("setVerification(id, request, require)"),
+    engine::function<&Connection::log_keys>("logKeys(id)"),
+    // Prints each message to stderr.
+    engine::function<&Connection::trace>("trace(id)"),
+    engine::function<&Connection::set_server_name>("setServerName(id, name)"),
+    engine::function<&Connection::set_session>("setSession(id, session)"),
+    engine::function<&Connection::take_hello>("takeHello(id)"),
+    engine::function<&Connection::switch_context>("switchContext(id, context)"),
+    engine::function<&Connection::set_protocols>("setProtocols(id, protocols)"),
+    engine::function<&Connection::set_ocsp_response>("setOcspResponse(id, response)"),
+    engine::function<&Connection::set_psk>("setPsk(id, identity, key)"),
+    engine::function<&Connection::server_name>("serverName(id)"),
+    engine::function<set_record_limit>("setRecordLimit(id, size)"),
+    // Why the peer's chain is not to be trusted. Its name is not checked.
+    engine::function<tls::verification_error>(
+        "verificationError(id): (Error & { code: string }) | undefined"),
+    // As DER. With `whole`, each is followed by its issuer, so a self-signed one comes twice.
+    engine::function<tls::peer_chain>("peerChain(id, whole)"),
+    engine::function<tls::own_certificate>("ownCertificate(id)"),
+    engine::function<tls::cipher>("cipher(id)"),
+    engine::function<tls::ephemeral_key>("ephemeralKey(id)"),
+    engine::function<tls::shared_signature_algorithms>("sharedSignatureAlgorithms(id)"),
+    engine::function<tls::version>("version(id)"),
+    engine::function<tls::application_protocol>("applicationProtocol(id)"),
+    engine::function<tls::finished_message>("finishedMessage(id, peers)"),
+    engine::function<tls::session>("session(id)"),
+    engine::function<tls::ticket>("ticket(id)"),
+    engine::function<tls::session_reused>("sessionReused(id)"),
+    engine::function<tls::export_keying_material>("exportKeyingMaterial(id, size, label, context)"),
 };
 const engine::Binding kBinding("tls", kExports);
 

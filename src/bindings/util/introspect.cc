@@ -77,17 +77,28 @@ engine::Value function_file(v8::Local<v8::Function> function) {
 }
 
 constexpr engine::Export kExports[] = {
-    engine::function<function_file>("functionFile"),
-    engine::function<proxy_parts>("proxyParts"),
-    engine::function<promise_state>("promiseState"),
-    engine::function<mark_handled>("markHandled"),
-    engine::function<preview_entries>("previewEntries"),
-    engine::function<named_keys>("namedKeys"),
-    engine::function<constructor_name>("constructorName"),
-    engine::function<same_bytes>("sameBytes"),
-    engine::function<call_sites>("callSites"),
-    engine::function<source_line>("sourceLine"),
-    engine::function<text::display_width>("displayWidth"),
+    // The name of the script that a function is written in.
+    engine::function<function_file>("functionFile(fn: AnyFunction): string | undefined"),
+    // Both are null once the proxy is revoked.
+    engine::function<proxy_parts>(
+        "proxyParts(value) -> [target: object | null, handler: object | null]"),
+    // 0 is pending, 1 fulfilled and 2 rejected.
+    engine::function<promise_state>("promiseState(promise) -> [state: 0 | 1 | 2, result: unknown]"),
+    engine::function<mark_handled>("markHandled(promise)"),
+    // What is left in an iterator of a Map or Set, or held by a weak collection. Pairs are
+    // flattened.
+    engine::function<preview_entries>(
+        "previewEntries(collection) -> [entries: unknown[], inPairs]"),
+    // Own keys that are not array indices.
+    engine::function<named_keys>("namedKeys(object, withHidden): (string | symbol)[]"),
+    // The name of what made the object, even if it has lost its prototype.
+    engine::function<constructor_name>("constructorName(object)"),
+    engine::function<same_bytes>("sameBytes(first, second)"),
+    engine::function<call_sites>(
+        "callSites(count) -> [functionName, scriptId, scriptName, line, column]"),
+    // Where the top frame of the error's stack is.
+    engine::function<source_line>("sourceLine(error) -> [line, column]"),
+    engine::function<text::display_width>("displayWidth(text)"),
 };
 const engine::Binding kBinding("introspect", kExports);
 

@@ -2,67 +2,128 @@
 
 #include "engine/binding.h"
 
-namespace gyre::bindings {
+namespace gyre {
+namespace {
+
+// One of kind_names().
+struct KindName {
+  std::string_view text;
+};
+std::vector<KindName> kind_names();
+
+}  // namespace
+
+template <>
+struct engine::ToJs<KindName> {
+  static MaybeValue convert(v8::Isolate* isolate, KindName name) {
+    return to_js(isolate, name.text);
+  }
+
+  static void describe(JsType& type) {
+    static std::string literals;
+    literals.clear();
+    for (const KindName name : kind_names())
+      literals.append(literals.empty() ? "'" : " | '").append(name.text) += '\'';
+    type.form = JsType::Form::kText;
+    type.text = literals.c_str();
+  }
+};
+
 namespace {
 
 using engine::Value;
 using V = v8::Value;
 
 template <auto... kChecks>
-constexpr engine::Export any_of(std::string_view name) {
-  return {name, [](const engine::CallInfo& info) {
+constexpr engine::Export any_of(engine::Label label) {
+  return {label,
+          [](const engine::CallInfo& info) {
             info.GetReturnValue().Set((std::invoke(kChecks, *info[0]) || ...));
-          }};
+          },
+          engine::describe_function<engine::JsType::Form::kFunction, bool, Value>};
 }
 
-// The position of the first check that passes, or their count.
-template <auto... kChecks>
-int first_match(Value value) {
-  int position = 0;
-  static_cast<void>(((std::invoke(kChecks, *value) || (position++, false)) || ...));
-  return position;
+struct Kind {
+  std::string_view name;
+  bool (V::*check)() const;
+};
+
+// The first that fits counts. What fits none is an "Object".
+constexpr Kind kKinds[] = {
+    {"Proxy", &V::IsProxy},
+    {"Array", &V::IsArray},
+    {"Function", &V::IsFunction},
+    {"TypedArray", &V::IsTypedArray},
+    {"Map", &V::IsMap},
+    {"Set", &V::IsSet},
+    {"Date", &V::IsDate},
+    {"Error", &V::IsNativeError},
+    {"RegExp", &V::IsRegExp},
+    {"Promise", &V::IsPromise},
+    {"ArrayBuffer", &V::IsArrayBuffer},
+    {"SharedArrayBuffer", &V::IsSharedArrayBuffer},
+    {"DataView", &V::IsDataView},
+    {"WeakMap", &V::IsWeakMap},
+    {"WeakSet", &V::IsWeakSet},
+    {"MapIterator", &V::IsMapIterator},
+    {"SetIterator", &V::IsSetIterator},
+    {"Arguments", &V::IsArgumentsObject},
+    {"Module", &V::IsModuleNamespaceObject},
+    {"External", &V::IsExternal},
+    {"Number", &V::IsNumberObject},
+    {"String", &V::IsStringObject},
+    {"Boolean", &V::IsBooleanObject},
+    {"BigInt", &V::IsBigIntObject},
+    {"Symbol", &V::IsSymbolObject},
+};
+
+int kind_of(Value value) {
+  const auto fits = [&](const Kind& kind) { return std::invoke(kind.check, *value); };
+  return static_cast<int>(std::ranges::find_if(kKinds, fits) - kKinds);
 }
 
-// In the order of KINDS in lib/core/util/kind.ts.
-constexpr auto kKindOf =
-    first_match<&V::IsProxy, &V::IsArray, &V::IsFunction, &V::IsTypedArray, &V::IsMap, &V::IsSet,
-                &V::IsDate, &V::IsNativeError, &V::IsRegExp, &V::IsPromise, &V::IsArrayBuffer,
-                &V::IsSharedArrayBuffer, &V::IsDataView, &V::IsWeakMap, &V::IsWeakSet,
-                &V::IsMapIterator, &V::IsSetIterator, &V::IsArgumentsObject,
-                &V::IsModuleNamespaceObject, &V::IsExternal, &V::IsNumberObject, &V::IsStringObject,
-                &V::IsBooleanObject, &V::IsBigIntObject, &V::IsSymbolObject>;
+std::vector<KindName> kind_names() {
+  std::vector<KindName> names;
+  for (const Kind& kind : kKinds) names.push_back({kind.name});
+  names.push_back({"Object"});
+  return names;
+}
 
 constexpr engine::Export kExports[] = {
-    engine::function<kKindOf>("kindOf"),
-    any_of<&V::IsArgumentsObject>("isArgumentsObject"),
-    any_of<&V::IsArrayBuffer>("isArrayBuffer"),
-    any_of<&V::IsAsyncFunction>("isAsyncFunction"),
-    any_of<&V::IsBigIntObject>("isBigIntObject"),
-    any_of<&V::IsBooleanObject>("isBooleanObject"),
-    any_of<&V::IsDate>("isDate"),
-    any_of<&V::IsExternal>("isExternal"),
-    any_of<&V::IsGeneratorFunction>("isGeneratorFunction"),
-    any_of<&V::IsGeneratorObject>("isGeneratorObject"),
-    any_of<&V::IsMap>("isMap"),
-    any_of<&V::IsMapIterator>("isMapIterator"),
-    any_of<&V::IsModuleNamespaceObject>("isModuleNamespaceObject"),
-    any_of<&V::IsNativeError>("isNativeError"),
-    any_of<&V::IsNumberObject>("isNumberObject"),
-    any_of<&V::IsPromise>("isPromise"),
-    any_of<&V::IsProxy>("isProxy"),
-    any_of<&V::IsRegExp>("isRegExp"),
-    any_of<&V::IsSet>("isSet"),
-    any_of<&V::IsSetIterator>("isSetIterator"),
-    any_of<&V::IsSharedArrayBuffer>("isSharedArrayBuffer"),
-    any_of<&V::IsStringObject>("isStringObject"),
-    any_of<&V::IsSymbolObject>("isSymbolObject"),
-    any_of<&V::IsWeakMap>("isWeakMap"),
-    any_of<&V::IsWeakSet>("isWeakSet"),
-    any_of<&V::IsArrayBuffer, &V::IsSharedArrayBuffer>("isAnyArrayBuffer"),
+    engine::type<KindName>("Kind"),
+    engine::function<kind_names>("kindNames()"),
+    // An index into kindNames().
+    engine::function<kind_of>("kindOf(value)"),
+    any_of<&V::IsArgumentsObject>("isArgumentsObject(value): value is IArguments"),
+    any_of<&V::IsArrayBuffer>("isArrayBuffer(value): value is ArrayBuffer"),
+    any_of<&V::IsAsyncFunction>("isAsyncFunction(value)"),
+    any_of<&V::IsBigIntObject>("isBigIntObject(value)"),
+    any_of<&V::IsBooleanObject>("isBooleanObject(value)"),
+    any_of<&V::IsDate>("isDate(value): value is Date"),
+    any_of<&V::IsExternal>("isExternal(value)"),
+    any_of<&V::IsGeneratorFunction>("isGeneratorFunction(value)"),
+    any_of<&V::IsGeneratorObject>("isGeneratorObject(value): value is Generator"),
+    any_of<&V::IsMap>("isMap(value): value is Map<unknown, unknown>"),
+    any_of<&V::IsMapIterator>("isMapIterator(value)"),
+    any_of<&V::IsModuleNamespaceObject>("isModuleNamespaceObject(value)"),
+    any_of<&V::IsNativeError>("isNativeError(value): value is Error"),
+    any_of<&V::IsNumberObject>("isNumberObject(value)"),
+    any_of<&V::IsPromise>("isPromise(value): value is Promise<unknown>"),
+    any_of<&V::IsProxy>("isProxy(value)"),
+    any_of<&V::IsRegExp>("isRegExp(value): value is RegExp"),
+    any_of<&V::IsSet>("isSet(value): value is Set<unknown>"),
+    any_of<&V::IsSetIterator>("isSetIterator(value)"),
+    any_of<&V::IsSharedArrayBuffer>("isSharedArrayBuffer(value): value is SharedArrayBuffer"),
+    any_of<&V::IsStringObject>("isStringObject(value)"),
+    any_of<&V::IsSymbolObject>("isSymbolObject(value)"),
+    any_of<&V::IsWeakMap>("isWeakMap(value): value is WeakMap<WeakKey, unknown>"),
+    any_of<&V::IsWeakSet>("isWeakSet(value): value is WeakSet<WeakKey>"),
+    any_of<&V::IsArrayBuffer, &V::IsSharedArrayBuffer>(
+        "isAnyArrayBuffer(value): value is ArrayBufferLike"),
     any_of<&V::IsNumberObject, &V::IsStringObject, &V::IsBooleanObject, &V::IsBigIntObject,
-           &V::IsSymbolObject>("isBoxedPrimitive"),
+           &V::IsSymbolObject>("isBoxedPrimitive(value)"),
 };
 const engine::Binding kBinding("types", kExports);
 
 }  // namespace
-}  // namespace gyre::bindings
+}  // namespace gyre

@@ -140,26 +140,40 @@ class GcLog final : public runtime::Resource {
 auto start_gc_log(Realm& realm) { return std::make_unique<GcLog>(realm.isolate()); }
 
 constexpr engine::Export kExports[] = {
-    engine::function<runtime::heap_figures>("heapFigures"),
-    engine::function<runtime::heap_space_figures>("spaceFigures"),
-    engine::function<code_figures>("codeFigures"),
-    engine::function<cpp_heap_figures>("cppHeapFigures"),
-    engine::function<set_flags>("setFlags"),
-    engine::function<v8::ScriptCompiler::CachedDataVersionTag>("cacheVersion"),
-    engine::function<is_one_byte>("isOneByte"),
-    engine::function<heirs_of>("heirsOf"),
-    engine::function<runtime::heap_snapshot>("snapshot"),
-    engine::function<runtime::write_heap_snapshot>("writeSnapshot"),
-    engine::function<snapshot_near_limit>("snapshotNearLimit"),
-    engine::function<start_cpu_profile>("startCpuProfile"),
-    engine::function<stop_cpu_profile>("stopCpuProfile"),
-    engine::function<Profiler::start_heap>("startHeapProfile"),
-    engine::function<Profiler::stop_heap>("stopHeapProfile"),
-    engine::function<record_cpu_profile>("recordCpuProfile"),
-    engine::function<record_heap_profile>("recordHeapProfile"),
-    engine::function<end_if_signalled>("endIfSignalled"),
-    engine::function<start_gc_log>("startGcLog"),
-    engine::function<&GcLog::take>("takeGcLog"),
+    engine::type<Figures>("Figures[name, value]"),
+    engine::type<runtime::SnapshotOptions>("SnapshotOptions"),
+    engine::type<runtime::CpuSampling>("CpuSampling"),
+    engine::type<runtime::HeapSampling>("HeapSampling"),
+    engine::type<GcLog::Entry>("GcNote[kind, microseconds, heap, spaces[space, figures]]"),
+    engine::type<CppHeap::PageStatistics>("CppPage"),
+    engine::type<CppHeap::SpaceStatistics>("CppSpace"),
+    engine::type<CppHeap>("CppHeap"),
+    engine::function<runtime::heap_figures>("heapFigures()"),
+    engine::function<runtime::heap_space_figures>("spaceFigures() -> [space, figures]"),
+    engine::function<code_figures>("codeFigures()"),
+    engine::function<cpp_heap_figures>("cppHeapFigures(detailed)"),
+    engine::function<set_flags>("setFlags(flags)"),
+    engine::function<v8::ScriptCompiler::CachedDataVersionTag>("cacheVersion()"),
+    engine::function<is_one_byte>("isOneByte(text)"),
+    // Collects garbage, and finds what still inherits from `prototype`.
+    engine::function<heirs_of>("heirsOf(prototype)"),
+    engine::function<runtime::heap_snapshot>("snapshot(options)"),
+    engine::function<runtime::write_heap_snapshot>("writeSnapshot(path, options)"),
+    // Each file's name has a serial number between `prefix` and `suffix`. Only the first call
+    // counts.
+    engine::function<snapshot_near_limit>("snapshotNearLimit(count, prefix, suffix)"),
+    engine::function<start_cpu_profile>("startCpuProfile(sampling)"),
+    engine::function<stop_cpu_profile>("stopCpuProfile(id)"),
+    engine::function<Profiler::start_heap>("startHeapProfile(sampling)"),
+    engine::function<Profiler::stop_heap>("stopHeapProfile()"),
+    // These profiles are written to `file` when the realm or the process ends.
+    engine::function<record_cpu_profile>("recordCpuProfile(file, sampling)"),
+    engine::function<record_heap_profile>("recordHeapProfile(file, sampling)"),
+    // If a signal that ends the process is waiting for those files, writes them and never returns.
+    engine::function<end_if_signalled>("endIfSignalled()"),
+    engine::function<start_gc_log>("startGcLog()"),
+    // Two notes for each collection: before and after.
+    engine::function<&GcLog::take>("takeGcLog(log)"),
 };
 const engine::Binding kBinding("heap", kExports);
 

@@ -203,30 +203,40 @@ auto new_reader(v8::Isolate* isolate, SharedBytes input) {
 using Serializer = v8::ValueSerializer;
 
 constexpr engine::Export kExports[] = {
-    engine::function<new_writer>("newWriter"),
-    engine::function<&Writer::forward<&Serializer::WriteHeader>>("writeHeader"),
-    engine::function<&Writer::forward<&Serializer::WriteUint32, uint32_t>>("writeUint32"),
-    engine::function<&Writer::forward<&Serializer::WriteDouble, double>>("writeDouble"),
+    engine::type<std::shared_ptr<Writer>>("Writer"),
+    engine::type<std::shared_ptr<Reader>>("Reader"),
+    engine::function<new_writer>("newWriter()"),
+    engine::function<&Writer::forward<&Serializer::WriteHeader>>("writeHeader(writer)"),
+    engine::function<&Writer::forward<&Serializer::WriteUint32, uint32_t>>(
+        "writeUint32(writer, value)"),
+    engine::function<&Writer::forward<&Serializer::WriteDouble, double>>(
+        "writeDouble(writer, value)"),
+    // Whether typed arrays and DataViews go to `_writeHostObject`.
     engine::function<&Writer::forward<&Serializer::SetTreatArrayBufferViewsAsHostObjects, bool>>(
-        "askAboutViews"),
+        "askAboutViews(writer, enabled)"),
     engine::function<
         &Writer::forward<&Serializer::TransferArrayBuffer, uint32_t, v8::Local<v8::ArrayBuffer>>>(
-        "transferOut"),
-    engine::function<&Writer::write_uint64>("writeUint64"),
-    engine::function<&Writer::write_bytes>("writeBytes"),
-    engine::function<&Writer::write_value>("writeValue"),
-    engine::function<&Writer::release>("release"),
-    engine::function<&Writer::finish>("finishWriting"),
-    engine::function<new_reader>("newReader"),
-    engine::function<&Reader::read_header>("readHeader"),
-    engine::function<&Reader::read_value>("readValue"),
-    engine::function<&Reader::transfer>("transferIn"),
-    engine::function<&Reader::version>("version"),
-    engine::function<&Reader::read_uint32>("readUint32"),
-    engine::function<&Reader::read_uint64>("readUint64"),
-    engine::function<&Reader::read_double>("readDouble"),
-    engine::function<&Reader::skip_bytes>("skipBytes"),
-    engine::function<&Reader::finish>("finishReading"),
+        "transferOut(writer, id, buffer)"),
+    engine::function<&Writer::write_uint64>("writeUint64(writer, high, low)"),
+    engine::function<&Writer::write_bytes>("writeBytes(writer, bytes)"),
+    // Calls `_writeHostObject`, `_getSharedArrayBufferId` and `_getDataCloneError` on `owner`.
+    engine::function<&Writer::write_value>("writeValue(writer, owner, value)"),
+    engine::function<&Writer::release>("release(writer)"),
+    // Lets go of the values that were written. Not from inside writeValue().
+    engine::function<&Writer::finish>("finishWriting(writer)"),
+    engine::function<new_reader>("newReader(input)"),
+    engine::function<&Reader::read_header>("readHeader(reader)"),
+    // Calls `_readHostObject` on `owner`.
+    engine::function<&Reader::read_value>("readValue(reader, owner)"),
+    engine::function<&Reader::transfer>("transferIn(reader, id, buffer: ArrayBufferLike)"),
+    engine::function<&Reader::version>("version(reader)"),
+    engine::function<&Reader::read_uint32>("readUint32(reader)"),
+    engine::function<&Reader::read_uint64>("readUint64(reader) -> [high, low]"),
+    engine::function<&Reader::read_double>("readDouble(reader)"),
+    // Returns where in the input they start.
+    engine::function<&Reader::skip_bytes>("skipBytes(reader, count)"),
+    // Lets go of the values that were read. Not from inside readValue().
+    engine::function<&Reader::finish>("finishReading(reader)"),
 };
 const engine::Binding kBinding("serializer", kExports);
 

@@ -26,9 +26,17 @@ struct Hello {
   bool wants_ocsp = false;
 };
 
-// What lib/native/tls.d.ts calls TlsEvent.
 struct Event {
-  enum class Kind { kHello, kRenegotiation, kHandshake, kSession, kKeyLog, kOcsp, kPsk, kFailure };
+  enum class Kind {
+    kHello,  // A server has stopped at the client's hello, until resume().
+    kRenegotiation,
+    kHandshake,  // No data passes until approve().
+    kSession,    // With the session and its id.
+    kKeyLog,     // With a line for a key log.
+    kOcsp,       // With the stapled response, if there is one.
+    kPsk,        // With the server's hint or the client's identity. Call setPsk() before returning.
+    kFailure,    // With an Error. The connection is over.
+  };
 
   Kind kind;
   ByteBuffer bytes;

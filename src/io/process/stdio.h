@@ -8,7 +8,6 @@
 
 namespace gyre::io {
 
-// What lib/native/stdio.d.ts calls DescriptorKind.
 enum class DescriptorKind { kUnusable, kFile, kPipe, kSocket, kTerminal };
 
 DescriptorKind descriptor_kind(int fd);

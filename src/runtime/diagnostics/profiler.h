@@ -40,10 +40,13 @@ class Profiler {
 
 template <>
 inline constexpr auto gyre::engine::kFields<gyre::runtime::CpuSampling> =
-    std::tuple{field("interval", &runtime::CpuSampling::interval_us),
+    std::tuple{// In microseconds.
+               field("interval", &runtime::CpuSampling::interval_us),
                field("maxSamples", &runtime::CpuSampling::max_samples)};
 template <>
 inline constexpr auto gyre::engine::kFields<gyre::runtime::HeapSampling> =
-    std::tuple{field("interval", &runtime::HeapSampling::interval_bytes),
+    std::tuple{// In bytes.
+               field("interval", &runtime::HeapSampling::interval_bytes),
                field("stackDepth", &runtime::HeapSampling::stack_depth),
+               // 1 collects first; 2 and 4 include what major and minor collections have freed.
                field("flags", &runtime::HeapSampling::flags)};

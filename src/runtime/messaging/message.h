@@ -12,7 +12,7 @@
 
 namespace gyre::runtime {
 
-// The functions of lib/ that know its classes; lib/native/clone.d.ts describes them.
+// The functions of lib/ that know its classes; bindings/threads/clone.cc describes them.
 struct CloneHooks {
   Callback refuse;
   Callback pack;

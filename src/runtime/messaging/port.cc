@@ -7,7 +7,7 @@
 namespace gyre::runtime {
 
 // A realm's ports that have news. They are served oldest first, as HTML asks of broadcast channels.
-class Port::Roster : public std::enable_shared_from_this<Roster> {
+class MessagePort::Roster : public std::enable_shared_from_this<Roster> {
  public:
   explicit Roster(Realm& realm) : realm_(realm), mailbox_(realm.loop().mailbox()) {}
 
@@ -24,7 +24,7 @@ class Port::Roster : public std::enable_shared_from_this<Roster> {
     std::vector<ResourceId> due = due_.take();
     std::ranges::sort(due);
     for (const ResourceId id : due) {
-      if (auto* port = dynamic_cast<Port*>(realm_.resources().find(id))) port->deliver();
+      if (auto* port = dynamic_cast<MessagePort*>(realm_.resources().find(id))) port->deliver();
     }
   }
 
@@ -33,31 +33,31 @@ class Port::Roster : public std::enable_shared_from_this<Roster> {
   Guarded<std::vector<ResourceId>> due_;
 };
 
-Port::Port(Realm& realm, ChannelEnd end, Callback listener)
+MessagePort::MessagePort(Realm& realm, ChannelEnd end, Listener listener)
     : realm_(realm), end_(std::move(end)), listener_(std::move(listener)), hold_(realm.loop()) {
   unreferenced_by_script = true;
 }
 
-ResourceId Port::open(Realm& realm, ChannelEnd end, Callback listener) {
-  auto owned = std::make_unique<Port>(realm, std::move(end), std::move(listener));
-  Port& port = *owned;
+ResourceId MessagePort::open(Realm& realm, ChannelEnd end, Listener listener) {
+  auto owned = std::make_unique<MessagePort>(realm, std::move(end), std::move(listener));
+  MessagePort& port = *owned;
   realm.resources().add(std::move(owned));
   port.watch_channel();
   return port.id();
 }
 
-void Port::set_receiving(bool receiving) {
+void MessagePort::set_receiving(bool receiving) {
   receiving_ = receiving;
   if (receiving) watch_channel();
 }
 
-void Port::close_soon() {
+void MessagePort::close_soon() {
   closing_ = true;
   hold_.set(true);
   schedule();
 }
 
-Result<ChannelEnd> Port::give_up() {
+Result<ChannelEnd> MessagePort::give_up() {
   if (!end_) return fail("ERR_CLOSED_MESSAGE_PORT", "Cannot send data on closed MessagePort");
   ChannelEnd end = *std::move(end_);
   end_.reset();
@@ -66,19 +66,19 @@ Result<ChannelEnd> Port::give_up() {
   return end;
 }
 
-void Port::schedule() { alert()(); }
+void MessagePort::schedule() { alert()(); }
 
-std::function<void()> Port::alert() {
+std::function<void()> MessagePort::alert() {
   auto& roster = realm_.state<std::shared_ptr<Roster>>();
   if (!roster) roster = std::make_shared<Roster>(realm_);
   return [roster, port = id()] { roster->add(port); };
 }
 
-bool Port::has_news() const {
+bool MessagePort::has_news() const {
   return end_ && ((receiving_ && end_->waiting() > 0) || end_->exhausted());
 }
 
-void Port::watch_channel() {
+void MessagePort::watch_channel() {
   if (!end_) return;
   // In this order, or a message could come between the two and be missed.
   end_->on_next_change(alert());
@@ -87,7 +87,7 @@ void Port::watch_channel() {
   schedule();
 }
 
-void Port::deliver() {
+void MessagePort::deliver() {
   // Two ports that answer each other must not starve the rest of the loop.
   constexpr size_t kBatch = 1000;
   if (closing_) return realm_.enter(listener_, true);

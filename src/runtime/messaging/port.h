@@ -7,11 +7,13 @@
 namespace gyre::runtime {
 
 // A channel's end while a realm has it. It tells JavaScript when to take a message.
-class Port final : public Resource {
+class MessagePort final : public Resource {
  public:
+  using Listener = CallbackOf<bool>;
+
   // `listener` gets false for each message that it should take, and true when it should close this.
-  static ResourceId open(Realm& realm, ChannelEnd end, Callback listener);
-  Port(Realm& realm, ChannelEnd end, Callback listener);
+  static ResourceId open(Realm& realm, ChannelEnd end, Listener listener);
+  MessagePort(Realm& realm, ChannelEnd end, Listener listener);
 
   // Null once it has been given up.
   ChannelEnd* end() { return end_ ? &*end_ : nullptr; }
@@ -34,7 +36,7 @@ class Port final : public Resource {
 
   Realm& realm_;
   std::optional<ChannelEnd> end_;
-  Callback listener_;
+  Listener listener_;
   io::LoopHold hold_;
   bool receiving_ = false;
   bool closing_ = false;

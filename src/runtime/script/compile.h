@@ -13,7 +13,7 @@ struct Origin {
   v8::Local<v8::String> name;
   std::optional<int> line_offset;
   std::optional<int> column_offset;
-  std::optional<v8::Local<v8::Symbol>> importer;  // What import() in this code gives to its hook.
+  std::optional<v8::Local<v8::Symbol>> importer;
   std::optional<SharedBytes> cache;
   Context context;
 };
@@ -76,19 +76,18 @@ Result<Compiled<v8::Local<v8::Function>>> compile_function(
 namespace gyre::engine {
 
 template <>
-inline constexpr auto kFields<runtime::Origin> =
-    std::tuple{field("name", &runtime::Origin::name),
-               field("lineOffset", &runtime::Origin::line_offset),
-               field("columnOffset", &runtime::Origin::column_offset),
-               field("importer", &runtime::Origin::importer),
-               field("cache", &runtime::Origin::cache),
-               field("context", &runtime::Origin::context)};
+inline constexpr auto kFields<runtime::Origin> = std::tuple{
+    field("name", &runtime::Origin::name), field("lineOffset", &runtime::Origin::line_offset),
+    field("columnOffset", &runtime::Origin::column_offset),
+    // What import() in this code gives to the import hook.
+    field("importer", &runtime::Origin::importer), field("cache", &runtime::Origin::cache),
+    field("context", &runtime::Origin::context)};
 
 template <class T>
 inline constexpr auto kFields<runtime::Compiled<T>> =
     std::tuple{field("value", &runtime::Compiled<T>::value),
                field("cacheRejected", &runtime::Compiled<T>::cache_rejected),
-               field("sourceMapUrl", &runtime::Compiled<T>::source_map_url),
+               field("sourceMapUrl?: string", &runtime::Compiled<T>::source_map_url),
                field("cache", &runtime::Compiled<T>::cache)};
 
 }  // namespace gyre::engine

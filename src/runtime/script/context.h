@@ -34,7 +34,8 @@ void run_own_microtasks(Realm& realm, v8::Local<v8::Context> context);
 }  // namespace gyre::runtime
 
 template <>
-struct gyre::engine::FromJs<gyre::runtime::Context> {
+struct gyre::engine::FromJs<gyre::runtime::Context>
+    : MadeOf<FromJs, JsType::Form::kOptional, v8::Local<v8::Object>> {
   static std::optional<runtime::Context> convert(v8::Isolate* isolate, Value value) {
     return runtime::find_context(isolate, value);
   }

@@ -56,7 +56,7 @@ class Handle {
 namespace gyre::engine {
 
 template <class T, int kExtraFields>
-struct FromJs<runtime::Handle<T, kExtraFields>> {
+struct FromJs<runtime::Handle<T, kExtraFields>> : Opaque<runtime::Handle<T, kExtraFields>> {
   using Handle = runtime::Handle<T, kExtraFields>;
 
   static std::optional<Handle> convert(v8::Isolate* isolate, Value value) {
@@ -66,7 +66,7 @@ struct FromJs<runtime::Handle<T, kExtraFields>> {
 };
 
 template <class T, int kExtraFields>
-struct ToJs<runtime::Handle<T, kExtraFields>> {
+struct ToJs<runtime::Handle<T, kExtraFields>> : Opaque<runtime::Handle<T, kExtraFields>> {
   static MaybeValue convert(v8::Isolate*, runtime::Handle<T, kExtraFields> handle) {
     return handle.object();
   }

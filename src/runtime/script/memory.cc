@@ -7,7 +7,7 @@ namespace {
 
 class Measurement final : public v8::MeasureMemoryDelegate {
  public:
-  Measurement(Realm& realm, std::weak_ptr<Callback> done) : realm_(realm), done_(std::move(done)) {}
+  Measurement(Realm& realm, std::weak_ptr<Measured> done) : realm_(realm), done_(std::move(done)) {}
 
   bool ShouldMeasure(v8::Local<v8::Context>) override { return true; }
 
@@ -28,20 +28,20 @@ class Measurement final : public v8::MeasureMemoryDelegate {
 
  private:
   Realm& realm_;
-  std::weak_ptr<Callback> done_;
+  std::weak_ptr<Measured> done_;
 };
 
 // The realm owns the callbacks, since V8 drops its delegates too late to release them.
 struct Waiting {
-  std::vector<std::shared_ptr<Callback>> callbacks;
+  std::vector<std::shared_ptr<Measured>> callbacks;
 };
 
 }  // namespace
 
-void measure_contexts(Realm& realm, bool eager, Callback done) {
+void measure_contexts(Realm& realm, bool eager, Measured done) {
   auto& callbacks = realm.state<Waiting>().callbacks;
   std::erase_if(callbacks, [](const auto& callback) { return !*callback; });
-  callbacks.push_back(std::make_shared<Callback>(std::move(done)));
+  callbacks.push_back(std::make_shared<Measured>(std::move(done)));
   realm.isolate()->MeasureMemory(
       std::make_unique<Measurement>(realm, callbacks.back()),
       eager ? v8::MeasureMemoryExecution::kEager : v8::MeasureMemoryExecution::kDefault);

@@ -42,7 +42,7 @@ Result<ByteBuffer> code_cache(Module module);
 // The source excerpt of each top-level await in the graph that is still waiting.
 std::vector<std::string> stalled_awaits(v8::Isolate* isolate, Module module);
 
-// Has import() call `hook`; lib/native/es-module.d.ts describes it.
+// Has import() call `hook`; bindings/modules/es_module.cc describes it.
 void set_import_hook(Realm& realm, v8::Local<v8::Function> hook);
 
 }  // namespace gyre::runtime::module
@@ -50,5 +50,5 @@ void set_import_hook(Realm& realm, v8::Local<v8::Function> hook);
 template <>
 inline constexpr auto gyre::engine::kFields<gyre::runtime::module::Request> =
     std::tuple{field("specifier", &runtime::module::Request::specifier),
-               field("attributes", &runtime::module::Request::attributes),
-               field("phase", &runtime::module::Request::phase)};
+               field("attributes: Attributes", &runtime::module::Request::attributes),
+               field("phase: Phase", &runtime::module::Request::phase)};

@@ -2,7 +2,7 @@
 
 #include "engine/sealed_catch.h"
 #include "runtime/script/context.h"
-#include "runtime/script/watchdog.h"
+#include "runtime/script/run_limit.h"
 
 namespace gyre::runtime {
 namespace {
@@ -32,8 +32,8 @@ Failure rethrow(v8::TryCatch& caught) {
   return engine::thrown();
 }
 
-Failure describe(Watchdog::Cause cause, const RunOptions& options) {
-  if (cause == Watchdog::Cause::kInterrupt) {
+Failure describe(RunLimit::Cause cause, const RunOptions& options) {
+  if (cause == RunLimit::Cause::kInterrupt) {
     return fail("ERR_SCRIPT_EXECUTION_INTERRUPTED", "Script execution was interrupted by `SIGINT`");
   }
   return fail(
@@ -53,20 +53,20 @@ Failure rethrow_with_source(v8::Isolate* isolate, v8::TryCatch& caught) {
 Result<engine::Value> run_in(Realm& realm, v8::Local<v8::Context> context, RunOptions options,
                              const std::function<engine::MaybeValue()>& body) {
   v8::Isolate* isolate = realm.isolate();
-  std::unique_ptr<Watchdog> watchdog;
+  std::unique_ptr<RunLimit> limit;
   if (options.timeout_ms || options.break_on_sigint) {
-    watchdog = GYRE_TRY(Watchdog::start(isolate, options.timeout_ms, options.break_on_sigint));
+    limit = GYRE_TRY(RunLimit::start(isolate, options.timeout_ms, options.break_on_sigint));
   }
   const v8::Context::Scope entered(context);
   v8::TryCatch caught(isolate);
   const engine::MaybeValue result = body();
   if (!result.IsEmpty()) run_own_microtasks(realm, context);
 
-  if (const auto cause = watchdog ? watchdog->stop() : Watchdog::Cause::kNone;
-      cause != Watchdog::Cause::kNone) {
+  if (const auto cause = limit ? limit->stop() : RunLimit::Cause::kNone;
+      cause != RunLimit::Cause::kNone) {
     isolate->CancelTerminateExecution();
     // That also cancelled any other reason to terminate.
-    if (realm.stopping() || watchdog->outer_fired()) isolate->TerminateExecution();
+    if (realm.stopping() || limit->outer_fired()) isolate->TerminateExecution();
     return describe(cause, options);
   }
   if (!caught.HasCaught()) return checked(result);

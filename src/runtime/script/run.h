@@ -11,7 +11,7 @@ namespace gyre::runtime {
 struct RunOptions {
   std::optional<uint32_t> timeout_ms;
   bool break_on_sigint = false;
-  bool show_source = false;  // Whether an error's stack gets the line that threw it.
+  bool show_source = false;
 };
 
 // Calls `body` in `context`, and then runs the microtasks that the context keeps for itself.
@@ -24,7 +24,8 @@ Failure rethrow_with_source(v8::Isolate* isolate, v8::TryCatch& caught);
 }  // namespace gyre::runtime
 
 template <>
-inline constexpr auto gyre::engine::kFields<gyre::runtime::RunOptions> =
-    std::tuple{field("timeout", &runtime::RunOptions::timeout_ms),
-               field("breakOnSigint", &runtime::RunOptions::break_on_sigint),
-               field("displayErrors", &runtime::RunOptions::show_source)};
+inline constexpr auto gyre::engine::kFields<gyre::runtime::RunOptions> = std::tuple{
+    field("timeout", &runtime::RunOptions::timeout_ms),
+    field("breakOnSigint", &runtime::RunOptions::break_on_sigint),
+    // Whether an error's stack gets the line that threw it. A syntax error's always does.
+    field("displayErrors", &runtime::RunOptions::show_source)};

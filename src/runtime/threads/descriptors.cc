@@ -8,7 +8,7 @@ namespace gyre::runtime {
 namespace {
 
 // At once, or a worker that is about to end would never say it. It only queues a tick.
-void warn(Realm& realm, const Callback& listener, int fd, const char* problem) {
+void warn(Realm& realm, const ScriptDescriptors::Warn& listener, int fd, const char* problem) {
   v8::Isolate* isolate = realm.isolate();
   engine::Value message =
       engine::new_name(isolate, "File descriptor " + std::to_string(fd) + problem);

@@ -24,10 +24,12 @@ struct ReleasedFd {
 
 class ScriptDescriptors {
  public:
+  using Warn = CallbackOf<std::string>;
+
   ~ScriptDescriptors();
 
   // Until this is called nothing is kept. `warn` gets a message about each mistake.
-  void start(Callback warn) { warn_ = std::move(warn); }
+  void start(Warn warn) { warn_ = std::move(warn); }
   static void opened(v8::Isolate* isolate, int fd);
   static void released(v8::Isolate* isolate, int fd);
 
@@ -36,7 +38,7 @@ class ScriptDescriptors {
   using Identity = std::pair<dev_t, ino_t>;
   static Identity identify(int fd);
 
-  Callback warn_;
+  Warn warn_;
   std::map<int, Identity> open_;
 };
 
@@ -46,6 +48,8 @@ namespace gyre::engine {
 
 template <>
 struct ToJs<runtime::OpenedFd> {
+  static constexpr auto kType = "number";
+
   static MaybeValue convert(v8::Isolate* isolate, runtime::OpenedFd opened) {
     runtime::ScriptDescriptors::opened(isolate, opened.fd.get());
     return to_js(isolate, opened.fd.release());
@@ -54,6 +58,8 @@ struct ToJs<runtime::OpenedFd> {
 
 template <>
 struct FromJs<runtime::ReleasedFd> {
+  static constexpr auto kType = "number";
+
   static std::optional<runtime::ReleasedFd> convert(v8::Isolate* isolate, Value value) {
     const std::optional<int> fd = from_js<int>(isolate, value);
     if (!fd) return std::nullopt;

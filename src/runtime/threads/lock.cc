@@ -24,7 +24,7 @@ struct LockRequest::Queue {
 };
 
 LockRequest::LockRequest(Realm& realm, std::string name, std::string client, bool shared,
-                         Callback listener)
+                         Listener listener)
     : realm_(realm),
       name_(std::move(name)),
       client_(std::move(client)),
@@ -33,7 +33,7 @@ LockRequest::LockRequest(Realm& realm, std::string name, std::string client, boo
       hold_(realm.loop()) {}
 
 ResourceId LockRequest::make(Realm& realm, std::string name, std::string client, bool shared,
-                             Manner manner, Callback listener) {
+                             Manner manner, Listener listener) {
   auto owned = std::make_unique<LockRequest>(realm, std::move(name), std::move(client), shared,
                                              std::move(listener));
   LockRequest& request = *owned;

@@ -15,15 +15,15 @@ class LockRequest final : public Resource {
  public:
   enum class Manner { kWait, kIfAvailable, kSteal, kLast = kSteal };
   enum class Event { kGranted, kUnavailable, kStolen };
+  using Listener = CallbackOf<Event>;
   // Its name, whether it is shared, whether it is held, and who asked.
   using Description = std::tuple<std::string, bool, bool, std::string>;
 
-  // `listener` gets each Event.
   static ResourceId make(Realm& realm, std::string name, std::string client, bool shared,
-                         Manner manner, Callback listener);
+                         Manner manner, Listener listener);
   static std::vector<Description> describe_all();
 
-  LockRequest(Realm& realm, std::string name, std::string client, bool shared, Callback listener);
+  LockRequest(Realm& realm, std::string name, std::string client, bool shared, Listener listener);
   ~LockRequest() override;
 
   bool was_stolen() const { return stolen_; }
@@ -40,7 +40,7 @@ class LockRequest final : public Resource {
   const std::string client_;
   const bool shared_;
   std::atomic<bool> stolen_ = false;
-  Callback listener_;
+  Listener listener_;
   io::LoopHold hold_;
 };
 

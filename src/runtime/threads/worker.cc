@@ -176,14 +176,14 @@ class Worker::Thread {
   Guarded<Shared> shared_;
 };
 
-Worker::Worker(Realm& parent, Callback on_exit)
+Worker::Worker(Realm& parent, OnExit on_exit)
     : parent_(parent), on_exit_(std::move(on_exit)), hold_(parent.loop()) {
   hold_.set(true);
 }
 
 Worker::~Worker() = default;
 
-Result<ResourceId> Worker::start(Realm& parent, WorkerPlan plan, Callback on_exit) {
+Result<ResourceId> Worker::start(Realm& parent, WorkerPlan plan, OnExit on_exit) {
   auto owned = std::make_unique<Worker>(parent, std::move(on_exit));
   Worker& worker = *owned;
   const ResourceId id = parent.resources().add(std::move(owned));

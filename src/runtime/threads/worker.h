@@ -38,10 +38,12 @@ struct Greeting {
 // A realm on a thread of its own, as its parent sees it. Destroying this stops it and waits for it.
 class Worker final : public Resource {
  public:
+  using OnExit = CallbackOf<int, std::optional<Error>>;
+
   // `on_exit` gets the status and, if the worker could not go on, an error. All that the worker had
   // open is closed by then.
-  static Result<ResourceId> start(Realm& parent, WorkerPlan plan, Callback on_exit);
-  Worker(Realm& parent, Callback on_exit);
+  static Result<ResourceId> start(Realm& parent, WorkerPlan plan, OnExit on_exit);
+  Worker(Realm& parent, OnExit on_exit);
   ~Worker() override;
 
   void terminate();
@@ -58,7 +60,7 @@ class Worker final : public Resource {
   class Thread;
 
   Realm& parent_;
-  Callback on_exit_;
+  OnExit on_exit_;
   io::LoopHold hold_;
   std::unique_ptr<Thread> thread_;
 };

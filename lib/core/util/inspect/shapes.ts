@@ -74,7 +74,7 @@ function prefixedUnlessPlain(shape: Shape, text: string): string {
 }
 
 function promiseItems(printer: Printer, { value }: Shape): string[] {
-  const [state, result] = promiseState(value);
+  const [state, result] = promiseState(value as Promise<unknown>);
   if (state === 0) return [printer.stylize('<pending>', 'special')];
   const text = printer.nested(result);
   return [state === 1 ? text : `${printer.stylize('<rejected>', 'special')} ${text}`];

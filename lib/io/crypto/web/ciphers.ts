@@ -1,7 +1,8 @@
 // The AES modes and ChaCha20-Poly1305.
 
+import type { Bytes } from '../../../native/common';
 import { type CipherRequest, convert } from '../../../native/crypto-cipher';
-import type { Bytes } from '../../../native/crypto-digest';
+
 import { asBuffer, bigintToBytes, bytesToBigint } from '../data';
 import type { SecretMaterial } from '../key-material';
 import { dataError, operationError } from './errors';

@@ -1,13 +1,8 @@
 // Hashes, and the message authentication codes that are built on them.
 
 import { concat } from '../../../core/buffer/create';
-import {
-  type Bytes,
-  equalInConstantTime,
-  hash as hashOnce,
-  type MacSettings,
-  mac,
-} from '../../../native/crypto-digest';
+import type { Bytes } from '../../../native/common';
+import { equalInConstantTime, hash as hashOnce, type MacSettings, mac } from '../../../native/crypto-digest';
 import { asBuffer, bigintToBytes } from '../data';
 import type { SecretMaterial } from '../key-material';
 import { dataError, missingMember, notSupported, operationError } from './errors';

@@ -1,7 +1,8 @@
 // Web IDL's conversions, for the types that WebCrypto uses. `where` starts any error's message.
 
 import { isArrayBuffer, isSharedArrayBuffer, isUint8Array } from '../../../core/util/types';
-import type { Bytes } from '../../../native/crypto-digest';
+import type { Bytes } from '../../../native/common';
+
 import type { Fields } from '../data';
 import { slotsOf } from './crypto-key';
 import { missingMember, outOfRange, wrongType, wrongValue } from './errors';

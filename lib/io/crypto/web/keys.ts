@@ -1,6 +1,7 @@
 // Making, importing and exporting CryptoKeys, as each algorithm's scheme describes them.
 
-import type { Bytes } from '../../../native/crypto-digest';
+import type { Bytes } from '../../../native/common';
+
 import { generateKeyPair, isConsistent, keyOctets, keyType } from '../../../native/crypto-keys';
 import { type Fields, toBytes } from '../data';
 import { readJwk, writeJwk } from '../jwk';

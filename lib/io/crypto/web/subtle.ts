@@ -2,8 +2,9 @@
 
 import { exposeInterface } from '../../../core/classes/web-interface';
 import { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_THIS } from '../../../core/errors/common';
+import type { Bytes } from '../../../native/common';
 import { decapsulate, encapsulate } from '../../../native/crypto-asymmetric';
-import type { Bytes } from '../../../native/crypto-digest';
+
 import { asBuffer, type Fields, toBytes, toOutput } from '../data';
 import type { CryptoKey } from './crypto-key';
 import { dataError, invalidAccess, missingArguments, notSupported, operationFailed } from './errors';

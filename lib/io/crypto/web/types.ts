@@ -1,6 +1,7 @@
 // The shape of a WebCrypto algorithm. subtle.ts runs the steps that all share, and calls these for the rest.
 
-import type { Bytes } from '../../../native/crypto-digest';
+import type { Bytes } from '../../../native/common';
+
 import type { Key, KeygenSettings } from '../../../native/crypto-keys';
 import type { Material } from '../key-material';
 

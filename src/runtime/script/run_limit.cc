@@ -1,4 +1,4 @@
-#include "runtime/script/watchdog.h"
+#include "runtime/script/run_limit.h"
 
 #include <poll.h>
 #include <sys/eventfd.h>
@@ -9,7 +9,7 @@
 namespace gyre::runtime {
 namespace {
 
-// The eventfd of the watchdog that SIGINT wakes.
+// The eventfd of the limit that SIGINT wakes.
 std::atomic<int> interrupt_target = -1;
 
 void on_sigint(int) {
@@ -20,16 +20,16 @@ void on_sigint(int) {
 
 }  // namespace
 
-thread_local Watchdog* Watchdog::innermost_ = nullptr;
+thread_local RunLimit* RunLimit::innermost_ = nullptr;
 
-Result<std::unique_ptr<Watchdog>> Watchdog::start(v8::Isolate* isolate,
+Result<std::unique_ptr<RunLimit>> RunLimit::start(v8::Isolate* isolate,
                                                   std::optional<uint32_t> timeout_ms,
                                                   bool on_interrupt) {
-  std::unique_ptr<Watchdog> dog(new Watchdog);
+  std::unique_ptr<RunLimit> dog(new RunLimit);
   dog->wake_ = Fd(::eventfd(0, EFD_CLOEXEC));
   if (!dog->wake_) return io::system_error(errno, "eventfd");
   try {
-    dog->thread_ = std::thread(&Watchdog::watch, dog.get(), isolate, timeout_ms);
+    dog->thread_ = std::thread(&RunLimit::watch, dog.get(), isolate, timeout_ms);
   } catch (const std::system_error& error) {
     return io::system_error(error.code().value(), "pthread_create");
   }
@@ -43,12 +43,12 @@ Result<std::unique_ptr<Watchdog>> Watchdog::start(v8::Isolate* isolate,
   return dog;
 }
 
-Watchdog::~Watchdog() {
+RunLimit::~RunLimit() {
   stop();
   innermost_ = outer_;
 }
 
-void Watchdog::watch(v8::Isolate* isolate, std::optional<uint32_t> timeout_ms) {
+void RunLimit::watch(v8::Isolate* isolate, std::optional<uint32_t> timeout_ms) {
   // Or a signal would cut the wait short.
   sigset_t all;
   sigfillset(&all);
@@ -64,7 +64,7 @@ void Watchdog::watch(v8::Isolate* isolate, std::optional<uint32_t> timeout_ms) {
   isolate->TerminateExecution();
 }
 
-Watchdog::Cause Watchdog::stop() {
+RunLimit::Cause RunLimit::stop() {
   if (!thread_.joinable()) return cause_;
   if (displaced_action_) {
     ::sigaction(SIGINT, &*displaced_action_, nullptr);
@@ -76,7 +76,7 @@ Watchdog::Cause Watchdog::stop() {
   return cause_;
 }
 
-bool Watchdog::outer_fired() const {
+bool RunLimit::outer_fired() const {
   return outer_ && (outer_->cause_ != Cause::kNone || outer_->outer_fired());
 }
 
