@@ -31,7 +31,7 @@ export function rareOf(message: IncomingMessage): Rare {
   return message[kRare];
 }
 
-class Members extends Readable {
+class IncomingMessageMembers extends Readable {
   declare [kState]: ReadableState | undefined;
   declare [kWire]: Connection | undefined;
   /** Packed, as the parser gave them. */
@@ -186,23 +186,23 @@ class Members extends Readable {
   }
 }
 
-function startConsuming(message: Members): void {
+function startConsuming(message: IncomingMessageMembers): void {
   if (!message._consuming) message._readableState.readingMore = false;
   message._consuming = true;
 }
 
-Object.defineProperty(Members.prototype, '_readableState', {
+Object.defineProperty(IncomingMessageMembers.prototype, '_readableState', {
   configurable: true,
-  get(this: Members) {
+  get(this: IncomingMessageMembers) {
     return this[kState] ?? makeState(this);
   },
-  set(this: Members, state: ReadableState) {
+  set(this: IncomingMessageMembers, state: ReadableState) {
     this[kState] = state;
   },
 });
 
 // Brings a new state to where it would be had it been there all along.
-function makeState(message: Members): ReadableState | undefined {
+function makeState(message: IncomingMessageMembers): ReadableState | undefined {
   if (!Object.hasOwn(message, kState)) return undefined;
   const wire = message[kWire];
   const highWaterMark = wire?.madeSocket === undefined ? wire?.highWaterMark : wire.madeSocket.readableHighWaterMark;
@@ -231,8 +231,11 @@ export function abortSignalOf(message: IncomingMessage): void {
   message[kRare]?.aborter?.abort();
 }
 
-export type IncomingMessage = Members;
-export const IncomingMessage = callableClass(function IncomingMessage(this: Members, source?: Connection | Transport) {
+export type IncomingMessage = IncomingMessageMembers;
+export const IncomingMessage = callableClass(function IncomingMessage(
+  this: IncomingMessageMembers,
+  source?: Connection | Transport,
+) {
   this._events = undefined;
   this._eventsCount = 0;
   this[kState] = undefined;
@@ -252,6 +255,6 @@ export const IncomingMessage = callableClass(function IncomingMessage(this: Memb
   this.statusMessage = null;
   this._consuming = false;
   this._dumped = false;
-}, Members);
+}, IncomingMessageMembers);
 
 IncomingMessage.prototype.joinDuplicateHeaders = false;

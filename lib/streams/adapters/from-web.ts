@@ -10,7 +10,7 @@ import { Writable } from '../node/writable';
 import { later, when } from '../web/jobs';
 import { type Completion, rejectStep, resolveStep } from '../web/outcome';
 import { stateOfArgument } from '../web/readable/handle';
-import type { ReadableState, ReadOwner, ReadRequest } from '../web/readable/state';
+import type { ReadOwner, ReadRequest, WebReadableState } from '../web/readable/state';
 import type { WritableState, WriteOwner } from '../web/writable/state';
 import { writableStateOfArgument } from '../web/writable/stream';
 
@@ -22,7 +22,7 @@ const destroyStep = (stream: NodeStream, error: unknown): void => void stream.de
 const pushStep = (side: ReadingSide, chunk: unknown): void => side.push(chunk);
 
 /** One side of a web stream, as the methods of a Node stream. */
-abstract class Side<State extends ReadableState | WritableState = ReadableState | WritableState> {
+abstract class Side<State extends WebReadableState | WritableState = WebReadableState | WritableState> {
   abstract readonly methods: object;
   protected stream: NodeStream | undefined = undefined;
 
@@ -40,7 +40,7 @@ abstract class Side<State extends ReadableState | WritableState = ReadableState 
   }
 }
 
-class ReadingSide extends Side<ReadableState> implements ReadOwner, ReadRequest {
+class ReadingSide extends Side<WebReadableState> implements ReadOwner, ReadRequest {
   private context: AsyncContext = undefined;
   readonly methods = {
     read: () => {
@@ -49,7 +49,7 @@ class ReadingSide extends Side<ReadableState> implements ReadOwner, ReadRequest 
     },
   };
 
-  constructor(state: ReadableState) {
+  constructor(state: WebReadableState) {
     super(state);
     state.lock(this);
   }

@@ -16,7 +16,7 @@ type WritableProperties = Pick<Writable, Extract<keyof Writable, `writable${stri
 
 // These come from Writable.prototype, below. They are declared as methods so that subclasses can override them.
 // biome-ignore lint/correctness/noUnusedVariables: it merges with the class
-interface Members extends WritableProperties {
+interface DuplexMembers extends WritableProperties {
   _writableState: WritableState;
   allowHalfOpen: boolean;
   _write(chunk: unknown, encoding: string, callback: Callback): void;
@@ -29,13 +29,13 @@ interface Members extends WritableProperties {
   setDefaultEncoding(encoding: string): this;
 }
 
-class Members extends Readable {
-  static override from(body: unknown): Members {
+class DuplexMembers extends Readable {
+  static override from(body: unknown): DuplexMembers {
     return conversion().duplexFrom(body, 'body');
   }
 
-  static override fromWeb(pair: unknown, options?: unknown): Members {
-    return fromWeb().duplexFromWeb(pair, options) as Members;
+  static override fromWeb(pair: unknown, options?: unknown): DuplexMembers {
+    return fromWeb().duplexFromWeb(pair, options) as DuplexMembers;
   }
 
   static override toWeb(duplex: unknown, options?: unknown): never {
@@ -43,12 +43,12 @@ class Members extends Readable {
   }
 }
 
-function begin(stream: Members): void {
+function begin(stream: DuplexMembers): void {
   beginReading(stream);
   beginWriting(stream);
 }
 
-export function initDuplex(stream: Members, options: DuplexOptions | undefined): void {
+export function initDuplex(stream: DuplexMembers, options: DuplexOptions | undefined): void {
   const reading = new ReadableState(undefined, stream, true);
   stream._readableState = reading;
   const writing = new WritableState(undefined, stream, true);
@@ -58,7 +58,7 @@ export function initDuplex(stream: Members, options: DuplexOptions | undefined):
   setUp(stream, options, begin);
 }
 
-function configure(stream: Members, options: DuplexOptions): void {
+function configure(stream: DuplexMembers, options: DuplexOptions): void {
   const { _readableState: reading, _writableState: writing } = stream;
   reading.configure(options, true);
   writing.configure(options, true);
@@ -75,11 +75,11 @@ function configure(stream: Members, options: DuplexOptions): void {
   adoptWriteHooks(stream, options);
 }
 
-export type Duplex = Members;
-export const Duplex = callableClass(function Duplex(this: Members, options?: DuplexOptions): unknown {
+export type Duplex = DuplexMembers;
+export const Duplex = callableClass(function Duplex(this: DuplexMembers, options?: DuplexOptions): unknown {
   if (!(this instanceof Duplex)) return Reflect.construct(Duplex, [options]);
   initDuplex(this, options);
-}, Members);
+}, DuplexMembers);
 
 for (const [name, descriptor] of Object.entries(Object.getOwnPropertyDescriptors(Writable.prototype))) {
   if (name === 'destroy' || !(name in Readable.prototype)) Object.defineProperty(Duplex.prototype, name, descriptor);

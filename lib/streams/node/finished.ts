@@ -23,7 +23,7 @@ export type FinishedCallback = (error?: NodeJS.ErrnoException) => void;
 const NO_OPTIONS: FinishedOptions = Object.freeze({});
 
 /** Calls back at most once, in the async context that it was made in. */
-class Watch {
+class EndWatch {
   readonly #context = currentContext();
   readonly #stream: unknown;
   readonly #listening: [AnyStream, string, Listener][] = [];
@@ -73,7 +73,7 @@ class Watch {
   }
 }
 
-function watchNodeStream(watch: Watch, stream: AnyStream, options: FinishedOptions): void {
+function watchNodeStream(watch: EndWatch, stream: AnyStream, options: FinishedOptions): void {
   const canRead = isSource(stream);
   const canWrite = isDestination(stream);
   const reads = options.readable ?? canRead;
@@ -149,7 +149,7 @@ function isFlushing(stream: AnyStream): boolean {
   return Boolean((stream._writableState as { pendingcb?: number } | undefined)?.pendingcb);
 }
 
-function watchWebStream(watch: Watch, stream: ObservableWebStream): void {
+function watchWebStream(watch: EndWatch, stream: ObservableWebStream): void {
   stream[kClosedPromise].promise.then(
     () => nextTick(() => watch.report()),
     (error) => nextTick(() => watch.report(error)),
@@ -171,7 +171,7 @@ export function finished(stream: unknown, second: unknown, third?: unknown): () 
   checkFunction(callback, 'callback');
   checkAbortSignal(options.signal, 'options.signal');
 
-  const watch = new Watch(stream, callback);
+  const watch = new EndWatch(stream, callback);
   if (isNodeStream(stream)) watchNodeStream(watch, stream, options);
   else if (isWebReadable(stream) || isWebWritable(stream)) watchWebStream(watch, stream as never);
   else throw ERR_INVALID_ARG_TYPE('stream', ['ReadableStream', 'WritableStream', 'Stream'], stream);

@@ -18,22 +18,22 @@ const iteration = lazy(() => require(import('./iterator')));
 const sources = lazy(() => require(import('./readable-from')));
 const emitter = EventEmitter.prototype;
 
-class Members extends Stream {
+class ReadableMembers extends Stream {
   declare _readableState: ReadableState;
   _construct?(callback: Callback): void;
 
   static ReadableState = ReadableState;
 
-  static from(iterable: unknown, options?: ReadableOptions): Members {
+  static from(iterable: unknown, options?: ReadableOptions): ReadableMembers {
     return sources().readableFrom(iterable, options);
   }
 
-  static wrap(source: AnyStream, options?: ReadableOptions): Members {
+  static wrap(source: AnyStream, options?: ReadableOptions): ReadableMembers {
     return sources().readableAround(source, options);
   }
 
-  static fromWeb(stream: unknown, options?: unknown): Members {
-    return fromWeb().readableFromWeb(stream, options) as Members;
+  static fromWeb(stream: unknown, options?: unknown): ReadableMembers {
+    return fromWeb().readableFromWeb(stream, options) as ReadableMembers;
   }
 
   static toWeb(stream: unknown, options?: unknown): ReadableStream {
@@ -223,13 +223,13 @@ class Members extends Stream {
   }
 }
 
-function startPushing(stream: Members): void {
+function startPushing(stream: ReadableMembers): void {
   const state = stream._readableState;
   if (stream._events?.readable !== undefined) state.readableListening = true;
   if (state.flowing !== false) stream.resume();
 }
 
-function startPulling(stream: Members): void {
+function startPulling(stream: ReadableMembers): void {
   const state = stream._readableState;
   if (state.endEmitted || state.readableListening) return;
   state.readableListening = state.needReadable = true;
@@ -238,11 +238,11 @@ function startPulling(stream: Members): void {
   else if (!state.reading) nextTick(prime, stream);
 }
 
-function prime(stream: Members): void {
+function prime(stream: ReadableMembers): void {
   stream.read(0);
 }
 
-function reviewMode(stream: Members): void {
+function reviewMode(stream: ReadableMembers): void {
   const state = stream._readableState;
   state.readableListening = hasListener(stream, 'readable');
   if (state.resumeScheduled && !state.paused) state.flowing = true;
@@ -251,12 +251,12 @@ function reviewMode(stream: Members): void {
 }
 
 /** Makes up for the reads that were asked for during _construct(). */
-export function beginReading(stream: Members): void {
+export function beginReading(stream: ReadableMembers): void {
   if (stream._readableState.needReadable) scheduleFill(stream, stream._readableState);
 }
 
-export type Readable = Members;
-export const Readable = callableClass(function Readable(this: Members, options?: ReadableOptions): unknown {
+export type Readable = ReadableMembers;
+export const Readable = callableClass(function Readable(this: ReadableMembers, options?: ReadableOptions): unknown {
   if (!(this instanceof Readable)) return Reflect.construct(Readable, [options]);
   this._readableState = new ReadableState(undefined, this);
   if (options) {
@@ -264,9 +264,12 @@ export const Readable = callableClass(function Readable(this: Members, options?:
     if (typeof options.read === 'function') this._read = options.read;
   }
   setUp(this, options, beginReading);
-}, Members);
+}, ReadableMembers);
 
-Object.assign(Readable.prototype, { addListener: Members.prototype.on, off: Members.prototype.removeListener });
+Object.assign(Readable.prototype, {
+  addListener: ReadableMembers.prototype.on,
+  off: ReadableMembers.prototype.removeListener,
+});
 
 // The operators are loaded when one is first called.
 const operations = lazy(() => require(import('./operators')));

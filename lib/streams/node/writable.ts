@@ -14,7 +14,7 @@ import { abandon, end, flushBacklog, ignore, tryFinish, write } from './writing'
 
 export type { WritableOptions };
 
-class Members extends Stream {
+class WritableMembers extends Stream {
   declare _writableState: WritableState;
   _construct?(callback: Callback): void;
   _writev?(chunks: BufferedWrite[], callback: Callback): void;
@@ -22,8 +22,8 @@ class Members extends Stream {
 
   static WritableState = WritableState;
 
-  static fromWeb(stream: unknown, options?: unknown): Members {
-    return fromWeb().writableFromWeb(stream, options) as Members;
+  static fromWeb(stream: unknown, options?: unknown): WritableMembers {
+    return fromWeb().writableFromWeb(stream, options) as WritableMembers;
   }
 
   static toWeb(stream: unknown): WritableStream {
@@ -168,7 +168,7 @@ class Members extends Stream {
 }
 
 export function adoptWriteHooks(
-  stream: Pick<Members, '_write' | '_writev' | '_final'>,
+  stream: Pick<WritableMembers, '_write' | '_writev' | '_final'>,
   options: WritableOptions,
 ): void {
   if (typeof options.write === 'function') stream._write = options.write;
@@ -177,14 +177,14 @@ export function adoptWriteHooks(
 }
 
 /** Makes up for the writes and the end() that came during _construct(). */
-export function beginWriting(stream: Members): void {
+export function beginWriting(stream: WritableMembers): void {
   const state = stream._writableState;
   if (!state.writing) flushBacklog(stream, state);
   tryFinish(stream, state, false);
 }
 
-export type Writable = Members;
-export const Writable = callableClass(function Writable(this: Members, options?: WritableOptions): unknown {
+export type Writable = WritableMembers;
+export const Writable = callableClass(function Writable(this: WritableMembers, options?: WritableOptions): unknown {
   if (!(this instanceof Writable)) return Reflect.construct(Writable, [options]);
   this._writableState = new WritableState(undefined, this);
   if (options) {
@@ -192,13 +192,13 @@ export const Writable = callableClass(function Writable(this: Members, options?:
     adoptWriteHooks(this, options);
   }
   setUp(this, options, beginWriting);
-}, Members);
+}, WritableMembers);
 
 Object.assign(Writable.prototype, { _writev: null });
 
 // A Duplex counts as a Writable, though it inherits from Readable.
 Object.defineProperty(Writable, Symbol.hasInstance, {
-  value(this: unknown, candidate: Members | null | undefined): boolean {
+  value(this: unknown, candidate: WritableMembers | null | undefined): boolean {
     if (Function.prototype[Symbol.hasInstance].call(this, candidate)) return true;
     return this === Writable && candidate?._writableState instanceof WritableState;
   },

@@ -8,7 +8,7 @@ import { ERR_WRONG_STATE } from './errors';
 import { toDictionary } from './idl';
 import { later, soon, when } from './jobs';
 import { type Completion, Outcome, rejectStep, resolveStep } from './outcome';
-import type { ReadableState, ReadOwner, ReadRequest } from './readable/state';
+import type { ReadOwner, ReadRequest, WebReadableState } from './readable/state';
 import type { WritableState, WriteOwner } from './writable/state';
 
 export interface PipeOptions {
@@ -48,11 +48,11 @@ const enum Cause {
   Aborted,
 }
 
-const advanceStep = (pipe: Pipe): void => pipe.advance();
-const restedStep = (pipe: Pipe): void => pipe.onRested();
+const advanceStep = (pipe: StreamPipe): void => pipe.advance();
+const restedStep = (pipe: StreamPipe): void => pipe.onRested();
 
 /** As a Completion, it hears of its own writes. */
-class Pipe implements ReadOwner, ReadRequest, WriteOwner, Completion {
+class StreamPipe implements ReadOwner, ReadRequest, WriteOwner, Completion {
   readonly isScript = false;
   /** advance() is due or running, and so will see any change. */
   private isAwake = true;
@@ -70,7 +70,7 @@ class Pipe implements ReadOwner, ReadRequest, WriteOwner, Completion {
   private context: AsyncContext = this.origin;
 
   constructor(
-    private readonly source: ReadableState,
+    private readonly source: WebReadableState,
     private readonly destination: WritableState,
     private readonly options: PipeOptions,
     private readonly completion: Completion,
@@ -229,7 +229,7 @@ class Ending implements Completion {
   private awaited = 1;
 
   constructor(
-    private readonly pipe: Pipe,
+    private readonly pipe: StreamPipe,
     private hasFailed: boolean,
     private reason: unknown,
   ) {}
@@ -258,12 +258,12 @@ class Ending implements Completion {
 
 /** Throws if either stream is locked. */
 export function pipe(
-  source: ReadableState,
+  source: WebReadableState,
   destination: WritableState,
   options: PipeOptions,
   completion: Completion,
 ): void {
   if (source.owner !== undefined) throw ERR_WRONG_STATE('The ReadableStream is locked');
   if (destination.owner !== undefined) throw ERR_WRONG_STATE('The WritableStream is locked');
-  new Pipe(source, destination, options, completion).start();
+  new StreamPipe(source, destination, options, completion).start();
 }

@@ -42,7 +42,7 @@ class Http2Request implements Carrier, Outlet {
   private isOver = false;
 
   constructor(
-    private readonly connection: Http2Connection,
+    private readonly connection: PooledSession,
     private readonly exchange: Exchange,
     private readonly mayBeStale: boolean,
     fields: string[],
@@ -152,7 +152,7 @@ class Http2Request implements Carrier, Outlet {
   }
 }
 
-export class Http2Connection {
+export class PooledSession {
   readonly session: ClientHttp2Session;
   private requests = 0;
   private isReused = false;

@@ -9,7 +9,7 @@ import { connectOptionsFor, Dial } from './dial';
 import type { Exchange } from './exchange';
 import { proxyEnvironment } from './global-dispatcher';
 import { Http1Connection } from './http1';
-import type { Http2Connection } from './http2';
+import type { PooledSession } from './http2';
 
 const net = lazy(() => require(import('../../../io/net/public')).net);
 const https = lazy(() => require(import('../../https/agent')));
@@ -24,7 +24,7 @@ function agentEnvironment({ HTTP_PROXY, HTTPS_PROXY, NO_PROXY = '' }: ProxyEnv):
 
 export class Pool {
   private readonly idle: ByOrigin<Http1Connection> = Object.create(null);
-  private readonly sessions: ByOrigin<Http2Connection> = Object.create(null);
+  private readonly sessions: ByOrigin<PooledSession> = Object.create(null);
   private readonly plainAgent: () => Agent;
   private readonly secureAgent: () => Agent;
 
@@ -54,7 +54,7 @@ export class Pool {
     remove(this.idle, connection.origin, connection);
   }
 
-  private find(origin: string): Http1Connection | Http2Connection | undefined {
+  private find(origin: string): Http1Connection | PooledSession | undefined {
     for (let idle = takeIdle(this.idle, origin); idle !== undefined; idle = takeIdle(this.idle, origin)) {
       if (idle.isQuiet) return idle;
       idle.drop();
@@ -62,7 +62,7 @@ export class Pool {
     return this.findSession(origin);
   }
 
-  private findSession(origin: string): Http2Connection | undefined {
+  private findSession(origin: string): PooledSession | undefined {
     return this.sessions[origin]?.findLast((session) => session.hasRoom);
   }
 
@@ -83,8 +83,8 @@ export class Pool {
     }).start(agent, options);
   }
 
-  private openSession(origin: string, socket: Transport): Http2Connection {
-    const session: Http2Connection = new (http2().Http2Connection)(origin, socket, () =>
+  private openSession(origin: string, socket: Transport): PooledSession {
+    const session: PooledSession = new (http2().PooledSession)(origin, socket, () =>
       remove(this.sessions, origin, session),
     );
     add(this.sessions, origin, session);

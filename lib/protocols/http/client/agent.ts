@@ -50,7 +50,7 @@ function serverName(request: ClientRequest, options: ConnectOptions): string {
   return isIP(name) ? '' : name;
 }
 
-function completeOptions(agent: Members, given: ConnectOptions): ConnectOptions {
+function completeOptions(agent: AgentMembers, given: ConnectOptions): ConnectOptions {
   const options: ConnectOptions = Object.assign({}, given, agent.options);
   if (options.socketPath) options.path = options.socketPath;
   return options;
@@ -60,7 +60,7 @@ function addServerName(request: ClientRequest, options: ConnectOptions): void {
   if (!options.servername && options.servername !== '') options.servername = serverName(request, options);
 }
 
-function handOver(agent: Members, request: ClientRequest, socket: Transport): void {
+function handOver(agent: AgentMembers, request: ClientRequest, socket: Transport): void {
   request.onSocket(socket);
   if (request.timeout !== undefined && request.timeout !== (agent.options.timeout || 0))
     socket.setTimeout(request.timeout);
@@ -68,7 +68,7 @@ function handOver(agent: Members, request: ClientRequest, socket: Transport): vo
 
 type Reusable = Transport & { [kRefuseReuse]?(options: ConnectOptions): Error | undefined };
 
-function handOverAgain(agent: Members, request: ClientRequest, socket: Reusable, options?: ConnectOptions): void {
+function handOverAgain(agent: AgentMembers, request: ClientRequest, socket: Reusable, options?: ConnectOptions): void {
   let refusal: Error | undefined;
   try {
     refusal = options && socket[kRefuseReuse]?.(options);
@@ -79,14 +79,14 @@ function handOverAgain(agent: Members, request: ClientRequest, socket: Reusable,
   else handOver(agent, request, socket);
 }
 
-function connectFor(agent: Members, request: ClientRequest, options: ConnectOptions): void {
+function connectFor(agent: AgentMembers, request: ClientRequest, options: ConnectOptions): void {
   agent.createSocket(request, options, (error, socket) => {
     if (error || !socket) request.onSocket(socket, error ?? undefined);
     else handOver(agent, request, socket);
   });
 }
 
-function onFree(this: Members, socket: Transport, options: ConnectOptions): void {
+function onFree(this: AgentMembers, socket: Transport, options: ConnectOptions): void {
   const origin = options?._agentKey ?? this.getName(options);
   if (!socket.writable) {
     socket.destroy();
@@ -120,7 +120,7 @@ function proxyFrom(env: ProxyEnv, protocol: string): HttpProxy | undefined {
   return require(import('./proxy')).HttpProxy.from(env, protocol);
 }
 
-function connector(agent: Members, target: ConnectOptions): Parameters<typeof openSocket>[0] {
+function connector(agent: AgentMembers, target: ConnectOptions): Parameters<typeof openSocket>[0] {
   const proxy = agent[kProxy];
   if (!proxy?.serves(target)) return agent.createConnection.bind(agent);
   if (agent.protocol !== 'https:') return (options) => proxy.connect(options);
@@ -137,11 +137,11 @@ function connector(agent: Members, target: ConnectOptions): Parameters<typeof op
 }
 
 /** Opens a socket as the agent would, through its proxy if it has one. The pool does not hear of it. */
-export function connectThrough(agent: Members, options: ConnectOptions, onSocket: OnSocket): void {
+export function connectThrough(agent: AgentMembers, options: ConnectOptions, onSocket: OnSocket): void {
   openSocket(connector(agent, options), options, onSocket);
 }
 
-function track(agent: Members, socket: Transport, options: ConnectOptions, origin: string): void {
+function track(agent: AgentMembers, socket: Transport, options: ConnectOptions, origin: string): void {
   add(agent.sockets, origin, socket);
   agent.totalSocketCount++;
   const free = () => agent.emit('free', socket, options);
@@ -155,7 +155,7 @@ function track(agent: Members, socket: Transport, options: ConnectOptions, origi
   socket.on('free', free).on('timeout', timeout).on('close', leave).on('agentRemove', leave);
 }
 
-class Members extends EventEmitter {
+class AgentMembers extends EventEmitter {
   declare static defaultMaxSockets: number;
   declare [kProxy]: HttpProxy | undefined;
   declare options: AgentOptions & { path?: string | null };
@@ -185,7 +185,7 @@ class Members extends EventEmitter {
   addRequest(request: ClientRequest, target: ConnectOptions | string, port?: number, localAddress?: string): void {
     const options = completeOptions(this, typeof target === 'string' ? { host: target, port, localAddress } : target);
     // Only a subclass can have it in the origin's name.
-    if (this.getName !== Members.prototype.getName) addServerName(request, options);
+    if (this.getName !== AgentMembers.prototype.getName) addServerName(request, options);
     const origin = this.getName(options);
     const idle = takeIdle(this.freeSockets, origin, this.scheduling === 'fifo');
     if (idle !== undefined) {
@@ -258,12 +258,12 @@ class Members extends EventEmitter {
   }
 }
 
-export type Agent = Members;
-export const Agent = callableClass(function Agent(this: Members, given?: AgentOptions & { noDelay?: boolean }) {
+export type Agent = AgentMembers;
+export const Agent = callableClass(function Agent(this: AgentMembers, given?: AgentOptions & { noDelay?: boolean }) {
   if (!(this instanceof Agent)) return Reflect.construct(Agent, [given]);
   EventEmitter.call(this);
   // `path` would be taken for a Unix socket's.
-  const options: Members['options'] = Object.setPrototypeOf(
+  const options: AgentMembers['options'] = Object.setPrototypeOf(
     { ...given, noDelay: given?.noDelay ?? true, path: null },
     null,
   );
@@ -279,7 +279,7 @@ export const Agent = callableClass(function Agent(this: Members, given?: AgentOp
   this.freeSockets = Object.create(null);
   this.keepAlive = options.keepAlive || false;
   this.keepAliveMsecs = options.keepAliveMsecs || 1000;
-  this.maxSockets = options.maxSockets || (Agent as unknown as typeof Members).defaultMaxSockets;
+  this.maxSockets = options.maxSockets || (Agent as unknown as typeof AgentMembers).defaultMaxSockets;
   this.maxFreeSockets = options.maxFreeSockets || 256;
   this.maxTotalSockets = maxTotalSockets;
   this.totalSocketCount = 0;
@@ -288,7 +288,7 @@ export const Agent = callableClass(function Agent(this: Members, given?: AgentOp
   this.agentKeepAliveTimeoutBuffer = Number.isFinite(buffer) && buffer >= 0 ? buffer : 1000;
   this.on('free', onFree);
   return undefined;
-}, Members);
+}, AgentMembers);
 
 Agent.defaultMaxSockets = Number.POSITIVE_INFINITY;
 

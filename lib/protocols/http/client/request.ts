@@ -79,7 +79,7 @@ function checkedMethod(method: unknown): string {
   return method.toUpperCase();
 }
 
-class Members extends OutgoingMessage {
+class ClientRequestMembers extends OutgoingMessage {
   declare [kContext]: AsyncContext;
   declare [kPath]: string;
   declare agent: Agent | undefined;
@@ -175,19 +175,19 @@ class Members extends OutgoingMessage {
     whenConnected(this, (socket) => socket.setKeepAlive(enable, initialDelay));
   }
 }
-interface Members extends ParserSettings {}
+interface ClientRequestMembers extends ParserSettings {}
 
-function whenConnected(request: Members, use: (socket: Transport) => void): void {
+function whenConnected(request: ClientRequestMembers, use: (socket: Transport) => void): void {
   withSocket(request, (socket) => (socket.connecting ? socket.once('connect', () => use(socket)) : use(socket)));
 }
 
-function storeRequestHead(request: Members, given: GivenHeaders | undefined): void {
+function storeRequestHead(request: ClientRequestMembers, given: GivenHeaders | undefined): void {
   if (request._header) throw ERR_HTTP_HEADERS_SENT('render');
   storeHead(request, `${checkedMethod(request.method)} ${request.path} HTTP/1.1\r\n`, given, 0, 0);
 }
 
 /** Ends a request that never got to use its socket. */
-function giveUp(request: Members, socket: Transport | undefined, error: Error | undefined): void {
+function giveUp(request: ClientRequestMembers, socket: Transport | undefined, error: Error | undefined): void {
   request.destroyed = true;
   const report = () => {
     const reason = error ?? request[kRare]?.error ?? (request.aborted ? undefined : connectionReset('socket hang up'));
@@ -207,7 +207,7 @@ function giveUp(request: Members, socket: Transport | undefined, error: Error | 
 }
 
 function setGivenHeaders(
-  request: Members,
+  request: ClientRequestMembers,
   options: ConnectOptions & Options,
   defaultPort: number | string | undefined,
 ): void {
@@ -226,7 +226,11 @@ function setGivenHeaders(
   if (request.getHeader('expect')) storeRequestHead(request, undefined);
 }
 
-function addressToProxy(request: Members, options: ConnectOptions, defaultPort: number | string | undefined): void {
+function addressToProxy(
+  request: ClientRequestMembers,
+  options: ConnectOptions,
+  defaultPort: number | string | undefined,
+): void {
   const proxy = request.agent?.[kProxy];
   if (!proxy?.serves(options)) return;
   if (request.path.startsWith('/'))
@@ -237,7 +241,7 @@ function addressToProxy(request: Members, options: ConnectOptions, defaultPort: 
   else options.headers = { ...(headers as object), ...proxy.headers };
 }
 
-function connectWithoutAgent(request: Members, options: ConnectOptions & Options): void {
+function connectWithoutAgent(request: ClientRequestMembers, options: ConnectOptions & Options): void {
   const create = options.createConnection ?? ((given: ConnectOptions) => connect(given as never));
   try {
     openSocket(create as never, { ...options, path: options.socketPath }, (error, socket) => {
@@ -249,8 +253,8 @@ function connectWithoutAgent(request: Members, options: ConnectOptions & Options
   }
 }
 
-export type ClientRequest = Members;
-export const ClientRequest = callableClass(function ClientRequest(this: Members, ...args: unknown[]) {
+export type ClientRequest = ClientRequestMembers;
+export const ClientRequest = callableClass(function ClientRequest(this: ClientRequestMembers, ...args: unknown[]) {
   const [options, onResponse] = readRequestArguments(args);
   const { signal } = options;
   // It is the request's, and must not end a socket that outlives the request.
@@ -292,4 +296,4 @@ export const ClientRequest = callableClass(function ClientRequest(this: Members,
   if (agent) agent.addRequest(this, options as ConnectOptions);
   else connectWithoutAgent(this, options as ConnectOptions);
   if (onClientRequestCreated.hasSubscribers) onClientRequestCreated.publish({ request: this });
-}, Members);
+}, ClientRequestMembers);

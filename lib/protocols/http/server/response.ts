@@ -33,7 +33,7 @@ function statusLine(status: number, reason: string): string {
 }
 
 // What writeHead() is given replaces what was set, though a list may repeat a name.
-function mergeGiven(response: Members, given: GivenHeaders): void {
+function mergeGiven(response: ServerResponseMembers, given: GivenHeaders): void {
   const repeats = Array.isArray(given);
   if (repeats) forEachGiven(given, (name) => response.removeHeader(name as string));
   forEachGiven(given, (name, value) => {
@@ -52,7 +52,7 @@ function closeResponseOf(this: Transport): void {
   if (this._httpMessage) emitClose(this._httpMessage as ServerResponse);
 }
 
-class Members extends OutgoingMessage {
+class ServerResponseMembers extends OutgoingMessage {
   declare [kOwner]: ServerConnection | undefined;
   declare req: IncomingMessage;
   declare statusCode: number;
@@ -129,7 +129,7 @@ class Members extends OutgoingMessage {
 }
 
 function sendInformation(
-  response: Members,
+  response: ServerResponseMembers,
   status: number,
   headers?: GivenHeaders | null,
   callback?: WriteCallback,
@@ -139,9 +139,9 @@ function sendInformation(
   output(response, head, '', '', false, callback);
 }
 
-export type ServerResponse = Members;
+export type ServerResponse = ServerResponseMembers;
 export const ServerResponse = callableClass(function ServerResponse(
-  this: Members,
+  this: ServerResponseMembers,
   request: IncomingMessage,
   options?: OutgoingOptions,
 ) {
@@ -156,7 +156,7 @@ export const ServerResponse = callableClass(function ServerResponse(
     this.shouldKeepAlive = false;
   }
   if (onServerResponseCreated.hasSubscribers) onServerResponseCreated.publish({ request, response: this });
-}, Members);
+}, ServerResponseMembers);
 
 Object.assign(ServerResponse.prototype, {
   statusCode: 200,

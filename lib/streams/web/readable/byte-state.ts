@@ -1,7 +1,7 @@
 import { ERR_INVALID_ARG_RANGE, ERR_INVALID_ARG_VALUE } from '../../../core/errors/common';
 import { Queue } from '../../../core/util/queue';
 import { ERR_WRONG_STATE } from '../errors';
-import { ReadableState, type ReadRequest, type Source } from './state';
+import { type ReadRequest, type Source, WebReadableState } from './state';
 import { classOf, transfer, type View, type ViewClass } from './views';
 
 /** Memory that a read waits to have filled: the standard's pull-into descriptor. */
@@ -45,7 +45,7 @@ export interface Offer {
 }
 
 /** A stream of bytes: the standard's byte stream controller. */
-export class ByteState extends ReadableState<Uint8Array> {
+export class ByteState extends WebReadableState<Uint8Array> {
   declare private readonly autoAllocateSize: number | undefined;
   /** Made for the first read that brings memory. */
   declare private targets: Queue<Target> | undefined;

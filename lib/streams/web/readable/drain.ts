@@ -3,7 +3,7 @@
 import { currentContext } from '../../../core/loop/context';
 import { soon } from '../jobs';
 import { UNHEARD } from '../outcome';
-import type { ReadableState, ReadOwner, ReadRequest } from './state';
+import type { ReadOwner, ReadRequest, WebReadableState } from './state';
 
 /** It is called with no script on the stack, and in the async context in which the drain was made. */
 export interface ChunkSink {
@@ -25,7 +25,7 @@ export class Drain implements ReadOwner, ReadRequest {
   private chunk: unknown = undefined;
 
   constructor(
-    private readonly state: ReadableState,
+    private readonly state: WebReadableState,
     /** Undefined once it has heard the last. */
     private sink: ChunkSink | undefined,
   ) {

@@ -4,7 +4,7 @@ import type { ChunkVisitor } from '../../node/web';
 import { when } from '../jobs';
 import { Outcome } from '../outcome';
 import { type ChunkSink, Drain } from './drain';
-import type { ReadableState } from './state';
+import type { WebReadableState } from './state';
 
 const resumeStep = (loop: Loop): void => loop.resume();
 const leaveStep = (loop: Loop, error: unknown): void => loop.leave(error);
@@ -15,7 +15,7 @@ class Loop implements ChunkSink {
   private isWaiting = false;
 
   constructor(
-    private readonly state: ReadableState,
+    private readonly state: WebReadableState,
     private readonly visit: ChunkVisitor,
   ) {
     this.draining = new Drain(state, this);
@@ -58,6 +58,6 @@ class Loop implements ChunkSink {
   }
 }
 
-export function eachChunk(state: ReadableState, visit: ChunkVisitor): Promise<void> {
+export function eachChunk(state: WebReadableState, visit: ChunkVisitor): Promise<void> {
   return new Loop(state, visit).outcome.promise;
 }

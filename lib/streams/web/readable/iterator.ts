@@ -6,7 +6,7 @@ import { rejectedWith, resolvedWith } from '../../../core/loop/promises';
 import { Queue } from '../../../core/util/queue';
 import { isObject, later } from '../jobs';
 import { PromisedRead, type ReadResult } from './promised-read';
-import type { ReadableState, ReadOwner, ReadRequest } from './state';
+import type { ReadOwner, ReadRequest, WebReadableState } from './state';
 
 const NAME = 'ReadableStream AsyncIterator';
 
@@ -27,7 +27,7 @@ class Iteration implements ReadOwner, ReadRequest {
 
   constructor(
     /** Undefined once the iteration is over. */
-    private state: ReadableState | undefined,
+    private state: WebReadableState | undefined,
     private readonly preventCancel: boolean,
   ) {
     state?.lock(this);
@@ -71,7 +71,7 @@ class Iteration implements ReadOwner, ReadRequest {
     else this.cancel(state, returned?.value);
   }
 
-  private cancel(state: ReadableState, value: unknown): void {
+  private cancel(state: WebReadableState, value: unknown): void {
     state.cancel(value, { resolve: () => this.onEnd(value), reject: (reason) => this.onFailure(reason) });
     this.release();
   }
@@ -136,6 +136,6 @@ export function isIteratorIntact(): boolean {
   return StreamIterator.prototype.next === next && StreamIterator.prototype.return === finish;
 }
 
-export function iterate<T>(state: ReadableState, preventCancel: boolean): AsyncIterableIterator<T> {
+export function iterate<T>(state: WebReadableState, preventCancel: boolean): AsyncIterableIterator<T> {
   return new StreamIterator(new Iteration(state, preventCancel)) as unknown as AsyncIterableIterator<T>;
 }

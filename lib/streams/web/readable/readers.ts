@@ -12,7 +12,7 @@ import { ByteState } from './byte-state';
 import { toCount } from './controllers';
 import { stateOfArgument } from './handle';
 import { PromisedRead, type ReadResult } from './promised-read';
-import type { ReadableState, ReadOwner } from './state';
+import type { ReadOwner, WebReadableState } from './state';
 import { checkView, classOf } from './views';
 
 const kPlainLock = Symbol('lock');
@@ -21,7 +21,7 @@ const kByobLock = Symbol('lock');
 const unattached = () => ERR_WRONG_STATE('The reader is not attached to a stream');
 
 /** What the two kinds of reader share. */
-class Lock<State extends ReadableState = ReadableState> implements ReadOwner {
+class ReaderLock<State extends WebReadableState = WebReadableState> implements ReadOwner {
   private outcome: Outcome | undefined = undefined;
 
   constructor(
@@ -70,10 +70,10 @@ const notPlain = () => ERR_INVALID_THIS('ReadableStreamDefaultReader');
 const notByob = () => ERR_INVALID_THIS('ReadableStreamBYOBReader');
 
 export class ReadableStreamDefaultReader<T = unknown> {
-  declare readonly [kPlainLock]: Lock;
+  declare readonly [kPlainLock]: ReaderLock;
 
   constructor(stream: object) {
-    this[kPlainLock] = new Lock(stream, stateOfArgument(stream, 'stream'));
+    this[kPlainLock] = new ReaderLock(stream, stateOfArgument(stream, 'stream'));
   }
 
   read(): Promise<ReadResult<T>> {
@@ -102,7 +102,7 @@ export class ReadableStreamDefaultReader<T = unknown> {
 }
 exposeClass(ReadableStreamDefaultReader, (reader) => reader[kPlainLock].describe('readRequests'));
 
-function readInto(lock: Lock<ByteState> | undefined, view: unknown, options: unknown): Promise<ReadResult> {
+function readInto(lock: ReaderLock<ByteState> | undefined, view: unknown, options: unknown): Promise<ReadResult> {
   if (lock === undefined) throw notByob();
   checkView(view, 'view');
   const { min = 1 } = toDictionary(options, 'options');
@@ -119,13 +119,13 @@ function readInto(lock: Lock<ByteState> | undefined, view: unknown, options: unk
 }
 
 export class ReadableStreamBYOBReader {
-  declare readonly [kByobLock]: Lock<ByteState>;
+  declare readonly [kByobLock]: ReaderLock<ByteState>;
 
   constructor(stream: object) {
     const state = stateOfArgument(stream, 'stream');
     if (state.owner === undefined && !(state instanceof ByteState))
       throw ERR_INVALID_ARG_VALUE('stream', stream, 'must be a byte stream');
-    this[kByobLock] = new Lock(stream, state as ByteState);
+    this[kByobLock] = new ReaderLock(stream, state as ByteState);
   }
 
   read(view: ArrayBufferView, options: unknown = undefined): Promise<ReadResult> {

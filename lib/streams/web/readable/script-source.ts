@@ -7,7 +7,7 @@ import { attempt } from '../outcome';
 import { highWaterMarkOf, toStrategy } from '../strategies';
 import { ByteState } from './byte-state';
 import { ReadableByteStreamController, ReadableStreamDefaultController, toCount } from './controllers';
-import { errorStep, pulledStep, type ReadableState, type Source } from './state';
+import { errorStep, pulledStep, type Source, type WebReadableState } from './state';
 import { ValueState } from './value-state';
 
 class ScriptSource implements Source {
@@ -19,7 +19,7 @@ class ScriptSource implements Source {
     private readonly onCancel: Callback | undefined,
   ) {}
 
-  pull(state: ReadableState): void {
+  pull(state: WebReadableState): void {
     // With nothing to call, the pull is left unfinished, which spares the stream any further one.
     if (this.onPull === undefined) return;
     try {
@@ -34,7 +34,7 @@ class ScriptSource implements Source {
   }
 }
 
-export function openScriptSource(givenSource: unknown, givenStrategy: unknown): ReadableState {
+export function openScriptSource(givenSource: unknown, givenStrategy: unknown): WebReadableState {
   const members = toObject(givenSource, 'source');
   const strategy = toStrategy(givenStrategy);
   const givenSize = members.autoAllocateChunkSize;

@@ -7,7 +7,7 @@ import { ERR_WRONG_STATE } from '../errors';
 import { later, when } from '../jobs';
 import { type Completion, ignore, Outcome, rejectStep, resolveStep, wrapped } from '../outcome';
 
-export interface Source<State = ReadableState> {
+export interface Source<State = WebReadableState> {
   /** Calls `state.pulled()` or `state.error()` when it is done, which may be before it returns. */
   pull(state: State): void;
   /** Does not throw. The result is awaited. */
@@ -30,10 +30,10 @@ export interface ReadOwner {
 
 export const NO_SOURCE: Source = { pull: ignore, cancel: ignore };
 
-export const pulledStep = (state: ReadableState): void => state.pulled();
-export const errorStep = (state: ReadableState, reason: unknown): void => state.error(reason);
+export const pulledStep = (state: WebReadableState): void => state.pulled();
+export const errorStep = (state: WebReadableState, reason: unknown): void => state.error(reason);
 
-export abstract class ReadableState<Chunk = unknown> {
+export abstract class WebReadableState<Chunk = unknown> {
   declare status: 'readable' | 'closed' | 'errored';
   declare storedError: unknown;
   declare isDisturbed: boolean;

@@ -14,21 +14,21 @@ import { openIterable } from './iterable-source';
 import { isIteratorIntact, iterate } from './iterator';
 import { ReadableStreamBYOBReader, ReadableStreamDefaultReader } from './readers';
 import { openScriptSource } from './script-source';
-import type { ReadableState } from './state';
+import type { WebReadableState } from './state';
 import { type Clone, teeState } from './tee';
 
-function stateOf(stream: unknown): ReadableState {
+function stateOf(stream: unknown): WebReadableState {
   const state = readableStateOf(stream);
   if (state === undefined) throw ERR_INVALID_THIS('ReadableStream');
   return state;
 }
 
 export class ReadableStream<T = unknown> {
-  declare readonly [kReadableState]: ReadableState;
+  declare readonly [kReadableState]: WebReadableState;
   declare [Symbol.asyncIterator]: () => AsyncIterableIterator<T>;
 
   constructor(source: unknown = undefined, strategy: unknown = undefined) {
-    this[kReadableState] = source === INTERNAL ? (strategy as ReadableState) : openScriptSource(source, strategy);
+    this[kReadableState] = source === INTERNAL ? (strategy as WebReadableState) : openScriptSource(source, strategy);
   }
 
   static from<T>(iterable: AsyncIterable<T> | Iterable<T>): ReadableStream<T> {
@@ -123,7 +123,7 @@ Object.defineProperty(ReadableStream.prototype, Symbol.asyncIterator, {
   writable: true,
 });
 
-export function wrapReadable<T>(state: ReadableState): ReadableStream<T> {
+export function wrapReadable<T>(state: WebReadableState): ReadableStream<T> {
   return new ReadableStream(INTERNAL, state);
 }
 

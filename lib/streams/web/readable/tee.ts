@@ -3,14 +3,14 @@
 import { later } from '../jobs';
 import { Outcome } from '../outcome';
 import { ByteState } from './byte-state';
-import { pulledStep, type ReadableState, type ReadOwner, type ReadRequest, type Source } from './state';
+import { pulledStep, type ReadOwner, type ReadRequest, type Source, type WebReadableState } from './state';
 import { ValueState } from './value-state';
 import { copyOf, type View } from './views';
 
 export type Clone = (chunk: unknown) => unknown;
 
 class Branch implements Source {
-  readonly state: ReadableState;
+  readonly state: WebReadableState;
   isCancelled = false;
   reason: unknown = undefined;
   /** It pulled while a read was under way. */
@@ -23,7 +23,7 @@ class Branch implements Source {
     this.state = (isBytes ? new ByteState(this, 0) : new ValueState(this, 1)).startLater();
   }
 
-  pull(state: ReadableState): void {
+  pull(state: WebReadableState): void {
     this.tee.pull(this);
     later(pulledStep, state);
   }
@@ -53,7 +53,7 @@ class Tee implements ReadOwner, ReadRequest {
   private lender: Branch | undefined = undefined;
 
   constructor(
-    private readonly source: ReadableState,
+    private readonly source: WebReadableState,
     private readonly clone: Clone | undefined,
   ) {
     source.lock(this);
@@ -139,7 +139,7 @@ class Tee implements ReadOwner, ReadRequest {
 }
 
 /** With `clone`, the second branch gets what that makes of each chunk. */
-export function teeState(source: ReadableState, clone: Clone | undefined): [ReadableState, ReadableState] {
+export function teeState(source: WebReadableState, clone: Clone | undefined): [WebReadableState, WebReadableState] {
   const { first, second } = new Tee(source, source instanceof ByteState ? (copyOf as Clone) : clone);
   return [first.state, second.state];
 }

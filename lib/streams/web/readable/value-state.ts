@@ -1,8 +1,8 @@
 import { invalidSize, isValidSize, type SizeOf } from '../strategies';
-import { ReadableState, type Source } from './state';
+import { type Source, WebReadableState } from './state';
 
 /** A stream of any values: the standard's default controller. */
-export class ValueState extends ReadableState {
+export class ValueState extends WebReadableState {
   declare private readonly sizeOf: SizeOf;
 
   constructor(source: Source<ValueState>, highWaterMark: number, sizeOf: SizeOf = undefined) {

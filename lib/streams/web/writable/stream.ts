@@ -96,7 +96,7 @@ export function wrapWritable<T>(state: WritableState): WritableStream<T> {
   return new WritableStream(INTERNAL, state);
 }
 
-class Lock implements WriteOwner {
+class WriterLock implements WriteOwner {
   readonly isScript = true;
   stream: object | undefined;
   state: WritableState | undefined;
@@ -161,10 +161,10 @@ function unbound(writer: WritableStreamDefaultWriter<never>): Error {
 }
 
 export class WritableStreamDefaultWriter<T = unknown> {
-  declare readonly [kLock]: Lock;
+  declare readonly [kLock]: WriterLock;
 
   constructor(stream: object) {
-    this[kLock] = new Lock(stream, writableStateOfArgument(stream, 'stream'));
+    this[kLock] = new WriterLock(stream, writableStateOfArgument(stream, 'stream'));
   }
 
   get closed(): Promise<void> {

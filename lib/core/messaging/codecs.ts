@@ -1,1 +1,0 @@
-export { type Codec, defineCodec, kCodec, nameCodec, refuseCloning } from '../classes/codecs';
