@@ -46,8 +46,9 @@ gyre_layer(serve STATIC io http)
 gyre_layer(engine STATIC text lib::v8)
 set_source_files_properties(src/engine/serialization.cc PROPERTIES COMPILE_OPTIONS -fno-rtti)
 gyre_layer(runtime STATIC engine io modules)
+gyre_layer(connection STATIC runtime http serve)
 # Nothing refers to a binding by name, so an archive would drop them all.
-gyre_layer(bindings OBJECT cli compress crypto http serve)
+gyre_layer(bindings OBJECT connection cli compress crypto http serve)
 # Only addons refer to these functions.
 gyre_layer(napi OBJECT runtime)
 gyre_layer(cli STATIC runtime serve)

@@ -53,34 +53,38 @@ export function feed(reader: ResourceId, bytes: ArrayBufferView): void;
 /** Parses what is left, and then the end of the input. */
 export function finish(reader: ResourceId): void;
 export function setPaused(reader: ResourceId, paused: boolean): void;
+/** While the socket is paused an attached stream is not read, but what has arrived is parsed. */
+export function setSocketPaused(reader: ResourceId, paused: boolean): void;
 export function takeUnread(reader: ResourceId): ArrayBuffer;
 /** How long the message under way has taken, in milliseconds, or -1 between messages. */
 export function messageAge(reader: ResourceId): number;
+export function hasUnread(reader: ResourceId): boolean;
 export function inHead(reader: ResourceId): boolean;
 
+export const enum SendMode {
+  Whole,
+  /** The bytes wait for the next write, and the status is 0. */
+  More,
+  /** `data` is bytes that may change once the call has returned. */
+  Borrowed,
+}
+
 /**
- * Writes `data` (a string is UTF-8) between two pieces of framing (Latin-1). With `more`, the bytes wait
- * for the next write, and the status is 0.
+ * Writes `data` (a string is UTF-8) between two pieces of framing (Latin-1). A status of 0 may mean that the
+ * bytes are held for a run: see confirm() of native/stream.
  */
 export function send(
   stream: ResourceId,
   before: string,
   data: string | Uint8Array,
   after: string,
-  more: boolean,
+  mode: SendMode,
 ): WriteStatus;
 
-export function sendsFiles(stream: ResourceId): boolean;
-/** Like send(), with a slice of a file for data. */
-export function sendFile(
-  stream: ResourceId,
-  before: string,
-  fd: number,
-  position: number,
-  length: number,
-  after: string,
-): WriteStatus;
-
+/** A new native class with no members. */
+export function blankClass(): new () => object;
+/** A shallow copy, with the same shape. */
+export function copyObject(object: object): object;
 export function methods(): string[];
 /** By the id in a packed field (see http::Head). Id 0 is any other name. */
 export function fieldNames(): string[];

@@ -24,9 +24,15 @@ export function open(fd: number): ResourceId;
 export function listen(id: ResourceId, listener: (event: StreamEvent, value: ArrayBuffer | number) => void): void;
 /** Returns 0 or a negative errno. */
 export function setReading(id: ResourceId, reading: boolean): number;
-/** A string is sent as UTF-8 unless `latin1` is set. */
-export function write(id: ResourceId, data: string | ArrayBufferView, latin1: boolean): WriteStatus;
-export function writev(id: ResourceId, pieces: (string | ArrayBufferView)[]): WriteStatus;
+/** A string is sent as UTF-8 unless `latin1` is set. Unless it is `watched`, 0 may mean held for a run. */
+export function write(id: ResourceId, data: string | ArrayBufferView, latin1: boolean, watched: boolean): WriteStatus;
+export function writev(id: ResourceId, pieces: (string | ArrayBufferView)[], watched: boolean): WriteStatus;
+/** Sends what is held for a run, and gives the status of all that has been written. */
+export function confirm(id: ResourceId): WriteStatus;
+/** Sends what any stream has held for a run. */
+export function sendHeld(): void;
+/** Before the realm ends: gives the kernel what it will take of every stream's queue. */
+export function sendAllQueued(): void;
 /** Ends the writing side once the queue is sent. */
 export function shutdown(id: ResourceId): WriteStatus;
 export function descriptor(id: ResourceId): number;

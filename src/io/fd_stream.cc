@@ -1,7 +1,5 @@
 #include "io/fd_stream.h"
 
-#include <fcntl.h>
-#include <sys/sendfile.h>
 #include <sys/socket.h>
 #include <sys/uio.h>
 
@@ -32,18 +30,14 @@ FdStream::FdStream(Loop& loop, Fd fd, Kind kind)
     : Stream(loop), Watcher(loop.poller()), fd_(std::move(fd)), kind_(kind) {}
 
 FdStream::~FdStream() {
-  clear_outbox();
+  leave_run();
   gate_.reset();
   watch(fd_.get(), 0);
 }
 
-void FdStream::clear_outbox() {
-  if (kind_ == Kind::kSocket) Outbox::of_this_thread().step_aside(sender_);
-}
-
 // The caller may write to it, or pass it to another process.
 int FdStream::fd() const {
-  Outbox::of_this_thread().flush();
+  loop().send_list().flush();
   return fd_.get();
 }
 
@@ -89,9 +83,9 @@ void FdStream::attach_descriptor(Fd descriptor) {
 ssize_t FdStream::send_chunks(std::span<const SharedBytes> chunks, bool& complete) {
   // A descriptor goes with the first byte of a message, so a message stops short of the next one.
   auto next = attachments_.begin();
-  const bool attaches = next != attachments_.end() && next->offset <= bytes_sent_;
+  const bool attaches = next != attachments_.end() && next->offset <= bytes_sent();
   if (attaches) ++next;
-  const size_t room = next == attachments_.end() ? SIZE_MAX : next->offset - bytes_sent_;
+  const size_t room = next == attachments_.end() ? SIZE_MAX : next->offset - bytes_sent();
 
   std::array<iovec, kMaxChunks> vectors;
   msghdr message{.msg_iov = vectors.data()};
@@ -113,7 +107,7 @@ ssize_t FdStream::send_chunks(std::span<const SharedBytes> chunks, bool& complet
   // The kernel then keeps a short piece, such as a head, for the packet that the next call fills.
   const int flags = kSendFlags | (queued() > size && size < room ? MSG_MORE : 0);
   ssize_t sent = 0;
-  if (kind_ != Kind::kSocket) {
+  if (!is_socket()) {
     sent = writev(fd_.get(), vectors.data(), message.msg_iovlen);
   } else if (chunks.size() == 1 && !attaches) {
     sent = send(fd_.get(), vectors[0].iov_base, size, flags);
@@ -127,45 +121,28 @@ ssize_t FdStream::send_chunks(std::span<const SharedBytes> chunks, bool& complet
 
 ssize_t FdStream::transmit(std::span<const SharedBytes> chunks) {
   if (taken()) return -EPIPE;
-  if (const int status = sender_.failure()) return status;
-  if (kind_ == Kind::kSocket && Outbox::of_this_thread().take(sender_, chunks)) {
-    bytes_sent_ += total_size(chunks);
-    return static_cast<ssize_t>(total_size(chunks));
-  }
+  loop().send_list().flush();  // So that writes to different streams keep their order too.
   bool complete = false;
   const ssize_t result = send_chunks(chunks, complete);
-  return count_sent(result, complete);
-}
-
-// sendfile() has no flag that stops it from blocking.
-bool FdStream::sends_files() const {
-  return kind_ == Kind::kSocket && attachments_.empty() && (fcntl(fd_.get(), F_GETFL) & O_NONBLOCK);
-}
-
-ssize_t FdStream::transmit_file(files::Slice slice) {
-  if (taken()) return -EPIPE;
-  clear_outbox();
-  const ssize_t result = sendfile(fd_.get(), slice.fd, &slice.position, slice.size);
-  if (result == 0) return -ENODATA;  // The file has shrunk.
-  return count_sent(result, std::cmp_equal(result, slice.size));
-}
-
-ssize_t FdStream::count_sent(ssize_t result, bool complete) {
   if (result < 0 && errno != EAGAIN && errno != EINTR) return -errno;
-  const ssize_t sent = std::max<ssize_t>(result, 0);
-
-  bytes_sent_ += sent;
-  if (!complete) {
-    awaits_room_ = true;
-    if (const int status = update_interest()) return status;
-  }
-  return sent;
+  if (const int status = complete ? 0 : await_room()) return status;
+  return std::max<ssize_t>(result, 0);
 }
+
+int FdStream::socket_for_run() {
+  return kind_ == Kind::kConnection && attachments_.empty() && !taken() ? fd_.get() : -1;
+}
+
+int FdStream::await_room() {
+  awaits_room_ = true;
+  return update_interest();
+}
+
+// A socket with nothing to wait for, or one that has failed, is ready at once.
+void FdStream::report_soon() { await_room(); }
 
 int FdStream::transmit_end() {
-  if (kind_ != Kind::kSocket || taken()) return 0;
-  clear_outbox();
-  if (const int status = sender_.failure()) return status;
+  if (!is_socket() || taken()) return 0;
   return ::shutdown(fd_.get(), SHUT_WR) == 0 || errno == ENOTCONN ? 0 : -errno;
 }
 
@@ -176,19 +153,21 @@ void FdStream::on_queue_empty() {
 void FdStream::flush_blocking() {
   if (drained()) return;
   while (flush() == 0 && !drained() && wait_for_room(fd_.get())) continue;
-  hold({});
+  report_soon();
 }
 
 void FdStream::on_ready(uint32_t events) {
   constexpr uint32_t kBroken = EPOLLERR | EPOLLHUP;
   if (connecting_) return finish_connecting((events & kBroken) != 0);
   const Lifetime::Watch self(lifetime_);
+  leave_run();
+  if (awaits_room_ && write_status() < 0) return on_writable();
   if (reading_ && (events & (EPOLLIN | kBroken))) read_available();
   if (!self.ended() && awaits_room_ && (events & (EPOLLOUT | kBroken))) on_writable();
 }
 
 ssize_t FdStream::receive(MutableBytes into, Fd& descriptor) {
-  if (kind_ != Kind::kSocket) return read(fd_.get(), into.data(), into.size());
+  if (!is_socket()) return read(fd_.get(), into.data(), into.size());
   if (!receives_descriptors_) return recv(fd_.get(), into.data(), into.size(), MSG_DONTWAIT);
 
   iovec vector{into.data(), into.size()};
@@ -222,10 +201,10 @@ void FdStream::read_available() {
     __builtin_prefetch(&listener());  // It arrives during the system call.
     const ssize_t count = receive(buffer, descriptor);
     if (count <= 0) return end_reading(count == 0 ? 0 : -errno);
-    const bool may_have_more = kind_ == Kind::kSocket && std::cmp_equal(count, buffer.size());
+    const bool may_have_more = is_socket() && std::cmp_equal(count, buffer.size());
     if (may_have_more && turn_ends == 0) turn_ends = uv_hrtime() + kTurnNs;
     if (!pass_on(buffer.first(count), std::move(descriptor))) return;
-    if (!may_have_more || uv_hrtime() > turn_ends) return;
+    if (!may_have_more || uv_hrtime() > turn_ends || loop().interrupted()) return;
   }
   end_as_taken();
 }
@@ -244,6 +223,8 @@ bool FdStream::pass_on(Bytes bytes, Fd descriptor) {
 void FdStream::end_reading(int status) {
   if (status == -EAGAIN || status == -EINTR) return;
   set_reading(false);
+  // The kernel reports a reset once. If a write has met it, a read finds only the end.
+  if (status == 0 && write_status() == -ECONNRESET) status = -ECONNRESET;
   if (status == 0) {
     listener().on_end();
   } else {

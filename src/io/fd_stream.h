@@ -4,7 +4,6 @@
 #include <memory>
 
 #include "base/fd.h"
-#include "io/outbox.h"
 #include "io/poller.h"
 #include "io/stream.h"
 
@@ -14,7 +13,11 @@ namespace gyre::io {
 // others the descriptor's own O_NONBLOCK decides.
 class FdStream final : public Stream, private Watcher {
  public:
-  enum class Kind { kSocket, kOther };
+  enum class Kind {
+    kConnection,  // A socket that was accepted or connected here. Its writes may be held.
+    kSocket,      // Any other, such as a standard stream.
+    kOther,
+  };
 
   // Stands between a stream and a socket that another thread may take away while it is idle.
   class Gate {
@@ -30,7 +33,6 @@ class FdStream final : public Stream, private Watcher {
   int set_reading(bool reading) override;
   void set_referenced(bool referenced) override;
   int fd() const override;
-  bool sends_files() const override;
 
   // For a socket whose connect() has begun. Nothing may be written until on_connect().
   int await_connection();
@@ -54,12 +56,13 @@ class FdStream final : public Stream, private Watcher {
   };
 
   ssize_t transmit(std::span<const SharedBytes> chunks) override;
-  ssize_t transmit_file(files::Slice slice) override;
+  int socket_for_run() override;
+  void report_soon() override;
   int transmit_end() override;
   void on_queue_empty() override;
   void on_ready(uint32_t events) override;
   ssize_t send_chunks(std::span<const SharedBytes> chunks, bool& complete);
-  ssize_t count_sent(ssize_t result, bool complete);
+  int await_room();
   ssize_t receive(MutableBytes into, Fd& descriptor);
   void finish_connecting(bool failed);
   void read_available();
@@ -67,13 +70,10 @@ class FdStream final : public Stream, private Watcher {
   bool pass_on(Bytes bytes, Fd descriptor);
   void end_reading(int status);
   int update_interest();
-  // Before anything but a small write or a read: what waits in the outbox comes first.
-  void clear_outbox();
+  bool is_socket() const { return kind_ != Kind::kOther; }
   bool taken() { return gate_ && !gate_->enter(); }
 
   Fd fd_;
-  Outbox::Sender sender_{fd_.get()};
-
   std::unique_ptr<Gate> gate_;
   Kind kind_;
   bool ended_as_taken_ = false;
@@ -83,7 +83,6 @@ class FdStream final : public Stream, private Watcher {
   bool awaits_room_ = false;
   bool referenced_ = true;
   bool receives_descriptors_ = false;
-  uint64_t bytes_sent_ = 0;
   std::list<Attachment> attachments_;
 };
 

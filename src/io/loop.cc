@@ -7,8 +7,8 @@
 #include <cerrno>
 
 #include "io/error.h"
+#include "io/heartbeat.h"
 #include "io/idle_time.h"
-#include "io/stream.h"
 
 namespace gyre::io {
 namespace {
@@ -81,7 +81,7 @@ bool Loop::alive() {
 
 void Loop::poll(int timeout_ms) {
   check_thread();
-  flush_streams();
+  interrupted_.store(false, std::memory_order_relaxed);
   uv_update_time(&uv_);
   const int uv_timeout = uv_backend_timeout(&uv_);
   if (uv_timeout >= 0 && (timeout_ms < 0 || uv_timeout < timeout_ms)) timeout_ms = uv_timeout;
@@ -99,8 +99,18 @@ void Loop::poll(int timeout_ms) {
   if (began != 0) idle_ns.store(unfinished + uv_hrtime(), std::memory_order_relaxed);
 
   uv_update_time(&uv_);
-  poller_.dispatch();
+  dispatch();
   if (std::exchange(uv_ready_, false) || uv_backend_timeout(&uv_) == 0) uv_run(&uv_, UV_RUN_NOWAIT);
+}
+
+void Loop::dispatch() {
+  send_list_.begin_turn(poller_.ready());
+  while (poller_.ready() > 0 && !interrupted()) {
+    poller_.dispatch_next();
+    if (heartbeat.take_break()) break;
+    send_list_.after_event();
+  }
+  send_list_.end_turn();
 }
 
 uint64_t idle_ns_so_far(const Loop& loop) {
@@ -134,15 +144,6 @@ void Loop::submit(Task work, Task done) {
 
 void Loop::finish_submitted() {
   while (submitted_ > 0) uv_run(&uv_, UV_RUN_ONCE);
-}
-
-void Loop::flush_each_stream() {
-  // A stream's listener may add streams to the list, or destroy ones in it.
-  while (!unflushed_.empty()) {
-    Stream* stream = unflushed_.back();
-    unflushed_.pop_back();
-    stream->flush_held();
-  }
 }
 
 }  // namespace gyre::io

@@ -2,19 +2,18 @@
 
 #include <uv.h>
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
-#include <vector>
 
 #include "base/bytes.h"
 #include "base/result.h"
 #include "base/thread_affinity.h"
 #include "io/mailbox.h"
 #include "io/poller.h"
+#include "io/send_list.h"
 
 namespace gyre::io {
-
-class Stream;
 
 // One thread's I/O. It waits on gyre's epoll set, with libuv's set nested inside, so a turn that
 // serves only sockets makes one system call and never enters libuv.
@@ -25,6 +24,7 @@ class Loop {
 
   uv_loop_t* uv() { return &uv_; }
   Poller& poller() { return poller_; }
+  SendList& send_list() { return send_list_; }
   const std::shared_ptr<Mailbox>& mailbox() const { return mailbox_; }
 
   // For functions that belong to the thread that runs this loop. See ThreadAffinity.
@@ -40,10 +40,10 @@ class Loop {
   // Waits until no thread is working for this loop.
   void finish_submitted();
 
-  // Sends what streams were told to hold back. Call it before anything that may take long.
-  void flush_streams() {
-    if (!unflushed_.empty()) flush_each_stream();
-  }
+  // From any thread: the current poll() calls no more watchers, and leaves their bytes unread.
+  void interrupt() { interrupted_.store(true, std::memory_order_relaxed); }
+  bool interrupted() const { return interrupted_.load(std::memory_order_relaxed); }
+
   // Room for one read, valid until the next.
   MutableBytes read_buffer() { return read_buffer_.reserve(kReadSize); }
 
@@ -55,12 +55,11 @@ class Loop {
   const Statistics& statistics() const { return statistics_; }
 
  private:
-  friend Stream;
   class Source;
   static constexpr size_t kReadSize = 64 * 1024;
 
   Loop();
-  void flush_each_stream();
+  void dispatch();
 
   ThreadAffinity thread_;
   Poller poller_;
@@ -72,7 +71,8 @@ class Loop {
   std::unique_ptr<Source> mailbox_source_;
   bool uv_ready_ = false;
   size_t submitted_ = 0;
-  std::vector<Stream*> unflushed_;
+  std::atomic<bool> interrupted_ = false;
+  SendList send_list_;
   ByteBuffer read_buffer_;
   Statistics statistics_;
 };

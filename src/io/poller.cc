@@ -6,7 +6,6 @@
 
 #include "base/check.h"
 #include "io/heartbeat.h"
-#include "io/outbox.h"
 
 namespace gyre::io {
 namespace {
@@ -34,19 +33,11 @@ size_t Poller::wait(int timeout_ms) {
   return undispatched_.size();
 }
 
-void Poller::dispatch() {
-  constexpr size_t kBusy = 4;
-  Outbox& outbox = Outbox::of_this_thread();
-  if (undispatched_.size() >= kBusy) outbox.open();
-  while (!undispatched_.empty()) {
-    const epoll_event event = undispatched_.front();
-    undispatched_ = undispatched_.subspan(1);
-    if (!undispatched_.empty()) prefetch_around(undispatched_.front().data.ptr);
-    if (auto* watcher = static_cast<Watcher*>(event.data.ptr)) watcher->on_ready(event.events);
-    if (heartbeat.take_break()) break;
-    outbox.after_event();
-  }
-  outbox.close();
+void Poller::dispatch_next() {
+  const epoll_event event = undispatched_.front();
+  undispatched_ = undispatched_.subspan(1);
+  if (!undispatched_.empty()) prefetch_around(undispatched_.front().data.ptr);
+  if (auto* watcher = static_cast<Watcher*>(event.data.ptr)) watcher->on_ready(event.events);
 }
 
 void Poller::forget(const Watcher* watcher) {

@@ -24,8 +24,9 @@ class Poller {
 
   // Blocks for up to `timeout_ms` (forever if negative), and returns how many watchers are ready.
   size_t wait(int timeout_ms);
-  // Calls the watchers that wait() found ready.
-  void dispatch();
+  // How many of those are still to be called.
+  size_t ready() const { return undispatched_.size(); }
+  void dispatch_next();
 
  private:
   friend Watcher;

@@ -3,24 +3,13 @@
 #include <array>
 #include <cerrno>
 
-#include "io/outbox.h"
-
 namespace gyre::io {
-namespace {
-
-// Less is cheaper to copy, and then leaves in one call with its framing.
-constexpr size_t kLeastSentFromFile = 16 * 1024;
-
-}  // namespace
-
-Stream::~Stream() {
-  if (held_) std::erase(loop_.unflushed_, this);
-}
 
 int Stream::write(std::span<const SharedBytes> chunks) {
-  if (write_status_ < 0) return write_status_;
   const size_t size = total_size(chunks);
-  bytes_written_ += size;
+  if (hold(chunks, size)) return 0;
+  leave_run();
+  if (write_status_ < 0) return write_status_;
   if (blocked_ || !queue_.empty() || chunks.size() > kMaxChunks) {
     for (const SharedBytes& chunk : chunks) queue_.push(chunk);
     return blocked_ ? 0 : flush();
@@ -30,6 +19,7 @@ int Stream::write(std::span<const SharedBytes> chunks) {
   const ssize_t result = transmit(chunks);
   if (result < 0) return fail_writes(result);
   size_t sent = result;
+  bytes_sent_ += sent;
   if (sent == size) return 0;
   blocked_ = true;
   for (const SharedBytes& chunk : chunks) {
@@ -40,48 +30,61 @@ int Stream::write(std::span<const SharedBytes> chunks) {
   return 0;
 }
 
-int Stream::write_file(Bytes before, files::Slice slice, Bytes after) {
-  if (write_status_ < 0) return write_status_;
-  if (slice.size < kLeastSentFromFile) {
-    ByteBuffer whole(before);
-    if (const int status = files::copy_slice(slice, whole)) return fail_writes(status);
-    whole.append(after);
-    return write(whole.bytes());
-  }
-  bytes_written_ += before.size() + slice.size + after.size();
-  queue_.push(SharedBytes{before});
-  if (const int status = queue_.push(slice)) return fail_writes(status);
-  queue_.push(SharedBytes{after});
-  return blocked_ ? 0 : flush();
+bool Stream::hold(std::span<const SharedBytes> chunks, size_t size) {
+  SendList& list = loop_.send_list();
+  const size_t total = queue_.size() + size;
+  if (!list.holding() || blocked_ || write_status_ < 0) return false;
+  if (total == 0 || total > SendList::kMostBytes || !queue_.is_one_copy()) return false;
+  const int fd = socket_for_run();
+  return fd >= 0 && list.hold(*this, fd, chunks);
 }
 
-void Stream::hold(std::span<const SharedBytes> chunks) {
-  bytes_written_ += total_size(chunks);
+void Stream::finish_held(ssize_t result) {
+  place_in_run_.reset();
+  if (result < 0) {
+    fail_writes(result);
+  } else {
+    advance(result);
+    if (queue_.empty() || flush() == 0) return;
+  }
+  // The writer was told 0, so the listener has to hear of the failure.
+  drain_awaited_ = true;
+  report_soon();
+}
+
+void Stream::cork(std::span<const SharedBytes> chunks) {
+  leave_run();
   for (const SharedBytes& chunk : chunks) queue_.push(chunk);
-  if (!std::exchange(held_, true)) loop_.unflushed_.push_back(this);
 }
 
 int Stream::shutdown() {
+  leave_run();
   shutdown_pending_ = true;
   return blocked_ ? 0 : flush();
 }
 
-std::pair<size_t, ssize_t> Stream::transmit_front() {
-  if (const auto slice = queue_.front_file()) return {slice->size, transmit_file(*slice)};
-  std::array<SharedBytes, kMaxChunks> room;
-  const auto chunks = queue_.front(room);
-  return {total_size(chunks), transmit(chunks)};
+int Stream::confirm() {
+  leave_run();
+  return write_status_;
+}
+
+void Stream::advance(size_t sent) {
+  queue_.pop(sent);
+  bytes_sent_ += sent;
 }
 
 int Stream::flush() {
+  leave_run();
   if (write_status_ < 0) return fail_writes(write_status_);
   blocked_ = true;
   while (!queue_.empty()) {
-    const auto [size, sent] = transmit_front();
-
+    std::array<SharedBytes, kMaxChunks> room;
+    const auto chunks = queue_.front(room);
+    const ssize_t sent = transmit(chunks);
     if (sent < 0) return fail_writes(sent);
-    queue_.pop(sent);
-    if (static_cast<size_t>(sent) < size) return 0;
+    const bool is_short = std::cmp_less(sent, total_size(chunks));
+    advance(sent);
+    if (is_short) return 0;
   }
   if (shutdown_pending_) {
     const int status = transmit_end();
@@ -99,11 +102,6 @@ void Stream::on_writable() {
   if ((status < 0 || drained()) && std::exchange(drain_awaited_, false)) {
     listener_->on_drain(status);
   }
-}
-
-void Stream::flush_held() {
-  held_ = false;
-  if (!blocked_) on_writable();
 }
 
 int Stream::fail_writes(int status) {

@@ -1,7 +1,5 @@
 #include "io/write_queue.h"
 
-#include <fcntl.h>
-
 namespace gyre::io {
 namespace {
 
@@ -23,26 +21,18 @@ void WriteQueue::push(const SharedBytes& chunk) {
   pieces_.back().copied.append(chunk.bytes);
 }
 
-int WriteQueue::push(files::Slice slice) {
-  Piece piece{.file = Fd(fcntl(slice.fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)), .slice = slice};
-  if (const int status = piece.file ? 0 : files::copy_slice(slice, piece.copied)) return status;
-  size_ += slice.size;
-  pieces_.push_back(std::move(piece));
-  return 0;
-}
-
-std::optional<files::Slice> WriteQueue::front_file() const {
-  const Piece& piece = pieces_.front();
-  if (!piece.file) return std::nullopt;
-  return files::Slice{piece.file.get(), piece.slice.position + static_cast<int64_t>(piece.sent),
-                      piece.left()};
+Bytes WriteQueue::append_to_copy(std::span<const SharedBytes> chunks) {
+  Piece& piece = empty() ? pieces_.emplace_back() : pieces_.front();
+  for (const SharedBytes& chunk : chunks) piece.copied.append(chunk.bytes);
+  size_ = piece.unsent().size();
+  return piece.unsent();
 }
 
 std::span<SharedBytes> WriteQueue::front(std::span<SharedBytes> into) const {
   size_t count = 0;
   for (const Piece& piece : pieces_) {
-    if (piece.file || count == into.size()) break;
-    into[count++].bytes = piece.bytes().subspan(piece.sent);
+    if (count == into.size()) break;
+    into[count++].bytes = piece.unsent();
   }
   return into.first(count);
 }
@@ -51,10 +41,10 @@ void WriteQueue::pop(size_t count) {
   size_ -= count;
   while (count > 0) {
     Piece& piece = pieces_.front();
-    const size_t taken = std::min(count, piece.left());
+    const size_t taken = std::min(count, piece.unsent().size());
     piece.sent += taken;
     count -= taken;
-    if (piece.left() == 0) pieces_.pop_front();
+    if (piece.unsent().empty()) pieces_.pop_front();
   }
 }
 

@@ -4,8 +4,6 @@
 #include <span>
 
 #include "base/bytes.h"
-#include "base/fd.h"
-#include "io/files/slice.h"
 
 namespace gyre::io {
 
@@ -22,26 +20,24 @@ class WriteQueue {
   bool empty() const { return size_ == 0; }
 
   void push(const SharedBytes& chunk);
-  // Takes a descriptor of its own for the slice, or with none to spare, a copy of the bytes.
-  // Returns 0 or a negative errno.
-  int push(files::Slice slice);
-  // Fills `into` with the first pieces up to a file's, borrowed, and returns the part that it
-  // filled.
+  // Fills `into` with the first pieces, borrowed, and returns the part that it filled.
   std::span<SharedBytes> front(std::span<SharedBytes> into) const;
-  // If the first piece is a file's.
-  std::optional<files::Slice> front_file() const;
   void pop(size_t count);
+
+  // Whether the queue is empty, or all in one copy of its own.
+  bool is_one_copy() const {
+    return empty() || (pieces_.size() == 1 && !pieces_.front().shared.owner);
+  }
+  // Only if is_one_copy(), and `chunks` and the queue are not both empty. Returns the whole queue.
+  Bytes append_to_copy(std::span<const SharedBytes> chunks);
 
  private:
   struct Piece {
     SharedBytes shared;
     ByteBuffer copied;
-    Fd file;
-    files::Slice slice;
     size_t sent = 0;
 
-    Bytes bytes() const { return shared.owner ? shared.bytes : copied.bytes(); }
-    size_t left() const { return (file ? slice.size : bytes().size()) - sent; }
+    Bytes unsent() const { return (shared.owner ? shared.bytes : copied.bytes()).subspan(sent); }
   };
 
   std::list<Piece> pieces_;  // Allocates nothing while empty, which most are.

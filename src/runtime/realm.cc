@@ -68,6 +68,7 @@ void Realm::stop(int status) {
   int64_t expected = kRunning;
   if (!exit_status_.compare_exchange_strong(expected, status)) return;
   isolate()->TerminateExecution();
+  loop_->interrupt();
   loop_->mailbox()->wake();
 }
 
@@ -81,11 +82,7 @@ void Realm::call(const Callback& callback, std::span<engine::Value> arguments) {
   const bool returned = drains ? invoke(hooks_.run_event, callback.function(isolate()), arguments)
                                : invoke(callback, v8::Undefined(isolate()), arguments);
   isolate()->SetContinuationPreservedEmbedderDataV2(outer_context);
-  if (drains && returned) {
-    loop_->flush_streams();
-  } else {
-    settle();
-  }
+  if (!drains || !returned) settle();
 }
 
 bool Realm::invoke(const Callback& callback, engine::Value receiver,
@@ -114,7 +111,6 @@ void Realm::settle() {
     invoke(hooks_.run_ticks, v8::Undefined(isolate()), {});
     isolate()->SetContinuationPreservedEmbedderDataV2(v8::Undefined(isolate()));
   }
-  loop_->flush_streams();
 }
 
 void Realm::report_uncaught(engine::Value exception, v8::Local<v8::Message> message) {

@@ -62,7 +62,6 @@ std::string ask(Supervisor& supervisor, const Pieces& request) {
   ByteBuffer answer;
   for (ssize_t count = -1; count != 0;) {
     supervisor.loop->poll(0);
-    supervisor.loop->flush_streams();
     count = read(client.get(), answer.reserve(4096).data(), 4096);
     if (count > 0) answer.commit(count);
   }

@@ -1,4 +1,4 @@
-import { execution } from '../../core/async/execution';
+import { currentScope } from '../../core/async/execution';
 import type { HookOptions } from '../../core/async/hooks';
 import { AsyncLocalStorage } from '../../core/async/local-storage';
 import { AsyncResource } from '../../core/async/resource';
@@ -14,9 +14,9 @@ export default {
   AsyncLocalStorage,
   AsyncResource,
   createHook,
-  executionAsyncId: () => execution.scope.id,
-  triggerAsyncId: () => execution.scope.triggerId,
-  executionAsyncResource: () => execution.scope.resource,
+  executionAsyncId: () => currentScope().id,
+  triggerAsyncId: () => currentScope().triggerId,
+  executionAsyncResource: () => currentScope().resource,
   // The native resource types that hooks are told of.
   asyncWrapProviders: Object.freeze({ __proto__: null, NONE: 0, PROMISE: 29 }),
 };

@@ -26,7 +26,16 @@ export const execution: { scope: Scope; lastId: number; observer: Observer | und
   observer: undefined,
 };
 
-export function newScope(resource: object, triggerId = execution.scope.id): Scope {
+/** Stands for the scope of an event that no script has asked about. */
+export const UNNAMED_SCOPE: Scope = { id: 0, triggerId: 0, resource: {} };
+
+/** Scripts keep state on the resource, so no two events may get the same one. */
+export function currentScope(): Scope {
+  if (execution.scope === UNNAMED_SCOPE) execution.scope = newScope({}, 0);
+  return execution.scope;
+}
+
+export function newScope(resource: object, triggerId = currentScope().id): Scope {
   return { id: ++execution.lastId, triggerId, resource };
 }
 

@@ -18,9 +18,10 @@ export function setContextCapture(capture: () => AsyncContext): void {
 }
 
 /** For making what outlives its caller, and so must not keep the caller's context. */
-export function withoutContext(task: () => void): void {
+export function withoutContext<T>(task: () => T): T {
   const context = currentContext();
   enterContext(undefined);
-  task();
+  const result = task();
   enterContext(context);
+  return result;
 }

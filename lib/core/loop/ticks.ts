@@ -1,7 +1,7 @@
 // process.nextTick() and queueMicrotask(), and the drain that follows every event.
 
 import * as native from '../../native/loop';
-import { execution } from '../async/execution';
+import { execution, UNNAMED_SCOPE } from '../async/execution';
 import { type AnyFunction, checkFunction } from '../errors/validate';
 import { type AsyncContext, captureContext, enterContext } from './context';
 import { Slot, schedule } from './schedule';
@@ -58,9 +58,11 @@ export function runTicks(): void {
     task();
   }
   schedule[Slot.TicksPending] = 0;
+  execution.scope = UNNAMED_SCOPE;
 }
 
 export function runEvent(this: AnyFunction, ...args: unknown[]): void {
+  execution.scope = UNNAMED_SCOPE;
   this(...args);
   runTicks();
 }

@@ -6,6 +6,7 @@ import { thread } from '../../core/process/thread';
 import { limitWaiting, stopServing } from '../../native/ending';
 import * as native from '../../native/stdio';
 import { DescriptorKind } from '../../native/stdio';
+import { sendAllQueued } from '../../native/stream';
 import type { Writable } from '../../streams/node/writable';
 import { parent } from './parent';
 
@@ -56,6 +57,7 @@ export function makeUsedOutputs(): void {
  */
 export function leaveNetwork(hasCrashed: boolean): void {
   for (const writer of lastWriters) writer.writeBeforeExit();
+  sendAllQueued();
   if (!thread.isMain) return;
   if (hasCrashed) limitWaiting();
   if (hasCrashed || outputs.some((stream) => stream?.writableLength)) stopServing();

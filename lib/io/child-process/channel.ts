@@ -143,7 +143,7 @@ export class IpcChannel {
   }
 
   #write(frame: string | Uint8Array, outgoing: Outgoing): boolean {
-    const status = stream.write(this.#id, frame, false);
+    const status = stream.write(this.#id, frame, false, true);
     if (status > 0) this.#unsent.push(outgoing);
     else this.#report(outgoing, status < 0 ? errnoError(status, 'write') : null);
     return status >= 0 && status < HIGH_WATER_MARK;

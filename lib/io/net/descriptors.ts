@@ -8,20 +8,20 @@ import { isUint8Array } from '../../core/util/types';
 import { close, duplicate, localName } from '../../native/socket';
 import { attachDescriptor, receiveDescriptors } from '../../native/stream';
 import { checkStatus } from './errors';
-import type { Transport } from './transport';
+import type { Socket } from './socket';
 
-function carriesDescriptors(socket: Transport & { encrypted?: boolean }): boolean {
+function carriesDescriptors(socket: Socket & { encrypted?: boolean }): boolean {
   const name = localName(socket._handle?.fd ?? -1);
   return !socket.encrypted && typeof name !== 'number' && name[1] === 0;
 }
 
 /** Until this is called, the kernel closes any descriptor that arrives. */
-export function startReceiving(socket: Transport): void {
+export function startReceiving(socket: Socket): void {
   if (socket._handle && carriesDescriptors(socket)) receiveDescriptors(socket._handle.id, true);
 }
 
 /** Emits 'fd' after the data that came with it, which may say what it is for. */
-export function deliverDescriptor(socket: Transport, fd: number): void {
+export function deliverDescriptor(socket: Socket, fd: number): void {
   afterImmediates(() => socket.emit('fd', fd) || close(fd));
 }
 
@@ -30,7 +30,7 @@ export class Attachments {
   readonly #byChunk = new Map<unknown, number>();
 
   /** Returns the chunk to write in place of `data`. */
-  add(socket: Transport, data: unknown, encoding: BufferEncoding, fd: number): Uint8Array {
+  add(socket: Socket, data: unknown, encoding: BufferEncoding, fd: number): Uint8Array {
     checkInt32(fd, 'fd', 0);
     if (typeof data !== 'string' && !isUint8Array(data))
       throw ERR_INVALID_ARG_TYPE('data', ['string', 'Buffer', 'Uint8Array'], data);

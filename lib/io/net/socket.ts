@@ -1,33 +1,90 @@
-// net.Socket: a Transport that can connect, has addresses, and takes TCP options.
+// net.Socket: a Duplex on a native stream, which can connect, has addresses, and takes TCP options.
 
+import { Buffer, FastBuffer } from '../../core/buffer/buffer';
 import { callableClass } from '../../core/classes/callable';
 import { channel } from '../../core/diagnostics/channel';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_MISSING_ARGS } from '../../core/errors/common';
-import { errorNumber } from '../../core/errors/system';
-import { checkInt32, checkNumber } from '../../core/errors/validate';
+import { errnoError, errorNumber } from '../../core/errors/system';
+import { checkFunction, checkInt32, checkNumber } from '../../core/errors/validate';
 import { lazy } from '../../core/library/lazy';
+import {
+  type AsyncContext,
+  captureContext,
+  currentContext,
+  enterContext,
+  withoutContext,
+} from '../../core/loop/context';
+import { afterImmediates } from '../../core/loop/immediates';
+import { nextTick } from '../../core/loop/ticks';
+import { setTimeout, type Timeout } from '../../core/loop/timers';
+import { setOwner } from '../../core/process/handles';
 import * as native from '../../native/socket';
 import { SocketOption } from '../../native/socket';
-import { open as openStream } from '../../native/stream';
+import * as streams from '../../native/stream';
+import { StreamEvent, type WriteStatus } from '../../native/stream';
+import { Duplex, initDuplex } from '../../streams/node/duplex';
+import { countOutsideWrite } from '../../streams/node/outside-write';
+import type { BufferedWrite } from '../../streams/node/types';
+import { ignore } from '../../streams/node/writing';
 import { type AddressInfo, readEndpoint, toAddressInfo } from './address';
 import { checkBlockList } from './block-list';
 import { BoundSocket, takeDescriptor } from './bound-socket';
+import type { Attachments } from './descriptors';
 import type { AddressFilter, Dialer, DialOptions } from './dialer';
-import { addressError, checkStatus, ERR_INVALID_FD_TYPE, ERR_INVALID_HANDLE_TYPE, ERR_SOCKET_CLOSED } from './errors';
-import { toSeconds } from './handle';
-import { StreamHandle } from './stream-handle';
-import { kRelease, kTouch } from './symbols';
 import {
-  initTransport,
-  kOnConnect,
-  listenToHandle,
-  setReading,
-  TransportMembers,
-  type TransportOptions,
-} from './transport';
+  addressError,
+  checkStatus,
+  ERR_INVALID_FD_TYPE,
+  ERR_INVALID_HANDLE_TYPE,
+  ERR_SOCKET_CLOSED,
+  ERR_SOCKET_CLOSED_BEFORE_CONNECTION,
+} from './errors';
+import { toSeconds } from './handle';
+import { BufferReader, type OnReadOptions } from './onread';
+import { StreamHandle } from './stream-handle';
+import { kRelease, kStopReading, kTouch } from './symbols';
+import { checkedTimeout } from './timeout';
 import { Tuning } from './tuning';
 
-export interface SocketOptions extends TransportOptions {
+type Done = (error?: Error | null) => void;
+type Listener = Parameters<Duplex['on']>[1];
+type Chunk = string | Uint8Array;
+interface Piece {
+  chunk: Chunk;
+  encoding: BufferEncoding;
+}
+
+/** What only some sockets need. */
+class Extras {
+  reader: BufferReader | undefined;
+  attachments: Attachments | undefined;
+  wantsDescriptors = false;
+  /** Bytes of the write that waits for the connection. */
+  deferred = 0;
+  /** How much was unsent when the idle timer last looked. */
+  queued = 0;
+  /** The counts of a handle that has closed. */
+  bytesRead = 0;
+  bytesWritten = 0;
+}
+
+const descriptors = lazy(() => require(import('./descriptors')));
+
+const kExtras = Symbol('extras');
+const kWriteDone = Symbol('writeDone');
+const kIdleTimer = Symbol('idleTimer');
+const kPeerEnded = Symbol('peerEnded');
+const kContext = Symbol('context');
+const kTimeoutContext = Symbol('timeoutContext');
+export const kOnConnect = Symbol('onConnect');
+export const kUseContext = Symbol('useContext');
+
+export interface SocketOptions {
+  allowHalfOpen?: boolean;
+  readable?: boolean;
+  writable?: boolean;
+  highWaterMark?: number;
+  onread?: OnReadOptions;
   handle?: StreamHandle | BoundSocket;
   fd?: number;
   /** Reads nothing until the stream is asked for data. */
@@ -67,7 +124,18 @@ const kClient = Symbol('client');
 const kTuning = Symbol('tuning');
 const kPeer = Symbol('peer');
 
-class SocketMembers extends TransportMembers {
+class SocketMembers extends Duplex {
+  declare _handle: StreamHandle | null;
+  declare connecting: boolean;
+  declare _host?: string;
+  declare timeout: number | undefined;
+  declare [kExtras]: Extras | undefined;
+  declare [kWriteDone]: Done | undefined;
+  declare [kIdleTimer]: Timeout | undefined;
+  declare [kPeerEnded]: boolean;
+  /** The async context of the socket's events, and of its idle timeout. */
+  declare [kContext]: AsyncContext;
+  declare [kTimeoutContext]: AsyncContext;
   declare server: unknown;
   declare _server: { [kRelease](): void } | null;
   declare autoSelectFamilyAttemptedAddresses?: string[];
@@ -75,6 +143,166 @@ class SocketMembers extends TransportMembers {
   declare [kTuning]: Tuning | undefined;
   /** Kept, so that it is still known after the connection has closed. */
   declare [kPeer]: AddressInfo | undefined;
+
+  get bytesRead(): number {
+    return this._handle?.id ? streams.bytesRead(this._handle.id) : (this[kExtras]?.bytesRead ?? 0);
+  }
+
+  get bytesWritten(): number | undefined {
+    if (this._handle === undefined) return undefined;
+    const extras = this[kExtras];
+    const sent = this._handle?.id ? streams.bytesWritten(this._handle.id) : (extras?.bytesWritten ?? 0);
+    return sent + (extras?.deferred ?? 0) + byteCount((this as { writableBuffer?: Piece[] }).writableBuffer ?? []);
+  }
+
+  get bufferSize(): number | undefined {
+    return this._handle ? this.writableLength : undefined;
+  }
+
+  setTimeout(milliseconds: number, callback?: () => void): this {
+    if (this.destroyed) return this;
+    const delay = checkedTimeout(milliseconds, 'msecs');
+    if (callback !== undefined) checkFunction(callback, 'callback');
+    this.timeout = milliseconds;
+    this[kIdleTimer]?.close();
+    this[kIdleTimer] = milliseconds === 0 ? undefined : withoutContext(() => setTimeout(onIdle, delay, this).unref());
+    this[kTimeoutContext] = captureContext();
+    if (callback && milliseconds === 0) this.removeListener('timeout', callback);
+    else if (callback) this.once('timeout', callback);
+    return this;
+  }
+
+  /** For a socket that serves one request after another: its events are now this one's. */
+  [kUseContext](context: AsyncContext): void {
+    this[kContext] = this[kTimeoutContext] = context;
+  }
+
+  [kTouch](): void {
+    this[kIdleTimer]?.refresh();
+  }
+
+  _onTimeout(): void {
+    this.emit('timeout');
+  }
+
+  [kStopReading](): void {
+    setReading(this, false);
+    // Or the stream would wait for the read under way, and never ask again.
+    this._readableState.reading = false;
+  }
+
+  override _read(): void {
+    if (this[kExtras]?.reader?.paused !== true) setReading(this, true);
+  }
+
+  override pause(): this {
+    const reader = this[kExtras]?.reader;
+    if (reader) {
+      reader.paused = true;
+      setReading(this, false);
+    }
+    return super.pause();
+  }
+
+  override resume(): this {
+    const reader = this[kExtras]?.reader;
+    if (reader?.paused) {
+      reader.paused = false;
+      nextTick(() => setReading(this, reader.deliver(this)));
+    }
+    return super.resume();
+  }
+
+  override on(name: string | symbol, listener: Listener): this {
+    if (name === 'fd') wantDescriptors(this);
+    return super.on(name, listener);
+  }
+
+  override prependListener(name: string | symbol, listener: Listener): this {
+    if (name === 'fd') wantDescriptors(this);
+    return super.prependListener(name, listener);
+  }
+
+  /** Also takes `(data, encoding, fd, callback)`. */
+  override write(chunk: unknown, encoding?: BufferEncoding | Done, callback?: Done | number, afterFd?: Done): boolean {
+    if (typeof callback === 'number') return writeWithDescriptor(this, chunk, encoding, callback, afterFd);
+    if (!(this[kPeerEnded] && this.writableEnded && this.readableEnded && !this.allowHalfOpen))
+      return super.write(chunk, encoding as BufferEncoding, callback);
+    const error = Object.assign(new Error('This socket has been ended by the other party'), { code: 'EPIPE' });
+    const done = typeof encoding === 'function' ? encoding : callback;
+    if (typeof done === 'function') nextTick(done, error);
+    this.destroy(error);
+    return false;
+  }
+
+  override _write(chunk: Chunk, encoding: BufferEncoding, done: Done): void {
+    const id = this._handle?.id;
+    if (this.connecting) deferWrite(this, [{ chunk, encoding }], done);
+    else if (!id) done(ERR_SOCKET_CLOSED());
+    else if (this[kExtras]?.attachments) writeEach(this, id, [{ chunk, encoding }], done);
+    else if (encoding === 'latin1') finishWrite(this, streams.write(id, chunk, true, isWatched(this, done)), done);
+    else finishWrite(this, streams.write(id, toSendable(chunk, encoding), false, isWatched(this, done)), done);
+  }
+
+  override _writev(writes: BufferedWrite[], done: Done): void {
+    const pieces = writes as Piece[];
+    const id = this._handle?.id;
+    if (this.connecting) deferWrite(this, pieces, done);
+    else if (!id) done(ERR_SOCKET_CLOSED());
+    else if (this[kExtras]?.attachments) writeEach(this, id, pieces, done);
+    else
+      finishWrite(
+        this,
+        streams.writev(
+          id,
+          pieces.map(({ chunk, encoding }) => toSendable(chunk, encoding)),
+          isWatched(this, done),
+        ),
+        done,
+      );
+  }
+
+  override _final(done: Done): void {
+    const id = this._handle?.id;
+    if (this.connecting) this.once('connect', () => this._final(done));
+    else if (!id) done();
+    else finishWrite(this, streams.shutdown(id), done, 'shutdown');
+  }
+
+  destroySoon(): void {
+    if (this.writable) this.end();
+    if (this.writableFinished) this.destroy();
+    else this.once('finish', this.destroy);
+  }
+
+  override _destroy(error: Error | null, done: Done): void {
+    this[kClient]?.dialer?.cancel();
+    const handle = this._handle;
+    const unsent = this[kWriteDone];
+    const neverConnected = this.connecting;
+    this.connecting = false;
+    this[kIdleTimer]?.close();
+    this[kWriteDone] = this[kIdleTimer] = undefined;
+    if (handle?.id) {
+      const extras = extrasOf(this);
+      extras.bytesRead = streams.bytesRead(handle.id);
+      extras.bytesWritten = streams.bytesWritten(handle.id);
+    }
+    this[kExtras]?.attachments?.discard();
+    handle?.close();
+    this._handle = null;
+    done(error);
+    if (unsent)
+      nextTick(
+        unsent,
+        neverConnected ? ERR_SOCKET_CLOSED_BEFORE_CONNECTION() : errnoError(errorNumber('ECANCELED'), 'write'),
+      );
+    // A turn after 'error', so that code which awaits the one can still listen for the other.
+    (handle ? afterImmediates : nextTick)(emitClose, this, Boolean(error));
+    const server = this._server;
+    this._server = null;
+    server?.[kRelease]();
+  }
 
   connect(...args: unknown[]): this {
     // Instrumentation passes on what net._normalizeArgs() returned.
@@ -93,6 +321,7 @@ class SocketMembers extends TransportMembers {
     this._handle = handle;
     this._host = options.path ? undefined : options.host || 'localhost';
     this[kPeer] = undefined;
+    this[kContext] = captureContext();
     this[kTouch]();
     this.connecting = true;
     client.dialer?.cancel();
@@ -122,14 +351,6 @@ class SocketMembers extends TransportMembers {
 
   [kOnConnect](status: number): void {
     this[kClient]?.dialer?.settle(status);
-  }
-
-  override _destroy(error: Error | null, done: (error?: Error | null) => void): void {
-    this[kClient]?.dialer?.cancel();
-    super._destroy(error, done);
-    const server = this._server;
-    this._server = null;
-    server?.[kRelease]();
   }
 
   resetAndDestroy(): this {
@@ -226,6 +447,187 @@ class SocketMembers extends TransportMembers {
   }
 }
 
+SocketMembers.prototype.addListener = SocketMembers.prototype.on;
+
+// Bytes that were held for a run count as written. A script that looks sends them, and sees what is left.
+Object.defineProperty(SocketMembers.prototype, 'writableLength', {
+  configurable: true,
+  get(this: Socket): number | undefined {
+    const state = this._writableState;
+    return state && state.length + (this._handle?.id && !state.writing ? streams.queued(this._handle.id) : 0);
+  },
+});
+
+/** Sends the events of the socket's handle to it. */
+export function listenToHandle(socket: Socket): void {
+  const { id } = socket._handle as StreamHandle;
+  withoutContext(() => streams.listen(id, onStreamEvent.bind(socket)));
+  setOwner(id, socket);
+  if (socket[kExtras]?.wantsDescriptors) descriptors().startReceiving(socket);
+}
+
+export function enterContextOf(socket: Socket): void {
+  enterContext(socket[kContext]);
+}
+
+function onStreamEvent(this: Socket, event: StreamEvent, value: ArrayBuffer | number): void {
+  enterContextOf(this);
+  this[kTouch]();
+  switch (event) {
+    case StreamEvent.Data: {
+      const bytes = new FastBuffer(value as ArrayBuffer);
+      const reader = this[kExtras]?.reader;
+      if (!(reader ? reader.deliver(this, bytes) : this.push(bytes))) setReading(this, false);
+      break;
+    }
+    case StreamEvent.End:
+      this[kPeerEnded] = true;
+      this.push(null);
+      // Emits 'end' even if nothing is reading, as long as nothing is left to read.
+      this.read(0);
+      break;
+    case StreamEvent.ReadError:
+      this.destroy(errnoError(value as number, 'read'));
+      break;
+    case StreamEvent.Drain:
+      onDrain(this, value as number);
+      break;
+    case StreamEvent.Descriptor:
+      descriptors().deliverDescriptor(this, value as number);
+      break;
+    case StreamEvent.Connect:
+      this[kOnConnect](value as number);
+      break;
+  }
+}
+
+function onDrain(socket: Socket, status: number): void {
+  const done = socket[kWriteDone];
+  const error = status < 0 ? errnoError(status, 'write') : null;
+  socket[kWriteDone] = undefined;
+  if (done) done(error);
+  else if (error) socket.destroy(error);
+}
+
+/** Counts `size` bytes that are already in the native queue as a write in progress, and calls back if they leave. */
+export function awaitNativeDrain(socket: Socket, size: number, onSent: () => void): void {
+  // If only the shutdown is under way, no write may begin.
+  if (socket._writableState.writing || !socket[kWriteDone]) countOutsideWrite(socket, size);
+  const done = socket[kWriteDone] ?? (socket._writableState.onwrite as Done);
+  extrasOf(socket).queued = streams.queued((socket._handle as StreamHandle).id);
+  socket[kWriteDone] = (error) => {
+    done(error);
+    if (!error) onSent();
+  };
+}
+
+/** Whether a script will hear that this write is done, by a callback or by 'drain'. If not, it may be held. */
+function isWatched({ _writableState: state }: Socket, done: Done): boolean {
+  return state.writecb !== ignore || done !== state.onwrite || state.needDrain || state.length >= state.highWaterMark;
+}
+
+export function setReading(socket: Socket, reading: boolean): void {
+  const id = socket._handle?.id;
+  const status = id && !socket.connecting ? streams.setReading(id, reading) : 0;
+  if (status < 0) socket.destroy(errnoError(status, 'read'));
+}
+
+function finishWrite(socket: Socket, status: WriteStatus, done: Done, syscall = 'write'): void {
+  socket[kTouch]();
+  if (status > 0) {
+    socket[kWriteDone] = done;
+    extrasOf(socket).queued = status;
+  } else {
+    done(status < 0 ? errnoError(status, syscall) : null);
+  }
+}
+
+function wantDescriptors(socket: Socket): void {
+  extrasOf(socket).wantsDescriptors = true;
+  descriptors().startReceiving(socket);
+}
+
+function writeWithDescriptor(socket: Socket, data: unknown, encoding: unknown, fd: number, done?: Done): boolean {
+  // A socket that has failed or ended reports that as it does for any write.
+  if (!socket.writable || !(socket._handle?.id || socket._host))
+    return socket.write(data, encoding as BufferEncoding, done);
+  const extras = extrasOf(socket);
+  const attachments = extras.attachments ?? new (descriptors().Attachments)();
+  const chunk = attachments.add(
+    socket,
+    data,
+    (encoding ?? socket._writableState.defaultEncoding) as BufferEncoding,
+    fd,
+  );
+  extras.attachments = attachments;
+  return socket.write(chunk, undefined, done);
+}
+
+/** One call a piece, so that each descriptor goes with the first byte of its own. */
+function writeEach(socket: Socket, id: number, pieces: Piece[], done: Done): void {
+  const extras = extrasOf(socket);
+  let status = 0;
+  try {
+    for (const { chunk, encoding } of pieces) {
+      extras.attachments?.attach(id, chunk);
+      status = streams.write(id, toSendable(chunk, encoding), false, true);
+    }
+  } catch (error) {
+    done(error as Error);
+    return;
+  }
+  if (extras.attachments?.isEmpty) extras.attachments = undefined;
+  finishWrite(socket, status, done);
+}
+
+function deferWrite(socket: Socket, pieces: Piece[], done: Done): void {
+  const extras = extrasOf(socket);
+  extras.deferred = byteCount(pieces);
+  socket[kWriteDone] = done;
+  socket.once('connect', () => {
+    extras.deferred = 0;
+    if (socket[kWriteDone] !== done) return;
+    socket[kWriteDone] = undefined;
+    SocketMembers.prototype._writev.call(socket, pieces as BufferedWrite[], done);
+  });
+}
+
+/** A write that is still making progress is activity, though no event says so. */
+function onIdle(socket: Socket): void {
+  const queued = socket._handle?.id ? streams.queued(socket._handle.id) : 0;
+  const extras = extrasOf(socket);
+  const progressed = queued > 0 && queued !== extras.queued;
+  extras.queued = queued;
+  if (progressed) socket[kTouch]();
+  else timeOut(socket);
+}
+
+function timeOut(socket: Socket): void {
+  enterContext(socket[kTimeoutContext]);
+  socket._onTimeout();
+}
+
+function extrasOf(socket: Socket): Extras {
+  socket[kExtras] ??= new Extras();
+  return socket[kExtras];
+}
+
+/** Native code encodes UTF-8 itself. */
+function toSendable(chunk: Chunk, encoding: BufferEncoding): Chunk {
+  return typeof chunk !== 'string' || encoding === 'utf8' ? chunk : Buffer.from(chunk, encoding);
+}
+
+function byteCount(pieces: Piece[]): number {
+  return pieces.reduce((sum, { chunk, encoding }) => sum + Buffer.byteLength(chunk, encoding), 0);
+}
+
+function emitClose(socket: Socket, hadError: boolean): void {
+  const outer = currentContext();
+  enterContextOf(socket);
+  socket.emit('close', hadError);
+  enterContext(outer);
+}
+
 function clientOf(socket: Socket): Client {
   socket[kClient] ??= {};
   return socket[kClient];
@@ -264,7 +666,7 @@ function openDescriptor(fd: number): StreamHandle {
   if (type !== 'tcp' && type !== 'pipe') throw ERR_INVALID_FD_TYPE(type);
   // The standard streams are shared with other processes, which expect them to block.
   if (fd > 2) native.setNonblocking(fd);
-  return new StreamHandle(openStream(fd));
+  return new StreamHandle(streams.open(fd));
 }
 
 function checkOptions(options: SocketOptions): void {
@@ -288,11 +690,25 @@ export const Socket = callableClass(function Socket(this: SocketMembers, given?:
   this[kClient] = options.blockList ? { blockList: options.blockList } : undefined;
   this[kTuning] = undefined;
   this[kPeer] = undefined;
-  initTransport(this, options);
+  this._handle = null;
+  this.connecting = false;
+  this[kExtras] = undefined;
+  this[kWriteDone] = undefined;
+  this[kIdleTimer] = undefined;
+  this[kPeerEnded] = false;
+  initDuplex(this, {
+    ...options,
+    allowHalfOpen: Boolean(options.allowHalfOpen),
+    emitClose: false,
+    autoDestroy: true,
+    decodeStrings: false,
+  });
+  if (options.onread) extrasOf(this).reader = BufferReader.from(options.onread);
+  this[kContext] = this[kTimeoutContext] = captureContext();
 
   const { handle, fd } = options;
   if (handle instanceof BoundSocket) {
-    this._handle = new StreamHandle(openStream(takeDescriptor(handle)));
+    this._handle = new StreamHandle(streams.open(takeDescriptor(handle)));
     clientOf(this).bound = true;
   } else if (handle || fd !== undefined) {
     this._handle = handle ?? openDescriptor(fd as number);
@@ -306,3 +722,27 @@ export const Socket = callableClass(function Socket(this: SocketMembers, given?:
   if (options.typeOfService !== undefined) this.setTypeOfService(options.typeOfService);
   return this;
 }, SocketMembers);
+
+// This file is loaded before any script runs, so these are the originals.
+const { write, _write, _writev, cork, uncork, emit, push, on, end, destroy, _destroy } = Socket.prototype;
+const { write: streamWrite } = Duplex.prototype;
+
+export { emit as plainEmit };
+
+/** Whether no script has replaced a method through which written bytes pass. */
+export function writesPlainly(socket: Socket): boolean {
+  const isPlain = socket.write === write && socket._write === _write && socket._writev === _writev;
+  return isPlain && socket.cork === cork && socket.uncork === uncork && Duplex.prototype.write === streamWrite;
+}
+
+/** Likewise for the bytes that are read. */
+export function readsPlainly(socket: Pick<Socket, 'emit' | 'push'>): boolean {
+  return socket.emit === emit && socket.push === push;
+}
+
+/** Whether no script would notice that a connection has no Socket. */
+export function canBeMadeLate(): boolean {
+  const socket = Socket.prototype;
+  const isPlain = socket.on === on && socket.end === end && socket.destroy === destroy && socket._destroy === _destroy;
+  return isPlain && readsPlainly(socket);
+}

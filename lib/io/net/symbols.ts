@@ -10,8 +10,6 @@ export const kRelease = Symbol('release');
 export const kAdmit = Symbol('admit');
 /** `server[kKeep]?.(id)`: false if a stream that was just accepted has gone to another process. */
 export const kKeep = Symbol('keep');
-/** `socket[kOnDrain]?.()`: called after every Drain event. */
-export const kOnDrain = Symbol('onDrain');
 /** `socket[kTouch]()`: restarts the idle timeout. */
 export const kTouch = Symbol('touch');
 /** `socket[kStopReading]()`: leaves what arrives in the kernel until the stream asks for more. */

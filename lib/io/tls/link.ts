@@ -9,6 +9,7 @@ import type { ResourceId } from '../../native/resource';
 import * as native from '../../native/tls';
 import { TlsEvent } from '../../native/tls';
 import type { Context } from '../../native/tls-context';
+import { enterContextOf } from '../net/socket';
 import { kTouch } from '../net/symbols';
 import { debugging } from './debugging';
 import { ERR_TLS_RENEGOTIATION_DISABLED, ERR_TLS_SESSION_ATTACK } from './errors';
@@ -102,6 +103,7 @@ export class Link {
   #onEvent(event: TlsEvent, value?: ArrayBuffer | string | Error, sessionId?: ArrayBuffer): void {
     const { socket } = this;
     const id = tlsStream(socket);
+    enterContextOf(socket);
     socket[kTouch]();
     switch (event) {
       case TlsEvent.Hello:

@@ -1,6 +1,9 @@
 // What the two ends of HTTP/1 share: a native reader, fed by the socket, that yields incoming messages.
 
+import { execution, runInScope, type Scope } from '../../core/async/execution';
 import { FastBuffer } from '../../core/buffer/buffer';
+import type { AnyFunction } from '../../core/errors/validate';
+import { readsPlainly } from '../../io/net/socket';
 import { kTouch } from '../../io/net/symbols';
 import * as native from '../../native/http';
 import { HeadFlag, ReaderEvent } from '../../native/http';
@@ -46,11 +49,18 @@ export abstract class Connection extends Wire {
   protected receiving: IncomingMessage | undefined = undefined;
   private attached = false;
   private pauses = 0;
+  private socketPaused = false;
+  private diverted = false;
+  /** The async resource of the current exchange, while async hooks are enabled. */
+  protected scope: Scope | undefined = undefined;
 
   protected abstract onHead(flags: number, text: string, fields: string): void;
   protected abstract onError(error: Error, isParseError: boolean): void;
   protected abstract onSocketEnd(): void;
   protected abstract onSocketClose(): void;
+
+  /** The async resource for the message whose head has arrived. Only called while hooks are enabled. */
+  protected abstract scopeOfNextMessage(): Scope | undefined;
 
   private static readonly listeners = {
     error(this: Listened, error: Error): void {
@@ -72,7 +82,10 @@ export abstract class Connection extends Wire {
     },
     // A script that wants the raw bytes too gets them, and HTTP then reads them from the socket.
     newListener(this: Listened, name: string): void {
-      if (name === 'data' || name === 'readable') this[kConnection]?.detach();
+      if (name === 'data' || name === 'readable') this[kConnection]?.onRawListener();
+    },
+    flowChanged(this: Listened): void {
+      this[kConnection]?.followSocketFlow();
     },
   };
 
@@ -91,24 +104,59 @@ export abstract class Connection extends Wire {
   private closeReader(): void {
     close(this.reader);
     this.reader = 0;
-    this.attached = false;
+    this.attached = this.socketPaused = false;
+    this.setScope(undefined);
   }
 
   protected stopReader(): void {
     this.closeReader();
     const socket: Listened | undefined = this.madeSocket;
     if (socket?.[kConnection] !== this) return;
-    const { data, newListener } = Connection.listeners;
-    socket.removeListener('data', data).removeListener('newListener', newListener);
+    const { data, newListener, flowChanged } = Connection.listeners;
+    if (this.diverted) Reflect.deleteProperty(socket, 'push');
+    this.diverted = false;
+    socket
+      .removeListener('data', data)
+      .removeListener('newListener', newListener)
+      .removeListener('pause', flowChanged)
+      .removeListener('resume', flowChanged);
+  }
+
+  /** Until HTTP is over, the reader alone gets the socket's bytes, whatever a script asks of the socket. */
+  protected divertSocket(): void {
+    const { socket } = this;
+    const { push } = socket;
+    while (this.reader !== 0 && socket.readableLength > 0) socket.read();
+    if (this.reader === 0) return;
+    socket.removeListener('data', Connection.listeners.data);
+    Object.assign(socket, { readableFlowing: null });
+    this.diverted = true;
+    socket.push = (chunk: Uint8Array | null) => {
+      if (chunk === null) {
+        native.finish(this.reader);
+        return push.call(socket, null);
+      }
+      native.feed(this.reader, chunk);
+      // An empty chunk ends the read that the stream was waiting for.
+      push.call(socket, new FastBuffer(0));
+      if (this.pauses === 0) socket.read(0);
+      return this.pauses === 0;
+    };
+  }
+
+  protected setScope(scope: Scope | undefined): void {
+    if (this.scope !== undefined && this.scope !== scope) execution.observer?.destroyed(this.scope);
+    this.scope = scope;
   }
 
   protected listenTo(socket: Listened): void {
     const hasListeners = isParked(socket);
     socket[kConnection] = this;
     if (!hasListeners) {
-      const { error, end, close, data, newListener } = Connection.listeners;
+      const { error, end, close, data, newListener, flowChanged } = Connection.listeners;
       socket.on('error', error).on('end', end).on('close', close);
-      if (this.reader !== 0) socket.on('data', data).on('newListener', newListener);
+      if (this.reader !== 0)
+        socket.on('data', data).on('pause', flowChanged).on('resume', flowChanged).on('newListener', newListener);
     }
     this.attachIfAlone(socket);
   }
@@ -134,12 +182,12 @@ export abstract class Connection extends Wire {
   }
 
   /** Ends HTTP here, and returns the bytes that came after the head. */
-  protected releaseForUpgrade(): Buffer {
+  protected releaseForUpgrade(flowing: boolean | null = null): Buffer {
     const { socket } = this;
     const unread = new FastBuffer(native.takeUnread(this.reader));
     this.stopListening();
     socket._httpMessage = null;
-    Object.assign(socket, { readableFlowing: null });
+    Object.assign(socket, { readableFlowing: flowing });
     return unread;
   }
 
@@ -148,14 +196,23 @@ export abstract class Connection extends Wire {
     this.attached = true;
   }
 
-  private detach(): void {
+  protected onRawListener(): void {
     if (!this.attached) return;
-    this.attached = false;
+    if (this.socketPaused) native.setSocketPaused(this.reader, false);
+    this.attached = this.socketPaused = false;
     native.detach(this.reader);
     if (this.pauses !== 0) this.socket.pause();
   }
 
-  private feed(chunk: Uint8Array): void {
+  /** The socket's own flow stops bytes that pass through it. An attached reader has to be told. */
+  private followSocketFlow(): void {
+    const paused = this.socket.readableFlowing === false;
+    if (!this.attached || this.diverted || paused === this.socketPaused) return;
+    this.socketPaused = paused;
+    native.setSocketPaused(this.reader, paused);
+  }
+
+  protected feed(chunk: Uint8Array): void {
     this.attachIfAlone(this.socket);
     if (this.reader !== 0) native.feed(this.reader, chunk);
   }
@@ -164,20 +221,29 @@ export abstract class Connection extends Wire {
     const stream = this.attached || this.reader === 0 ? 0 : nativeStreamOf(socket);
     const isAlone =
       stream !== 0 && socket.listenerCount('data') === 1 && socket.readableFlowing && socket.readableLength === 0;
-    if (isAlone) this.attach(stream);
+    if (isAlone && readsPlainly(socket as never)) this.attach(stream);
   }
 
   setPaused(reason: Pause, paused: boolean): void {
     const wasPaused = this.pauses !== 0;
     this.pauses = paused ? this.pauses | reason : this.pauses & ~reason;
     if (wasPaused === (this.pauses !== 0) || this.reader === 0) return;
-    if (!this.attached) this.socket[paused ? 'pause' : 'resume']();
+    if (!this.attached && !this.diverted) this.socket[paused ? 'pause' : 'resume']();
     native.setPaused(this.reader, paused);
+    if (this.diverted && this.pauses === 0) this.socket.read(0);
   }
 
   /** The script wants more of `message`. */
   readMore(message: IncomingMessage): void {
-    if (message === this.receiving) this.setPaused(Pause.Body, false);
+    if (message === this.receiving) this.readOn();
+  }
+
+  // As in Node, this also ends a pause that a script asked of the socket.
+  private readOn(): void {
+    this.setPaused(Pause.Body, false);
+    if (this.pauses !== 0 || this.reader === 0 || this.diverted || this.madeSocket?.readableFlowing !== false) return;
+    this.socket.resume();
+    this.followSocketFlow();
   }
 
   /** Fills in what requests and responses have in common. Returns false if it had to leave fields out. */
@@ -195,10 +261,22 @@ export abstract class Connection extends Wire {
   protected endMessage(message: IncomingMessage): void {
     this.receiving = undefined;
     completeMessage(message);
-    this.setPaused(Pause.Body, false);
+    this.readOn();
   }
 
   private onReaderEvent(
+    event: ReaderEvent,
+    number: number,
+    first: string | ArrayBuffer,
+    second: string,
+    bytes: ArrayBuffer | undefined,
+  ): void {
+    if (execution.observer !== undefined && event === ReaderEvent.Head) this.setScope(this.scopeOfNextMessage());
+    if (this.scope === undefined) this.handleReaderEvent(event, number, first, second, bytes);
+    else runInScope(this.scope, this.handleReaderEvent as AnyFunction, this, [event, number, first, second, bytes]);
+  }
+
+  private handleReaderEvent(
     event: ReaderEvent,
     number: number,
     first: string | ArrayBuffer,

@@ -1,11 +1,15 @@
-// A request or response that is being written: its body, back-pressure and end.
+// A request or response that is being written: its fields, body, back-pressure and end.
 
 import { Buffer } from '../../core/buffer/buffer';
 import { callableClass } from '../../core/classes/callable';
 import { ERR_INVALID_ARG_TYPE, ERR_METHOD_NOT_IMPLEMENTED } from '../../core/errors/common';
+import { checkString } from '../../core/errors/validate';
 import { captureRejectionSymbol } from '../../core/events/emitter';
 import { nextTick } from '../../core/loop/ticks';
 import { isUint8Array } from '../../core/util/types';
+import { SendMode } from '../../native/http';
+import * as sockets from '../../native/socket';
+import { descriptor, sendHeld } from '../../native/stream';
 import { getDefaultHighWaterMark } from '../../streams/node/defaults';
 import {
   ERR_STREAM_ALREADY_FINISHED,
@@ -14,11 +18,26 @@ import {
   ERR_STREAM_NULL_VALUES,
   ERR_STREAM_WRITE_AFTER_END,
 } from '../../streams/node/errors';
-import { type FileSlice, kWriteFile } from '../../streams/node/file-sink';
-import { ERR_HTTP_BODY_NOT_ALLOWED, ERR_HTTP_CONTENT_LENGTH_MISMATCH, ERR_INVALID_CHAR } from './errors';
+import { kTakesBorrowed, kWriteBorrowed } from '../../streams/node/file-sink';
+import { Stream } from '../../streams/node/legacy';
+import {
+  ERR_HTTP_BODY_NOT_ALLOWED,
+  ERR_HTTP_CONTENT_LENGTH_MISMATCH,
+  ERR_HTTP_HEADERS_SENT,
+  ERR_INVALID_CHAR,
+} from './errors';
 import { fieldLines, forEachGiven, type GivenHeaders } from './head';
-import { HeaderMethods } from './header-methods';
-import { isFieldText, validateHeaderName } from './outgoing-fields';
+import {
+  type Field,
+  FieldList,
+  type FieldValue,
+  fieldKey,
+  fieldName,
+  isFieldText,
+  Role,
+  roleOf,
+  validateHeaderName,
+} from './outgoing-fields';
 import {
   addEndCallback,
   attachWire,
@@ -26,12 +45,13 @@ import {
   outgoingRare,
   output,
   type Rare,
+  unsentOf,
   type WriteCallback,
   whenDrained,
   whenFlushed,
 } from './output';
 import { kFields, kFlags, kOwner, kRare, kWire } from './symbols';
-import { type Transport, Wire } from './wire';
+import { nativeStreamOf, type Transport, Wire } from './wire';
 
 export interface OutgoingOptions {
   highWaterMark?: number | undefined;
@@ -48,7 +68,22 @@ export interface Owner {
 
 type Chunk = string | Uint8Array;
 
-class Members extends HeaderMethods {
+const kBodySize = Symbol('kBodySize');
+
+function findField(message: Members, name: unknown): Field | undefined {
+  checkString(name, 'name');
+  return message[kFields]?.find(fieldKey(name));
+}
+
+const FRAMING = Role.Connection | Role.ContentLength | Role.TransferEncoding;
+
+class Members extends Stream {
+  declare [kFields]: FieldList | undefined;
+  /** The Role of each field that was removed, and so is not added by default; and Flag bits. */
+  declare [kFlags]: number;
+  /** The text of the head, once it is fixed. */
+  declare _header: string | null;
+  declare sendDate: boolean;
   declare [kWire]: Wire | undefined;
   declare [kOwner]: Owner | undefined;
   declare [kRare]: Rare | undefined;
@@ -66,6 +101,8 @@ class Members extends HeaderMethods {
   declare _headerSent: boolean;
   declare _closed: boolean;
   declare _contentLength: number | null;
+  /** How many bytes of the body have been written, if it has a declared length and comes in pieces. */
+  declare [kBodySize]: number;
   declare statusCode?: number;
   declare agent?: unknown;
 
@@ -98,10 +135,13 @@ class Members extends HeaderMethods {
     return this.finished;
   }
   get writableFinished(): boolean {
-    return this.finished && ((this[kFlags] & Flag.Sent) !== 0 || this.writableLength === 0);
+    if (!this.finished) return false;
+    sendHeld();
+    return (this[kFlags] & Flag.Sent) !== 0 || (this.outputSize === 0 && this[kWire]?.confirm() !== false);
   }
   get writableLength(): number {
-    return this.outputSize + (this[kWire]?.unsent ?? 0);
+    this[kWire]?.confirm();
+    return unsentOf(this);
   }
   get writableHighWaterMark(): number {
     return this[kWire]?.highWaterMark ?? this[kRare]?.highWaterMark ?? getDefaultHighWaterMark(false);
@@ -114,6 +154,79 @@ class Members extends HeaderMethods {
   }
   get writableObjectMode(): boolean {
     return false;
+  }
+
+  get headersSent(): boolean {
+    return Boolean(this._header);
+  }
+
+  setHeader(name: string, value: FieldValue): this {
+    if (this._header) throw ERR_HTTP_HEADERS_SENT('set');
+    const field = fieldName(name);
+    field.line(value);
+    this[kFields] ??= new FieldList();
+    this[kFields].set(field, value);
+    return this;
+  }
+
+  appendHeader(name: string, value: FieldValue): this {
+    if (this._header) throw ERR_HTTP_HEADERS_SENT('append');
+    fieldName(name).line(value);
+    const field = findField(this, name);
+    if (field === undefined) return this.setHeader(name, value);
+    // The first list is copied, since the script may give the same one to every response.
+    if (field.appended !== field.value) field.value = field.appended = [field.value].flat();
+    for (const each of [value].flat()) field.appended?.push(each);
+    return this;
+  }
+
+  /** From a Map or a Headers. */
+  setHeaders(headers: Map<string, FieldValue>): this {
+    if (this._header) throw ERR_HTTP_HEADERS_SENT('set');
+    if (Array.isArray(headers) || typeof headers?.keys !== 'function' || typeof headers.get !== 'function') {
+      throw ERR_INVALID_ARG_TYPE('headers', ['Headers', 'Map'], headers);
+    }
+    // A Headers yields each cookie by itself.
+    const cookies: FieldValue[] = [];
+    for (const [name, value] of headers) {
+      if (name === 'set-cookie') cookies.push(value);
+      else this.setHeader(name, value);
+    }
+    if (cookies.length > 0) this.setHeader('set-cookie', cookies.flat());
+    return this;
+  }
+
+  getHeader(name: string): FieldValue | undefined {
+    return findField(this, name)?.value;
+  }
+
+  hasHeader(name: string): boolean {
+    return findField(this, name) !== undefined;
+  }
+
+  getHeaderNames(): string[] {
+    return this[kFields]?.fields.map(({ name }) => name.key) ?? [];
+  }
+
+  getRawHeaderNames(): string[] {
+    return this[kFields]?.fields.map(({ name }) => name.text) ?? [];
+  }
+
+  getHeaders(): Record<string, FieldValue> {
+    const headers: Record<string, FieldValue> = {};
+    Object.setPrototypeOf(headers, null); // Object.create(null) would start as a hash table.
+    for (const { name, value } of this[kFields]?.fields ?? []) headers[name.key] = value;
+    return headers;
+  }
+
+  removeHeader(name: string): void {
+    checkString(name, 'name');
+    if (this._header) throw ERR_HTTP_HEADERS_SENT('remove');
+    const key = fieldKey(name);
+    const role = roleOf(key);
+    if (role === Role.Date) this.sendDate = false;
+    this[kFlags] |= role & FRAMING;
+    this[kFields]?.remove(key);
   }
 
   _implicitHeader(): void {
@@ -151,17 +264,22 @@ class Members extends HeaderMethods {
     return this;
   }
 
-  [kWriteFile](slice: FileSlice, done: () => void): boolean {
-    if (this.write !== plainWrite || this.finished || this.destroyed) return false;
-    // First, since it may run a script's hooks.
-    if (!this._header) this._implicitHeader();
-    const wire = this[kWire];
-    const isPlain = this.write === plainWrite && !this.finished && this._hasBody && !this.strictContentLength;
-    if (!isPlain || !wire?.sendsFiles) return false;
-    if (this.chunkedEncoding) wire.sendFile(takeHead(this) + chunkLine(slice.length), slice, '\r\n');
-    else wire.sendFile(takeHead(this), slice, '');
-    wire.whenSent(call, done);
-    return true;
+  [kTakesBorrowed](): boolean {
+    const isOpen = !this.finished && !this.destroyed && this._hasBody;
+    return isOpen && this.write === plainWrite && this[kWire]?.sendsDirectly === true;
+  }
+
+  [kWriteBorrowed](bytes: Uint8Array, done: () => void): void {
+    try {
+      // First, since it may run a script's hooks, and those may change anything.
+      if (!this._header) this._implicitHeader();
+      if (this[kTakesBorrowed]()) sendBorrowed(this, bytes);
+      else this.write(Buffer.from(bytes));
+    } catch (error) {
+      this.destroy(error as Error);
+    }
+    if (this[kWire]) this[kWire].whenWritten(call, done);
+    else nextTick(done);
   }
 
   addTrailers(trailers: GivenHeaders): void {
@@ -194,7 +312,11 @@ class Members extends HeaderMethods {
     if (this.destroyed) return this;
     this.destroyed = true;
     outgoingRare(this).error = error;
-    withSocket(this, (socket) => socket.destroy(error));
+    withSocket(this, (socket) => {
+      // Nothing but a reset tells the peer that such a body is not whole.
+      if (endsByClosing(this)) resetOnClose(socket);
+      socket.destroy(error);
+    });
     return this;
   }
 
@@ -211,6 +333,16 @@ const plainWrite = Members.prototype.write;
 
 function call(done: () => void): void {
   done();
+}
+
+function endsByClosing(message: Members): boolean {
+  const hasFraming = message.chunkedEncoding || message._contentLength !== null || !message._hasBody;
+  return message._headerSent && !message.finished && !hasFraming;
+}
+
+function resetOnClose(socket: Transport): void {
+  const stream = nativeStreamOf(socket);
+  if (stream !== 0) sockets.resetOnClose(descriptor(stream));
 }
 
 /** Calls `use` with the message's socket, now or when it gets one. */
@@ -256,7 +388,7 @@ function sendRaw(
 ): boolean {
   if (typeof encoding === 'function') output(message, head, data, '', false, encoding);
   else output(message, head, encode(data, encoding), '', false, callback);
-  return message.writableLength < message.writableHighWaterMark;
+  return unsentOf(message) < message.writableHighWaterMark;
 }
 
 function refuseWrite(message: Members, error: Error, callback: WriteCallback | undefined): void {
@@ -267,18 +399,29 @@ function refuseWrite(message: Members, error: Error, callback: WriteCallback | u
   });
 }
 
-function countStrictly(message: Members, data: Chunk, isLast: boolean): void {
+function countBody(message: Members, data: Chunk, isLast: boolean): void {
   const declared = message._contentLength;
   if (declared === null || message.chunkedEncoding || !message._hasBody) return;
-  const written = outgoingRare(message).bodySize + sizeOf(data);
-  if (isLast ? written !== declared : written > declared) throw ERR_HTTP_CONTENT_LENGTH_MISMATCH(written, declared);
-  outgoingRare(message).bodySize = written;
+  const written = message[kBodySize] + sizeOf(data);
+  const isShort = isLast && written < declared;
+  if (message.strictContentLength && (isShort || written > declared))
+    throw ERR_HTTP_CONTENT_LENGTH_MISMATCH(written, declared);
+  message[kBodySize] = written;
+  // Or the peer would take the start of the next message for the rest of this one.
+  if (isShort) message._last = true;
+}
+
+function sendBorrowed(message: Members, bytes: Uint8Array): void {
+  countBody(message, bytes, false);
+  const head = takeHead(message);
+  if (message.chunkedEncoding) message[kWire]?.send(head + chunkLine(bytes.length), bytes, '\r\n', SendMode.Borrowed);
+  else message[kWire]?.send(head, bytes, '', SendMode.Borrowed);
 }
 
 /** Frames one piece of the body, and sends it behind the head if that has not gone yet. */
 function sendBody(message: Members, given: Chunk, isLast: boolean, callback: WriteCallback | undefined): void {
   let data = given;
-  if (message.strictContentLength) countStrictly(message, data, isLast);
+  if (!isLast || message[kBodySize] > 0 || message.strictContentLength) countBody(message, data, isLast);
   if (!message._hasBody) {
     if (data.length > 0 && message[kFlags] & Flag.RejectsBody) throw ERR_HTTP_BODY_NOT_ALLOWED();
     data = '';
@@ -308,7 +451,7 @@ function write(
   }
   if (!message._header) message._implicitHeader();
   sendBody(message, encode(chunk, encoding), false, callback);
-  if (message.writableLength < message.writableHighWaterMark) return true;
+  if (unsentOf(message) < message.writableHighWaterMark) return true;
   whenDrained(message);
   return false;
 }
@@ -365,6 +508,7 @@ export const OutgoingMessage = callableClass(function OutgoingMessage(this: Memb
   this._headerSent = false;
   this._closed = false;
   this._contentLength = null;
+  this[kBodySize] = 0;
   if (options?.highWaterMark !== undefined) outgoingRare(this).highWaterMark = options.highWaterMark;
 }, Members);
 

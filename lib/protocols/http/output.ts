@@ -1,6 +1,11 @@
 // Where an outgoing message's bytes go: to its wire, or to a backlog until it has one. A request waits
 // for its socket, and a pipelined response for the ones before it.
 
+import { type AsyncContext, currentContext } from '../../core/loop/context';
+import { plainEmit } from '../../io/net/socket';
+import { SendMode } from '../../native/http';
+import { kOnlyUnpipes } from '../../streams/node/pipe';
+import { onServerResponseFinish } from './channels';
 import type { OutgoingMessage } from './outgoing-message';
 import { kFlags, kOwner, kRare, kWire } from './symbols';
 import type { Wire } from './wire';
@@ -19,7 +24,8 @@ export const enum Flag {
 export class Rare {
   backlog: [before: string, data: string | Uint8Array, after: string, callback: WriteCallback | undefined][] = [];
   backlogSize = 0;
-  bodySize = 0;
+  /** Of the latest write to the backlog, which is sent from the end of another message. */
+  context: AsyncContext;
   corks = 0;
   trailers = '';
   highWaterMark: number | undefined;
@@ -50,16 +56,21 @@ export function output(
     const rare = outgoingRare(message);
     rare.backlog.push([before, data, after, callback]);
     rare.backlogSize += before.length + data.length + after.length;
+    rare.context = currentContext();
     message[kOwner]?.onBuffered?.();
     return;
   }
-  wire.send(before, data, after, more);
+  wire.send(before, data, after, more ? SendMode.More : SendMode.Whole);
   if (typeof callback === 'function') wire.whenSent(callBack, callback);
+}
+
+export function unsentOf(message: OutgoingMessage): number {
+  return message.outputSize + (message[kWire]?.unsent ?? 0);
 }
 
 function emitDrain(message: OutgoingMessage, error?: Error | null): void {
   if (error || message.finished || message.destroyed) return;
-  if (message.writableLength > 0) {
+  if (message[kWire]?.confirm() !== true) {
     message[kWire]?.whenSent(emitDrain, message);
     return;
   }
@@ -81,8 +92,24 @@ export function addEndCallback(message: OutgoingMessage, callback: WriteCallback
   rare.endCallbacks.push(callback);
 }
 
+function reachesScript(listeners: unknown): boolean {
+  return listeners !== undefined && !(kOnlyUnpipes in (listeners as object));
+}
+
+/** Whether a script will hear that the message has been sent. If none will, its last bytes may be held for a run. */
+function isWatched(message: OutgoingMessage): boolean {
+  if (message.emit !== plainEmit || message[kRare]?.endCallbacks || onServerResponseFinish.hasSubscribers) return true;
+  const events = message._events;
+  return events !== undefined && (reachesScript(events.finish) || reachesScript(events.close));
+}
+
 function emitFinish(message: OutgoingMessage, error?: Error | null): void {
-  const isSent = !error && !message[kWire]?.madeSocket?._hadError;
+  const wire = message[kWire];
+  if (!error && isWatched(message) && wire?.confirm() === false) {
+    wire.whenSent(emitFinish, message);
+    return;
+  }
+  const isSent = !error && !wire?.madeSocket?._hadError;
   if (isSent) {
     message[kFlags] |= Flag.Sent;
     message[kOwner]?.onSent(message);
@@ -92,9 +119,9 @@ function emitFinish(message: OutgoingMessage, error?: Error | null): void {
   if (isSent) message.emit('finish');
 }
 
-/** Emits 'finish' likewise. */
+/** Emits 'finish' once all that was written has left. */
 export function whenFlushed(message: OutgoingMessage): void {
-  message[kWire]?.whenSent(emitFinish, message);
+  message[kWire]?.whenWritten(emitFinish, message);
 }
 
 /** Gives the message its turn on `wire`, and sends its backlog: at the end of the tick, with `hold`. */

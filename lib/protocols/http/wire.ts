@@ -1,32 +1,38 @@
 // The way out for a connection's messages. Bytes go straight to the native queue of a plain socket, the
-// same one that socket.write() feeds; any other duplex, or a socket that a script has corked or patched,
-// gets them through write().
+// same one that socket.write() feeds, and the socket counts them as a write in progress until the kernel has
+// them. Any other duplex, or a socket that is corked, patched or behind with its writes, gets them through write().
 
 import type { Socket as AnySocket } from 'node:net';
 import { errnoError, errorNumber } from '../../core/errors/system';
 import { type AsyncContext, currentContext, enterContext } from '../../core/loop/context';
 import { nextTick } from '../../core/loop/ticks';
-import { Socket } from '../../io/net/socket';
+import { Queue } from '../../core/util/queue';
+import { awaitNativeDrain, kUseContext, Socket, writesPlainly } from '../../io/net/socket';
 import { StreamHandle } from '../../io/net/stream-handle';
-import { kOnDrain, kTouch } from '../../io/net/symbols';
-import { send, sendFile, sendsFiles } from '../../native/http';
+import { kTouch } from '../../io/net/symbols';
+import { SendMode, send } from '../../native/http';
 import type { ResourceId } from '../../native/resource';
+import { confirm, type WriteStatus } from '../../native/stream';
 import { getDefaultHighWaterMark } from '../../streams/node/defaults';
 import { ERR_STREAM_DESTROYED } from '../../streams/node/errors';
-import type { FileSlice } from '../../streams/node/file-sink';
+import { countOutsideWrite, finishOutsideWrite } from '../../streams/node/outside-write';
 
 /** Anything that passes for a socket: a Writable is enough to send to. */
 export type Transport = AnySocket & {
   _handle?: unknown;
   _httpMessage?: unknown;
   _hadError?: boolean;
+  _writableState?: { length: number };
   [kTouch]?: () => void;
-  [kOnDrain]?: (() => void) | undefined;
+  [kUseContext]?: (context: AsyncContext) => void;
 };
 
-type Waiter = { position: number; context: AsyncContext; notify: (error?: Error | null) => void };
-
-const plainWrite: unknown = Socket.prototype.write;
+interface Waiter {
+  /** How many sends must be done. */
+  sends: number;
+  context: AsyncContext;
+  notify: (error?: Error | null) => void;
+}
 
 /** The id of the native stream under `socket`, or 0 if it has none that is connected. */
 export function nativeStreamOf(socket: Transport): ResourceId {
@@ -35,11 +41,17 @@ export function nativeStreamOf(socket: Transport): ResourceId {
 }
 
 export class Wire {
-  /** How much was sent, and how much of that has left. A string counts by its length. */
-  private issued = 0;
-  private confirmed = 0;
-  private waiters: Waiter[] | undefined = undefined;
-  private flushScheduled = false;
+  /** How many sends there have been, and how many of them are done. */
+  private sends = 0;
+  private sendsDone = 0;
+  private waiters: Queue<Waiter> | undefined = undefined;
+  /** The size of the direct sends that wait for the end of the tick, and the number of the last. */
+  private corkedSize = 0;
+  private lastCorked = 0;
+  /** A direct send that counts as done may still be held for the loop's next run of writes. */
+  private mayBeHeld = false;
+  /** A script waits to hear of the next direct send, so that must not be held. */
+  private isWatched = false;
   /** The native queue holds bytes that the kernel would not take. */
   blocked = false;
 
@@ -53,102 +65,152 @@ export class Wire {
     return this.madeSocket as Transport;
   }
 
+  /** What a writer has to wait for. As in a stream, a string counts by its length. */
   get unsent(): number {
-    return this.issued - this.confirmed;
+    const socket = this.madeSocket;
+    if (socket === undefined) return this.corkedSize;
+    return socket.destroyed ? 0 : (socket._writableState?.length ?? socket.writableLength ?? 0);
   }
 
   get highWaterMark(): number {
     return this.socket.writableHighWaterMark ?? getDefaultHighWaterMark(false);
   }
 
-  /** With `more`, the bytes wait for the end of the tick, so that small writes leave together. */
-  send(before: string, data: string | Uint8Array, after: string, more: boolean): void {
-    this.issued += before.length + data.length + after.length;
+  /** Whether send() would bypass the socket's write(), as SendMode.Borrowed needs. */
+  get sendsDirectly(): boolean {
+    return this.directStream() !== 0;
+  }
+
+  /** With SendMode.More, the bytes wait for the end of the tick, so that small writes leave together. */
+  send(before: string, data: string | Uint8Array, after: string, mode: SendMode): void {
     const stream = this.directStream();
+    const size = before.length + data.length + after.length;
     if (stream === 0) {
-      this.writeToSocket(before, data, after, more);
-    } else if (more) {
-      send(stream, before, data, after, true);
-      if (!this.flushScheduled) nextTick(Wire.flush, this);
-      this.flushScheduled = true;
-    } else {
-      this.afterSend(send(stream, before, data, after, false), this.issued);
+      if (size > 0) this.writeToSocket(before, data, after, mode === SendMode.More);
+      return;
     }
+    this.madeSocket?.[kTouch]?.();
+    const status = send(stream, before, data, after, mode);
+    if (mode !== SendMode.More) this.afterDirectSend(stream, status, size, ++this.sends);
+    else if (size > 0) this.noteCorked(size);
   }
 
-  get sendsFiles(): boolean {
-    const stream = this.directStream();
-    return stream !== 0 && sendsFiles(stream);
+  /** Makes sure that no bytes are held, and says whether the kernel has all that was sent. */
+  confirm(): boolean {
+    const stream = this.mayBeHeld && this.corkedSize === 0 ? this.nativeStream() : 0;
+    if (stream !== 0) {
+      this.mayBeHeld = false;
+      const status = confirm(stream);
+      if (status !== 0) this.awaitDrain(status, status, ++this.sends);
+    }
+    return this.sendsDone === this.sends;
   }
 
-  sendFile(before: string, { fd, position, length }: FileSlice, after: string): void {
-    this.issued += before.length + length + after.length;
-    this.afterSend(sendFile(this.directStream(), before, fd, position, length, after), this.issued);
-  }
-
-  /** Calls back, never at once, when all that was sent so far has left or is lost. Nothing comes of a closed socket. */
+  /** Calls back, never at once, when the kernel has all that was sent so far, or that is lost. */
   whenSent<Target>(notify: (target: Target, error?: Error | null) => void, target: Target): void {
-    if (this.confirmed === this.issued) {
+    this.isWatched = !this.confirm();
+    this.whenWritten(notify, target);
+  }
+
+  /** The same, but the bytes may still be held: confirm() before telling a script that they are sent. */
+  whenWritten<Target>(notify: (target: Target, error?: Error | null) => void, target: Target): void {
+    if (this.sendsDone === this.sends) {
       nextTick(notify, target);
       return;
     }
-    this.waiters ??= [];
-    this.waiters.push({ position: this.issued, context: currentContext(), notify: (error) => notify(target, error) });
+    this.waiters ??= new Queue();
+    this.waiters.push({ sends: this.sends, context: currentContext(), notify: (error) => notify(target, error) });
   }
 
   /** Tells those who still wait that their bytes will never be sent. */
   protected abandonWrites(): void {
-    if (this.waiters !== undefined) {
+    if (this.waiters?.size) {
       const cause = this.blocked ? errnoError(errorNumber('ECANCELED'), 'write') : ERR_STREAM_DESTROYED('write');
-      this.confirm(this.issued, this.socket.errored ?? cause);
+      this.settle(this.sends, this.socket.errored ?? cause);
     }
     this.blocked = false;
   }
 
+  /** The socket that has just been made takes over the count of what is corked. */
+  protected onSocketMade(): void {
+    if (this.corkedSize > 0) countOutsideWrite(this.plainSocket, this.corkedSize);
+  }
+
+  /** Only a net.Socket is ever sent to directly. */
+  private get plainSocket(): Socket {
+    return this.socket as unknown as Socket;
+  }
+
+  private nativeStream(): ResourceId {
+    return this.madeSocket === undefined ? this.bareStream : nativeStreamOf(this.madeSocket);
+  }
+
   private directStream(): ResourceId {
-    const socket = this.madeSocket;
-    if (socket === undefined) return this.bareStream;
-    const isPlain =
-      socket.write === plainWrite && socket.writable && socket.writableLength + socket.writableCorked === 0;
-    if (!isPlain) return 0;
-    socket[kTouch]?.();
-    return nativeStreamOf(socket);
+    if (this.madeSocket === undefined && writesPlainly(Socket.prototype)) return this.bareStream;
+    const socket = this.plainSocket;
+    if (!writesPlainly(socket) || !socket.writable) return 0;
+    const state = socket._writableState;
+    return state.length === this.corkedSize && state.corked + state.bufferedRequestCount === 0
+      ? this.nativeStream()
+      : 0;
   }
 
-  private static flush(wire: Wire): void {
-    wire.flushScheduled = false;
-    const socket = wire.madeSocket;
-    const stream = socket === undefined ? wire.bareStream : nativeStreamOf(socket);
-    if (stream === 0 || wire.unsent === 0) return;
-    // What went through the socket since then is confirmed by the socket.
-    const position = wire.issued - (socket?.writableLength ?? 0);
-    wire.afterSend(send(stream, '', '', '', false), position);
+  private noteCorked(size: number): void {
+    if (this.corkedSize === 0) nextTick(Wire.uncork, this);
+    this.corkedSize += size;
+    this.lastCorked = ++this.sends;
+    if (this.madeSocket !== undefined) countOutsideWrite(this.plainSocket, size);
   }
 
-  private afterSend(status: number, position: number): void {
-    if (status === 0) {
-      if (this.waiters === undefined) this.confirmed = position;
-      else nextTick(() => this.confirm(position));
+  private static uncork(wire: Wire): void {
+    if (wire.corkedSize === 0) return;
+    const stream = wire.nativeStream();
+    if (stream !== 0) {
+      wire.afterDirectSend(stream, send(stream, '', '', '', SendMode.Whole), 0, wire.lastCorked);
       return;
     }
+    // The socket has been destroyed, and the bytes with it.
+    wire.corkedSize = 0;
+    if (wire.madeSocket !== undefined) finishOutsideWrite(wire.plainSocket);
+  }
+
+  /** The send numbered `number` had `size`, and took along what was corked. */
+  private afterDirectSend(stream: ResourceId, given: WriteStatus, size: number, number: number): void {
+    const status = given === 0 && this.isWatched ? confirm(stream) : given;
+    this.mayBeHeld = status === 0 && !this.isWatched;
+    this.isWatched = false;
+    if (status !== 0) {
+      this.awaitDrain(status, size, number);
+      return;
+    }
+    if (this.waiters?.size) nextTick(() => this.settle(number));
+    else this.sendsDone = number;
+    if (this.corkedSize === 0) return;
+    this.corkedSize = 0;
+    if (this.madeSocket !== undefined) finishOutsideWrite(this.plainSocket);
+  }
+
+  private awaitDrain(status: WriteStatus, size: number, number: number): void {
+    const socket = this.plainSocket;
+    const wasCorked = this.corkedSize > 0;
+    this.corkedSize = 0;
     this.blocked = true;
-    const { socket } = this;
     if (status < 0) {
       socket.destroy(errnoError(status, 'write'));
+      if (wasCorked) finishOutsideWrite(socket);
       return;
     }
-    socket[kOnDrain] = () => {
-      socket[kOnDrain] = undefined;
-      if (socket.destroyed) return;
+    awaitNativeDrain(socket, size, () => {
       this.blocked = false;
-      this.confirm(this.issued - socket.writableLength);
-    };
+      this.settle(number);
+    });
   }
 
   private writeToSocket(before: string, data: string | Uint8Array, after: string, more: boolean): void {
-    const { socket, issued } = this;
-    if (socket.destroyed || socket.writable === false || before.length + data.length + after.length === 0) return;
-    const written = (error?: Error | null) => this.confirm(issued, error);
+    const { socket } = this;
+    const number = ++this.sends;
+    if (socket.destroyed || socket.writable === false) return;
+    const written = (error?: Error | null) => this.settle(number, error);
     socket.cork?.();
     if (before !== '') socket.write(before, 'latin1', data.length + after.length === 0 ? written : undefined);
     if (data.length > 0) socket.write(data, 'utf8', after === '' ? written : undefined);
@@ -157,18 +219,17 @@ export class Wire {
     else socket.uncork?.();
   }
 
-  private confirm(position: number, error?: Error | null): void {
-    const settled = Math.max(this.confirmed, position);
-    // Lost bytes stay unsent, so that their message never counts as finished.
-    if (!error) this.confirmed = settled;
+  private settle(number: number, error?: Error | null): void {
+    const settled = Math.max(this.sendsDone, number);
+    // Lost sends stay undone, so that their message never counts as finished.
+    if (!error) this.sendsDone = settled;
     const { waiters } = this;
     if (waiters === undefined) return;
-    const firstUnsent = waiters.findIndex((waiter) => waiter.position > settled);
-    if (firstUnsent < 0) this.waiters = undefined;
     const outer = currentContext();
-    for (const { context, notify } of firstUnsent < 0 ? waiters : waiters.splice(0, firstUnsent)) {
-      enterContext(context);
-      notify(error);
+    for (let waiter = waiters.peek(); waiter !== undefined && waiter.sends <= settled; waiter = waiters.peek()) {
+      waiters.shift();
+      enterContext(waiter.context);
+      waiter.notify(error);
     }
     enterContext(outer);
   }

@@ -4,7 +4,7 @@
 import { Buffer, FastBuffer } from '../../core/buffer/buffer';
 import { setImmediate } from '../../core/loop/immediates';
 import { nextTick } from '../../core/loop/ticks';
-import { setTimeout } from '../../core/loop/timers';
+import { endAndLinger } from '../../io/net/linger';
 import * as native from '../../native/http2';
 import { nativeStreamOf, type Transport } from '../http/wire';
 import type { Http2Connection } from './connection';
@@ -18,9 +18,6 @@ export type Socket = Transport & {
   servername?: string | false | null;
   disableRenegotiation?(): void;
 };
-
-// Closing while the peer still sends would reset the connection, and lose what it has yet to read.
-const LINGER_MS = 5000;
 
 function onError(this: Socket, error: Error & { code?: string }): void {
   const connection = this[kConnection];
@@ -83,8 +80,5 @@ export function release(socket: Socket, last: Buffer | undefined, gracefully: bo
     setImmediate(destroy);
     return;
   }
-  socket.resume().end(() => {
-    const timer = setTimeout(destroy, LINGER_MS).unref();
-    socket.once('close', () => timer.close());
-  });
+  endAndLinger(socket);
 }

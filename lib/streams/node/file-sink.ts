@@ -1,17 +1,11 @@
-// How a file reaches a piped destination without passing through JavaScript.
+// How a file reaches a piped destination through one buffer that is used again and again.
 
-export interface FileSlice {
-  fd: number;
-  position: number;
-  length: number;
-}
-
-export const kWriteFile = Symbol('writeFile');
+export const kTakesBorrowed = Symbol('takesBorrowed');
+export const kWriteBorrowed = Symbol('writeBorrowed');
 
 export interface FileSink {
-  /**
-   * Like write(), and calls `done` once the slice has left or is lost. The descriptor is not needed
-   * after the call. Returns false, and takes nothing, if the bytes have to go through write().
-   */
-  [kWriteFile]?(slice: FileSlice, done: () => void): boolean;
+  /** Whether no script would see the chunks that write() got now. */
+  [kTakesBorrowed](): boolean;
+  /** Like write(), but keeps no hold on `bytes`. It calls `done`, never at once, when it has room for more. */
+  [kWriteBorrowed](bytes: Uint8Array, done: () => void): void;
 }

@@ -11,6 +11,9 @@ interface UnpipeTicket {
   hasUnpiped: boolean;
 }
 
+/** Marks the listener that pipe() gives to its destination's 'finish' and 'close', which tells no script of them. */
+export const kOnlyUnpipes = Symbol('onlyUnpipes');
+
 export function pipe(source: Readable, destination: Destination, options: PipeOptions | undefined): void {
   const state = source._readableState;
   if (state.pipes.length === 1 && !(state.awaitDrainWriters instanceof Set))
@@ -22,6 +25,7 @@ export function pipe(source: Readable, destination: Destination, options: PipeOp
   let awaitsDrain = false;
 
   const separate = () => source.unpipe(destination);
+  separate[kOnlyUnpipes] = true;
   const onEnd = options?.end === false || destination._isStdio ? separate : () => destination.end();
 
   function holdBack(): void {

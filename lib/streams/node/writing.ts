@@ -66,7 +66,7 @@ export function write(
 }
 
 /** Marks a write as in progress, and returns what completes it. */
-function begin(stream: Writable, state: WritableState, size: number, callback: Callback): Callback {
+export function begin(stream: Writable, state: WritableState, size: number, callback: Callback): Callback {
   state.writelen = size;
   state.writecb = callback;
   state.writing = state.sync = true;

@@ -1,13 +1,19 @@
 // HTTP/1: reading messages, and writing them straight to a native stream.
 
+#include <v8-template.h>
+
 #include <cerrno>
 
-#include "bindings/http/message_reader.h"
-#include "bindings/net/outgoing.h"
+#include "connection/message_reader.h"
+#include "connection/outgoing.h"
 #include "http/syntax.h"
 
 namespace gyre::bindings {
 namespace {
+
+using connection::Connection;
+using connection::MessageReader;
+using connection::Outgoing;
 
 std::unique_ptr<MessageReader> create_reader(runtime::Realm& realm, bool is_request, bool bodiless,
                                              uint32_t max_head_size, http::Strictness strictness,
@@ -16,33 +22,35 @@ std::unique_ptr<MessageReader> create_reader(runtime::Realm& realm, bool is_requ
   return std::make_unique<MessageReader>(realm, options, std::move(listener));
 }
 
+// What lib/native/http.d.ts calls SendMode.
+enum class SendMode { kWhole, kMore, kBorrowed, kLast = kBorrowed };
+
 // `before` and `after` are framing, one byte a character.
-double send(StreamHandle& handle, engine::Value before, engine::Value data, engine::Value after,
-            bool more) {
+double send(Connection& handle, engine::Value before, engine::Value data, engine::Value after,
+            SendMode mode) {
   v8::Isolate* isolate = handle.realm().isolate();
   Outgoing& outgoing = handle.realm().state<Outgoing>().start();
-  if (!outgoing.add(isolate, before, true) || !outgoing.add(isolate, data, false) ||
-      !outgoing.add(isolate, after, true)) {
+  if (!outgoing.add(isolate, before, true)) return -EINVAL;
+  if (mode == SendMode::kBorrowed) {
+    outgoing.add_borrowed(engine::borrow_bytes(data).value_or(MutableBytes()));
+  } else if (!outgoing.add(isolate, data, false)) {
     return -EINVAL;
   }
+  if (!outgoing.add(isolate, after, true)) return -EINVAL;
   io::Stream& stream = handle.stream();
   return outgoing.finish([&](std::span<const SharedBytes> chunks) {
-    if (!more) return handle.report_write(stream.write(chunks));
-    stream.hold(chunks);
+    if (mode != SendMode::kMore) return handle.report_unwatched_write(stream.write(chunks));
+    stream.cork(chunks);
     return 0.0;
   });
 }
 
-bool sends_files(StreamHandle& handle) { return handle.stream().sends_files(); }
+v8::Local<v8::Function> blank_class(runtime::Realm& realm) {
+  return v8::FunctionTemplate::New(realm.isolate())->GetFunction(realm.context()).ToLocalChecked();
+}
 
-double send_file(StreamHandle& handle, v8::Local<v8::String> before, int fd, int64_t position,
-                 uint32_t size, v8::Local<v8::String> after) {
-  ByteBuffer framing;
-  engine::append_latin1(handle.realm().isolate(), before, framing);
-  const size_t split = framing.size();
-  engine::append_latin1(handle.realm().isolate(), after, framing);
-  return handle.report_write(handle.stream().write_file(
-      framing.bytes().first(split), {fd, position, size}, framing.bytes().subspan(split)));
+v8::Local<v8::Object> copy_object(v8::Isolate* isolate, v8::Local<v8::Object> object) {
+  return object->Clone(isolate);
 }
 
 std::vector<std::string_view> methods() { return {std::from_range, http::kMethods}; }
@@ -55,12 +63,14 @@ constexpr engine::Export kExports[] = {
     engine::function<&MessageReader::feed>("feed"),
     engine::function<&MessageReader::finish>("finish"),
     engine::function<&MessageReader::set_paused>("setPaused"),
+    engine::function<&MessageReader::set_socket_paused>("setSocketPaused"),
     engine::function<&MessageReader::take_unread>("takeUnread"),
     engine::function<&MessageReader::message_age>("messageAge"),
+    engine::function<&MessageReader::has_unread>("hasUnread"),
     engine::function<&MessageReader::in_head>("inHead"),
     engine::function<send>("send"),
-    engine::function<sends_files>("sendsFiles"),
-    engine::function<send_file>("sendFile"),
+    engine::function<blank_class>("blankClass"),
+    engine::function<copy_object>("copyObject"),
     engine::function<methods>("methods"),
     engine::function<field_names>("fieldNames"),
 };

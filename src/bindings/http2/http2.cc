@@ -1,6 +1,6 @@
 // HTTP/2 sessions.
 
-#include "bindings/http2/link.h"
+#include "connection/http2_link.h"
 #include "engine/encoding.h"
 
 namespace gyre {
@@ -30,6 +30,7 @@ constexpr auto engine::kFields<Options> = std::tuple{
 namespace gyre::bindings {
 namespace {
 
+using connection::Http2Link;
 using http::h2::Session;
 using http::h2::StreamId;
 using String = v8::Local<v8::String>;

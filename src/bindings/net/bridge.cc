@@ -1,20 +1,22 @@
 // A native stream over a script's duplex, for TLS and HTTP/2.
 
-#include "bindings/net/stream_handle.h"
+#include "connection/connection.h"
 #include "io/bridge_stream.h"
 
 namespace gyre::bindings {
 namespace {
 
+using connection::Connection;
+
 // The carrier's own way to the stream, since a filter may come between that and its handle.
 using Link = std::weak_ptr<io::BridgeStream>;
 
-std::tuple<std::unique_ptr<StreamHandle>, std::shared_ptr<Link>> open(runtime::Realm& realm,
-                                                                      runtime::Callback on_demand) {
+std::tuple<std::unique_ptr<Connection>, std::shared_ptr<Link>> open(runtime::Realm& realm,
+                                                                    runtime::Callback on_demand) {
   auto stream = std::make_unique<io::BridgeStream>(
       realm.loop(), [&realm, on_demand = std::move(on_demand)] { realm.enter(on_demand); });
   auto link = std::make_shared<Link>(stream->reference());
-  return {std::make_unique<StreamHandle>(realm, std::move(stream)), std::move(link)};
+  return {std::make_unique<Connection>(realm, std::move(stream)), std::move(link)};
 }
 
 std::tuple<ByteBuffer, bool, bool> take(Link& link) {

@@ -4,44 +4,17 @@
 
 #include <fcntl.h>
 
-#include "bindings/net/stream_handle.h"
+#include "connection/listener.h"
 #include "io/fd_stream.h"
-#include "io/net/acceptor.h"
 #include "io/net/bind.h"
 
 namespace gyre::bindings {
 namespace {
 
+using connection::Connection;
+using connection::Listener;
 using io::Address;
 using io::or_errno;
-
-std::unique_ptr<io::FdStream> socket_stream(runtime::Realm& realm, Fd fd) {
-  return std::make_unique<io::FdStream>(realm.loop(), std::move(fd), io::FdStream::Kind::kSocket);
-}
-
-runtime::ResourceId add_stream(runtime::Realm& realm, std::unique_ptr<io::Stream> stream) {
-  return realm.resources().add(std::make_unique<StreamHandle>(realm, std::move(stream)));
-}
-
-class Listener final : public runtime::Resource {
- public:
-  Listener(runtime::Realm& realm, Fd fd, runtime::Callback on_accept)
-      : on_accept_(std::move(on_accept)),
-        acceptor_(realm.loop(), std::move(fd), [this, &realm](Fd connection, int status) {
-          if (connection) status = add_stream(realm, socket_stream(realm, std::move(connection)));
-          realm.enter(on_accept_, status);
-        }) {}
-
-  io::Acceptor& acceptor() { return acceptor_; }
-  void set_referenced(bool referenced) override { acceptor_.set_referenced(referenced); }
-  std::string_view kind() const override {
-    return io::socket_family(acceptor_.fd()) == AF_UNIX ? "PipeWrap" : "TCPServerWrap";
-  }
-
- private:
-  runtime::Callback on_accept_;
-  io::Acceptor acceptor_;
-};
 
 // With no port, `host` names a Unix socket.
 std::optional<Address> to_address(std::string_view host, std::optional<uint16_t> port) {
@@ -70,9 +43,10 @@ int connect(runtime::Realm& realm, int number, std::string_view host,
   const std::optional<Address> address = to_address(host, port);
   if (!address) return -EINVAL;
   if (::connect(number, address->get(), address->size()) < 0 && errno != EINPROGRESS) return -errno;
-  auto stream = socket_stream(realm, std::move(fd));
+  auto stream =
+      std::make_unique<io::FdStream>(realm.loop(), std::move(fd), io::FdStream::Kind::kConnection);
   if (const int status = stream->await_connection()) return status;
-  return add_stream(realm, std::move(stream));
+  return realm.resources().add(std::make_unique<Connection>(realm, std::move(stream)));
 }
 
 int listen(runtime::Realm& realm, int fd, int backlog, std::optional<Path> file,

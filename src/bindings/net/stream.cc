@@ -5,66 +5,75 @@
 
 #include <cerrno>
 
-#include "bindings/net/outgoing.h"
-#include "bindings/net/stream_handle.h"
+#include "connection/connection.h"
+#include "connection/outgoing.h"
 #include "io/error.h"
 #include "io/fd_stream.h"
 
 namespace gyre::bindings {
 namespace {
 
+using connection::Connection;
+using connection::Outgoing;
 using Kind = io::FdStream::Kind;
 
-Result<std::unique_ptr<StreamHandle>> open(runtime::Realm& realm, int fd) {
+Result<std::unique_ptr<Connection>> open(runtime::Realm& realm, int fd) {
   struct stat status{};
   if (fstat(fd, &status) < 0) return io::system_error(errno, "open");
   const Kind kind = S_ISSOCK(status.st_mode) ? Kind::kSocket : Kind::kOther;
-  return std::make_unique<StreamHandle>(realm,
-                                        std::make_unique<io::FdStream>(realm.loop(), Fd(fd), kind));
+  return std::make_unique<Connection>(realm,
+                                      std::make_unique<io::FdStream>(realm.loop(), Fd(fd), kind));
 }
 
-int set_reading(StreamHandle& handle, bool reading) { return handle.stream().set_reading(reading); }
+int set_reading(Connection& handle, bool reading) { return handle.stream().set_reading(reading); }
 
-double write_all(StreamHandle& handle, std::span<const engine::Value> pieces, bool latin1) {
+double write_all(Connection& handle, std::span<const engine::Value> pieces, bool latin1,
+                 bool watched) {
   Outgoing& outgoing = handle.realm().state<Outgoing>().start();
   for (const engine::Value piece : pieces) {
     if (!outgoing.add(handle.realm().isolate(), piece, latin1)) return -EINVAL;
   }
-  return handle.report_write(
-      outgoing.finish([&](auto chunks) { return handle.stream().write(chunks); }));
+  const int status = outgoing.finish([&](auto chunks) { return handle.stream().write(chunks); });
+  return watched ? handle.report_write(status) : handle.report_unwatched_write(status);
 }
 
-double write(StreamHandle& handle, engine::Value data, bool latin1) {
-  return write_all(handle, {&data, 1}, latin1);
+double write(Connection& handle, engine::Value data, bool latin1, bool watched) {
+  return write_all(handle, {&data, 1}, latin1, watched);
 }
 
-double writev(StreamHandle& handle, const std::vector<engine::Value>& pieces) {
-  return write_all(handle, pieces, false);
+double writev(Connection& handle, const std::vector<engine::Value>& pieces, bool watched) {
+  return write_all(handle, pieces, false, watched);
 }
 
-double shutdown(StreamHandle& handle) { return handle.report_write(handle.stream().shutdown()); }
+double shutdown(Connection& handle) { return handle.report_write(handle.stream().shutdown()); }
 
-int descriptor(StreamHandle& handle) { return handle.stream().fd(); }
-size_t queued(StreamHandle& handle) { return handle.stream().queued(); }
-uint64_t bytes_read(StreamHandle& handle) { return handle.stream().bytes_read(); }
-uint64_t bytes_written(StreamHandle& handle) { return handle.stream().bytes_written(); }
+double confirm(Connection& handle) { return handle.report_write(0); }
+void send_held(runtime::Realm& realm) { realm.loop().send_list().flush(); }
 
-Result<io::FdStream*> unfiltered(StreamHandle& handle) {
+int descriptor(Connection& handle) { return handle.stream().fd(); }
+size_t queued(Connection& handle) {
+  handle.stream().confirm();
+  return handle.stream().queued();
+}
+uint64_t bytes_read(Connection& handle) { return handle.stream().bytes_read(); }
+uint64_t bytes_written(Connection& handle) { return handle.stream().bytes_written(); }
+
+Result<io::FdStream*> unfiltered(Connection& handle) {
   if (auto* stream = dynamic_cast<io::FdStream*>(&handle.stream())) return stream;
   return io::system_error(ENOTSUP, "write");
 }
 
-Result<void> flush_blocking(StreamHandle& handle) {
+Result<void> flush_blocking(Connection& handle) {
   GYRE_TRY(unfiltered(handle))->flush_blocking();
   return {};
 }
 
-Result<void> receive_descriptors(StreamHandle& handle, bool receive) {
+Result<void> receive_descriptors(Connection& handle, bool receive) {
   GYRE_TRY(unfiltered(handle))->receive_descriptors(receive);
   return {};
 }
 
-Result<void> attach_descriptor(StreamHandle& handle, int fd) {
+Result<void> attach_descriptor(Connection& handle, int fd) {
   io::FdStream* stream = GYRE_TRY(unfiltered(handle));
   Fd copy(fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
   if (!copy) return io::system_error(errno, "write");
@@ -74,11 +83,14 @@ Result<void> attach_descriptor(StreamHandle& handle, int fd) {
 
 constexpr engine::Export kExports[] = {
     engine::function<open>("open"),
-    engine::function<&StreamHandle::listen>("listen"),
+    engine::function<&Connection::listen>("listen"),
     engine::function<set_reading>("setReading"),
     engine::function<write>("write"),
     engine::function<writev>("writev"),
     engine::function<shutdown>("shutdown"),
+    engine::function<confirm>("confirm"),
+    engine::function<send_held>("sendHeld"),
+    engine::function<Connection::send_all_queued>("sendAllQueued"),
     engine::function<descriptor>("descriptor"),
     engine::function<queued>("queued"),
     engine::function<bytes_read>("bytesRead"),

@@ -11,7 +11,6 @@ namespace {
 
 // Stops the workers and closes every port and connection.
 void stop_serving(runtime::Realm& realm) {
-  realm.loop().flush_streams();
   ServingHost* host = ServingHost::of(realm);
   const bool is_supervised = host && host->membership().settings().loops > 0;
   if (host) host->registry().evacuate();

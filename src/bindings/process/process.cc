@@ -8,10 +8,10 @@
 #include <csignal>
 #include <cstring>
 
-#include "io/outbox.h"
 #include "io/process/self.h"
 #include "io/process/signals.h"
 #include "io/process/terminal.h"
+#include "io/send_list.h"
 #include "runtime/realm.h"
 
 namespace gyre::bindings {
@@ -38,7 +38,7 @@ int watch_signal(runtime::Realm& realm, int number, v8::Local<v8::Function> list
 }
 
 int send_signal(pid_t pid, int number) {
-  io::Outbox::of_this_thread().flush();  // It may be the end of this process.
+  io::SendList::send_held();  // It may be the end of this process.
   return kill(pid, number) == 0 ? 0 : -errno;
 }
 
@@ -46,7 +46,7 @@ pid_t pid() { return getpid(); }
 pid_t parent_pid() { return getppid(); }
 
 void abort_process() {
-  io::Outbox::of_this_thread().flush();
+  io::SendList::send_held();
   io::restore_terminal();
   std::abort();
 }

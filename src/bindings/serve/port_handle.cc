@@ -8,6 +8,8 @@
 namespace gyre::bindings {
 namespace {
 
+using connection::Connection;
+
 class TrackingGate final : public io::FdStream::Gate {
  public:
   TrackingGate(serve::ConnectionRegistry& registry,
@@ -49,7 +51,7 @@ void PortHandle::open(bool http, runtime::Callback on_connection) {
   host_.sentinel().note_listening();
 }
 
-bool PortHandle::keep(StreamHandle& accepted) {
+bool PortHandle::keep(Connection& accepted) {
   auto* stream = dynamic_cast<io::FdStream*>(&accepted.stream());
   if (!stream) return true;
   if (host_.registry().pass_on_new(*port_, stream->fd())) return false;
@@ -67,10 +69,10 @@ void PortHandle::track(io::FdStream& stream) {
 void PortHandle::admit(Fd connection) {
   runtime::Realm& realm = host_.realm();
   auto stream = std::make_unique<io::FdStream>(realm.loop(), std::move(connection),
-                                               io::FdStream::Kind::kSocket);
+                                               io::FdStream::Kind::kConnection);
   track(*stream);
   realm.enter(on_connection_,
-              realm.resources().add(std::make_unique<StreamHandle>(realm, std::move(stream))));
+              realm.resources().add(std::make_unique<Connection>(realm, std::move(stream))));
 }
 
 void PortHandle::admit_all(std::vector<Fd> connections) {
@@ -85,7 +87,7 @@ void PortHandle::admit_parked() { admit_all(host_.registry().take_parked(*port_)
 void PortHandle::read_queue() {
   constexpr int kBurst = 64;
   const Lifetime::Watch self(lifetime_);
-  for (int taken = 0; taken < kBurst && !self.ended(); taken++) {
+  for (int taken = 0; taken < kBurst && !self.ended() && !host_.realm().stopping(); taken++) {
     // From now on, the queue is for this loop's successor.
     if (host_.registry().process().phase() == serve::Phase::kRetiring) return queue_.stop();
     Fd connection = serve::dequeue(port_->queue.get(), host_.registry().loop_record());

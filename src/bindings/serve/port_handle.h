@@ -1,7 +1,7 @@
 #pragma once
 
-#include "bindings/net/stream_handle.h"
 #include "bindings/serve/host.h"
+#include "connection/connection.h"
 #include "io/fd_stream.h"
 #include "serve/readable.h"
 
@@ -20,7 +20,7 @@ class PortHandle final : public runtime::Resource {
   // Once the socket listens. `on_connection` gets the id of each stream that it brings in.
   void open(bool http, runtime::Callback on_connection);
   // For a connection that the server has accepted. If false, another loop has it: close it here.
-  bool keep(StreamHandle& accepted);
+  bool keep(connection::Connection& accepted);
   // Brings in what has connected so far, and lets go of the socket.
   void stop_accepting();
   void admit_parked();

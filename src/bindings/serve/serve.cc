@@ -2,9 +2,9 @@
 
 #include <fcntl.h>
 
-#include "bindings/http/message_reader.h"
 #include "bindings/serve/port_handle.h"
-#include "bindings/serve/tracker.h"
+#include "connection/message_reader.h"
+#include "connection/request_tracker.h"
 
 template <>
 struct gyre::engine::Implicit<gyre::bindings::ServingHost*> {
@@ -18,6 +18,10 @@ struct gyre::engine::Implicit<gyre::bindings::ServingHost*> {
 
 namespace gyre::bindings {
 namespace {
+
+using connection::Connection;
+using connection::MessageReader;
+using connection::RequestTracker;
 
 bool is_active(runtime::Realm& realm) { return ServingHost::of(realm) != nullptr; }
 bool is_supervised(ServingHost& host) { return host.membership().supervisor_fd() >= 0; }
@@ -45,14 +49,15 @@ int own_port(ServingHost& host, int listener) {
   return port->listener ? add_port(host, std::move(port)) : -errno;
 }
 
-void track(ServingHost& host, MessageReader& reader, StreamHandle& handle, bool as_accepted) {
+void track(ServingHost& host, MessageReader& reader, Connection& handle, bool as_accepted) {
   const io::Stream& stream = handle.stream();
   std::shared_ptr<serve::TrackedConnection> tracked = host.registry().find(stream.fd());
   if (!tracked) return;
   const bool movable = as_accepted && tracked->port().http && reader.is_attached_to(handle) &&
                        typeid(stream) == typeid(io::FdStream) &&
                        stream.bytes_read() + stream.bytes_written() == 0;
-  reader.track(std::make_unique<Tracker>(host, std::move(tracked), movable));
+  reader.track(std::make_unique<RequestTracker>(host.sentinel(), host.registry().loop_record(),
+                                                std::move(tracked), movable));
 }
 
 constexpr engine::Export kExports[] = {

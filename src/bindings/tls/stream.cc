@@ -3,7 +3,7 @@
 #include "crypto/tls/stream.h"
 
 #include "bindings/crypto/convert.h"
-#include "bindings/net/stream_handle.h"
+#include "connection/connection.h"
 #include "crypto/tls/facts.h"
 
 namespace gyre {
@@ -51,7 +51,7 @@ struct engine::FromJs<tls::Stream*> {
   static constexpr auto kType = "ResourceId";
 
   static std::optional<tls::Stream*> convert(v8::Isolate* isolate, Value value) {
-    const auto handle = from_js<bindings::StreamHandle*>(isolate, value);
+    const auto handle = from_js<connection::Connection*>(isolate, value);
     auto* stream = handle ? dynamic_cast<tls::Stream*>(&(*handle)->stream()) : nullptr;
     return stream ? std::optional(stream) : std::nullopt;
   }
@@ -101,7 +101,7 @@ class Reporter final : public tls::Stream::Observer {
   Listener listener_;
 };
 
-Outcome<void> start(StreamHandle& handle, tls::Context& context, const Options& options,
+Outcome<void> start(connection::Connection& handle, tls::Context& context, const Options& options,
                     Listener listener, std::optional<Bytes> received) {
   auto connection = std::make_shared<Connection>();
   GYRE_TRY(connection->open(context, options));

@@ -10,6 +10,7 @@
 #include "cli/watch/restarter.h"
 #include "engine/platform.h"
 #include "engine/time_zones.h"
+#include "io/process/signals.h"
 #include "modules/load_report.h"
 #include "runtime/cleanup.h"
 #include "runtime/diagnostics/profile_files.h"
@@ -80,6 +81,8 @@ int run_application(const std::string& program, runtime::Launch launch, serve::S
   const engine::Image image(Bytes(_binary_gyre_image_start, _binary_gyre_image_end));
   auto loop = io::Loop::create();
   if (!loop) return complain(program, loop.error(), kFailed);
+  (*loop)->send_list().enable();
+  io::guard_ending_signals();
   runtime::Realm realm(image, *std::move(loop), std::move(launch), *limits);
   std::optional<bindings::ServingHost> host;
   if (membership) host.emplace(realm, *membership);

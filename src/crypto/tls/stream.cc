@@ -117,10 +117,12 @@ void Stream::on_end() {
 }
 
 void Stream::on_drain(int status) {
+  if (peer_left_first_) return;
   if (status < 0) {
     send_status_ = status;
     // With nothing left in the queue, this is what makes the next flush meet the failure.
     shutdown();
+    await_drain();  // A write that was held below has been reported as done.
   }
   on_writable();
 }
@@ -242,6 +244,13 @@ int Stream::send_output() {
   return send_status_;
 }
 
+int Stream::confirm() {
+  if (peer_left_first_) return 0;
+  const int status = below_->confirm();
+  if (!below_->drained()) below_->await_drain();
+  return status;
+}
+
 void Stream::await_handshake() {
   writer_waits_ = true;
   if (handshake_due_ && !running_) schedule();
@@ -280,11 +289,12 @@ ssize_t Stream::transmit(std::span<const SharedBytes> chunks) {
 }
 
 int Stream::transmit_end() {
-  if (send_status_ < 0) return send_status_;
+  if (const int status = send_status_ < 0 ? send_status_ : confirm()) return status;
   if (can_send()) {
     connection_->close();
     // The peer may have closed already, and then it has no use for the notice.
-    if (send_output() < 0) return send_status_ = 0;
+    peer_left_first_ = send_output() < 0 || confirm() < 0;
+    if (peer_left_first_) return send_status_ = 0;
   } else if (!ended_) {
     await_handshake();
     return -EAGAIN;

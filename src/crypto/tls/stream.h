@@ -28,6 +28,7 @@ class Stream final : public io::Stream, private io::Stream::Listener {
   int set_reading(bool reading) override;
   void set_referenced(bool referenced) override { below_->set_referenced(referenced); }
   int fd() const override { return below_->fd(); }
+  int confirm() override;
 
   Connection& connection() const { return *connection_; }
   void approve();
@@ -77,7 +78,8 @@ class Stream final : public io::Stream, private io::Stream::Listener {
   bool handshake_due_ = true;  // The first one. Reading drives any other.
   bool writer_waits_ = false;  // For can_send().
   bool below_ended_ = false;
-  bool ended_ = false;  // Nothing more will be read.
+  bool peer_left_first_ = false;  // Our closing notice could not be sent.
+  bool ended_ = false;            // Nothing more will be read.
 };
 
 }  // namespace gyre::crypto::tls

@@ -1,6 +1,7 @@
 #include "io/files/descriptor.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -80,6 +81,12 @@ Result<size_t> read(int fd, MutableBytes into, int64_t position) {
 size_t read_cached(int fd, MutableBytes into, int64_t position) {
   const iovec vector{into.data(), into.size()};
   return std::max<ssize_t>(preadv2(fd, &vector, 1, position < 0 ? -1 : position, RWF_NOWAIT), 0);
+}
+
+bool ends_at(int fd, int64_t position) {
+  struct stat status{};
+  if (fstat(fd, &status) < 0 || !S_ISREG(status.st_mode) || status.st_size == 0) return false;
+  return (position < 0 ? lseek(fd, 0, SEEK_CUR) : position) == status.st_size;
 }
 
 Result<size_t> read_scattered(int fd, const std::vector<SharedMutableBytes>& into,

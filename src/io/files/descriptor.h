@@ -23,6 +23,9 @@ Result<size_t> read_scattered(int fd, const std::vector<SharedMutableBytes>& int
 // Reads only what needs no wait, which may be less than the file has. Returns 0 if that is nothing,
 // for whatever reason: read() then says why.
 size_t read_cached(int fd, MutableBytes into, int64_t position);
+// Whether a regular file has nothing from `position` on, or from its own offset if that is
+// negative. False says nothing, as for the files of /proc, whose size is always 0.
+bool ends_at(int fd, int64_t position);
 
 // Both write all they can, and fail only if that is nothing.
 Result<size_t> write(int fd, Bytes bytes, int64_t position);

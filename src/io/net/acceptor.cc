@@ -37,6 +37,7 @@ bool concerns_one_connection(int error) {
 
 Acceptor::Acceptor(Loop& loop, Fd fd, OnAccept on_accept)
     : Watcher(loop.poller()),
+      loop_(loop),
       fd_(std::move(fd)),
       on_accept_(std::move(on_accept)),
       retry_(loop, [this] { set_accepting(accepting_); }) {}
@@ -64,7 +65,8 @@ void Acceptor::on_ready(uint32_t) {
   const uint64_t round = heartbeat.rounds();
   const int most = round - std::exchange(last_round_, round) <= 1 ? kBurst : 1;
   const Lifetime::Watch self(lifetime_);
-  for (int taken = 0; taken < most && !self.ended() && accepting_; taken++) {
+  for (int taken = 0; taken < most && !self.ended() && accepting_ && !loop_.interrupted();
+       taken++) {
     Fd connection(accept4(fd(), nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC));
     const int error = errno;
     if (connection) {

@@ -32,6 +32,7 @@ class Acceptor final : private Watcher {
   void on_ready(uint32_t events) override;
   void back_off();
 
+  Loop& loop_;
   Fd fd_;
   OnAccept on_accept_;
   std::string file_;

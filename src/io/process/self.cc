@@ -11,7 +11,7 @@
 #include <climits>
 
 #include "io/error.h"
-#include "io/outbox.h"
+#include "io/send_list.h"
 
 namespace gyre::io {
 
@@ -90,7 +90,7 @@ std::vector<char*> c_strings(const std::vector<Path>& strings) {
 
 Result<void> replace_process(const Path& file, const std::vector<Path>& arguments,
                              const std::vector<Path>& environment) {
-  Outbox::of_this_thread().flush();
+  SendList::send_held();
   for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) fcntl(fd, F_SETFD, 0);
   execve(file.c_str(), c_strings(arguments).data(), c_strings(environment).data());
   return system_error(errno, "execve", file.bytes);

@@ -10,17 +10,19 @@
 #include <thread>
 
 #include "io/process/terminal.h"
+#include "io/send_list.h"
 
 namespace gyre::io {
 namespace {
 
 constexpr std::array kEndingSignals{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-std::atomic<bool> guards_terminal = false;
+std::atomic<bool> guards_ending = false;
 std::atomic<bool> delays_ending = false;
 std::atomic<int> pending_signal = 0;
 sem_t signalled;
 
-void restore_terminal_and_end(int number) {
+void tidy_up_and_end(int number) {
+  SendList::send_held();
   restore_terminal();
   std::signal(number, SIG_DFL);
   std::raise(number);
@@ -30,7 +32,7 @@ void on_ending_signal(int number) {
   if (delays_ending && pending_signal.exchange(number) == 0) {
     sem_post(&signalled);
   } else {
-    restore_terminal_and_end(number);
+    tidy_up_and_end(number);
   }
 }
 
@@ -43,13 +45,13 @@ void restore_default_action(int number) {
     // Node reserves it, so tools send it without asking. Unlike SIG_IGN, children do not inherit
     // this.
     std::signal(number, [](int) {});
-  } else if (guards_terminal && std::ranges::contains(kEndingSignals, number)) {
+  } else if (guards_ending && std::ranges::contains(kEndingSignals, number)) {
     std::signal(number, on_ending_signal);
   }
 }
 
-void restore_terminal_on_signals() {
-  if (guards_terminal.exchange(true)) return;
+void guard_ending_signals() {
+  if (guards_ending.exchange(true)) return;
   for (const int number : kEndingSignals) {
     struct sigaction current{};
     sigaction(number, nullptr, &current);
@@ -66,14 +68,14 @@ void before_ending_signals(void (*task)()) {
       task();
     }).detach();
     delays_ending = true;
-    restore_terminal_on_signals();
+    guard_ending_signals();
   });
 }
 
 bool ending_signal_pending() { return pending_signal != 0; }
 
 void end_if_signalled() {
-  if (ending_signal_pending()) restore_terminal_and_end(pending_signal);
+  if (ending_signal_pending()) tidy_up_and_end(pending_signal);
 }
 
 SignalListener::SignalListener(Loop& loop, Task on_signal) : on_signal_(std::move(on_signal)) {

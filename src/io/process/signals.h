@@ -7,8 +7,9 @@ namespace gyre::io {
 
 // Gives a signal the action that it has in gyre while nothing listens for it.
 void restore_default_action(int number);
-// From now on, the signals that end the process first put the terminal back as it was found.
-void restore_terminal_on_signals();
+// From now on, the signals that end the process first send the writes that are held for a run, and
+// put the terminal back as it was found.
+void guard_ending_signals();
 // From now on, the first such signal only calls `task` on a thread of its own. The task must end
 // in end_if_signalled(). A second signal ends the process at once. Only the first call counts.
 void before_ending_signals(void (*task)());

@@ -35,7 +35,7 @@ int set_raw_mode(int fd, bool raw) {
   termios settings = found_settings;
   cfmakeraw(&settings);
   settings.c_oflag = found_settings.c_oflag;  // "\n" still starts a new line.
-  restore_terminal_on_signals();
+  guard_ending_signals();
   raw_terminal = copy.release();
   return tcsetattr(fd, TCSADRAIN, &settings) == 0 ? 0 : -errno;
 }

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "base/check.h"
+#include "io/send_list.h"
 #include "serve/queue.h"
 
 namespace gyre::serve {
@@ -233,9 +234,9 @@ bool ConnectionRegistry::give_up(const Idle& connection, const std::function<boo
   TrackedConnection& tracked = *connection.tracked;
   const auto shared = shared_.lock();
   if (!tracked.claim(connection.idle_period)) return false;
-  outbox_.flush();  // Its last response may be there.
   const int fd = tracked.fd();
-  const bool passed = pass(fd);
+  // Its last response may be held for a run, and must not be left behind.
+  const bool passed = io::SendList::send_held_for(fd) && pass(fd);
   if (passed) {
     const auto place = shared->entries.find(fd);
     unwatch(place->second);

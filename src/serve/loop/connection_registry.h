@@ -4,7 +4,6 @@
 
 #include "base/guarded.h"
 #include "base/thread_affinity.h"
-#include "io/outbox.h"
 #include "serve/loop/tracked_connection.h"
 #include "serve/loop_table.h"
 
@@ -103,7 +102,6 @@ class ConnectionRegistry {
   ProcessRecord& process_;
   LoopRecord& loop_record_;
   const int poller_;
-  io::Outbox& outbox_ = io::Outbox::of_this_thread();  // The loop's.
   const std::function<void()> wake_loop_;
   const Fd watched_;  // The sentinel's epoll set. It is empty until the loop first falls behind.
   const Fd placeholder_;  // What a descriptor becomes when its connection is gone.

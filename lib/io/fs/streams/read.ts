@@ -3,8 +3,8 @@ import { callableClass } from '../../../core/classes/callable';
 import { ERR_OUT_OF_RANGE } from '../../../core/errors/common';
 import { checkInteger } from '../../../core/errors/validate';
 import { setImmediate } from '../../../core/loop/immediates';
-import { findCached, readCached, seek } from '../../../native/fs-cached';
-import { type FileSink, kWriteFile } from '../../../streams/node/file-sink';
+import { endsAt, readCached } from '../../../native/fs-cached';
+import { type FileSink, kTakesBorrowed, kWriteBorrowed } from '../../../streams/node/file-sink';
 import { finished } from '../../../streams/node/finished';
 import { fail } from '../../../streams/node/lifecycle';
 import { Readable } from '../../../streams/node/readable';
@@ -13,9 +13,11 @@ import { addFileMembers, type Counted, type Done, type FileStream, kFile, Stream
 
 const CHUNK_SIZE = 64 * 1024;
 const MOST_COPIED_AT_ONCE = 256 * 1024;
-const MOST_SENT_AT_ONCE = 1024 * 1024;
 const { emit, push } = Readable.prototype;
 const kSpare = Symbol('spare');
+
+/** What sendToSink() reads into. It is away while it is in use, since a sink may run a script that reads too. */
+let sharedBuffer: Buffer | undefined;
 
 export interface FileReadStreamMembers extends Omit<FileStream, keyof Readable | 'close'> {}
 export class FileReadStreamMembers extends Readable {
@@ -47,7 +49,7 @@ export class FileReadStreamMembers extends Readable {
     // Copying from the page cache costs less than waking a thread. A patched read() sees every call.
     const mayCopy = file.fs.read === originals.read && size <= MOST_COPIED_AT_ONCE && typeof this.fd === 'number';
     const cached = mayCopy ? readCached(this.fd as number, buffer, this.pos ?? -1) : 0;
-    if (cached > 0) setImmediate(onRead, null, cached);
+    if (cached > 0 || (mayCopy && endsAt(this.fd as number, this.pos ?? -1))) setImmediate(onRead, null, cached);
     else file.fs.read(this.fd as number, buffer, 0, size, this.pos, onRead);
   }
 
@@ -63,27 +65,28 @@ function unwatchedSink(stream: FileReadStreamMembers): FileSink | undefined {
   const isOnlyPiped = state.pipes.length === 1 && typeof stream._events?.data === 'function';
   const isPassedOn = state.flowing && state.length === 0 && state.decoder === null;
   const isPatched = stream.push !== push || stream.emit !== emit || stream[kFile].fs.read !== originals.read;
-  return isOnlyPiped && isPassedOn && !isPatched ? (state.pipes[0] as FileSink) : undefined;
+  const sink = isOnlyPiped && isPassedOn && !isPatched ? (state.pipes[0] as Partial<FileSink>) : undefined;
+  return sink?.[kTakesBorrowed]?.() ? (sink as FileSink) : undefined;
 }
 
-/** Does one _read() with sendfile, if it can. */
+/** Does one _read() with no chunk to allocate, if it can. */
 function sendToSink(stream: FileReadStreamMembers, left: number): boolean {
   const { fd } = stream;
   const sink = unwatchedSink(stream);
-  if (sink?.[kWriteFile] === undefined || typeof fd !== 'number') return false;
-  const found = findCached(fd, stream.pos ?? -1, Math.min(left, MOST_SENT_AT_ONCE));
-  if (found === undefined) return false;
-  const [position, length, endsFile] = found;
-  const isLast = endsFile || length === left;
-  const goOn = () => stream.destroyed || stream.push(isLast ? null : undefined);
-  // Other connections get a turn between slices.
-  const done = isLast ? goOn : () => setImmediate(goOn);
-
-  if (!sink[kWriteFile]({ fd, position, length }, done)) return false;
-  if (stream.pos === undefined) seek(fd, position + length);
-  stream._readableState.dataEmitted = true;
-  advance(stream, length);
-  return true;
+  if (sink === undefined || typeof fd !== 'number') return false;
+  const buffer = sharedBuffer ?? Buffer.allocUnsafeSlow(MOST_COPIED_AT_ONCE);
+  const count = readCached(fd, left < buffer.length ? buffer.subarray(0, left) : buffer, stream.pos ?? -1);
+  if (count > 0) {
+    advance(stream, count);
+    stream._readableState.dataEmitted = true;
+    const isLast = count === left || endsAt(fd, stream.pos ?? -1);
+    const goOn = () => stream.destroyed || stream.push(isLast ? null : undefined);
+    sharedBuffer = undefined;
+    // Other connections get a turn between pieces.
+    sink[kWriteBorrowed](buffer.subarray(0, count), isLast ? goOn : () => setImmediate(goOn));
+  }
+  sharedBuffer = buffer;
+  return count > 0;
 }
 
 function advance(stream: FileReadStreamMembers, count: number): void {

@@ -1,6 +1,9 @@
 // One request's use of one socket, from when it gets it until it gives it back or loses it.
 
+import { execution, openScope, type Scope } from '../../../core/async/execution';
+import { currentContext, enterContext } from '../../../core/loop/context';
 import { nextTick } from '../../../core/loop/ticks';
+import { kUseContext } from '../../../io/net/socket';
 import * as native from '../../../native/http';
 import { HeadFlag } from '../../../native/http';
 import { onClientRequestError, onClientResponseFinish } from '../channels';
@@ -8,8 +11,8 @@ import { Connection } from '../connection';
 import { connectionReset } from '../errors';
 import { IncomingMessage } from '../incoming-message';
 import { type Owner, withSocket } from '../outgoing-message';
-import { attachWire } from '../output';
-import { kOwner } from '../symbols';
+import { attachWire, Flag } from '../output';
+import { kFlags, kOwner } from '../symbols';
 import type { Transport } from '../wire';
 import { Agent } from './agent';
 import type { ClientRequest } from './request';
@@ -39,6 +42,8 @@ function forwardTimeout(this: Transport): void {
 
 export class ClientExchange extends Connection implements Owner {
   private responseEnded = false;
+  /** The request's, since the socket may be failed or closed from anywhere. */
+  private readonly context = currentContext();
 
   constructor(
     private readonly request: ClientRequest,
@@ -51,12 +56,18 @@ export class ClientExchange extends Connection implements Owner {
     const { request, socket } = this;
     request[kOwner] = this;
     socket._httpMessage = request;
+    socket[kUseContext]?.(this.context);
+    if (execution.observer !== undefined) this.setScope(openScope('HTTPCLIENTREQUEST'));
     this.startReader(false, request.method === 'HEAD' || request.method === 'CONNECT', request);
     this.listenTo(socket);
     // Held for this tick, so that a 'socket' listener that destroys the request sends nothing.
     attachWire(request, this, true);
     if (request.timeout !== undefined || request.agent?.options?.timeout) watchTimeout(request);
     request.emit('socket', socket);
+  }
+
+  protected override scopeOfNextMessage(): Scope | undefined {
+    return this.scope;
   }
 
   protected override onHead(flags: number, reason: string, fields: string): void {
@@ -135,7 +146,7 @@ export class ClientExchange extends Connection implements Owner {
     this.responseEnded = true;
     if (request.timeoutCb) socket.removeListener('timeout', request.timeoutCb);
     if (request.shouldKeepAlive) {
-      if (request.writableFinished) this.release();
+      if (request[kFlags] & Flag.Sent) this.release();
     } else if (socket.writable) {
       if (typeof socket.destroySoon === 'function') socket.destroySoon();
       else socket.end();
@@ -161,7 +172,7 @@ export class ClientExchange extends Connection implements Owner {
       // Another kind of agent may put the socket to any use.
       if (request.agent instanceof Agent) this.park();
       else this.stopListening();
-
+      socket[kUseContext]?.(undefined);
       if (request.res) request.res.socket = null;
       closeRequest(request);
       socket.emit('free');
@@ -172,6 +183,7 @@ export class ClientExchange extends Connection implements Owner {
     const { socket } = this;
     // A response that is cut short is reported as 'aborted' or a hang-up, when the socket closes.
     if (error.code === 'HPE_INVALID_EOF_STATE') return;
+    enterContext(this.context);
     this.stopReader();
     if (isParseError) socket.destroy();
     socket._hadError = true;
@@ -197,6 +209,7 @@ export class ClientExchange extends Connection implements Owner {
 
   protected override onSocketClose(): void {
     const { request } = this;
+    enterContext(this.context);
     this.stopReader();
     request.destroyed = true;
     if (request.res && !request.res.complete) request.res.destroy(connectionReset('aborted'));

@@ -1,54 +1,39 @@
 // The classes that a server makes its requests and responses with.
 //
-// A framework may keep a prototype for each on its handler, and set them on every message. That makes V8
-// rebuild both objects' shapes each time. Once a server has seen its only handler do so, it makes the
-// messages with those prototypes in the first place, and setting them again costs nothing.
+// Express sets its own prototype on every message. Once that has been done to an ordinary object, V8 makes a new
+// shape for each property that is added to it, every time, and no inline cache ever hits. It does not treat the
+// instances of a native class so. A server that sees prototypes being replaced therefore makes its messages from
+// such an instance. They start with the same prototype and properties as any other.
 
+import { lazy } from '../../../core/library/lazy';
+import { blankClass, copyObject } from '../../../native/http';
 import { IncomingMessage } from '../incoming-message';
 import { ServerResponse } from './response';
 
 export interface MessageClasses {
   Request: typeof IncomingMessage;
   Response: typeof ServerResponse;
-}
-
-export interface HandlerClasses extends MessageClasses {
-  handler: unknown;
+  /** `Request` is a script's own class, which expects a socket as its argument. */
+  wantsSocket: boolean;
 }
 
 type Maker = { (...args: never[]): void; prototype: object };
 
-function inherits(object: unknown, ancestor: object): boolean {
-  return Object.prototype.isPrototypeOf.call(ancestor, object as object);
+function reshapable<Class extends Maker>(Base: Class): Class {
+  // V8 sizes an instance of a derived class by what the constructors above it assign.
+  const Native = Object.setPrototypeOf(blankClass(), Base) as new () => object;
+  const blank: object = Object.setPrototypeOf(new (class extends Native {})(), Base.prototype);
+  return function Message(first: never, second: never): object {
+    const message = copyObject(blank);
+    Base.call(message, first, second);
+    return message;
+  } as unknown as Class;
 }
 
-function fitted<Class extends Maker>(Base: Class, handler: object, message: object): Class {
-  const prototype = Object.values(Object.getOwnPropertyDescriptors(handler))
-    .map(({ value }) => value)
-    .find((value) => inherits(value, Base.prototype) && inherits(message, value));
-  if (prototype === undefined) return Base;
-  // The constructor's assignments must not meet a setter or a read-only property.
-  for (let link = prototype; link !== Base.prototype; link = Object.getPrototypeOf(link)) {
-    const isInTheWay = (key: PropertyKey) => Object.getOwnPropertyDescriptor(link, key)?.writable !== true;
-    if (Reflect.ownKeys(link).some((key) => Object.hasOwn(message, key) && isInTheWay(key))) return Base;
-  }
-  function Message(this: object, first: never, second: never): void {
-    Base.call(this, first, second);
-  }
-  Message.prototype = prototype;
-  // V8 sizes an object by what its constructor and that one's ancestors assign.
-  Object.setPrototypeOf(Message, Base);
-  return Message as unknown as Class;
-}
+export const PLAIN_CLASSES: MessageClasses = { Request: IncomingMessage, Response: ServerResponse, wantsSocket: false };
 
-/** The classes to use from now on, given the messages that `handler` has just been called with. */
-export function classesFor(handler: unknown, request: IncomingMessage, response: ServerResponse): HandlerClasses {
-  if (typeof handler !== 'function') return { handler, ...PLAIN_CLASSES };
-  return {
-    handler,
-    Request: fitted(IncomingMessage, handler, request),
-    Response: fitted(ServerResponse, handler, response),
-  };
-}
-
-export const PLAIN_CLASSES: MessageClasses = { Request: IncomingMessage, Response: ServerResponse };
+export const reshapableClasses = lazy<MessageClasses>(() => ({
+  Request: reshapable(IncomingMessage),
+  Response: reshapable(ServerResponse),
+  wantsSocket: false,
+}));

@@ -1,11 +1,15 @@
 // One client's connection to a server: its requests in, and their responses out in the same order.
 // It starts as a bare native stream, and makes a net.Socket when a script or an unusual event needs one.
 
+import { execution, openScope, type Scope, UNNAMED_SCOPE } from '../../../core/async/execution';
+import { FastBuffer } from '../../../core/buffer/buffer';
 import { errnoError } from '../../../core/errors/system';
-import { withoutContext } from '../../../core/loop/context';
+import { currentContext, enterContext, withoutContext } from '../../../core/loop/context';
+import { afterImmediates } from '../../../core/loop/immediates';
 import { nextTick } from '../../../core/loop/ticks';
 import { serving } from '../../../core/process/serving';
-import { Socket } from '../../../io/net/socket';
+import { endAndLinger } from '../../../io/net/linger';
+import { kUseContext, Socket } from '../../../io/net/socket';
 import { kAdopt, kRelease } from '../../../io/net/symbols';
 import * as native from '../../../native/http';
 import { HeadFlag } from '../../../native/http';
@@ -16,16 +20,16 @@ import { listen, StreamEvent } from '../../../native/stream';
 import { onServerRequestStart, onServerResponseFinish } from '../channels';
 import { Connection, METHODS, Pause } from '../connection';
 import { connectionReset, ERR_HTTP_REQUEST_TIMEOUT, ERR_HTTP_SEND_TIMEOUT, ERR_HTTP_SOCKET_ENCODING } from '../errors';
-import { abortSignalOf, IncomingMessage, isUntouched } from '../incoming-message';
+import { abortSignalOf, type IncomingMessage, isUntouched } from '../incoming-message';
 import type { OutgoingMessage, Owner } from '../outgoing-message';
 import { attachWire, outgoingRare } from '../output';
 import { STATUS_CODES } from '../status-codes';
-import { kOwner, kState, kWire } from '../symbols';
+import { kOwner, kRare, kState, kWire } from '../symbols';
 import { nativeStreamOf, type Transport } from '../wire';
-import { classesFor, PLAIN_CLASSES } from './classes';
+import { PLAIN_CLASSES, reshapableClasses } from './classes';
 import { dispatchRequest } from './dispatch';
 import type { Sweepable } from './idle';
-import { emitClose, type ServerResponse } from './response';
+import { emitClose, ServerResponse } from './response';
 import { SendWatch } from './send-watch';
 import type { HttpServer } from './server';
 
@@ -67,9 +71,13 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
   private socketTimeoutSuspended = false;
   private reported: Error | undefined = undefined;
   private sendWatch: SendWatch | undefined = undefined;
-  /** A request was refused, so those behind it are not served. */
+  /** No more requests are served: one was refused, or the connection is ending. */
   refused = false;
   private declinedUpgrade: IncomingMessage | undefined = undefined;
+  /** The latest request asked for another protocol, and was given to an ordinary handler. */
+  private mayLeaveHttp = false;
+  /** An upgrade whose body is still arriving. */
+  private upgrading: { request: IncomingMessage; announced: boolean } | undefined = undefined;
   requestCount = 0;
 
   constructor(
@@ -99,6 +107,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
         this.madeSocket =
           stream === 0 ? closedSocket(this.server) : (this.server[kAdopt](stream) as unknown as Transport);
         if (stream !== 0) this.useSocket(this.madeSocket);
+        this.onSocketMade();
       });
     }
     return this.madeSocket as Transport;
@@ -117,25 +126,46 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
   }
 
   private onBareEvent(event: StreamEvent, status: ArrayBuffer | number): void {
-    const isWatched = event === StreamEvent.ReadError && this.server.listenerCount('clientError') > 0;
-    if (this.isIdle && !isWatched) this.destroy();
-    else if (event === StreamEvent.ReadError) this.socket.destroy(errnoError(status as number, 'read'));
+    // Without a socket, the only Drain is the failure of a write that was held for a run.
+    const isFailure = event !== StreamEvent.End;
+    const isWatched = isFailure && this.server.listenerCount('clientError') > 0;
+    if (!isWatched && this.isIdle) this.destroy();
+    else if (isFailure)
+      this.socket.destroy(errnoError(status as number, event === StreamEvent.Drain ? 'write' : 'read'));
     else this.socket.push(null);
+  }
+
+  protected override scopeOfNextMessage(): Scope {
+    // A pipelined request may be read from the end of the one before it, and must inherit nothing from that.
+    const outer = execution.scope;
+    execution.scope = UNNAMED_SCOPE;
+    const scope = openScope('HTTPINCOMINGMESSAGE');
+    execution.scope = outer;
+    return scope;
+  }
+
+  private get lastResponse(): ServerResponse | undefined {
+    return this.waiting?.at(-1) ?? this.current;
+  }
+
+  /** A request that could get no answer must not run. */
+  private canAnswerAnother(): boolean {
+    const last = this.lastResponse;
+    if (this.refused || this.madeSocket?.destroyed || this.madeSocket?.writableEnded) return false;
+    return last === undefined || !(last._header ? last._last : this.closing && !last.shouldKeepAlive);
   }
 
   protected override onHead(flags: number, target: string, fields: string): void {
     const { server, madeSocket } = this;
-    if (madeSocket?.destroyed || this.refused) return;
+    this.refused = !this.canAnswerAnother();
+    if (this.refused) return;
+    madeSocket?.[kUseContext]?.(currentContext());
     if (this.socketTimeoutSuspended) madeSocket?.setTimeout(server.timeout || 0);
     this.socketTimeoutSuspended = false;
 
     const state = server[kState];
-    const handler = server._events?.request;
-    const isOrdinary = state.classes === PLAIN_CLASSES && !(flags & (HeadFlag.Upgrade | HeadFlag.HasExpect));
-    const known = isOrdinary && state.handlerClasses?.handler === handler ? state.handlerClasses : undefined;
-    const { Request, Response } = known ?? state.classes;
-    // A script's own class expects a socket.
-    const request = new Request(state.classes.Request === IncomingMessage ? this : this.socket);
+    const { Request, Response, wantsSocket } = state.classes;
+    const request = new Request(wantsSocket ? this.socket : this);
     request[kWire] = this;
     if (!this.describe(request, flags, fields, server)) {
       // A handler must not see a request without the fields that framed it.
@@ -151,7 +181,8 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     request.method = METHODS[flags >> HeadFlag.CodeShift];
     request.url = target;
     request.upgrade = (flags & HeadFlag.Upgrade) !== 0;
-    if (request.upgrade && this.upgrade(request)) return;
+    this.mayLeaveHttp = request.upgrade;
+    if (request.upgrade && this.upgrade(request, (flags & HeadFlag.HasBody) !== 0)) return;
 
     const response = new Response(request, state.responseOptions);
     response[kOwner] = this;
@@ -168,27 +199,78 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     } finally {
       if (!(flags & HeadFlag.HasBody)) this.endMessage(request);
     }
-    if (isOrdinary && known === undefined) state.handlerClasses = classesFor(handler, request, response);
+    if (state.classes === PLAIN_CLASSES && Object.getPrototypeOf(response) !== ServerResponse.prototype)
+      state.classes = reshapableClasses();
   }
 
-  private upgrade(request: IncomingMessage): boolean {
-    const { server } = this;
-    const event = request.method === 'CONNECT' ? 'connect' : 'upgrade';
-    request.upgrade = event === 'connect' || Boolean(server.shouldUpgradeCallback(request));
+  private upgrade(request: IncomingMessage, hasBody: boolean): boolean {
+    const isConnect = request.method === 'CONNECT';
+    request.upgrade = isConnect || Boolean(this.server.shouldUpgradeCallback(request));
     if (!request.upgrade) {
       this.declinedUpgrade = request;
       return false;
     }
-    const { socket } = this;
-    const head = this.releaseForUpgrade();
-    Reflect.deleteProperty(socket, 'setEncoding');
-    this.forget();
-    this.endMessage(request);
-    if (!server.emit(event, request, socket, head)) socket.destroy();
+    this.mayLeaveHttp = false;
+    if (isConnect || !hasBody) {
+      this.finishUpgrade(request, false);
+      return true;
+    }
+    // The body belongs to the request (RFC 9110, 7.8). If it is all here, the listener gets what follows as `head`.
+    this.receiving = request;
+    this.upgrading = { request, announced: false };
+    afterImmediates(() => this.announceUpgradeEarly());
     return true;
   }
 
+  /** The listener gets a socket that stays silent until the rest of the body has been read. */
+  private announceUpgradeEarly(): void {
+    const { upgrading, socket } = this;
+    if (upgrading === undefined || this.reader === 0 || socket.destroyed) return;
+    this.divertSocket();
+    if (this.upgrading === undefined) return; // What the socket had buffered ended the body.
+    upgrading.announced = true;
+    this.emitUpgrade(upgrading.request, new FastBuffer(0));
+  }
+
+  private finishUpgrade(request: IncomingMessage, wasAnnounced: boolean): void {
+    const { socket } = this;
+    this.upgrading = undefined;
+    const rest = this.releaseForUpgrade(wasAnnounced ? socket.readableFlowing : null);
+    this.forget();
+    super.endMessage(request);
+    if (!wasAnnounced) this.emitUpgrade(request, rest);
+    else if (rest.length > 0) socket.push(rest);
+  }
+
+  private emitUpgrade(request: IncomingMessage, head: Buffer): void {
+    const { socket } = this;
+    Reflect.deleteProperty(socket, 'setEncoding');
+    if (!this.server.emit(request.method === 'CONNECT' ? 'connect' : 'upgrade', request, socket, head))
+      socket.destroy();
+  }
+
+  protected override onRawListener(): void {
+    const { upgrading } = this;
+    // A script that reads the socket, and not the request, has no use for the body.
+    if (upgrading?.announced) nextTick(() => upgrading.request._consuming || upgrading.request._dump());
+    else super.onRawListener();
+  }
+
+  /** A handler that was asked for another protocol has taken the raw bytes, as WebSocket middleware does. */
+  private get hasLeftHttp(): boolean {
+    return this.mayLeaveHttp && this.receiving === undefined && this.socket.listenerCount('data') > 1;
+  }
+
+  protected override feed(chunk: Uint8Array): void {
+    if (this.current !== undefined && this.hasLeftHttp) this.stopReader();
+    else super.feed(chunk);
+  }
+
   protected override endMessage(request: IncomingMessage): void {
+    if (request === this.upgrading?.request) {
+      this.finishUpgrade(request, this.upgrading.announced);
+      return;
+    }
     if (request === this.declinedUpgrade) {
       this.declinedUpgrade = undefined;
       // What was sent without waiting for the answer is meant for the other protocol, and a proxy let it by as such.
@@ -238,10 +320,14 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     if (this.madeSocket !== undefined) this.madeSocket._httpMessage = null;
     nextTick(closeExchange, response);
 
+    if (response.statusCode === 101) this.stopReader();
     const next = response._last ? undefined : this.waiting?.shift();
     if (serving.active && this.reader !== 0) responseSent(this.reader, !(next || response._last || this.draining));
     if (next !== undefined) {
+      const context = currentContext();
+      enterContext(next[kRare]?.context);
       this.giveTurn(next);
+      enterContext(context);
       // Later, so that the next requests are not handled inside this response's 'finish'.
       nextTick(() => this.onBuffered());
     } else if (response._last || this.draining) {
@@ -252,11 +338,20 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
   }
 
   private closeWhenSent(): void {
-    // A 'finish' listener may still want the peer's address.
-    if (this.madeSocket === undefined)
+    const isSendingMore =
+      this.refused || this.waiting !== undefined || (this.reader !== 0 && native.hasUnread(this.reader));
+    this.refused = true;
+    if (isSendingMore && nativeStreamOf(this.socket) !== 0) {
+      this.stopReader();
+      endAndLinger(this.socket);
+    } else if (this.madeSocket === undefined) {
+      // A 'finish' listener may still want the peer's address.
       nextTick(() => (this.madeSocket || !this.isIdle ? this.socket.destroySoon() : this.destroy()));
-    else if (typeof this.madeSocket.destroySoon === 'function') this.madeSocket.destroySoon();
-    else this.madeSocket.end();
+    } else if (typeof this.madeSocket.destroySoon === 'function') {
+      this.madeSocket.destroySoon();
+    } else {
+      this.madeSocket.end();
+    }
   }
 
   private awaitNextRequest(): void {
@@ -295,6 +390,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
   }
 
   private checkSending(time: number): void {
+    this.confirm();
     const { madeSocket: socket, server } = this;
     if (socket === undefined || !(this.unsent > 0 || socket.writableEnded) || !(server.sendTimeout > 0)) {
       this.sendWatch = undefined;
@@ -317,8 +413,12 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     this.onError(ERR_HTTP_REQUEST_TIMEOUT());
   }
 
-  protected override onError(error: Error & { code?: string }): void {
+  protected override onError(error: Error & { code?: string }, isParseError = false): void {
     const { socket } = this;
+    if (isParseError && this.hasLeftHttp) {
+      this.stopReader();
+      return;
+    }
     // What destroy() was given comes back as an 'error' event.
     if (error === this.reported) return;
     this.reported = error;
@@ -332,7 +432,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
 
   protected override onSocketEnd(): void {
     if (this.reader !== 0) native.finish(this.reader);
-    const last = this.waiting?.at(-1) ?? this.current;
+    const last = this.lastResponse;
     if (this.server.httpAllowHalfOpen && last !== undefined) last._last = true;
     else if (!this.socket.destroyed) this.socket.end();
   }
@@ -342,6 +442,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     this.stopReader();
     this.forget();
     this.current = this.waiting = undefined;
+    this.upgrading?.request.destroy(connectionReset('aborted'));
     for (const { req: request } of unanswered) {
       abortSignalOf(request);
       request.destroy(connectionReset('aborted'));
@@ -354,19 +455,22 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
   }
 
   get isIdle(): boolean {
-    return this.current === undefined && (this.reader === 0 || native.messageAge(this.reader) < 0);
+    if (this.current !== undefined || (this.reader !== 0 && native.messageAge(this.reader) >= 0)) return false;
+    return this.confirm() || this.madeSocket?.destroyed === true;
   }
 
   /** For server.close(). */
   drain(): void {
     this.draining = true;
     this.askToClose();
+    // Only the end of the last response is left, which the client has been slow to take.
+    if (this.current === undefined && this.blocked) this.closeWhenSent();
   }
 
   /** Unlike drain(), this ends the connection only after a response that said so. */
   askToClose(): void {
     this.closing = true;
-    const last = this.waiting?.at(-1) ?? this.current;
+    const last = this.lastResponse;
     if (last !== undefined && !last._header) last.shouldKeepAlive = false;
   }
 

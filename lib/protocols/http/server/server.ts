@@ -10,6 +10,7 @@ import { setInterval, type Timeout } from '../../../core/loop/timers';
 import { lazyConnections } from '../../../core/process/handles';
 import { kConnections } from '../../../io/net/drain';
 import { Server as NetServer } from '../../../io/net/server';
+import { canBeMadeLate } from '../../../io/net/socket';
 import { kAccept } from '../../../io/net/symbols';
 import { now } from '../../../native/loop';
 import type { ResourceId } from '../../../native/resource';
@@ -19,7 +20,7 @@ import type { OutgoingOptions } from '../outgoing-message';
 import { copyParserSettings, type ParserSettings } from '../settings';
 import { kState } from '../symbols';
 import type { Transport } from '../wire';
-import { type HandlerClasses, type MessageClasses, PLAIN_CLASSES } from './classes';
+import { type MessageClasses, PLAIN_CLASSES } from './classes';
 import { ServerConnection } from './connection';
 import { failResponse } from './failure';
 import { IdleSweeper } from './idle';
@@ -29,9 +30,7 @@ import { sendTimeoutOf } from './send-watch';
 interface State {
   connections: Set<ServerConnection>;
   idleSweeper: IdleSweeper;
-  /** From the server's options. */
   classes: MessageClasses;
-  handlerClasses: HandlerClasses | undefined;
   responseOptions: OutgoingOptions | undefined;
   uniqueHeaders: Set<string> | undefined;
   optimizeEmptyRequests: boolean;
@@ -118,8 +117,7 @@ export function initHttpServer(target: NetServer, options: ServerOptions): void 
     classes:
       Request === IncomingMessage && Response === ServerResponse
         ? PLAIN_CLASSES
-        : ({ Request, Response } as MessageClasses),
-    handlerClasses: undefined,
+        : ({ Request, Response, wantsSocket: Request !== IncomingMessage } as MessageClasses),
     responseOptions:
       highWaterMark !== undefined || rejectNonStandardBodyWrites
         ? { highWaterMark, rejectNonStandardBodyWrites }
@@ -174,7 +172,8 @@ class Members extends NetServer {
   override [kAccept](stream: ResourceId): void {
     const server = this as unknown as HttpServer;
     const isUnobserved = this._events?.connection === serveConnection && this.emit === NetServer.prototype.emit;
-    if (isUnobserved && !server.timeout && !this.pauseOnConnect) new ServerConnection(server, stream);
+    if (isUnobserved && canBeMadeLate() && !server.timeout && !this.pauseOnConnect)
+      new ServerConnection(server, stream);
     else super[kAccept](stream);
   }
 

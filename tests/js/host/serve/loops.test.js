@@ -44,6 +44,8 @@ for (const how of ['crash', 'kill -9']) {
 
     // Each of the dead loop's connections loses at most the one request that it had, and none is refused.
     assert(traffic.failures.length <= traffic.connections.length);
+    // A loop that ends by itself passes on every request that it has not begun.
+    if (how === 'crash') assert.deepEqual(traffic.failures, []);
     for (const { code } of traffic.failures) assert.match(code, /^(ECONNRESET|EPIPE)$/);
     assert.equal(await app.total('restarts'), 1);
     assert.equal(before.filter(isRunning).length, 1);

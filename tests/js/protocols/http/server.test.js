@@ -204,20 +204,17 @@ test('CR or LF cannot be put in a head', () => {
   assert.throws(() => http.request({ host: '127.0.0.1', path: '/a\r\nB: c' }), { code: 'ERR_UNESCAPED_CHARACTERS' });
 });
 
-test('messages are made with the prototypes that the only handler keeps and sets, while it is the only one', async (t) => {
+test('messages look the same before and after a server has seen their prototypes replaced', async (t) => {
   const seen = [];
-  function handler(request, response) {
-    seen.push(Object.getPrototypeOf(request) === handler.mine);
-    Object.setPrototypeOf(request, handler.mine);
-    response.end();
-  }
-  handler.mine = Object.create(http.IncomingMessage.prototype);
-  const server = await serve(t, handler);
+  const describe = (message) => [Object.getPrototypeOf(message), Reflect.ownKeys(message), `${message}`];
+  const server = await serve(t, (request, response) => {
+    seen.push([request, response].map(describe));
+    Object.setPrototypeOf(response, Object.create(http.ServerResponse.prototype)).end();
+  });
   await fetchFrom(server);
   await fetchFrom(server);
-  server.prependListener('request', () => {});
-  await fetchFrom(server);
-  assert.deepEqual(seen, [false, true, false]);
+  assert.deepEqual(seen[1], seen[0]);
+  assert.equal(seen[1][1][0], http.ServerResponse.prototype);
 });
 
 test('a request with more than maxHeadersCount fields gets 431, and is not served without them', async (t) => {

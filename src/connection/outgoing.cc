@@ -1,6 +1,6 @@
-#include "bindings/net/outgoing.h"
+#include "connection/outgoing.h"
 
-namespace gyre::bindings {
+namespace gyre::connection {
 namespace {
 
 constexpr size_t kLarge = 8 * 1024;
@@ -54,4 +54,4 @@ std::span<const SharedBytes> Outgoing::chunks() {
   return chunks_;
 }
 
-}  // namespace gyre::bindings
+}  // namespace gyre::connection

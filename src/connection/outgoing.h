@@ -6,7 +6,7 @@
 
 #include "engine/convert.h"
 
-namespace gyre::bindings {
+namespace gyre::connection {
 
 // Gathers strings and buffers for one write. Small pieces are joined, so that they leave in one
 // plain send(); large ones are shared and never copied. There is one a realm, and no JavaScript may
@@ -18,6 +18,8 @@ class Outgoing {
   void add(std::string_view text) { joined_.append(text); }
   // Adds a string or bytes, and returns its size; nothing if `data` is neither.
   std::optional<size_t> add(v8::Isolate* isolate, engine::Value data, bool latin1);
+  // The stream copies whatever it cannot send of these, so they may change after the write.
+  void add_borrowed(Bytes bytes) { large_.push_back({joined_.size(), {bytes}}); }
 
   // Passes the chunks to `send`, and then lets go of them.
   auto finish(auto send) {
@@ -40,4 +42,4 @@ class Outgoing {
   std::vector<SharedBytes> chunks_;
 };
 
-}  // namespace gyre::bindings
+}  // namespace gyre::connection

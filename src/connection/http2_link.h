@@ -1,21 +1,20 @@
 #pragma once
 
 #include "base/lifetime.h"
-#include "bindings/net/stream_handle.h"
+#include "connection/connection.h"
 #include "http/h2/session.h"
 
-namespace gyre::bindings {
+namespace gyre::connection {
 
 // Joins an HTTP/2 session to its connection and to JavaScript. The bytes come from and go to a
 // native stream while it is attached to one, and else through feed() and kOutput events.
-class Http2Link final : public runtime::Resource {
+class Http2Link final : public runtime::Resource, private Protocol {
  public:
   Http2Link(runtime::Realm& realm, const http::h2::Options& options, runtime::Callback listener);
-  ~Http2Link() override;
 
   http::h2::Session& session() { return session_; }
 
-  void attach(StreamHandle& handle);
+  void attach(Connection& connection);
   void feed(Bytes bytes);
   // Until the last write has left, frames stay in the session, where the limits count them.
   void unblock();
@@ -27,7 +26,8 @@ class Http2Link final : public runtime::Resource {
   ByteBuffer take_output();
 
  private:
-  class Tap;
+  void on_data(Bytes bytes) override { feed(bytes); }
+  void on_drain(int status) override;
 
   void run();
   // These two return false if the listener closed us.
@@ -37,11 +37,10 @@ class Http2Link final : public runtime::Resource {
   runtime::Realm& realm_;
   http::h2::Session session_;
   runtime::Callback listener_;
-  StreamHandle* attached_ = nullptr;
   bool running_ = false;
   bool blocked_ = false;
   bool flush_promised_ = false;
   Lifetime lifetime_;
 };
 
-}  // namespace gyre::bindings
+}  // namespace gyre::connection

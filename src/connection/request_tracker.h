@@ -1,18 +1,19 @@
 #pragma once
 
-#include "bindings/serve/host.h"
 #include "http/head.h"
 #include "http/syntax.h"
+#include "serve/loop/sentinel.h"
 
-namespace gyre::bindings {
+namespace gyre::connection {
 
 // Keeps a TrackedConnection in step with its requests. All of this runs for each request, so
 // none of it takes a lock, reads a clock or calls the system.
-class Tracker {
+class RequestTracker {
  public:
-  Tracker(ServingHost& host, std::shared_ptr<serve::TrackedConnection> tracked, bool movable)
-      : sentinel_(host.sentinel()),
-        loop_record_(host.registry().loop_record()),
+  RequestTracker(serve::Sentinel& sentinel, serve::LoopRecord& loop_record,
+                 std::shared_ptr<serve::TrackedConnection> tracked, bool movable)
+      : sentinel_(sentinel),
+        loop_record_(loop_record),
         tracked_(std::move(tracked)),
         movable_(movable) {}
 
@@ -51,4 +52,4 @@ class Tracker {
   bool owes_response_ = false;
 };
 
-}  // namespace gyre::bindings
+}  // namespace gyre::connection

@@ -1,6 +1,6 @@
-#include "bindings/http2/link.h"
+#include "connection/http2_link.h"
 
-namespace gyre::bindings {
+namespace gyre::connection {
 namespace {
 
 using http::h2::Event;
@@ -17,38 +17,19 @@ bool carries_text(EventType type) {
 
 }  // namespace
 
-// The stream's half of an attachment. Either side may end first.
-class Http2Link::Tap final : public Protocol {
- public:
-  Tap(StreamHandle& handle, Http2Link& link) : Protocol(handle), link_(link) {}
-  ~Tap() override { link_.attached_ = nullptr; }
-
-  void on_data(Bytes bytes) override { link_.feed(bytes); }
-
-  void on_drain(int status) override {
-    const Lifetime::Watch self(lifetime_);
-    Protocol::on_drain(status);
-    if (!self.ended() && status == 0) link_.unblock();
-  }
-
- private:
-  Http2Link& link_;
-  Lifetime lifetime_;
-};
-
 Http2Link::Http2Link(runtime::Realm& realm, const http::h2::Options& options,
                      runtime::Callback listener)
     : realm_(realm), session_(options), listener_(std::move(listener)) {}
 
-Http2Link::~Http2Link() {
-  if (attached_) attached_->attach(nullptr);
+void Http2Link::attach(Connection& connection) {
+  Protocol::attach(connection);
+  connection.stream().set_reading(true);
 }
 
-void Http2Link::attach(StreamHandle& handle) {
-  if (attached_) attached_->attach(nullptr);
-  handle.attach(std::make_unique<Tap>(handle, *this));
-  attached_ = &handle;
-  handle.stream().set_reading(true);
+void Http2Link::on_drain(int status) {
+  const Lifetime::Watch self(lifetime_);
+  Protocol::on_drain(status);
+  if (!self.ended() && connection() && status == 0) unblock();
 }
 
 void Http2Link::feed(Bytes bytes) {
@@ -120,15 +101,15 @@ bool Http2Link::send() {
   if (out.empty()) return true;
 
   const Lifetime::Watch self(lifetime_);
-  if (!attached_) {
+  if (!connection()) {
     blocked_ = true;
     realm_.enter(listener_, EventType::kOutput, 0, 0, 0, std::move(out));
     return !self.ended();
   }
-  const double status = attached_->report_write(attached_->stream().write(out.bytes()));
+  const double status = connection()->report_write(connection()->stream().write(out.bytes()));
   blocked_ = status != 0;
   if (status < 0) realm_.enter(listener_, EventType::kWriteFailed, 0, 0, status);
   return !self.ended();
 }
 
-}  // namespace gyre::bindings
+}  // namespace gyre::connection

@@ -1,8 +1,8 @@
-#include "bindings/http/message_reader.h"
+#include "connection/message_reader.h"
 
-#include "bindings/serve/tracker.h"
+#include "connection/request_tracker.h"
 
-namespace gyre::bindings {
+namespace gyre::connection {
 namespace {
 
 // What lib/native/http.d.ts calls HeadFlag.
@@ -16,25 +16,6 @@ int head_flags(const http::Parser& parser) {
 
 }  // namespace
 
-// The stream's half of an attachment. Either side may end first.
-class MessageReader::Tap final : public Protocol {
- public:
-  Tap(StreamHandle& handle, MessageReader& reader) : Protocol(handle), reader_(reader) {}
-  ~Tap() override {
-    reader_.attached_ = nullptr;
-    if (reader_.tracker_) reader_.tracker_->pin();
-    reader_.own_input();  // It may be borrowed from the stream.
-  }
-
-  void on_data(Bytes bytes) override {
-    __builtin_prefetch(&handle_);  // For the response.
-    reader_.feed({bytes});
-  }
-
- private:
-  MessageReader& reader_;
-};
-
 MessageReader::MessageReader(runtime::Realm& realm, http::Parser::Options options,
                              runtime::Callback listener)
     : realm_(realm), parser_(options), listener_(std::move(listener)) {}
@@ -44,18 +25,29 @@ MessageReader::~MessageReader() {
   detach();
 }
 
-void MessageReader::attach(StreamHandle& handle) {
-  detach();
-  handle.attach(std::make_unique<Tap>(handle, *this));
-  attached_ = &handle;
-  handle.stream().set_reading(!paused_);
+void MessageReader::attach(Connection& connection) {
+  Protocol::attach(connection);
+  update_reading();
 }
 
 void MessageReader::detach() {
-  if (!attached_) return;
   // The socket does not know that reading was stopped behind its back.
-  if (paused_) attached_->stream().set_reading(true);
-  attached_->attach(nullptr);
+  if (connection() && (paused_ || socket_paused_)) connection()->stream().set_reading(true);
+  Protocol::detach();
+}
+
+void MessageReader::on_detached() {
+  if (tracker_) tracker_->pin();
+  own_input();  // It may be borrowed from the stream.
+}
+
+void MessageReader::on_data(Bytes bytes) {
+  __builtin_prefetch(connection());  // For the response.
+  feed({bytes});
+}
+
+void MessageReader::update_reading() {
+  if (connection()) connection()->stream().set_reading(!paused_ && !socket_paused_);
 }
 
 void MessageReader::feed(SharedBytes bytes) {
@@ -75,8 +67,13 @@ void MessageReader::finish() {
 
 void MessageReader::set_paused(bool paused) {
   paused_ = paused;
-  if (attached_) attached_->stream().set_reading(!paused);
+  update_reading();
   if (!paused) run();
+}
+
+void MessageReader::set_socket_paused(bool paused) {
+  socket_paused_ = paused;
+  update_reading();
 }
 
 ByteBuffer MessageReader::take_unread() { return ByteBuffer(std::exchange(input_, {}).bytes); }
@@ -86,7 +83,7 @@ double MessageReader::message_age() const {
                               : -1;
 }
 
-void MessageReader::track(std::unique_ptr<Tracker> tracker) {
+void MessageReader::track(std::unique_ptr<RequestTracker> tracker) {
   tracker_ = std::move(tracker);
   report_if_quiet();
 }
@@ -106,7 +103,8 @@ void MessageReader::report(http::Parser::Event event) {
 
 void MessageReader::report_if_quiet() {
   const bool between_messages = input_.bytes.empty() && !parser_.in_message();
-  if (between_messages && attached_ && !paused_ && attached_->stream().drained())
+  if (between_messages && connection() && !paused_ && !socket_paused_ &&
+      connection()->stream().drained())
     tracker_->on_quiet();
 }
 
@@ -135,7 +133,7 @@ void MessageReader::run() {
   if (tracker_) report_if_quiet();
   if (!paused_) return;
   own_input();
-  if (attached_) attached_->stream().set_reading(false);
+  update_reading();
 }
 
 void MessageReader::dispatch_head() {
@@ -169,4 +167,4 @@ void MessageReader::dispatch(http::Parser::Event event, Bytes packet) {
   }
 }
 
-}  // namespace gyre::bindings
+}  // namespace gyre::connection

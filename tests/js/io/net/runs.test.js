@@ -12,7 +12,6 @@ const { startScript } = require('../../support/script.js');
 
 const CLIENTS = 8;
 
-// Each connection's first write is a greeting, since that one is never put off.
 function server(onMessage) {
   const net = require('node:net');
   let count = 0;
@@ -58,6 +57,20 @@ for (const ending of ['process.exit()', 'throw 0', "process.kill(process.pid, 'S
         if (count === CLIENTS || ${ending.startsWith('socket')}) ${ending};
       }`,
     );
+    assert.deepEqual(await Promise.all(clients.map(text)), Array(CLIENTS).fill('answer'));
+  });
+}
+
+for (const signal of ['SIGTERM', 'SIGINT']) {
+  test(`writes arrive despite a ${signal} from outside`, async (t) => {
+    const { child, clients } = await burst(t, (socket, count) => {
+      socket.write('answer');
+      if (count < CLIENTS) return;
+      require('node:fs').writeSync(1, 'written');
+      for (;;);
+    });
+    child.stdout.once('data', () => child.kill(signal));
+    assert.deepEqual(await once(child, 'exit'), [null, signal]);
     assert.deepEqual(await Promise.all(clients.map(text)), Array(CLIENTS).fill('answer'));
   });
 }
