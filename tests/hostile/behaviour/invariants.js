@@ -2,6 +2,8 @@
 
 const ONCE = /^(arrives|connect|secureConnect|response|socket|end|finish|abort|aborted|error|close)\b/;
 
+const has = (entries, pattern) => entries.some((entry) => pattern.test(entry));
+
 /** Who writes what an object reads. Where one end speaks raw HTTP, the bytes are not those of any one writer. */
 function writerOf(name, { scene, options }) {
   const [, role, number] = /^([a-z]+)(\d?)$/.exec(name) ?? [];
@@ -49,7 +51,8 @@ function* checkTransfer(reader, writer, isMessage) {
   if (!sent.startsWith(received)) yield 'reads what was not written';
   // A socket's end says only that the peer has gone, unless the peer was told that all its bytes had left.
   const isClaimedWhole = isMessage || (writer.includes('finish') && writer.some((each) => /^call end/.test(each)));
-  const isClean = reader.includes('end') && !reader.some((entry) => /^(error|aborted)/.test(entry));
+  const hasBegun = has(reader, /^(arrives|response)/);
+  const isClean = hasBegun && reader.includes('end') && !reader.some((entry) => /^(error|aborted)/.test(entry));
   const wasMisused = writer.some((entry) => entry.includes('WRITE_AFTER_END'));
   if (isClaimedWhole && isClean && !wasMisused && received !== sent) yield 'takes a cut body for a whole one';
 }
@@ -68,4 +71,4 @@ function violations(program, journal) {
   });
 }
 
-module.exports = { violations };
+module.exports = { has, violations };

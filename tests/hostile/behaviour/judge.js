@@ -15,6 +15,7 @@ function byDirection(entries) {
   for (const entry of entries) {
     const span = spans.at(-1);
     if (entry.startsWith('data ')) span.read += entry.slice('data '.length);
+    else if (/^(end|response)/.test(entry)) span.read += `\n${entry}\n`;
     else if (/^(call|returns|drain|finish)/.test(entry)) span.written.push(entry);
     else spans.push({ entry, read: '', written: [] });
   }
@@ -24,11 +25,10 @@ function byDirection(entries) {
 /** Returns { verdict }, and if that is 'different', the first { turn, objects: [{ name, ours, theirs }] } that is. */
 function judgePair(program, ourJournal, theirJournal) {
   const theirWhole = entriesIn(theirJournal);
-  const theirFaults = () => violations(program, theirJournal);
   let verdict = 'same';
   for (let turn = 0; turn < Math.max(ourJournal.length, theirJournal.length); turn++) {
     const [ourPast, theirPast] = [ourJournal, theirJournal].map((journal) => entriesIn(journal.slice(0, turn + 1)));
-    const context = { program, ourPast, theirPast, theirWhole, theirFaults };
+    const context = { program, turn, ourPast, theirPast, theirWhole };
     const objects = [];
     for (const name of Object.keys({ ...ourJournal[turn], ...theirJournal[turn] })) {
       const object = {
@@ -60,7 +60,8 @@ function judge(program, ours, theirs) {
   let outcome = { verdict: 'same' };
   for (const text of ours) {
     const journal = JSON.parse(text);
-    if (!theirs.includes(text)) {
+    if (program.options.isRacy) outcome = { verdict: 'held only to the invariants' };
+    else if (!theirs.includes(text)) {
       const outcomes = theirs.map((other) => judgePair(program, journal, JSON.parse(other)));
       const nearness = ({ difference }) => difference?.turn ?? Infinity;
       outcome = outcomes.reduce((best, each) => (nearness(each) > nearness(best) ? each : best));

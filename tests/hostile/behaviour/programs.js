@@ -2,6 +2,7 @@
 
 const { createHash } = require('node:crypto');
 const { seededRandom } = require('../../js/support/random');
+const { stepsOf } = require('./stage');
 
 // The weights of what is done to an object.
 const WRITING = { write: 10, end: 6, cork: 1, uncork: 3, look: 2 };
@@ -22,6 +23,7 @@ class Writer {
   options = {};
   /** The objects that may exist by now, at each end: { name, weight, actions, events }. */
   cast = { client: [], server: [] };
+  multiplexes = false;
   #ended = new Set();
   #corked = new Set();
   #texts = 0;
@@ -59,10 +61,12 @@ class Writer {
     const size = this.weighted({
       small: 12,
       accented: 2,
-      empty: 1,
+      // Node 26.10 sends stray bytes, or hangs, if an empty chunk is the last of an HTTP/2 stream's queued writes.
+      empty: this.multiplexes && !this.options.isRacy ? 0 : 1,
       medium: 1,
       // TLS sends this in two calls, and a reset from a closed peer races with the second.
-      big: this.options.secure ? 0 : 1,
+      // And how far past its first window an HTTP/2 stream buffers for no reader is the runtime's choice.
+      big: this.options.secure || (this.multiplexes && this.options.ignoresBodies) ? 0 : 1,
       huge: side === this.floods ? 8 : 0,
     });
     const letter = String.fromCharCode(65 + (this.#texts++ % 26));
@@ -280,16 +284,22 @@ function scriptedServer(writer) {
 }
 
 function streams(writer) {
-  writer.choose({ compatible: 3, ignoresBodies: 5, hasSignals: 6 });
+  writer.choose({ compatible: 3, ignoresBodies: 5, hasSignals: 6, isRacy: 8 });
+  writer.multiplexes = true;
   writer.turn([['dialer', 'connect']]);
+  const last = 1 + writer.below(2);
   for (const side of ['client', 'server']) {
-    if (writer.oneIn(3)) writer.enter(side, side, 2, SESSION);
+    // When a session with several streams fails, their resets race with its GOAWAY.
+    if (writer.oneIn(3))
+      writer.enter(side, side, 2, last > 1 && !writer.options.isRacy ? { ...SESSION, fail: 0 } : SESSION);
     if (writer.oneIn(5)) writer.enter(side, `${side}Tcp`, 2, CARRIER);
   }
-  for (let number = 1, last = 1 + writer.below(2); number <= last; number++) {
+  for (let number = 1; number <= last; number++) {
     const role = writer.enter('client', `request${number}`, 6, STREAM, ['response', ...BODY_EVENTS]);
     const method = writer.pick(['GET', 'POST', 'POST']);
-    const steps = [['dialer', 'request', number, method], ...(method === 'POST' ? writer.message('client', role) : [])];
+    // A GET is ended already. Saying so keeps later steps from writing to it.
+    const body = method === 'POST' ? writer.message('client', role) : [[role.name, 'end', null, '']];
+    const steps = [['dialer', 'request', number, method], ...body];
     if (writer.options.compatible) writer.turn(steps, handler(writer, number));
     else {
       const stream = writer.enter('server', `stream${number}`, 6, STREAM, BODY_EVENTS);
@@ -299,6 +309,32 @@ function streams(writer) {
     maybeAbort(writer, number);
     writer.freeTurns(2);
   }
+  // HTTP/2 lets a reset or a GOAWAY overtake the frames that wait, so what arrives is determinate only if none do.
+  if (!writer.options.isRacy) writer.turns = withCutsApart(writer.turns);
+}
+
+/** Moves each step that cuts something off into a turn of its own. A write after the end is one too, and is left out. */
+function withCutsApart(turns) {
+  const isCut = ([, action]) => /^(close|destroy|fail|resetAndDestroy)$/.test(action);
+  const ended = new Set();
+  const uncorks = [];
+  const stays = (step) => {
+    const [name, action] = step;
+    if (isCut(step) || (ended.has(name) && /^(write|end)$/.test(action))) return false;
+    if (action === 'end') ended.add(name);
+    if (action === 'cork') uncorks.push([name, 'uncork']);
+    return true;
+  };
+  return turns.flatMap((turn) => [
+    {
+      steps: turn.steps.filter(stays),
+      replies: turn.replies.map(({ on, steps }) => ({ on, steps: steps.filter(stays) })),
+    },
+    ...stepsOf({ turns: [turn] })
+      .filter(isCut)
+      .flatMap((step) => [uncorks.splice(0), [step]])
+      .flatMap((steps) => (steps.length > 0 ? { steps, replies: [] } : [])),
+  ]);
 }
 
 const PLOTS = {

@@ -15,7 +15,7 @@ function* simplerPrograms(program) {
   const { turns, options } = program;
   if (program.copies > 1) yield { ...program, copies: 1 };
   for (let index = turns.length - 1; index >= 0; index--) yield { ...program, turns: without(turns, index) };
-  for (const name of Object.keys(options)) {
+  for (const name of Object.keys(options).filter((each) => each !== 'isRacy')) {
     const { [name]: _, ...rest } = options;
     yield { ...program, options: rest };
   }

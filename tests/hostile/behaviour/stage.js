@@ -94,7 +94,7 @@ class Actor {
       const value = this.object[key];
       return value ? [value === true ? key : `${key}=${value}`] : [];
     });
-    this.note(`state ${facts.join(' ')}`);
+    this.note(['state', ...facts].join(' '));
   }
 }
 
@@ -180,9 +180,10 @@ class Stage {
     for (const [name, action, ...args] of steps) {
       const actor = this.#find(name);
       if (!actor) continue;
+      const isOwn = actor.kind !== 'tool' && action in ACTIONS;
       try {
-        if (actor.kind !== 'tool' && action in ACTIONS) ACTIONS[action](actor, ...args);
-        else actor.object[action](...args);
+        // A reply runs in the context of the event that it answers, which may be another exchange's.
+        exchange.run(exchangeOf(name), () => (isOwn ? ACTIONS[action](actor, ...args) : actor.object[action](...args)));
       } catch (error) {
         actor.note(`${action} throws ${describe(error)}`);
       }
