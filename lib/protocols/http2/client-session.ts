@@ -48,7 +48,9 @@ class Http2ClientConnection extends Http2Connection {
       return;
     }
     if (this.destroyed || this.closed) {
-      stream.destroy(this.destroyed ? ERR_HTTP2_INVALID_SESSION() : ERR_HTTP2_GOAWAY_SESSION());
+      const error = this.destroyed ? ERR_HTTP2_INVALID_SESSION() : ERR_HTTP2_GOAWAY_SESSION();
+      // Later, so that the caller can listen for 'aborted'.
+      nextTick(() => stream.destroy(error));
       return;
     }
     const id = native.request(this.link, fields, end);
@@ -150,9 +152,11 @@ export class ClientHttp2Session extends Http2Session {
       exchange.finishWithHeaders();
     } else {
       if (options?.waitForTrailers) exchange.planTrailers();
-      // What is written straight away leaves as one frame.
-      stream.cork();
-      nextTick(() => stream.uncork());
+      if (connection.connecting) {
+        // What is written meanwhile leaves as one frame.
+        stream.cork();
+        stream.once('ready', stream.uncork);
+      }
     }
     if (options?.signal) abortWith(options.signal, stream);
     if (!stream.destroyed) connection.submit(exchange, fields, end);

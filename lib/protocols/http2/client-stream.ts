@@ -6,7 +6,7 @@ import { kExchange } from './symbols';
 
 export class ClientHttp2Stream extends Http2Stream {
   [kSend](chunk: Chunk, done: Done): void {
-    if (this.pending) this.once('ready', () => this[kExchange].write(chunk, done));
+    if (this.pending) this[kExchange].writeWhenReady(chunk, done);
     else this[kExchange].write(chunk, done);
   }
 

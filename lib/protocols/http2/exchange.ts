@@ -117,6 +117,12 @@ export class Exchange {
     this.submitted(0);
   }
 
+  /** For a request that has no id yet. If it is destroyed first, the write fails. */
+  writeWhenReady(chunk: Chunk, done: Done): void {
+    this.onWritten = done;
+    this.stream.once('ready', () => this.write(chunk, done));
+  }
+
   /** As soon as the last write is under way, so that its frame can carry END_STREAM. */
   finishIfLast(): void {
     const state = this.stream._writableState;
@@ -190,7 +196,7 @@ export class Exchange {
     if (!isComplete) this.finished = true;
     else if (this.trailers === Trailers.Wanted) this.sendTrailers({});
     this.markClosed(code);
-    this.stopReading();
+    if (this.id === 0 || !errorFor(code)) this.stopReading();
     if (isComplete && state.length > 0) this.resetWhenWritten = true;
     else this.reset();
   }
@@ -227,8 +233,9 @@ export class Exchange {
   /** Destroys the stream for a reason that did not come from its own user. */
   abandon(error?: Error): void {
     const { stream, connection } = this;
-    this.closeFor(error);
-    const failure = error ?? errorFor(this.rstCode);
+    const failure = error ?? errorFor(this.closed ? this.rstCode : connection.failureCode);
+    // An error that only tells the reader of its loss is not what the stream closed with.
+    if (!failure) this.closeFor(null);
     // No client may crash a server, and Node's programs expect no error from a cancellation.
     if (connection.isServer || !failure) stream.on('error', ignore);
     const losesBody = this.receivedEnd ? stream.readableLength > 0 && !this.isUnread() : this.answered;
@@ -253,6 +260,8 @@ export class Exchange {
     if (this.closed) return;
     this.receivedEnd = true;
     this.stream.push(null);
+    // As on a socket, 'end' comes even if nothing is reading, as long as nothing is left to read.
+    if (!this.endAfterHeaders && !this.stream.readableFlowing) this.stream.read(0);
   }
 
   /** A body that has begun ends only by its END_STREAM. A request with no response just ends, as in Node. */
@@ -343,8 +352,6 @@ export class Exchange {
       this.aborted = true;
       stream.emit('aborted');
       stream.end();
-      // A destroyed Writable ignores end().
-      stream._writableState.ending = true;
     }
     const { close } = this.connection.channels;
     if (close.hasSubscribers) close.publish({ stream });

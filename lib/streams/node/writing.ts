@@ -156,7 +156,9 @@ export function flushBacklog(stream: Writable, state: WritableState): void {
   const { backlog, lifecycle } = state;
   if (backlog === undefined || state.corked > 0 || state.bufferProcessing || !lifecycle.constructed) return;
   state.bufferProcessing = true;
-  while (backlog.size > 0 && !state.writing && !lifecycle.isBroken) {
+  // A write that fails stops the rest. An earlier error, such as a write after the end, takes nothing from them.
+  const { errored } = lifecycle;
+  while (backlog.size > 0 && !state.writing && !lifecycle.destroyed && lifecycle.errored === errored) {
     if (backlog.size > 1 && stream._writev) {
       const writes = backlog.drain();
       state.pendingcb -= writes.length - 1;

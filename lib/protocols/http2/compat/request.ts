@@ -131,7 +131,8 @@ export class Http2ServerRequest extends Readable {
     const state = this[kState];
     if (!state.reading) state.stream.on('data', onData).on('end', onEnd);
     state.reading = true;
-    state.stream.resume();
+    if (state.stream.readableEnded) onEnd.call(state.stream as RequestStream);
+    else state.stream.resume();
   }
 }
 
@@ -168,5 +169,8 @@ function onClose(this: RequestStream): void {
   }
   request.push(null);
   if (!state.reading) request.resume();
+  if (request.destroyed) return;
+  // Or a later destroy() would emit it again.
+  request._readableState.emitClose = false;
   request.emit('close');
 }

@@ -240,8 +240,10 @@ export class Http2ServerResponse extends Stream {
       | undefined;
     const chunk = typeof first === 'function' ? undefined : first;
     if (state.ended || state.closed) {
-      state.ended = true;
-      if (typeof callback === 'function') nextTick(callback);
+      if (typeof callback !== 'function') return this;
+      // Behind the callback of the first end().
+      if (state.closed || stream.writableFinished) nextTick(callback);
+      else stream.end(() => callback());
       return this;
     }
     if (chunk != null) this.write(chunk, typeof second === 'string' ? second : undefined);
