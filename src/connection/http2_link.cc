@@ -39,6 +39,7 @@ void Http2Link::feed(Bytes bytes) {
 
 void Http2Link::unblock() {
   blocked_ = false;
+  session_.release_write_events();
   run();
 }
 
@@ -60,14 +61,7 @@ void Http2Link::run() {
     return !session_.events().empty() || (!blocked_ && session_.wants_to_send());
   };
   for (int writes = 0; writes < kWritesInTurn && has_work(); writes++) {
-    if (!dispatch()) return;
-    const bool was_blocked = blocked_;
-    if (!send()) return;
-    // Writes are not reported as done before they are. unblock() goes on from here.
-    if (blocked_ && !was_blocked) {
-      running_ = false;
-      return;
-    }
+    if (!dispatch() || !send()) return;
   }
   running_ = false;
   if (has_work()) realm_.enter(listener_, EventType::kFlushWanted);
@@ -103,11 +97,13 @@ bool Http2Link::send() {
   const Lifetime::Watch self(lifetime_);
   if (!connection()) {
     blocked_ = true;
+    session_.hold_write_events();
     realm_.enter(listener_, EventType::kOutput, 0, 0, 0, std::move(out));
     return !self.ended();
   }
   const double status = connection()->report_write(connection()->stream().write(out.bytes()));
   blocked_ = status != 0;
+  if (blocked_) session_.hold_write_events();
   if (status < 0) realm_.enter(listener_, EventType::kWriteFailed, 0, 0, status);
   return !self.ended();
 }
