@@ -28,6 +28,8 @@ const TURNS_TO_WRITE_HELD = 3;
 const startedStep = (state: TransformState): void => state.started();
 const startResolvedStep = (state: TransformState): void => afterTurns(TURNS_TO_START, startedStep, state);
 const startFailedStep = (state: TransformState, reason: unknown): void => state.startFailed(reason);
+const startRejectedStep = (state: TransformState, reason: unknown): void =>
+  afterTurns(TURNS_TO_START, startFailedStep, state, reason);
 const resumeStep = (state: TransformState): void => state.resume();
 const transformedStep = (state: TransformState): void => state.transformed(1);
 const transformFailedStep = (state: TransformState, reason: unknown): void => state.transformFailed(reason);
@@ -62,7 +64,7 @@ export class TransformState implements Sink, Source {
 
   /** `result` is what the transformer's start() returned. */
   awaitStart(result: unknown): this {
-    if (isObject(result)) when(result, this, startResolvedStep, startFailedStep);
+    if (isObject(result)) when(result, this, startResolvedStep, startRejectedStep);
     else startResolvedStep(this);
     return this;
   }
