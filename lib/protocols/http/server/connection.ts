@@ -26,10 +26,10 @@ import { attachWire, outgoingRare } from '../output';
 import { STATUS_CODES } from '../status-codes';
 import { kOwner, kRare, kState, kWire } from '../symbols';
 import { nativeStreamOf, type Transport } from '../wire';
-import { PLAIN_CLASSES, reshapableClasses } from './classes';
+import { classesAfter, PLAIN_CLASSES } from './classes';
 import { dispatchRequest } from './dispatch';
 import type { Sweepable } from './idle';
-import { emitClose, ServerResponse } from './response';
+import { emitClose, type ServerResponse } from './response';
 import { SendWatch } from './send-watch';
 import type { HttpServer } from './server';
 
@@ -199,8 +199,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     } finally {
       if (!(flags & HeadFlag.HasBody)) this.endMessage(request);
     }
-    if (state.classes === PLAIN_CLASSES && Object.getPrototypeOf(response) !== ServerResponse.prototype)
-      state.classes = reshapableClasses();
+    if (state.classes === PLAIN_CLASSES) state.classes = classesAfter(response);
   }
 
   private upgrade(request: IncomingMessage, hasBody: boolean): boolean {

@@ -98,6 +98,6 @@ test('a prototype that a handler sets for some requests is given to no others', 
   }
   handler.request = Object.create(http.IncomingMessage.prototype, { isAdmin: { value: true } });
   handler.response = Object.create(http.ServerResponse.prototype, { isAdmin: { value: true } });
-  await exchange(await serve(t, handler), get('admin').repeat(100) + threeRequests);
-  assert.deepEqual(found, Array(206).fill(undefined));
+  await exchange(await serve(t, handler), get('admin').repeat(200) + threeRequests);
+  assert.deepEqual(found, Array(406).fill(undefined));
 });

@@ -211,10 +211,9 @@ test('messages look the same before and after a server has seen their prototypes
     seen.push([request, response].map(describe));
     Object.setPrototypeOf(response, Object.create(http.ServerResponse.prototype)).end();
   });
-  await fetchFrom(server);
-  await fetchFrom(server);
-  assert.deepEqual(seen[1], seen[0]);
-  assert.equal(seen[1][1][0], http.ServerResponse.prototype);
+  await exchange(server, get('/').repeat(200) + get('/', CLOSE));
+  assert.deepEqual(seen[200], seen[0]);
+  assert.equal(seen[200][1][0], http.ServerResponse.prototype);
 });
 
 test('a request with more than maxHeadersCount fields gets 431, and is not served without them', async (t) => {
