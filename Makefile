@@ -82,11 +82,11 @@ declarations: build/build.ninja
 	@ninja -C build $(NINJA_FLAGS) declare
 	build/declare write . lib/native
 
-lint: build/build.ninja $(PACKAGES)
-	@ninja -C build $(NINJA_FLAGS) declarations.stamp
+lint: build
 	clang-format --dry-run --Werror $(CXX_FILES)
 	biome ci --colors=off --error-on-warnings
 	tsc --noEmit
+	build/gyre tools/layers/main.js lib
 	tools/tidy $(filter %.cc,$(CXX_FILES))
 
 format: $(ENV)/.installed $(PACKAGES)

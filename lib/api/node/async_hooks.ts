@@ -1,8 +1,8 @@
-import { currentScope } from '../../core/async/execution';
 import type { HookOptions } from '../../core/async/hooks';
 import { AsyncLocalStorage } from '../../core/async/local-storage';
 import { AsyncResource } from '../../core/async/resource';
 import { lazy } from '../../core/library/lazy';
+import { currentScope } from '../../core/loop/execution';
 
 const hooks = lazy(() => require(import('../../core/async/hooks')));
 

@@ -5,10 +5,10 @@ import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../errors/common';
 import type { AnyFunction } from '../errors/validate';
 import { coreHooks } from '../library/hooks';
 import { lazy } from '../library/lazy';
+import { execution, newScope, type Observer, runInScope, type Scope } from '../loop/execution';
 import { afterImmediates, setImmediate } from '../loop/immediates';
 import { processEvents } from '../process/emitter';
 import { ERR_ASYNC_CALLBACK, isStackOverflow } from './errors';
-import { execution, newScope, type Observer, runInScope, type Scope } from './execution';
 import { promiseHooks } from './promise-hooks';
 import { observeRequests } from './requests';
 

@@ -1,8 +1,8 @@
 // Shows createHook() the requests that lib/ makes of the thread pool and of name servers.
 
 import type { AnyFunction } from '../errors/validate';
+import { execution } from '../loop/execution';
 import { wrapBinding } from './bindings';
-import { execution } from './execution';
 
 /** Node's name for the requests of each of a binding's functions. */
 function observe<Binding extends object>(binding: Binding, types: { [Name in keyof Binding]?: string }): void {

@@ -1,7 +1,7 @@
 import { type AnyFunction, checkFunction, checkString } from '../errors/validate';
 import { type AsyncContext, captureContext, currentContext, enterContext } from '../loop/context';
+import { execution, newScope, runInScope, type Scope } from '../loop/execution';
 import { ERR_ASYNC_TYPE, ERR_INVALID_ASYNC_ID } from './errors';
-import { execution, newScope, runInScope, type Scope } from './execution';
 
 export interface AsyncResourceOptions {
   triggerAsyncId?: number;

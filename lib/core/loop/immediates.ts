@@ -1,9 +1,9 @@
 // setImmediate(): callbacks that run once I/O has been polled.
 
-import { execution } from '../async/execution';
 import { type AnyFunction, checkFunction } from '../errors/validate';
 import { Queue } from '../util/queue';
 import { type AsyncContext, captureContext, enterContext } from './context';
+import { execution } from './execution';
 import { Slot, schedule } from './schedule';
 import { runTicks } from './ticks';
 

@@ -1,9 +1,9 @@
 // process.nextTick() and queueMicrotask(), and the drain that follows every event.
 
 import * as native from '../../native/loop';
-import { execution, UNNAMED_SCOPE } from '../async/execution';
 import { type AnyFunction, checkFunction } from '../errors/validate';
 import { type AsyncContext, captureContext, enterContext } from './context';
+import { execution, UNNAMED_SCOPE } from './execution';
 import { Slot, schedule } from './schedule';
 
 interface Tick {

@@ -1,9 +1,9 @@
 // setTimeout() and setInterval().
 
 import * as native from '../../native/loop';
-import { execution } from '../async/execution';
 import { type AnyFunction, checkFunction } from '../errors/validate';
 import { type AsyncContext, captureContext, enterContext } from './context';
+import { execution } from './execution';
 import { Slot, schedule } from './schedule';
 import { runTicks } from './ticks';
 import { dequeue, earliestDue, enqueue, TimerLink, takeDue } from './timer-queue';

@@ -2,7 +2,6 @@
 
 import type { Parcel, Transfers } from '../../native/clone';
 import { areEntangled, newPair, post } from '../../native/port';
-import { execution, newScope, runInScope, type Scope } from '../async/execution';
 import { defineCodec } from '../classes/codecs';
 import { type InspectOptions, inspectInner, kInspect } from '../classes/web-interface';
 import { ERR_CONSTRUCT_CALL_REQUIRED, ERR_INVALID_THIS, ERR_MISSING_ARGS } from '../errors/common';
@@ -10,6 +9,7 @@ import { Event } from '../events/event';
 import { kMakeEvent, NodeEventTarget } from '../events/node-target';
 import { kListenersChanged } from '../events/registry';
 import { defineEventHandler, dispatch } from '../events/target';
+import { execution, newScope, runInScope, type Scope } from '../loop/execution';
 import { arrivals, dataCloneError, isObject, toTransfers } from './clone';
 import { Endpoint, NOTHING, type Receiver } from './endpoint';
 import { ERR_BAD_TRANSFER_LIST, ERR_CONSTRUCT_CALL_INVALID } from './errors';

@@ -1,9 +1,9 @@
 // A worker, as its parent sees it.
 
-import { execution, newScope, type Scope } from '../../core/async/execution';
 import { channel } from '../../core/diagnostics/channel';
 import { EventEmitter } from '../../core/events/emitter';
 import { lazy } from '../../core/library/lazy';
+import { execution, newScope, type Scope } from '../../core/loop/execution';
 import { nextTick } from '../../core/loop/ticks';
 import { toTransfers } from '../../core/messaging/clone';
 import { Endpoint, NOTHING } from '../../core/messaging/endpoint';

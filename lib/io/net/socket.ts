@@ -5,7 +5,7 @@ import { callableClass } from '../../core/classes/callable';
 import { channel } from '../../core/diagnostics/channel';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_MISSING_ARGS } from '../../core/errors/common';
 import { errnoError, errorNumber } from '../../core/errors/system';
-import { checkFunction, checkInt32, checkNumber } from '../../core/errors/validate';
+import { checkInt32, checkNumber } from '../../core/errors/validate';
 import { lazy } from '../../core/library/lazy';
 import {
   type AsyncContext,
@@ -16,7 +16,6 @@ import {
 } from '../../core/loop/context';
 import { afterImmediates } from '../../core/loop/immediates';
 import { nextTick } from '../../core/loop/ticks';
-import { setTimeout, type Timeout } from '../../core/loop/timers';
 import { setOwner } from '../../core/process/handles';
 import * as native from '../../native/socket';
 import { SocketOption } from '../../native/socket';
@@ -43,7 +42,7 @@ import { toSeconds } from './handle';
 import { BufferReader, type OnReadOptions } from './onread';
 import { StreamHandle } from './stream-handle';
 import { kRelease, kStopReading, kTouch } from './symbols';
-import { checkedTimeout } from './timeout';
+import { IdleTimer } from './timeout';
 import { Tuning } from './tuning';
 
 type Done = (error?: Error | null) => void;
@@ -61,8 +60,6 @@ class Extras {
   wantsDescriptors = false;
   /** Bytes of the write that waits for the connection. */
   deferred = 0;
-  /** How much was unsent when the idle timer last looked. */
-  queued = 0;
   /** The counts of a handle that has closed. */
   bytesRead = 0;
   bytesWritten = 0;
@@ -75,7 +72,6 @@ const kWriteDone = Symbol('writeDone');
 const kIdleTimer = Symbol('idleTimer');
 const kPeerEnded = Symbol('peerEnded');
 const kContext = Symbol('context');
-const kTimeoutContext = Symbol('timeoutContext');
 export const kOnConnect = Symbol('onConnect');
 export const kUseContext = Symbol('useContext');
 
@@ -131,11 +127,10 @@ class SocketMembers extends Duplex {
   declare timeout: number | undefined;
   declare [kExtras]: Extras | undefined;
   declare [kWriteDone]: Done | undefined;
-  declare [kIdleTimer]: Timeout | undefined;
+  declare [kIdleTimer]: IdleTimer<Socket> | undefined;
   declare [kPeerEnded]: boolean;
-  /** The async context of the socket's events, and of its idle timeout. */
+  /** The async context of the socket's events. */
   declare [kContext]: AsyncContext;
-  declare [kTimeoutContext]: AsyncContext;
   declare server: unknown;
   declare _server: { [kRelease](): void } | null;
   declare autoSelectFamilyAttemptedAddresses?: string[];
@@ -161,24 +156,20 @@ class SocketMembers extends Duplex {
 
   setTimeout(milliseconds: number, callback?: () => void): this {
     if (this.destroyed) return this;
-    const delay = checkedTimeout(milliseconds, 'msecs');
-    if (callback !== undefined) checkFunction(callback, 'callback');
+    this[kIdleTimer] ??= newIdleTimer(this);
+    this[kIdleTimer].set(milliseconds, callback);
     this.timeout = milliseconds;
-    this[kIdleTimer]?.close();
-    this[kIdleTimer] = milliseconds === 0 ? undefined : withoutContext(() => setTimeout(onIdle, delay, this).unref());
-    this[kTimeoutContext] = captureContext();
-    if (callback && milliseconds === 0) this.removeListener('timeout', callback);
-    else if (callback) this.once('timeout', callback);
     return this;
   }
 
   /** For a socket that serves one request after another: its events are now this one's. */
   [kUseContext](context: AsyncContext): void {
-    this[kContext] = this[kTimeoutContext] = context;
+    this[kContext] = context;
+    if (this[kIdleTimer]) this[kIdleTimer].context = context;
   }
 
   [kTouch](): void {
-    this[kIdleTimer]?.refresh();
+    this[kIdleTimer]?.touch();
   }
 
   _onTimeout(): void {
@@ -281,7 +272,7 @@ class SocketMembers extends Duplex {
     const unsent = this[kWriteDone];
     const neverConnected = this.connecting;
     this.connecting = false;
-    this[kIdleTimer]?.close();
+    this[kIdleTimer]?.stop();
     this[kWriteDone] = this[kIdleTimer] = undefined;
     if (handle?.id) {
       const extras = extrasOf(this);
@@ -514,7 +505,7 @@ export function awaitNativeDrain(socket: Socket, size: number, onSent: () => voi
   // If only the shutdown is under way, no write may begin.
   if (socket._writableState.writing || !socket[kWriteDone]) countOutsideWrite(socket, size);
   const done = socket[kWriteDone] ?? (socket._writableState.onwrite as Done);
-  extrasOf(socket).queued = streams.queued((socket._handle as StreamHandle).id);
+  if (socket[kIdleTimer]) socket[kIdleTimer].lastUnsent = unsentBy(socket);
   socket[kWriteDone] = (error) => {
     done(error);
     if (!error) onSent();
@@ -536,7 +527,7 @@ function finishWrite(socket: Socket, status: WriteStatus, done: Done, syscall = 
   socket[kTouch]();
   if (status > 0) {
     socket[kWriteDone] = done;
-    extrasOf(socket).queued = status;
+    if (socket[kIdleTimer]) socket[kIdleTimer].lastUnsent = status;
   } else {
     done(status < 0 ? errnoError(status, syscall) : null);
   }
@@ -592,19 +583,14 @@ function deferWrite(socket: Socket, pieces: Piece[], done: Done): void {
   });
 }
 
-/** A write that is still making progress is activity, though no event says so. */
-function onIdle(socket: Socket): void {
-  const queued = socket._handle?.id ? streams.queued(socket._handle.id) : 0;
-  const extras = extrasOf(socket);
-  const progressed = queued > 0 && queued !== extras.queued;
-  extras.queued = queued;
-  if (progressed) socket[kTouch]();
-  else timeOut(socket);
-}
+const unsentBy = (socket: Socket) => (socket._handle?.id ? streams.queued(socket._handle.id) : 0);
+const timeOut = (socket: Socket) => socket._onTimeout();
 
-function timeOut(socket: Socket): void {
-  enterContext(socket[kTimeoutContext]);
-  socket._onTimeout();
+function newIdleTimer(socket: Socket): IdleTimer<Socket> {
+  const timer = new IdleTimer(socket, unsentBy, timeOut);
+  // Or a write that stalled before now would pass for progress.
+  if (socket[kWriteDone]) timer.lastUnsent = unsentBy(socket);
+  return timer;
 }
 
 function extrasOf(socket: Socket): Extras {
@@ -704,7 +690,7 @@ export const Socket = callableClass(function Socket(this: SocketMembers, given?:
     decodeStrings: false,
   });
   if (options.onread) extrasOf(this).reader = BufferReader.from(options.onread);
-  this[kContext] = this[kTimeoutContext] = captureContext();
+  this[kContext] = captureContext();
 
   const { handle, fd } = options;
   if (handle instanceof BoundSocket) {

@@ -1,14 +1,23 @@
 // tls.TLSSocket: a net.Socket whose native stream has TLS on it. Reading and writing are net's own.
 
 import type { Duplex } from 'node:stream';
-import { Buffer } from '../../core/buffer/buffer';
+import { Buffer, FastBuffer } from '../../core/buffer/buffer';
 import { callableClass } from '../../core/classes/callable';
 import { ERR_INVALID_ARG_TYPE } from '../../core/errors/common';
 import { errnoError, errorNumber } from '../../core/errors/system';
-import { checkBoolean, checkFunction, checkInt32, checkObject, checkString } from '../../core/errors/validate';
+import {
+  checkBoolean,
+  checkBytes,
+  checkFunction,
+  checkInt32,
+  checkObject,
+  checkString,
+  checkUint32,
+} from '../../core/errors/validate';
 import type { EventEmitter } from '../../core/events/emitter';
 import { beforeImmediates } from '../../core/loop/immediates';
 import { nextTick } from '../../core/loop/ticks';
+import type { ResourceId } from '../../native/resource';
 import * as native from '../../native/tls';
 import type { BufferedWrite } from '../../streams/node/types';
 import { bridgeDuplex } from '../net/duplex-bridge';
@@ -20,8 +29,9 @@ import type { ConnectOptions } from './connect';
 import { type ContextOptions, nativeContext, type SecureContext } from './context';
 import { debugging } from './debugging';
 import { ERR_TLS_ALPN_CALLBACK_WITH_PROTOCOLS, ERR_TLS_INVALID_STATE, ERR_TLS_SNI_FROM_SERVER } from './errors';
-import { FactMembers, kStarted, tlsStream } from './facts';
-import { toBytes } from './input';
+import { ask, describeChain, kStarted, tlsStream, x509 } from './facts';
+import type { PeerCertificate } from './identity';
+import { bufferIfAny, toBytes } from './input';
 import { Link } from './link';
 import { settings } from './settings';
 
@@ -48,7 +58,9 @@ export const kLink = Symbol('link');
 const kCarrier = Symbol('carrier');
 const kLastingWrite = Symbol('lastingWrite');
 
-class Members extends FactMembers {
+class TlsSocketMembers extends Socket {
+  declare [kStarted]: boolean;
+  declare _secureEstablished: boolean;
   declare [kLink]: Link;
   /** The stream that this was made over. They end together. */
   declare [kCarrier]: Duplex | undefined;
@@ -117,8 +129,8 @@ class Members extends FactMembers {
     return accepted;
   }
 
-  override getEphemeralKeyInfo(): ReturnType<FactMembers['getEphemeralKeyInfo']> {
-    return this[kLink].isServer ? null : super.getEphemeralKeyInfo();
+  getEphemeralKeyInfo(): { type?: string; size?: number } | null | undefined {
+    return this[kLink].isServer ? null : ask(this, native.ephemeralKey, {});
   }
 
   disableRenegotiation(): void {
@@ -150,10 +162,76 @@ class Members extends FactMembers {
   enableTrace(): void {
     this[kLink].whenStarted(native.trace);
   }
+
+  getPeerCertificate(detailed?: boolean): PeerCertificate | null | undefined {
+    return ask(this, (id) => describeChain(native.peerChain(id, Boolean(detailed))), {});
+  }
+
+  getCertificate(): PeerCertificate | null | undefined {
+    const own = (id: ResourceId) => describeChain([native.ownCertificate(id)].filter((der) => der.byteLength > 0));
+    return ask(this, own, {});
+  }
+
+  getPeerX509Certificate(): object | undefined {
+    const chain = ask(this, (id) => native.peerChain(id, true).map((der) => new FastBuffer(der)));
+    if (!chain?.length) return undefined;
+    return x509().certificateChain(chain.filter((der, index) => index === 0 || !der.equals(chain[index - 1])));
+  }
+
+  getX509Certificate(): object | undefined {
+    const der = ask(this, (id) => bufferIfAny(native.ownCertificate(id)));
+    return der ? new (x509().X509Certificate)(der) : undefined;
+  }
+
+  getCipher(): object | null | undefined {
+    return ask(this, native.cipher);
+  }
+
+  getSharedSigalgs(): string[] | null | undefined {
+    return ask(this, native.sharedSignatureAlgorithms, []);
+  }
+
+  getProtocol(): string | null | undefined {
+    return ask(this, native.version, 'unknown');
+  }
+
+  getFinished(): Buffer | null | undefined {
+    return ask(this, (id) => bufferIfAny(native.finishedMessage(id, false)));
+  }
+
+  getPeerFinished(): Buffer | null | undefined {
+    return ask(this, (id) => bufferIfAny(native.finishedMessage(id, true)));
+  }
+
+  getSession(): Buffer | null | undefined {
+    return ask(this, (id) => bufferIfAny(native.session(id)));
+  }
+
+  getTLSTicket(): Buffer | null | undefined {
+    return ask(this, (id) => bufferIfAny(native.ticket(id)));
+  }
+
+  isSessionReused(): boolean | null | undefined {
+    return ask(this, native.sessionReused, false);
+  }
+
+  exportKeyingMaterial(length: number, label: string, context?: ArrayBufferView): Buffer {
+    checkUint32(length, 'length', 1);
+    checkString(label, 'label');
+    if (context !== undefined) checkBytes(context, 'context');
+    const id = tlsStream(this);
+    if (id === 0 || !this._secureEstablished) throw ERR_TLS_INVALID_STATE();
+    return new FastBuffer(native.exportKeyingMaterial(id, length, label, context));
+  }
+
+  /** mysql and mysql2 make their own TLSSocket, and learn its verdict here. */
+  get ssl(): { verifyError(): Error | null } | null {
+    return this.destroyed ? null : { verifyError: () => ask(this, native.verificationError) ?? null };
+  }
 }
 
 /** A write lasts for the rest of its turn, so that the writes behind it share a record instead of each paying for one. */
-function untilEndOfTurn(socket: Members, done: Done): Done {
+function untilEndOfTurn(socket: TlsSocketMembers, done: Done): Done {
   return (error) => {
     if (error) return done(error);
     socket[kLastingWrite] = done;
@@ -161,7 +239,7 @@ function untilEndOfTurn(socket: Members, done: Done): Done {
   };
 }
 
-function endLastingWrite(socket: Members, error: Error | null): void {
+function endLastingWrite(socket: TlsSocketMembers, error: Error | null): void {
   const done = socket[kLastingWrite];
   socket[kLastingWrite] = undefined;
   done?.(error);
@@ -235,9 +313,9 @@ export function relayError(this: TLSSocket, error: Error): void {
   this.emit('_tlsError', error);
 }
 
-export type TLSSocket = Members;
+export type TLSSocket = TlsSocketMembers;
 export const TLSSocket = callableClass(function TLSSocket(
-  this: Members,
+  this: TlsSocketMembers,
   carrier?: Duplex | Socket | StreamHandle | null,
   given?: TlsOptions | null,
 ): unknown {
@@ -277,4 +355,4 @@ export const TLSSocket = callableClass(function TLSSocket(
   if (isAccepted) startOn(this, carrier);
   else if (carrier && !this.destroyed) rideOn(this, carrier);
   return undefined;
-}, Members);
+}, TlsSocketMembers);

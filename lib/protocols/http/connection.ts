@@ -1,8 +1,8 @@
 // What the two ends of HTTP/1 share: a native reader, fed by the socket, that yields incoming messages.
 
-import { execution, runInScope, type Scope } from '../../core/async/execution';
 import { FastBuffer } from '../../core/buffer/buffer';
 import type { AnyFunction } from '../../core/errors/validate';
+import { execution, runInScope, type Scope } from '../../core/loop/execution';
 import { readsPlainly } from '../../io/net/socket';
 import { kTouch } from '../../io/net/symbols';
 import * as native from '../../native/http';

@@ -70,14 +70,14 @@ type Chunk = string | Uint8Array;
 
 const kBodySize = Symbol('kBodySize');
 
-function findField(message: Members, name: unknown): Field | undefined {
+function findField(message: OutgoingMessageMembers, name: unknown): Field | undefined {
   checkString(name, 'name');
   return message[kFields]?.find(fieldKey(name));
 }
 
 const FRAMING = Role.Connection | Role.ContentLength | Role.TransferEncoding;
 
-class Members extends Stream {
+class OutgoingMessageMembers extends Stream {
   declare [kFields]: FieldList | undefined;
   /** The Role of each field that was removed, and so is not added by default; and Flag bits. */
   declare [kFlags]: number;
@@ -329,13 +329,13 @@ class Members extends Stream {
   }
 }
 
-const plainWrite = Members.prototype.write;
+const plainWrite = OutgoingMessageMembers.prototype.write;
 
 function call(done: () => void): void {
   done();
 }
 
-function endsByClosing(message: Members): boolean {
+function endsByClosing(message: OutgoingMessageMembers): boolean {
   const hasFraming = message.chunkedEncoding || message._contentLength !== null || !message._hasBody;
   return message._headerSent && !message.finished && !hasFraming;
 }
@@ -373,14 +373,14 @@ function chunkLine(size: number): string {
   return `${size.toString(16)}\r\n`;
 }
 
-function takeHead(message: Members): string {
+function takeHead(message: OutgoingMessageMembers): string {
   if (message._headerSent || !message._header) return '';
   message._headerSent = true;
   return message._header;
 }
 
 function sendRaw(
-  message: Members,
+  message: OutgoingMessageMembers,
   head: string,
   data: Chunk,
   encoding?: BufferEncoding | WriteCallback | null,
@@ -391,7 +391,7 @@ function sendRaw(
   return unsentOf(message) < message.writableHighWaterMark;
 }
 
-function refuseWrite(message: Members, error: Error, callback: WriteCallback | undefined): void {
+function refuseWrite(message: OutgoingMessageMembers, error: Error, callback: WriteCallback | undefined): void {
   const wasDestroyed = message.destroyed;
   nextTick(() => {
     if (typeof callback === 'function') callback(error);
@@ -399,7 +399,7 @@ function refuseWrite(message: Members, error: Error, callback: WriteCallback | u
   });
 }
 
-function countBody(message: Members, data: Chunk, isLast: boolean): void {
+function countBody(message: OutgoingMessageMembers, data: Chunk, isLast: boolean): void {
   const declared = message._contentLength;
   if (declared === null || message.chunkedEncoding || !message._hasBody) return;
   const written = message[kBodySize] + sizeOf(data);
@@ -411,7 +411,7 @@ function countBody(message: Members, data: Chunk, isLast: boolean): void {
   if (isShort) message._last = true;
 }
 
-function sendBorrowed(message: Members, bytes: Uint8Array): void {
+function sendBorrowed(message: OutgoingMessageMembers, bytes: Uint8Array): void {
   countBody(message, bytes, false);
   const head = takeHead(message);
   if (message.chunkedEncoding) message[kWire]?.send(head + chunkLine(bytes.length), bytes, '\r\n', SendMode.Borrowed);
@@ -419,7 +419,12 @@ function sendBorrowed(message: Members, bytes: Uint8Array): void {
 }
 
 /** Frames one piece of the body, and sends it behind the head if that has not gone yet. */
-function sendBody(message: Members, given: Chunk, isLast: boolean, callback: WriteCallback | undefined): void {
+function sendBody(
+  message: OutgoingMessageMembers,
+  given: Chunk,
+  isLast: boolean,
+  callback: WriteCallback | undefined,
+): void {
   let data = given;
   if (!isLast || message[kBodySize] > 0 || message.strictContentLength) countBody(message, data, isLast);
   if (!message._hasBody) {
@@ -439,7 +444,7 @@ function sendBody(message: Members, given: Chunk, isLast: boolean, callback: Wri
 }
 
 function write(
-  message: Members,
+  message: OutgoingMessageMembers,
   chunk: Chunk,
   encoding: BufferEncoding | null | undefined,
   callback?: WriteCallback,
@@ -457,7 +462,7 @@ function write(
 }
 
 function end(
-  message: Members,
+  message: OutgoingMessageMembers,
   chunk: Chunk,
   encoding: BufferEncoding | null | undefined,
   callback?: WriteCallback,
@@ -485,9 +490,12 @@ function end(
   whenFlushed(message);
 }
 
-export type OutgoingMessage = Members;
+export type OutgoingMessage = OutgoingMessageMembers;
 // Every field is assigned here, so that V8 makes room for it inside the object.
-export const OutgoingMessage = callableClass(function OutgoingMessage(this: Members, options?: OutgoingOptions) {
+export const OutgoingMessage = callableClass(function OutgoingMessage(
+  this: OutgoingMessageMembers,
+  options?: OutgoingOptions,
+) {
   this._events = undefined;
   this._eventsCount = 0;
   this[kWire] = undefined;
@@ -510,6 +518,6 @@ export const OutgoingMessage = callableClass(function OutgoingMessage(this: Memb
   this._contentLength = null;
   this[kBodySize] = 0;
   if (options?.highWaterMark !== undefined) outgoingRare(this).highWaterMark = options.highWaterMark;
-}, Members);
+}, OutgoingMessageMembers);
 
 Object.assign(OutgoingMessage.prototype, { maxRequestsOnConnectionReached: false, strictContentLength: false });

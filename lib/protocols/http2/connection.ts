@@ -1,14 +1,15 @@
 // The protocol's side of an Http2Session: it owns the native link, routes its events, and ends it.
 
-import { execution, openScope, runInScope } from '../../core/async/execution';
 import { Buffer, FastBuffer } from '../../core/buffer/buffer';
 import { errnoError, errorName } from '../../core/errors/system';
 import type { AnyFunction } from '../../core/errors/validate';
 import { enterContext } from '../../core/loop/context';
+import { execution, openScope, runInScope } from '../../core/loop/execution';
 import { setImmediate } from '../../core/loop/immediates';
 import { nextTick } from '../../core/loop/ticks';
 import { lastWriters } from '../../core/process/last-writes';
 import { ERR_SOCKET_CLOSED } from '../../io/net/errors';
+import type { IdleTimer } from '../../io/net/timeout';
 import * as native from '../../native/http2';
 import { type Payload, SessionEvent } from '../../native/http2';
 import { close as closeResource } from '../../native/resource';
@@ -25,7 +26,6 @@ import {
 } from './errors';
 import type { Exchange } from './exchange';
 import { decodeFields, type Headers } from './fields';
-import type { IdleTimer } from './idle-timer';
 import { type Limits, limitsOf, type SessionOptions } from './options';
 import type { Http2Session } from './session';
 import { getPackedSettings } from './settings';

@@ -1,11 +1,12 @@
 // The protocol's side of an Http2Stream: it moves the body both ways, and decides how the stream ends.
 
-import { execution, openScope, runInScope } from '../../core/async/execution';
 import { Buffer, FastBuffer } from '../../core/buffer/buffer';
 import { errnoError, errorNumber } from '../../core/errors/system';
 import { type AsyncContext, captureContext, currentContext, enterContext } from '../../core/loop/context';
+import { execution, openScope, runInScope } from '../../core/loop/execution';
 import { setImmediate } from '../../core/loop/immediates';
 import { nextTick } from '../../core/loop/ticks';
+import type { IdleTimer } from '../../io/net/timeout';
 import * as native from '../../native/http2';
 import { ERR_STREAM_PREMATURE_CLOSE } from '../../streams/node/errors';
 import type { BufferedWrite } from '../../streams/node/types';
@@ -13,7 +14,6 @@ import type { Http2Connection } from './connection';
 import { ERROR_CODE_NAMES, ErrorCode } from './constants';
 import { ERR_HTTP2_STREAM_ERROR, libraryError } from './errors';
 import { HeaderBlock, type Headers } from './fields';
-import type { IdleTimer } from './idle-timer';
 import type { Http2Stream } from './stream';
 import type { StreamTiming } from './timing';
 

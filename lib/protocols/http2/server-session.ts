@@ -1,8 +1,8 @@
-import { runInScope } from '../../core/async/execution';
 import { Buffer } from '../../core/buffer/buffer';
 import { ERR_INVALID_ARG_TYPE, ERR_OUT_OF_RANGE } from '../../core/errors/common';
 import { type AnyFunction, checkString } from '../../core/errors/validate';
 import type { EventEmitter } from '../../core/events/emitter';
+import { runInScope } from '../../core/loop/execution';
 import { URL } from '../../core/url/url';
 import * as native from '../../native/http2';
 import { ERR_INVALID_CHAR } from '../http/errors';

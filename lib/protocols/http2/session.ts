@@ -4,13 +4,13 @@ import { ERR_OUT_OF_RANGE } from '../../core/errors/common';
 import { inspectValue } from '../../core/errors/describe';
 import { checkBytes, checkFunction, checkInt32, checkNumber } from '../../core/errors/validate';
 import { captureRejectionSymbol, EventEmitter, type Listener } from '../../core/events/emitter';
+import { IdleTimer } from '../../io/net/timeout';
 import * as native from '../../native/http2';
 import type { Socket } from './carrier';
 import type { Http2Connection } from './connection';
 import { ErrorCode, words } from './constants';
 import type { PingCallback, SettingsCallback } from './control';
 import { ERR_HTTP2_INVALID_SESSION, ERR_HTTP2_PING_LENGTH, ERR_HTTP2_SESSION_ERROR } from './errors';
-import { IdleTimer } from './idle-timer';
 import { getPackedSettings, type Settings } from './settings';
 import { sessionSocket } from './socket-proxy';
 import type { Http2Stream } from './stream';
@@ -138,7 +138,7 @@ export abstract class Http2Session extends EventEmitter {
   setTimeout(milliseconds: number, callback?: Listener): this {
     if (this.destroyed) return this;
     const connection = this[kConnection];
-    connection.timer ??= new IdleTimer(this, () => connection.unsent(0));
+    connection.timer ??= new IdleTimer<EventEmitter>(this, () => connection.unsent(0));
     connection.timer.set(milliseconds, callback);
     return this;
   }

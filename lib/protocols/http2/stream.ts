@@ -2,8 +2,9 @@
 
 import { inspectValue } from '../../core/errors/describe';
 import { checkFunction, checkUint32 } from '../../core/errors/validate';
-import type { Listener } from '../../core/events/emitter';
+import type { EventEmitter, Listener } from '../../core/events/emitter';
 import { deprecate } from '../../core/util/deprecate';
+import { IdleTimer } from '../../io/net/timeout';
 import * as native from '../../native/http2';
 import { Duplex } from '../../streams/node/duplex';
 import type { BufferedWrite } from '../../streams/node/types';
@@ -12,7 +13,6 @@ import { ErrorCode } from './constants';
 import { ERR_HTTP2_INVALID_STREAM, ERR_HTTP2_TRAILERS_ALREADY_SENT, ERR_HTTP2_TRAILERS_NOT_READY } from './errors';
 import { type Chunk, type Done, Exchange, joinWrites, Trailers, toBytes } from './exchange';
 import type { Headers } from './fields';
-import { IdleTimer } from './idle-timer';
 import { checkOptional } from './options';
 import type { Http2Session } from './session';
 import { kExchange, kInspect } from './symbols';
@@ -122,7 +122,7 @@ export abstract class Http2Stream extends Duplex {
   setTimeout(milliseconds: number, callback?: Listener): this {
     if (this.destroyed) return this;
     const exchange = this[kExchange];
-    exchange.timer ??= new IdleTimer(this, () => exchange.connection.unsent(exchange.id));
+    exchange.timer ??= new IdleTimer<EventEmitter>(this, () => exchange.connection.unsent(exchange.id));
     exchange.timer.set(milliseconds, callback);
     return this;
   }

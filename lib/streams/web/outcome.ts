@@ -94,3 +94,9 @@ export class Outcome implements Completion {
     return this;
   }
 }
+
+/** Tells `completion` how a stream ended, if it has. */
+export function reportEnd(stream: { status: string; storedError: unknown }, completion: Completion): void {
+  if (stream.status === 'closed') completion.resolve();
+  else if (stream.status === 'errored') completion.reject(stream.storedError);
+}

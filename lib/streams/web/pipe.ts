@@ -7,7 +7,7 @@ import { setImmediate } from '../../core/loop/immediates';
 import { ERR_WRONG_STATE } from './errors';
 import { toDictionary } from './idl';
 import { later, soon, when } from './jobs';
-import { type Completion, Outcome, rejectStep, resolveStep } from './outcome';
+import { type Completion, Outcome, rejectStep, reportEnd, resolveStep } from './outcome';
 import type { ReadOwner, ReadRequest, WebReadableState } from './readable/state';
 import type { WritableState, WriteOwner } from './writable/state';
 
@@ -181,7 +181,7 @@ class StreamPipe implements ReadOwner, ReadRequest, WriteOwner, Completion {
   private closeDestination(ending: Ending): void {
     const { destination } = this;
     if (destination.isClosing) return;
-    if (destination.isOver) destination.report(ending.expect());
+    if (destination.isOver) reportEnd(destination, ending.expect());
     else destination.close(ending.expect());
   }
 

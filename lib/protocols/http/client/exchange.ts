@@ -1,7 +1,7 @@
 // One request's use of one socket, from when it gets it until it gives it back or loses it.
 
-import { execution, openScope, type Scope } from '../../../core/async/execution';
 import { currentContext, enterContext } from '../../../core/loop/context';
+import { execution, openScope, type Scope } from '../../../core/loop/execution';
 import { nextTick } from '../../../core/loop/ticks';
 import { kUseContext } from '../../../io/net/socket';
 import * as native from '../../../native/http';

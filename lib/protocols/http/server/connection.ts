@@ -1,10 +1,10 @@
 // One client's connection to a server: its requests in, and their responses out in the same order.
 // It starts as a bare native stream, and makes a net.Socket when a script or an unusual event needs one.
 
-import { execution, openScope, type Scope, UNNAMED_SCOPE } from '../../../core/async/execution';
 import { FastBuffer } from '../../../core/buffer/buffer';
 import { errnoError } from '../../../core/errors/system';
 import { currentContext, enterContext, withoutContext } from '../../../core/loop/context';
+import { execution, openScope, type Scope, UNNAMED_SCOPE } from '../../../core/loop/execution';
 import { afterImmediates } from '../../../core/loop/immediates';
 import { nextTick } from '../../../core/loop/ticks';
 import { serving } from '../../../core/process/serving';

@@ -163,7 +163,7 @@ export const httpMethods = {
   },
 };
 
-class Members extends NetServer {
+class HttpServerMembers extends NetServer {
   override close(callback?: (error?: Error) => void): this {
     drainHttpServer(this);
     return super.close(callback);
@@ -186,9 +186,9 @@ class Members extends NetServer {
   }
 }
 
-export type Server = Members;
+export type Server = HttpServerMembers;
 export const Server = callableClass(function Server(
-  this: Members,
+  this: HttpServerMembers,
   first?: ServerOptions | Listener | null,
   second?: Listener,
 ) {
@@ -202,6 +202,6 @@ export const Server = callableClass(function Server(
   if (onRequest) this.on('request', onRequest);
   this.on('connection', serveConnection);
   return undefined;
-}, Members);
+}, HttpServerMembers);
 
 Object.assign(Server.prototype, httpMethods);

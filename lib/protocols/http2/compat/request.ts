@@ -19,7 +19,7 @@ export type RequestStream = ServerHttp2Stream & { [kRequest]: Http2ServerRequest
 const READABLE_OPTIONS = { autoDestroy: false };
 
 // Under a symbol and not in private fields: frameworks call these methods on objects that inherit from a request.
-class RequestState {
+class CompatRequestState {
   trailers: Headers | undefined = undefined;
   rawTrailers: string[] | undefined = undefined;
   aborted = false;
@@ -34,11 +34,11 @@ class RequestState {
 }
 
 export class Http2ServerRequest extends Readable {
-  declare readonly [kState]: RequestState;
+  declare readonly [kState]: CompatRequestState;
 
   constructor(stream: ServerHttp2Stream, headers: Headers, options: ReadableOptions | undefined, rawHeaders: string[]) {
     super(options ? { ...READABLE_OPTIONS, ...options } : READABLE_OPTIONS);
-    this[kState] = new RequestState(stream, headers, rawHeaders);
+    this[kState] = new CompatRequestState(stream, headers, rawHeaders);
     (stream as RequestStream)[kRequest] = this;
     // A stream's failure shows here as 'aborted' and 'close'.
     stream.on('error', ignore).on('aborted', onAborted).on('close', onClose).on('timeout', onTimeout);

@@ -29,7 +29,7 @@ const kResponse = Symbol('response');
 
 type ResponseStream = ServerHttp2Stream & { [kResponse]: Http2ServerResponse };
 
-class ResponseState {
+class CompatResponseState {
   readonly headers = emptyHeaders();
   trailers: Headers | undefined = undefined;
   statusCode = 200;
@@ -69,13 +69,13 @@ function store(fields: Headers, key: string, value: unknown): void {
 }
 
 export class Http2ServerResponse extends Stream {
-  declare readonly [kState]: ResponseState;
+  declare readonly [kState]: CompatResponseState;
   declare req: Http2ServerRequest | undefined;
   declare writable: boolean;
 
   constructor(stream: ServerHttp2Stream) {
     super();
-    this[kState] = new ResponseState(stream);
+    this[kState] = new CompatResponseState(stream);
     this.req = (stream as RequestStream)[kRequest];
     this.writable = true;
     (stream as ResponseStream)[kResponse] = this;

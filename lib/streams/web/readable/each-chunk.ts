@@ -2,7 +2,7 @@
 
 import type { ChunkVisitor } from '../../node/web';
 import { when } from '../jobs';
-import { Outcome } from '../outcome';
+import { Outcome, reportEnd } from '../outcome';
 import { type ChunkSink, Drain } from './drain';
 import type { WebReadableState } from './state';
 
@@ -50,7 +50,7 @@ class Loop implements ChunkSink {
   close(): void {
     if (this.isWaiting) return;
     this.draining.release();
-    this.state.report(this.outcome);
+    reportEnd(this.state, this.outcome);
   }
 
   error(): void {

@@ -7,7 +7,7 @@ import {
 import { rejectedWith, resolvedWith } from '../../../core/loop/promises';
 import { ERR_WRONG_STATE } from '../errors';
 import { exposeClass, toDictionary } from '../idl';
-import { Outcome } from '../outcome';
+import { Outcome, reportEnd } from '../outcome';
 import { ByteState } from './byte-state';
 import { toCount } from './controllers';
 import { stateOfArgument } from './handle';
@@ -42,7 +42,7 @@ class ReaderLock<State extends WebReadableState = WebReadableState> implements R
   onSettled(): void {
     if (this.outcome === undefined) return;
     if (this.state === undefined) this.outcome.reject(ERR_WRONG_STATE('Reader released'));
-    else this.state.report(this.outcome);
+    else reportEnd(this.state, this.outcome);
   }
 
   cancel(reason: unknown): Promise<void> {

@@ -5,7 +5,7 @@ import { Queue } from '../../../core/util/queue';
 import { ChunkQueue } from '../chunk-queue';
 import { ERR_WRONG_STATE } from '../errors';
 import { later, when } from '../jobs';
-import { type Completion, ignore, Outcome, rejectStep, resolveStep, wrapped } from '../outcome';
+import { type Completion, ignore, Outcome, rejectStep, reportEnd, resolveStep, wrapped } from '../outcome';
 
 export interface Source<State = WebReadableState> {
   /** Calls `state.pulled()` or `state.error()` when it is done, which may be before it returns. */
@@ -111,14 +111,8 @@ export abstract class WebReadableState<Chunk = unknown> {
   /** Settles with the stream, and takes no lock. */
   get closed(): Outcome {
     this.watch ??= new Outcome(true);
-    this.report(this.watch);
+    reportEnd(this, this.watch);
     return this.watch;
-  }
-
-  /** Tells `completion` how the stream ended, if it has. */
-  report(completion: Completion): void {
-    if (this.status === 'closed') completion.resolve();
-    else if (this.status === 'errored') completion.reject(this.storedError);
   }
 
   protected pullIfNeeded(): void {
@@ -210,7 +204,7 @@ export abstract class WebReadableState<Chunk = unknown> {
   cancel(reason: unknown, completion: Completion): void {
     this.isDisturbed = true;
     if (this.status !== 'readable') {
-      this.report(completion);
+      reportEnd(this, completion);
       return;
     }
     const { source } = this;
@@ -226,7 +220,7 @@ export abstract class WebReadableState<Chunk = unknown> {
   private settle(status: 'closed' | 'errored'): void {
     this.status = status;
     this.source = NO_SOURCE;
-    if (this.watch !== undefined) this.report(this.watch);
+    if (this.watch !== undefined) reportEnd(this, this.watch);
     this.owner?.onSettled();
   }
 

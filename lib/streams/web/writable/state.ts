@@ -4,7 +4,7 @@
 import { ChunkQueue } from '../chunk-queue';
 import { ERR_WRONG_STATE } from '../errors';
 import { when } from '../jobs';
-import { type Completion, ignore, Outcome, wrapped } from '../outcome';
+import { type Completion, ignore, Outcome, reportEnd, wrapped } from '../outcome';
 import { invalidSize, isValidSize, type SizeOf } from '../strategies';
 
 /** None of its methods throws. The results of close() and abort() are awaited. */
@@ -102,14 +102,8 @@ export class WritableState {
   /** Settles with the stream, and takes no lock. */
   get closed(): Outcome {
     this.watch ??= new Outcome(true);
-    this.report(this.watch);
+    reportEnd(this, this.watch);
     return this.watch;
-  }
-
-  /** Tells `completion` how the stream ended, if it has. */
-  report(completion: Completion): void {
-    if (this.status === 'closed') completion.resolve();
-    else if (this.status === 'errored') completion.reject(this.storedError);
   }
 
   lock(owner: WriteOwner): void {
@@ -270,6 +264,6 @@ export class WritableState {
 
   private announce(): void {
     this.owner?.onSettled();
-    if (this.watch !== undefined) this.report(this.watch);
+    if (this.watch !== undefined) reportEnd(this, this.watch);
   }
 }

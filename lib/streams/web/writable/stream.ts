@@ -4,7 +4,7 @@ import { kErrored, kWritable } from '../../node/status';
 import { kClosedPromise, kFailStream } from '../../node/web';
 import { ERR_WRONG_STATE } from '../errors';
 import { exposeClass, INTERNAL } from '../idl';
-import { Outcome } from '../outcome';
+import { Outcome, reportEnd } from '../outcome';
 import { openScriptSink } from './script-sink';
 import type { WritableState, WriteOwner } from './state';
 
@@ -134,7 +134,7 @@ class WriterLock implements WriteOwner {
   }
 
   onSettled(): void {
-    this.state?.report(this.closure);
+    if (this.state !== undefined) reportEnd(this.state, this.closure);
   }
 
   release(): void {
