@@ -238,7 +238,9 @@ export class Exchange {
     if (!failure) this.closeFor(null);
     // No client may crash a server, and Node's programs expect no error from a cancellation.
     if (connection.isServer || !failure) stream.on('error', ignore);
-    const losesBody = this.receivedEnd ? stream.readableLength > 0 && !this.isUnread() : this.answered;
+    // With neither 'aborted' nor an error, a response that never came would read as an empty one.
+    const expectsBody = this.answered || (this.rstCode === ErrorCode.Cancel && !this.aborted);
+    const losesBody = this.receivedEnd ? stream.readableLength > 0 && !this.isUnread() : expectsBody;
     stream.destroy(failure ?? (losesBody ? ERR_STREAM_PREMATURE_CLOSE() : undefined));
   }
 

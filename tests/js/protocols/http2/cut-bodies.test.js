@@ -142,6 +142,17 @@ test('a session that is destroyed with no error reports none to its peer', async
   assert.equal(far.rstCode, 0);
 });
 
+for (const name of ['a hang-up', 'a reset with code 8']) {
+  test(`a response that never comes, because of ${name}, does not read as an empty one`, async (t) => {
+    const server = net.createServer((socket) =>
+      socket.once('data', () => socket.write(frame(SETTINGS, 0, 0), () => CUTS[name](socket))),
+    );
+    const client = http2.connect(await listen(t, server)).on('error', () => {});
+    t.after(() => client.destroy());
+    await assert.rejects(text(client.request()));
+  });
+}
+
 test('an upload that is cancelled before it is read does not pass for an empty one', async (t) => {
   const { socket, body } = await upload(t, 'request', []);
   socket.write(frame(DATA, END_STREAM, 1, Buffer.from('whole')));
