@@ -1,4 +1,5 @@
 #include "compress/session.h"
+#include "engine/external_memory.h"
 #include "runtime/pooled.h"
 
 namespace gyre {
@@ -30,12 +31,7 @@ struct engine::ToJs<Progress> : MadeOf<ToJs, JsType::Form::kTuple, ByteBuffer, s
 namespace bindings {
 namespace {
 
-void close(v8::Isolate* isolate, engine::Value handle) {
-  const std::shared_ptr<void>* session = engine::unwrap(isolate, handle, typeid(Session));
-  if (!session) return;
-  static_cast<Session*>(session->get())->close();
-  engine::discount(isolate, handle);
-}
+void close(engine::Emptied<Session> session) { session.value->close(); }
 
 constexpr engine::Export kExports[] = {
     engine::type<std::shared_ptr<Session>>("Session"),
@@ -54,7 +50,7 @@ constexpr engine::Export kExports[] = {
     engine::function<&Session::whole>("wholeSync(session, input, flush, limit)"),
     engine::function<&Session::reset>("reset(session)"),
     engine::function<&Session::tune>("tune(session, level, strategy)"),
-    engine::function<close>("close(session: Session)"),
+    engine::function<close>("close(session)"),
     // Like wholeSync(), on a stream of its own.
     engine::function<compress::convert>("convertSync(settings, input, flush, limit)"),
     runtime::pooled<compress::convert>("convert(settings, input, flush, limit)"),

@@ -34,7 +34,7 @@ class WriteDelegate final : public v8::ValueSerializer::Delegate {
   // V8 would start at 64 bytes, and double its way up.
   void* ReallocateBufferMemory(void* old, size_t size, size_t* given) override {
     constexpr size_t kSmallest = 256;
-    *given = std::max(size, kSmallest);
+    host_.capacity = *given = std::max(size, kSmallest);
     return std::realloc(old, *given);
   }
 

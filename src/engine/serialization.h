@@ -18,6 +18,9 @@ class WriteHost {
   virtual v8::Maybe<bool> write_host_object(v8::Local<v8::Object> object) = 0;
   virtual v8::Maybe<uint32_t> shared_buffer_id(v8::Local<v8::SharedArrayBuffer> buffer) = 0;
   virtual v8::Maybe<uint32_t> wasm_module_id(v8::Local<v8::WasmModuleObject> module) = 0;
+
+  // Of the buffer that V8 last asked for.
+  size_t capacity = 0;
 };
 
 // V8 reports an empty result as data that it cannot read, unless something was thrown.

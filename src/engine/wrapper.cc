@@ -4,6 +4,7 @@
 #include <v8-cppgc.h>
 
 #include "engine/exception.h"
+#include "engine/external_memory.h"
 #include "engine/isolate.h"
 #include "engine/native_value.h"
 
@@ -14,32 +15,20 @@ constexpr auto kTag = v8::CppHeapPointerTag::kDefaultTag;
 
 class Wrapped final : public v8::Object::Wrappable {
  public:
-  Wrapped(v8::Isolate* isolate, std::shared_ptr<void> value, const std::type_info& type,
-          size_t size)
-      : isolate_(isolate), value_(std::move(value)), type_(type), size_(size) {}
-  ~Wrapped() override { discount(); }
-
-  void discount() { account(-std::exchange(size_, 0)); }
+  Wrapped(v8::Isolate* isolate, std::shared_ptr<void> value, const std::type_info& type)
+      : value_(std::move(value)), type_(type), memory_(isolate) {}
 
   const std::shared_ptr<void>* as(const std::type_info& type) const {
     return type == type_ ? &value_ : nullptr;
   }
 
-  NativeValue share() const { return {value_, &type_, static_cast<size_t>(size_)}; }
-
-  // The package ships no header for this call's successor, ExternalMemoryAccounter.
-  void account(int64_t change) const {
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-    isolate_->AdjustAmountOfExternalAllocatedMemory(change);
-#pragma GCC diagnostic pop
-  }
+  NativeValue share() const { return {value_, &type_, memory_.size()}; }
+  void set_size(size_t size) { memory_.set(size); }
 
  private:
-  v8::Isolate* isolate_;
   std::shared_ptr<void> value_;
   const std::type_info& type_;
-  int64_t size_;
+  ExternalMemory memory_;
 };
 
 }  // namespace
@@ -49,9 +38,9 @@ Result<v8::Local<v8::Value>> wrap(v8::Isolate* isolate, std::shared_ptr<void> va
   const auto object = GYRE_TRY(checked(
       Isolate::from(isolate).wrapper_template()->NewInstance(isolate->GetCurrentContext())));
   auto* wrapped = cppgc::MakeGarbageCollected<Wrapped>(isolate->GetCppHeap()->GetAllocationHandle(),
-                                                       isolate, std::move(value), type, size);
+                                                       isolate, std::move(value), type);
   v8::Object::Wrap<kTag>(isolate, object, wrapped);
-  wrapped->account(size);
+  wrapped->set_size(size);
   return object;
 }
 
@@ -63,7 +52,7 @@ const std::shared_ptr<void>* unwrap(v8::Isolate* isolate, v8::Local<v8::Value> o
 }
 
 void discount(v8::Isolate* isolate, v8::Local<v8::Value> object) {
-  v8::Object::Unwrap<kTag, Wrapped>(isolate, object.As<v8::Object>())->discount();
+  v8::Object::Unwrap<kTag, Wrapped>(isolate, object.As<v8::Object>())->set_size(0);
 }
 
 std::optional<NativeValue> native_value(v8::Isolate* isolate, v8::Local<v8::Object> object) {

@@ -4,6 +4,7 @@
 #include "bindings/serve/host.h"
 #include "io/process/hang_up.h"
 #include "io/process/stdio.h"
+#include "io/send_list.h"
 #include "runtime/threads/worker.h"
 
 namespace gyre::bindings {
@@ -11,6 +12,7 @@ namespace {
 
 // Stops the workers and closes every port and connection.
 void stop_serving(runtime::Realm& realm) {
+  io::SendList::send_held();
   ServingHost* host = ServingHost::of(realm);
   const bool is_supervised = host && host->membership().settings().loops > 0;
   if (host) host->registry().evacuate();

@@ -4,6 +4,7 @@
 #include <v8-exception.h>
 #include <v8-wasm.h>
 
+#include "engine/external_memory.h"
 #include "engine/serialization.h"
 #include "runtime/realm.h"
 
@@ -53,13 +54,17 @@ class Writer final : public engine::WriteHost {
   Result<void> forward(Argument... arguments) {
     if (!serializer_) return finished();
     (*serializer_.*kMethod)(arguments...);
+    memory_.set(capacity);
     return {};
   }
 
   Result<bool> write_value(Object owner, Value value) {
     if (!serializer_) return finished();
-    return owner_.during(
+    Result<bool> written = owner_.during(
         owner, [&](auto context) { return checked(serializer_->WriteValue(context, value)); });
+    // Not as the buffer grows: a collection would move what V8 is copying.
+    memory_.set(capacity);
+    return written;
   }
 
   Result<void> write_uint64(uint32_t high, uint32_t low) {
@@ -73,12 +78,16 @@ class Writer final : public engine::WriteHost {
   Result<v8::Local<v8::ArrayBuffer>> release() {
     if (!serializer_) return finished();
     const auto [bytes, size] = serializer_->Release();
+    memory_.set(capacity = 0);
     const auto free = [](void* data, size_t, void*) { std::free(data); };
     return v8::ArrayBuffer::New(isolate_,
                                 v8::ArrayBuffer::NewBackingStore(bytes, size, free, nullptr));
   }
 
-  void finish() { serializer_.reset(); }
+  void finish() {
+    serializer_.reset();
+    memory_.set(0);
+  }
 
  private:
   void throw_clone_error(v8::Local<v8::String> reason) override {
@@ -116,6 +125,7 @@ class Writer final : public engine::WriteHost {
 
   v8::Isolate* isolate_;
   Owner owner_{isolate_};
+  engine::ExternalMemory memory_{isolate_};
   std::unique_ptr<v8::ValueSerializer::Delegate> delegate_ = engine::delegate_to(*this);
   std::optional<v8::ValueSerializer> serializer_;
 };

@@ -7,6 +7,7 @@ const net = require('node:net');
 const { text } = require('node:stream/consumers');
 const { test } = require('node:test');
 const { lineReader } = require('../support/lines.js');
+const { startScript } = require('../support/script.js');
 
 async function connect(port) {
   const socket = net.connect(port, '127.0.0.1');
@@ -49,4 +50,36 @@ test('a loop that exits is replaced', async (t) => {
   const client = await connect(ports[0]);
   client.destroy();
   assert.notEqual(client.pid, pid);
+});
+
+test('responses that were ended before a crash still leave, when many are ready at once', async (t) => {
+  const child = startScript(() => {
+    let left = 12;
+    const server = http.createServer((_request, response) => {
+      response.end('whole');
+      if (--left === 0) throw new Error('crash');
+    });
+    let connected = 0;
+    // Blocked meanwhile, so that it finds all the requests in one turn.
+    server.on(
+      'connection',
+      () =>
+        ++connected === 12 &&
+        setImmediate(() => {
+          console.log('send');
+          require('node:child_process').execSync('read line', { stdio: 'inherit' });
+        }),
+    );
+    server.listen(0, '127.0.0.1', () => console.log(server.address().port));
+  });
+  t.after(() => child.kill('SIGKILL'));
+  const nextLine = lineReader(child.stdout);
+  const port = Number(await nextLine());
+  const clients = Array.from({ length: 12 }, () => net.connect(port, '127.0.0.1'));
+  await nextLine();
+  await Promise.all(
+    clients.map((client) => new Promise((sent) => client.write('GET / HTTP/1.1\r\nHost: x\r\n\r\n', sent))),
+  );
+  child.stdin.end('\n');
+  for (const answer of await Promise.all(clients.map((client) => text(client)))) assert.match(answer, /whole$/);
 });

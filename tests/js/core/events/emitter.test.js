@@ -85,3 +85,12 @@ test('an emit calls the listeners that it began with, however many there are and
     assert.deepEqual(called, [...Array(count).fill('prepended'), ...Array(count).fill('appended')]);
   }
 });
+
+// In quadratic time, this would take many minutes.
+test('a million listeners can be removed, the newest first', () => {
+  const emitter = new EventEmitter().setMaxListeners(0);
+  const listeners = Array.from({ length: 1e6 }, () => () => {});
+  for (const listener of listeners) emitter.on('x', listener);
+  for (const listener of listeners.reverse()) emitter.off('x', listener);
+  assert.equal(emitter.listenerCount('x'), 0);
+});

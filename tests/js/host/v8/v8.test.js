@@ -2,6 +2,7 @@ const assert = require('node:assert/strict');
 const { json } = require('node:stream/consumers');
 const { test } = require('node:test');
 const v8 = require('node:v8');
+const { runScript } = require('../../support/script.js');
 const vm = require('node:vm');
 
 test('views are written as Node writes them', () => {
@@ -58,4 +59,14 @@ test('profilers see allocation and collection', () => {
   assert.ok(collections.stop().statistics.some(({ gcType }) => gcType === 'MarkSweepCompact'));
   assert.match(JSON.stringify(JSON.parse(heap.stop()).head), /"functionName":"hoard"/);
   assert.equal(kept.length, 1000);
+});
+
+test('dropped serializers are collected before their buffers pile up', () => {
+  const { stdout } = runScript(() => {
+    const text = 'x'.repeat(2 ** 22);
+    const before = process.memoryUsage.rss();
+    for (let i = 0; i < 300; i++) new v8.Serializer().writeValue(text);
+    console.log((process.memoryUsage.rss() - before) / (300 * text.length));
+  });
+  assert.ok(Number.parseFloat(stdout) < 0.5, stdout);
 });

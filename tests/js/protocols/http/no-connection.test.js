@@ -1,6 +1,6 @@
 const { HTTPParser, methods } = require('node:_http_common');
 const assert = require('node:assert/strict');
-const { IncomingMessage } = require('node:http');
+const { IncomingMessage, OutgoingMessage } = require('node:http');
 const { PassThrough } = require('node:stream');
 const { text } = require('node:stream/consumers');
 const { test } = require('node:test');
@@ -51,4 +51,12 @@ test('HTTPParser stops at an upgrade, returns parse errors, and lets callbacks t
   const { parser } = parserOf(HTTPParser.REQUEST);
   parser[HTTPParser.kOnHeadersComplete] = () => assert.fail('from the callback');
   assert.throws(() => parser.execute(Buffer.from(head)), /from the callback/);
+});
+
+// In quadratic time, this would take many minutes.
+test('a header can be appended to without end, and the list that it was set to is left alone', () => {
+  const first = ['a'];
+  const message = new OutgoingMessage().setHeader('set-cookie', first);
+  for (let i = 0; i < 300_000; i++) message.appendHeader('set-cookie', 'b');
+  assert.deepEqual([first, message.getHeader('set-cookie').length], [['a'], 300_001]);
 });
