@@ -5,7 +5,7 @@ import { lazy } from '../../core/library/lazy';
 import { now } from '../../core/loop/clock';
 import { setImmediate } from '../../core/loop/immediates';
 import { Body } from './body/body';
-import type { OwnBytes } from './body/bytes';
+import { free, type OwnBytes } from './body/bytes';
 import type { Decoder, Sink } from './body/decoder';
 import { Inflow, type Producer } from './body/inflow';
 import type { HeaderList } from './header-list';
@@ -111,7 +111,11 @@ export class Call implements Receiver, Sink, Producer, AbortWatcher {
       if (request.method !== 'HEAD' && !hasNoBody(status)) {
         const coding = headers.get('content-encoding');
         if (coding !== undefined) this.decodeWith(decoding().decodersFor(coding, this));
-        this.inflow = new Inflow(this, request.signal);
+        this.inflow = new Inflow(
+          this,
+          request.signal,
+          coding === undefined ? Number(headers.get('content-length')) : 0,
+        );
         body = new Body(this.inflow);
       }
       this.timing.status = status;
@@ -205,6 +209,8 @@ export class Call implements Receiver, Sink, Producer, AbortWatcher {
 
   end(): void {
     const inflow = this.stop();
+    const sent = this.request.body?.content;
+    if (sent instanceof Uint8Array && this.transfer instanceof Exchange) free(sent);
     this.timing.report(this.request.url);
     inflow?.end();
   }

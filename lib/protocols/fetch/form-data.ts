@@ -2,7 +2,7 @@
 
 import { exposeInterface, type InspectOptions, inspectInner, kInspect } from '../../core/classes/web-interface';
 import { Blob, File } from '../../streams/web/blob';
-import { illegalInvocation, isObject, makeIterable, type Pair, requireArguments, toUsvString } from './idl';
+import { illegalInvocation, isObject, makeIterable, type Pair, requireArguments, show, toUsvString } from './idl';
 
 export type Entry = Pair<string | File>;
 
@@ -14,8 +14,7 @@ function toEntry(where: string, count: number, name: unknown, value: unknown, fi
   const key = toUsvString(name, where, 'name');
   if (!(value instanceof Blob)) {
     if (count === 2) return [key, toUsvString(value, where, 'value')];
-    const shown = typeof value === 'string' ? `"${value}"` : inspectInner(value);
-    throw new TypeError(`${where}: Expected value ("${shown}") to be an instance of Blob.`);
+    throw new TypeError(`${where}: Expected value ("${show(value)}") to be an instance of Blob.`);
   }
   if (filename === undefined && value instanceof File) return [key, value];
   const options = { type: value.type, lastModified: value instanceof File ? value.lastModified : undefined };

@@ -3,7 +3,7 @@
 import { exposeInterface, type InspectOptions, inspectInner, kInspect } from '../../core/classes/web-interface';
 import { isToken } from '../http/outgoing-fields';
 import { HeaderList } from './header-list';
-import { illegalInvocation, isObject, makeIterable, type Pair, requireArguments, toByteString } from './idl';
+import { illegalInvocation, isObject, makeIterable, type Pair, requireArguments, show, toByteString } from './idl';
 
 const CONSTRUCTOR = 'Headers constructor';
 const NEEDS_A_LOOK = /^[\t ]|[\0\n\r\u0100-\uffff]|[\t ]$/;
@@ -47,8 +47,7 @@ function appendPairs(list: HeaderList, pairs: Iterable<unknown>): void {
   let index = 0;
   for (const pair of pairs) {
     if (!isObject(pair) || typeof (pair as Iterable<unknown>)[Symbol.iterator] !== 'function') {
-      const shown = typeof pair === 'string' ? `"${pair}"` : inspectInner(pair);
-      throw new TypeError(`${CONSTRUCTOR}: init[${index}] (${shown}) is not iterable.`);
+      throw new TypeError(`${CONSTRUCTOR}: init[${index}] (${show(pair)}) is not iterable.`);
     }
     const items = Array.isArray(pair) ? pair : [...(pair as Iterable<unknown>)];
     if (items.length !== 2)

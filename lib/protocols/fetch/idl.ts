@@ -1,11 +1,18 @@
 // Web IDL's conversions and iterators, with the messages that Node's fetch gives.
 
+import { inspectInner } from '../../core/classes/web-interface';
+
 export function illegalInvocation(): TypeError {
   return Object.assign(new TypeError('Illegal invocation'), { code: 'ERR_INVALID_THIS' });
 }
 
 export function isObject(value: unknown): value is object {
   return typeof value === 'object' ? value !== null : typeof value === 'function';
+}
+
+/** A value as a message shows it. */
+export function show(value: unknown): string {
+  return typeof value === 'string' ? `"${value}"` : inspectInner(value);
 }
 
 export function requireArguments(count: number, needed: number, where: string): void {

@@ -1,6 +1,5 @@
 // What `new Request()` and fetch() make of their arguments: https://fetch.spec.whatwg.org/#dom-request
 
-import { inspectInner } from '../../core/classes/web-interface';
 import { findAbortState } from '../../core/events/abort';
 import type { AbortState } from '../../core/events/abort-state';
 import { URL } from '../../core/url/url';
@@ -10,7 +9,7 @@ import { extractBody } from './body/extract';
 import type { Message } from './body/members';
 import { HeaderList } from './header-list';
 import { toHeaderList } from './headers';
-import { type Dictionary, toByteString, toEnum } from './idl';
+import { type Dictionary, show, toByteString, toEnum } from './idl';
 import type { Dispatcher } from './network/dispatcher';
 import { baseUrl, hasCredentials, parseUrl } from './urls';
 
@@ -106,7 +105,7 @@ function toReferrer(text: string): string {
 function toSignal(signal: unknown): AbortState | undefined {
   const state = findAbortState(signal);
   if (state !== undefined || signal === null) return state;
-  throw new TypeError(`RequestInit: Expected signal ("${inspectInner(signal)}") to be an instance of AbortSignal.`);
+  throw new TypeError(`RequestInit: Expected signal ("${show(signal)}") to be an instance of AbortSignal.`);
 }
 
 function applyInit(request: RequestState, init: Dictionary): void {

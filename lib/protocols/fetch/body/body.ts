@@ -112,6 +112,8 @@ export class Body {
     const { source, content, madeStream } = this;
     const copy = new Body(content instanceof Uint8Array ? content.slice() : content);
     copy.form = this.form;
+    // The stream keeps the old array for both branches, whatever becomes of this body.
+    if (content instanceof Uint8Array && madeStream !== undefined) this.source = content.slice();
     if (source instanceof Inflow && madeStream === undefined) copy.source = source.copy();
     if (copy.source === undefined || madeStream !== undefined)
       [this.madeStream, copy.madeStream] = streams().tee(this.stream);

@@ -16,6 +16,14 @@ export function decodeText(bytes: Uint8Array, start = 0, end = bytes.length): st
   return native.decode(bytes, start, end, Encoding.Utf8);
 }
 
+/** Below this size, freeing costs more than it saves. */
+const LEAST_WORTH_FREEING = 16 * 1024;
+
+/** Frees at once what no script has seen. Left to the collector, large buffers bring on full collections. */
+export function free(bytes: OwnBytes): void {
+  if (bytes.length >= LEAST_WORTH_FREEING) bytes.buffer.transfer(0);
+}
+
 export function concat(chunks: readonly Uint8Array[]): OwnBytes {
   const bytes = new Uint8Array(newMemory(chunks.reduce((size, chunk) => size + chunk.length, 0)));
   let offset = 0;

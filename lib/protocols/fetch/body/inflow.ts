@@ -1,8 +1,9 @@
 // A response's body as it arrives. It is kept until a script asks for all of it, or for a stream.
 
+import { newMemory } from '../../../core/buffer/allocate';
 import type { AbortState } from '../../../core/events/abort-state';
 import type { ByteFeed, ByteSource } from '../../../streams/web/direct';
-import { concat, type OwnBytes, streams } from './bytes';
+import { concat, free, type OwnBytes, streams } from './bytes';
 
 export interface Producer {
   /** A script waits for more. */
@@ -19,6 +20,8 @@ export interface Collector {
 const MOST_KEPT = 128 * 1024;
 /** What a chunk costs besides its bytes. */
 const CHUNK_OVERHEAD = 128;
+/** A server's word for the length is trusted with this much memory. */
+const MOST_RESERVED = 32 * 1024 * 1024;
 
 export class Inflow implements ByteSource {
   private chunks: OwnBytes[] = [];
@@ -27,12 +30,16 @@ export class Inflow implements ByteSource {
   private collector: Collector | undefined = undefined;
   private feed: ByteFeed | undefined = undefined;
   private isPulled = false;
+  /** For a collector, the room for a large body of known length, which each chunk is moved to as it comes. */
+  private whole: OwnBytes | undefined = undefined;
+  private filled = 0;
 
   constructor(
     /** Undefined once no more will come. */
     private producer: Producer | undefined,
     /** An abort also spoils a body that has arrived. Nothing listens for that: each read looks. */
     private readonly signal: AbortState | undefined,
+    private readonly expectedLength = 0,
   ) {}
 
   get hasConsumer(): boolean {
@@ -42,6 +49,10 @@ export class Inflow implements ByteSource {
   /** Returns whether there is room for more. */
   push(chunk: OwnBytes): boolean {
     if (chunk.length === 0) return true;
+    if (this.whole !== undefined) {
+      if (this.moveToWhole(chunk)) return true;
+      this.stopFilling();
+    }
     if (this.isPulled) {
       this.isPulled = false;
       this.feed?.push(chunk);
@@ -55,21 +66,28 @@ export class Inflow implements ByteSource {
 
   end(): void {
     this.producer = undefined;
+    if (this.whole !== undefined) this.stopFilling();
     this.settle();
   }
 
   fail(reason: unknown): void {
     this.failure ??= { reason };
     this.chunks = [];
+    this.whole = undefined;
     this.end();
   }
 
   collect(collector: Collector): void {
     this.collector = collector;
-    if (this.producer !== undefined) this.producer.resume(this);
-    // An abort that follows the call at once still counts.
-    else if (this.signal !== undefined) Promise.resolve().then(() => this.settle());
-    else this.settle();
+    if (this.producer !== undefined) {
+      if (this.expectedLength > MOST_KEPT && this.expectedLength <= MOST_RESERVED) this.startFilling();
+      this.producer.resume(this);
+    } else if (this.signal !== undefined) {
+      // An abort that follows the call at once still counts.
+      Promise.resolve().then(() => this.settle());
+    } else {
+      this.settle();
+    }
   }
 
   toStream(): ByteFeed['stream'] {
@@ -105,6 +123,27 @@ export class Inflow implements ByteSource {
     this.producer = undefined;
   }
 
+  private startFilling(): void {
+    this.whole = new Uint8Array(newMemory(this.expectedLength));
+    for (const chunk of this.chunks.splice(0)) this.push(chunk);
+  }
+
+  private moveToWhole(chunk: OwnBytes): boolean {
+    const whole = this.whole as OwnBytes;
+    if (chunk.length > whole.length - this.filled) return false;
+    whole.set(chunk, this.filled);
+    this.filled += chunk.length;
+    free(chunk);
+    return true;
+  }
+
+  /** A dispatcher, unlike gyre's own connections, may give more or less than the Content-Length. */
+  private stopFilling(): void {
+    const whole = this.whole as OwnBytes;
+    this.chunks = [this.filled === whole.length ? whole : whole.slice(0, this.filled)];
+    this.whole = undefined;
+  }
+
   private settle(): void {
     if (this.signal?.aborted) this.failure ??= { reason: this.signal.reason };
     const { collector, feed, failure, chunks } = this;
@@ -121,6 +160,7 @@ export class Inflow implements ByteSource {
     }
     try {
       collector.onBytes(chunks.length === 1 ? chunks[0] : concat(chunks));
+      if (chunks.length > 1) chunks.forEach(free);
     } catch (tooLarge) {
       collector.onError(tooLarge);
     }

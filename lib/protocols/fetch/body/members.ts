@@ -4,7 +4,7 @@ import { lazy } from '../../../core/library/lazy';
 import { Blob, fillBlob } from '../../../streams/web/blob';
 import type { HeaderList } from '../header-list';
 import { Body, type ByteStream } from './body';
-import { decodeText, type OwnBytes } from './bytes';
+import { decodeText, free, type OwnBytes } from './bytes';
 import type { Collector } from './inflow';
 
 const forms = lazy(() => require(import('./forms')));
@@ -21,10 +21,16 @@ type Convert = (bytes: OwnBytes, headers: HeaderList) => unknown;
 const withoutMark = (text: string) => (text.charCodeAt(0) === 0xfeff ? text.slice(1) : text);
 const parseJson = (text: string) => JSON.parse(withoutMark(text));
 
+function exchangeForText(bytes: OwnBytes): string {
+  const text = decodeText(bytes);
+  free(bytes);
+  return text;
+}
+
 const toBytes: Convert = (bytes) => bytes;
 const toArrayBuffer: Convert = (bytes) => bytes.buffer;
-const toText: Convert = (bytes) => withoutMark(decodeText(bytes));
-const toJson: Convert = (bytes) => parseJson(decodeText(bytes));
+const toText: Convert = (bytes) => withoutMark(exchangeForText(bytes));
+const toJson: Convert = (bytes) => parseJson(exchangeForText(bytes));
 const toForm: Convert = (bytes, headers) => forms().decodeForm(bytes, mediaTypes().mediaTypeOf(headers));
 const toBlob: Convert = (bytes, headers) =>
   fillBlob(new Blob([], { type: mediaTypes().mediaTypeOf(headers) ?? '' }), [bytes]);

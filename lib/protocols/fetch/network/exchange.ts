@@ -94,7 +94,10 @@ export class Exchange implements Transfer {
   }
 
   onChunkSent(chunk: string | Uint8Array): void {
-    if (channels.onBodyChunkSent.hasSubscribers) channels.onBodyChunkSent.publish({ request: this.head, chunk });
+    if (!channels.onBodyChunkSent.hasSubscribers) return;
+    // Here and in onData(), a copy: the subscriber may keep what fetch goes on to free.
+    const copy = typeof chunk === 'string' ? chunk : new FastBuffer(chunk);
+    channels.onBodyChunkSent.publish({ request: this.head, chunk: copy });
   }
 
   onSent(): void {

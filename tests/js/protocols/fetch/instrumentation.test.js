@@ -103,3 +103,12 @@ test('the constructor of the default dispatcher makes another', async (t) => {
   assert.equal(await fetchText(url, { dispatcher }), 'a');
   await dispatcher.close();
 });
+
+test('a tracer may keep the chunks that it is shown', async (t) => {
+  const { url } = await serve(t, async (request, response) => response.end(await text(request)));
+  const kept = { Sent: [], Received: [] };
+  for (const way in kept) listen(t, `request:bodyChunk${way}`, ({ chunk }) => kept[way].push(chunk));
+  const body = Buffer.alloc(1 << 20, 'abc');
+  await fetchText(url, { method: 'POST', body });
+  for (const way in kept) assert(body.equals(Buffer.concat(kept[way])));
+});

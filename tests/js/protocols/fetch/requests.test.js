@@ -169,3 +169,26 @@ test('an abort reaches a request at each stage, and closes its connection', asyn
   await assert.rejects(uploading, isReason);
   assert.equal(await cancelled.promise, 'why');
 });
+
+test('large bodies arrive whole, whatever length was promised, and leave their clones alone', async (t) => {
+  const data = Buffer.alloc(1 << 20, 'abcdefg');
+  const { url } = await serve(t, async (request, response) => response.end(await buffer(request)));
+  const request = new Request(url, { method: 'POST', body: data });
+  const before = request.clone();
+  assert.equal(request.body.locked, false);
+  const after = request.clone();
+  assert(data.equals(await (await fetch(request)).bytes()));
+  assert.equal(await fetchText(before), `${data}`);
+  assert(data.equals(await after.bytes()));
+
+  for (const promised of [data.length - 1, data.length + 1]) {
+    async function dispatch(_options, handler) {
+      const controller = { pause() {}, resume() {} };
+      handler.onResponseStart(controller, 200, { 'content-length': `${promised}` });
+      await sleep(1);
+      for (const half of [data.subarray(0, 1 << 19), data.subarray(1 << 19)]) handler.onResponseData(controller, half);
+      handler.onResponseEnd(controller);
+    }
+    assert(data.equals(await (await fetch(url, { dispatcher: { dispatch } })).bytes()));
+  }
+});
