@@ -1,5 +1,6 @@
-// The formats that only fetch reads.
+// What only fetch needs.
 
+#include "connection/message_reader.h"
 #include "engine/binding.h"
 #include "http/multipart.h"
 #include "text/data_url.h"
@@ -8,11 +9,9 @@
 namespace gyre::bindings {
 namespace {
 
-// The name, the file name, the content type, whether it is base64, and where the content lies.
 using Part = std::tuple<std::string, std::optional<std::string>, std::optional<std::string>, bool,
                         size_t, size_t>;
 
-// A string says why the body is not a form.
 std::variant<std::vector<Part>, std::string_view> parse_multipart(Bytes body,
                                                                   std::string_view boundary) {
   const std::string_view text = as_text(body);
@@ -36,8 +35,13 @@ std::optional<std::pair<std::string, ByteBuffer>> parse_data_url(std::string_vie
 }
 
 constexpr engine::Export kExports[] = {
-    engine::function<parse_multipart>("parseMultipart"),
-    engine::function<parse_data_url>("parseDataUrl"),
+    // Each part is its name, file name and content type, whether it is base64, and where its
+    // content starts and ends. A string says why the body is not a form.
+    engine::function<parse_multipart>("parseMultipart(body, boundary)"),
+    // The MIME type as it was written, and the body.
+    engine::function<parse_data_url>("parseDataUrl(href)"),
+    // Makes an HTTP/1 reader give the chunks of a body that arrive together as one.
+    engine::function<&connection::MessageReader::join_chunks>("joinChunks(reader)"),
 };
 const engine::Binding kBinding("fetch", kExports);
 

@@ -148,6 +148,22 @@ void MessageReader::dispatch_head() {
   realm_.enter(listener_, Event::kHead, flags, text, fields, parser_.body());
 }
 
+void MessageReader::dispatch_joined_chunks(Bytes packet) {
+  using enum http::Parser::Event;
+  ByteBuffer joined;
+  joined.reserve(parser_.body().size() + input_.bytes.size());
+  http::Parser::Event next = kBody;
+  while (next == kBody) {
+    joined.append(parser_.body());
+    next = input_.bytes.empty() ? kNeedMore : parser_.next(input_.bytes);
+  }
+  const bool is_last = next == kEnd && parser_.head().fields.empty();
+  const Lifetime::Watch self(lifetime_);
+  realm_.enter(listener_, Event::kBody, int{is_last}, std::move(joined));
+  // Trailers or a fault have been parsed, so they come even if the listener has paused.
+  if (!is_last && !self.ended()) dispatch(next, packet);
+}
+
 void MessageReader::dispatch(http::Parser::Event event, Bytes packet) {
   if (tracker_) report(event);
   switch (event) {
@@ -156,6 +172,8 @@ void MessageReader::dispatch(http::Parser::Event event, Bytes packet) {
     case http::Parser::Event::kHead:
       return dispatch_head();
     case http::Parser::Event::kBody:
+      if (joins_chunks_ && parser_.in_message() && !input_.bytes.empty())
+        return dispatch_joined_chunks(packet);
       return realm_.enter(listener_, Event::kBody, int{!parser_.in_message()}, parser_.body());
     case http::Parser::Event::kEnd:
       return realm_.enter(listener_, Event::kEnd, 0, engine::Latin1{parser_.head().fields});

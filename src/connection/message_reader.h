@@ -26,6 +26,8 @@ class MessageReader final : public runtime::Resource, private Protocol {
   void set_paused(bool paused);
   // While the socket is paused an attached stream is not read, but what has arrived is parsed.
   void set_socket_paused(bool paused);
+  // From now on, the chunks of a body that arrive together make one call.
+  void join_chunks() { joins_chunks_ = true; }
   // Gives up the bytes that are not parsed yet, for an upgrade.
   ByteBuffer take_unread();
 
@@ -47,6 +49,7 @@ class MessageReader final : public runtime::Resource, private Protocol {
   void run();
   void dispatch(http::Parser::Event event, Bytes packet);
   void dispatch_head();
+  void dispatch_joined_chunks(Bytes packet);
   void report(http::Parser::Event event);
   void report_if_quiet();
   void own_input(Bytes more = {});
@@ -61,6 +64,7 @@ class MessageReader final : public runtime::Resource, private Protocol {
   bool paused_ = false;
   bool socket_paused_ = false;
   bool finishing_ = false;
+  bool joins_chunks_ = false;
   Lifetime lifetime_;
 };
 

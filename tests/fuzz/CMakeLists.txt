@@ -20,9 +20,8 @@ foreach(name IN ITEMS
         modules/file_tree modules/files modules/load_report modules/mappings modules/package
         modules/paths modules/resolve_import modules/resolve_require modules/resolver
         modules/subpaths modules/url serve/channel serve/log serve/loop_table
-        serve/metrics/report serve/metrics/server text/charset text/encoding text/env_file
-        text/percent text/punycode
-        text/search text/url)
+        serve/metrics/report serve/metrics/server text/charset text/data_url text/encoding
+        text/env_file text/percent text/punycode text/search text/url)
   list(APPEND sources "${root}/src/${name}.cc")
 endforeach()
 

@@ -1,5 +1,6 @@
 // https://xhr.spec.whatwg.org/#interface-formdata
 
+import { refuseCloning } from '../../core/classes/codecs';
 import { exposeInterface, type InspectOptions, inspectInner, kInspect } from '../../core/classes/web-interface';
 import { Blob, File } from '../../streams/web/blob';
 import { illegalInvocation, isObject, makeIterable, type Pair, requireArguments, show, toUsvString } from './idl';
@@ -91,3 +92,4 @@ export class FormData {
 }
 makeIterable(FormData.prototype, 'FormData', entriesOf);
 exposeInterface(FormData, 'FormData');
+refuseCloning(FormData);

@@ -1,5 +1,6 @@
 // https://fetch.spec.whatwg.org/#headers-class. As on Node, no name is forbidden.
 
+import { refuseCloning } from '../../core/classes/codecs';
 import { exposeInterface, type InspectOptions, inspectInner, kInspect } from '../../core/classes/web-interface';
 import { isToken } from '../http/outgoing-fields';
 import { HeaderList } from './header-list';
@@ -157,5 +158,6 @@ export class Headers {
 }
 makeIterable(Headers.prototype, 'Headers', (headers) => listOf(headers).sorted());
 exposeInterface(Headers, 'Headers');
+refuseCloning(Headers);
 
 const ownIterate = Headers.prototype[Symbol.iterator];

@@ -1,5 +1,6 @@
 // https://fetch.spec.whatwg.org/#request-class
 
+import { refuseCloning } from '../../core/classes/codecs';
 import { exposeInterface, type InspectOptions, inspectInner, kInspect } from '../../core/classes/web-interface';
 import { type AbortSignal, signalFollowing } from '../../core/events/abort';
 import { includeBody } from './body/members';
@@ -142,3 +143,4 @@ export class Request {
 }
 includeBody(Request.prototype, stateOf);
 exposeInterface(Request, 'Request');
+refuseCloning(Request);

@@ -1,5 +1,6 @@
 // https://fetch.spec.whatwg.org/#response-class
 
+import { refuseCloning } from '../../core/classes/codecs';
 import { exposeInterface, type InspectOptions, inspectInner, kInspect } from '../../core/classes/web-interface';
 import type { URL } from '../../core/url/url';
 import { isFieldText } from '../http/outgoing-fields';
@@ -160,3 +161,4 @@ export class Response {
 for (const name of ['error', 'json', 'redirect']) Object.defineProperty(Response, name, { enumerable: true });
 includeBody(Response.prototype, stateOf);
 exposeInterface(Response, 'Response');
+refuseCloning(Response);

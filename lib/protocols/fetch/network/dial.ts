@@ -3,7 +3,8 @@
 import { enterContext } from '../../../core/loop/context';
 import { setTimeout, type Timeout } from '../../../core/loop/timers';
 import { isIP } from '../../../io/net/ip';
-import { type Agent, type ConnectOptions, connectThrough } from '../../http/client/agent';
+import { kUseContext } from '../../../io/net/socket';
+import { type Agent, type ConnectOptions, connectThrough, kProxy } from '../../http/client/agent';
 import type { Transport } from '../../http/wire';
 import * as channels from './channels';
 import { ConnectTimeoutError } from './errors';
@@ -46,7 +47,9 @@ export class Dial implements Carrier {
       this.fail(new ConnectTimeoutError(`Connect Timeout Error (${details})`));
     }, Limit.Connect);
     channels.onBeforeConnect.publish(this.attempt);
-    connectThrough(agent, options, (error, socket) => {
+    // The way to a proxy's tunnel cannot be cancelled, so it needs a limit of its own.
+    const limited = agent[kProxy] === undefined ? options : { ...options, timeout: Limit.Connect };
+    connectThrough(agent, limited, (error, socket) => {
       if (socket === undefined) return this.fail(error);
       if (exchange.carrier !== this) return void socket.on('error', () => {}).destroy();
       this.socket = socket;
@@ -70,6 +73,8 @@ export class Dial implements Carrier {
     const { exchange } = this;
     const outer = exchange.enter();
     this.timer?.close();
+    socket.setTimeout(0);
+    socket[kUseContext]?.(undefined);
     channels.onConnected.publish({ ...this.attempt, socket });
     try {
       if (exchange.carrier === this) this.onSocket(socket);

@@ -3,6 +3,7 @@
 
 import type { ProxyEnv } from 'node:http';
 import { lazy } from '../../../core/library/lazy';
+import { debuglog } from '../../../core/util/debuglog';
 import { usesEnvironmentProxy } from '../../http/client/agent';
 import type { Dispatcher } from './dispatcher';
 
@@ -81,3 +82,5 @@ for (const key of CURRENT in globalThis ? [] : [CURRENT, LEGACY]) {
 }
 
 if (usesEnvironmentProxy()) useProxy(process.env);
+// undici writes these logs from the diagnostics channels, so they cover gyre's requests too.
+if (debuglog('fetch').enabled || debuglog('undici').enabled) bundledUndici();

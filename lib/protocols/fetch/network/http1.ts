@@ -3,6 +3,7 @@
 import { Buffer } from '../../../core/buffer/buffer';
 import { enterContext, withoutContext } from '../../../core/loop/context';
 import { setTimeout, type Timeout } from '../../../core/loop/timers';
+import { joinChunks } from '../../../native/fetch';
 import * as native from '../../../native/http';
 import { HeadFlag, ReaderEvent, Strictness } from '../../../native/http';
 import { close, type ResourceId } from '../../../native/resource';
@@ -62,7 +63,7 @@ export class Http1Connection implements Carrier, Outlet {
 
   /** Whether nothing has come that would be taken for the next response. */
   get isQuiet(): boolean {
-    return native.messageAge(this.reader) < 0 && native.takeUnread(this.reader).byteLength === 0;
+    return native.messageAge(this.reader) < 0 && !native.hasUnread(this.reader);
   }
 
   send(exchange: Exchange): void {
@@ -163,6 +164,7 @@ export class Http1Connection implements Carrier, Outlet {
       const listener = this.onReaderEvent.bind(this);
       this.reader = native.createReader(false, bodiless, defaultMaxHeaderSize(), Strictness.Strict, listener);
     });
+    joinChunks(this.reader);
     if (this.isAttached) native.attach(this.reader, nativeStreamOf(this.socket));
   }
 
@@ -249,6 +251,8 @@ export class Http1Connection implements Carrier, Outlet {
       this.drop();
       return;
     }
+    // Trailers can overtake a pause.
+    if (this.isPaused) this.setPaused(false);
     this.exchange = undefined;
     this.isReused = true;
     this.idleTimer = this.idleTimer?.refresh() ?? this.startTimer(this.onIdle, this.idleLimit);

@@ -39,6 +39,7 @@ class Http2Request implements Carrier, Outlet {
   private readonly silenceTimer: Timeout;
   private upload: Upload | undefined = undefined;
   private trailers: string[] = [];
+  private isPaused = false;
   private isOver = false;
 
   constructor(
@@ -86,8 +87,10 @@ class Http2Request implements Carrier, Outlet {
   }
 
   resume(): void {
-    if (!this.stream.isPaused()) return;
+    if (!this.isPaused) return;
     this.silenceTimer.refresh();
+    this.connection.countPaused(-1);
+    this.isPaused = false;
     this.stream.resume();
   }
 
@@ -99,6 +102,7 @@ class Http2Request implements Carrier, Outlet {
     // Unlike close(), this does not first end the body, which would pass a part of it off as the whole.
     if (!this.stream.closed) this.stream.destroy(Object.assign(new Error('cancelled'), { name: 'AbortError' }));
     else this.stream.destroy();
+    if (this.isPaused) this.connection.countPaused(-1);
     this.connection.onRequestOver();
   }
 
@@ -123,7 +127,10 @@ class Http2Request implements Carrier, Outlet {
     const { buffer } = chunk;
     const bytes = chunk.length === buffer.byteLength ? new Uint8Array(buffer as ArrayBuffer) : concat([chunk]);
     this.silenceTimer.refresh();
-    if (!this.exchange.onData(bytes, false)) this.stream.pause();
+    if (this.exchange.onData(bytes, false) || this.isOver || this.isPaused) return;
+    this.isPaused = true;
+    this.connection.countPaused(1);
+    this.stream.pause();
   }
 
   private onEnd(): void {
@@ -139,8 +146,7 @@ class Http2Request implements Carrier, Outlet {
 
   private onSilence(): void {
     const { exchange } = this;
-    if (!this.stream.isPaused())
-      exchange.fail(exchange.hasResponse ? new BodyTimeoutError() : new HeadersTimeoutError());
+    if (!this.isPaused) exchange.fail(exchange.hasResponse ? new BodyTimeoutError() : new HeadersTimeoutError());
   }
 
   private lose(error = socketError('other side closed', this.connection.socket)): void {
@@ -155,6 +161,7 @@ class Http2Request implements Carrier, Outlet {
 export class PooledSession {
   readonly session: ClientHttp2Session;
   private requests = 0;
+  private pausedRequests = 0;
   private isReused = false;
   private streamLimit = ASSUMED_STREAMS;
   private idleTimer: Timeout | undefined = undefined;
@@ -185,22 +192,29 @@ export class PooledSession {
 
   send(exchange: Exchange): void {
     const fields = fieldsOf(exchange);
-    this.onRequestStart();
-    exchange.carrier = { resume() {}, drop: () => this.onRequestOver() };
     const request = new Http2Request(this, exchange, this.isReused, fields);
+    this.requests++;
+    this.updateReference();
     exchange.carrier = request;
     this.isReused = true;
     if (onSendHeaders.hasSubscribers) exchange.onSending(this.socket, fieldLines(fields));
     if (exchange.carrier === request) request.sendBody();
   }
 
-  private onRequestStart(): void {
-    if (this.requests++ === 0) this.session.ref();
+  countPaused(change: 1 | -1): void {
+    this.pausedRequests += change;
+    this.updateReference();
+  }
+
+  /** A body that nobody reads does not keep the process alive. */
+  private updateReference(): void {
+    if (!this.session.destroyed) this.session[this.requests > this.pausedRequests ? 'ref' : 'unref']();
   }
 
   onRequestOver(): void {
-    if (--this.requests > 0 || this.session.destroyed) return;
-    this.session.unref();
+    this.requests--;
+    this.updateReference();
+    if (this.requests > 0 || this.session.destroyed) return;
     withoutContext(() => {
       this.idleTimer = this.idleTimer?.refresh() ?? setTimeout(() => this.closeIfIdle(), Limit.Idle).unref();
     });

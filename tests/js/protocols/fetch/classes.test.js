@@ -146,3 +146,8 @@ test('data: and blob: URLs are fetched', async () => {
   URL.revokeObjectURL(url);
   await assert.rejects(fetch(url), { message: 'fetch failed' });
 });
+
+test('none of the classes can be cloned', () => {
+  for (const value of [new Headers(), new FormData(), new Response(), post('')])
+    assert.throws(() => structuredClone(value), { name: 'DataCloneError' });
+});

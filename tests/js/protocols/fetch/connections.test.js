@@ -7,7 +7,7 @@ const { setTimeout: sleep } = require('node:timers/promises');
 const tls = require('node:tls');
 const { issue } = require('../../support/certificates');
 const { failure, fetchText, serve, serveRaw } = require('../../support/fetch');
-const { runScript } = require('../../support/script');
+const { runScript, startScript } = require('../../support/script');
 
 const ok = (body, fields = '') => `HTTP/1.1 200 OK\r\n${fields}Content-Length: ${body.length}\r\n\r\n${body}`;
 const closed = failure('fetch failed', 'UND_ERR_SOCKET');
@@ -124,13 +124,6 @@ test('a body that is dropped frees its connection, and one that is awaited does 
   assert.equal(runScript(script, { flags: ['--expose-gc'] }).stdout, `${4 << 20}\n`);
 });
 
-test('an idle connection lets the process end', async (t) => {
-  const server = await serve(t, (_request, response) => response.end('a'), { keepAliveTimeout: 0 });
-  const script = `fetch('${server.url}').then(() => process.on('beforeExit', () => console.log(performance.now() > 0)))`;
-  const child = require('../../support/script').startScript(script);
-  assert.equal(`${await buffer(child.stdout)}`, 'true\n');
-});
-
 async function serveHttp2(t, onStream) {
   const { key, cert, ca } = issue({ altNames: ['127.0.0.1'] });
   const server = http2.createSecureServer({ key, cert });
@@ -150,6 +143,7 @@ async function serveHttp2(t, onStream) {
   return {
     sessions,
     url: `https://127.0.0.1:${server.address().port}/`,
+    ca,
     trust: () => tls.setDefaultCACertificates([ca]),
   };
 }
@@ -192,4 +186,40 @@ test('on HTTP/2 a cut body fails either way, and a refused request is sent again
   await assert.rejects(fetch(`${server.url}upload`, init), failure('fetch failed', 'no more'));
   assert.equal(await upload.promise, http2.constants.NGHTTP2_CANCEL);
   for (const path of ['reset', 'lost']) await assert.rejects(fetchText(server.url + path), { message: 'terminated' });
+});
+
+test('neither an idle connection nor an unread body keeps the process alive', async (t) => {
+  const large = Buffer.alloc(4 << 20);
+  const plain = await serve(t, ({ url }, response) => (url === '/' ? response.end() : response.write(large)));
+  const secure = await serveHttp2(t, (stream) => {
+    stream.respond();
+    stream.write(large);
+  });
+  const child = startScript(`
+    require('node:tls').setDefaultCACertificates([${JSON.stringify(`${secure.ca}`)}]);
+    globalThis.kept = ${JSON.stringify([plain.url, `${plain.url}large`, secure.url])}.map((url) => fetch(url));
+  `);
+  assert.deepEqual(await once(child, 'exit'), [0, null]);
+});
+
+test('chunks that arrive together are read whole, with whatever follows them', async (t) => {
+  const chunk = (text) => `${text.length.toString(16)}\r\n${text}\r\n`;
+  const start = `HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n`;
+  // The sizes lie on both sides of the one at which reading pauses.
+  for (const size of [1, 120_000, 131_000, 140_000]) {
+    const text = 'x'.repeat(size);
+    for (const trailers of ['', 'A: b\r\n']) {
+      const server = await serveRaw(t, (socket) =>
+        socket.write(`${start}${chunk(text)}${chunk('a')}0\r\n${trailers}\r\n`),
+      );
+      for (const _ of [1, 2]) {
+        const response = await fetch(server.url);
+        await sleep(5);
+        assert((await response.text()) === `${text}a`);
+      }
+      assert.equal(server.sockets.length, 1);
+    }
+  }
+  const { url } = await serveRaw(t, (socket) => socket.write(`${start}${chunk('a')}${chunk('b')}zz\r\n`));
+  await assert.rejects(fetchText(url), failure('terminated', 'HPE_INVALID_CHUNK_SIZE'));
 });
