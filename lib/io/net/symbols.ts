@@ -8,8 +8,6 @@ export const kAdopt = Symbol('adopt');
 export const kRelease = Symbol('release');
 /** `server[kAdmit](id)`: checks and counts a new stream, and passes it to kAccept or drops it. */
 export const kAdmit = Symbol('admit');
-/** `server[kKeep]?.(id)`: false if a stream that was just accepted has gone to another process. */
-export const kKeep = Symbol('keep');
 /** `socket[kTouch]()`: restarts the idle timeout. */
 export const kTouch = Symbol('touch');
 /** `socket[kStopReading]()`: leaves what arrives in the kernel until the stream asks for more. */

@@ -1,7 +1,7 @@
 // What a process does first when it is about to end, and may have to wait for the reader of its
 // output.
 
-#include "bindings/serve/host.h"
+#include "connection/serving_host.h"
 #include "io/process/hang_up.h"
 #include "io/process/stdio.h"
 #include "io/send_list.h"
@@ -13,7 +13,7 @@ namespace {
 // Stops the workers and closes every port and connection.
 void stop_serving(runtime::Realm& realm) {
   io::SendList::send_held();
-  ServingHost* host = ServingHost::of(realm);
+  auto* host = connection::ServingHost::of(realm);
   const bool is_supervised = host && host->membership().settings().loops > 0;
   if (host) host->registry().evacuate();
   // The supervisor keeps the ports open, and cannot replace this loop until it has gone.

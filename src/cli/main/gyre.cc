@@ -1,6 +1,5 @@
 #include <cstdio>
 
-#include "bindings/serve/host.h"
 #include "cli/configure.h"
 #include "cli/inherited.h"
 #include "cli/node_link.h"
@@ -8,6 +7,7 @@
 #include "cli/run_script.h"
 #include "cli/serving.h"
 #include "cli/watch/restarter.h"
+#include "connection/serving_host.h"
 #include "engine/platform.h"
 #include "engine/time_zones.h"
 #include "io/process/signals.h"
@@ -84,7 +84,7 @@ int run_application(const std::string& program, runtime::Launch launch, serve::S
   (*loop)->send_list().enable();
   io::guard_ending_signals();
   runtime::Realm realm(image, *std::move(loop), std::move(launch), *limits);
-  std::optional<bindings::ServingHost> host;
+  std::optional<connection::ServingHost> host;
   if (membership) host.emplace(realm, *membership);
   const int status = realm.run();
   if (host) host->registry().evacuate();

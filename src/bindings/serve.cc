@@ -2,15 +2,14 @@
 
 #include <fcntl.h>
 
-#include "bindings/serve/port_handle.h"
 #include "connection/message_reader.h"
-#include "connection/request_tracker.h"
+#include "connection/served_port.h"
 
 template <>
-struct gyre::engine::Implicit<gyre::bindings::ServingHost*> {
-  static bindings::ServingHost* get(v8::Isolate* isolate) {
+struct gyre::engine::Implicit<gyre::connection::ServingHost*> {
+  static connection::ServingHost* get(v8::Isolate* isolate) {
     runtime::Realm* realm = runtime::Realm::from(isolate);
-    bindings::ServingHost* host = realm ? bindings::ServingHost::of(*realm) : nullptr;
+    connection::ServingHost* host = realm ? connection::ServingHost::of(*realm) : nullptr;
     if (!host) isolate->ThrowError("No flag for serving under load was given");
     return host;
   }
@@ -21,7 +20,8 @@ namespace {
 
 using connection::Connection;
 using connection::MessageReader;
-using connection::RequestTracker;
+using connection::ServedPort;
+using connection::ServingHost;
 
 bool is_active(runtime::Realm& realm) { return ServingHost::of(realm) != nullptr; }
 bool is_supervised(ServingHost& host) { return host.membership().supervisor_fd() >= 0; }
@@ -32,7 +32,7 @@ void begin_draining(ServingHost& host) {
 }
 
 runtime::ResourceId add_port(ServingHost& host, std::shared_ptr<serve::ListeningPort> port) {
-  return host.realm().resources().add(std::make_unique<PortHandle>(host, std::move(port)));
+  return host.realm().resources().add(std::make_unique<ServedPort>(host, std::move(port)));
 }
 
 int shared_port(ServingHost& host, std::string_view name, std::optional<uint16_t> number,
@@ -49,17 +49,6 @@ int own_port(ServingHost& host, int listener) {
   return port->listener ? add_port(host, std::move(port)) : -errno;
 }
 
-void track(ServingHost& host, MessageReader& reader, Connection& handle, bool as_accepted) {
-  const io::Stream& stream = handle.stream();
-  std::shared_ptr<serve::TrackedConnection> tracked = host.registry().find(stream.fd());
-  if (!tracked) return;
-  const bool movable = as_accepted && tracked->port().http && reader.is_attached_to(handle) &&
-                       typeid(stream) == typeid(io::FdStream) &&
-                       stream.bytes_read() + stream.bytes_written() == 0;
-  reader.track(std::make_unique<RequestTracker>(host.sentinel(), host.registry().loop_record(),
-                                                std::move(tracked), movable));
-}
-
 constexpr engine::Export kExports[] = {
     engine::function<is_active>("isActive"),
     engine::function<is_supervised>("isSupervised"),
@@ -68,12 +57,12 @@ constexpr engine::Export kExports[] = {
     engine::function<&ServingHost::on_told_to_leave>("onToldToLeave"),
     engine::function<shared_port>("sharedPort"),
     engine::function<own_port>("ownPort"),
-    engine::function<&PortHandle::duplicate_listener>("duplicateListener"),
-    engine::function<&PortHandle::secret>("secret"),
-    engine::function<&PortHandle::open>("open"),
-    engine::function<&PortHandle::keep>("keep"),
-    engine::function<&PortHandle::stop_accepting>("stopAccepting"),
-    engine::function<track>("track"),
+    engine::function<&ServedPort::duplicate_listener>("duplicateListener"),
+    engine::function<&ServedPort::secret>("secret"),
+    engine::function<&ServedPort::open>("open"),
+    engine::function<&ServedPort::keep>("keep"),
+    engine::function<&ServedPort::stop_accepting>("stopAccepting"),
+    engine::function<&ServingHost::track_requests>("track"),
     engine::function<&MessageReader::on_response_sent>("responseSent"),
 };
 const engine::Binding kBinding("serve", kExports);

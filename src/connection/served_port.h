@@ -1,18 +1,18 @@
 #pragma once
 
-#include "bindings/serve/host.h"
 #include "connection/connection.h"
+#include "connection/serving_host.h"
 #include "io/fd_stream.h"
 #include "serve/readable.h"
 
-namespace gyre::bindings {
+namespace gyre::connection {
 
-// Stands beside a server's own listener. It decides which loop keeps what that accepts, and brings
-// in the connections that come by other ways.
-class PortHandle final : public runtime::Resource {
+// Goes with a server's Listener under a flag for serving under load. It decides which loop keeps
+// each accepted connection, and brings in those that other loops or the sentinel pass to this one.
+class ServedPort final : public runtime::Resource {
  public:
-  PortHandle(ServingHost& host, std::shared_ptr<serve::ListeningPort> port);
-  ~PortHandle() override;
+  ServedPort(ServingHost& host, std::shared_ptr<serve::ListeningPort> port);
+  ~ServedPort() override;
 
   // A new descriptor for the socket, or a negative errno.
   int duplicate_listener() const;
@@ -20,7 +20,7 @@ class PortHandle final : public runtime::Resource {
   // Once the socket listens. `on_connection` gets the id of each stream that it brings in.
   void open(bool http, runtime::Callback on_connection);
   // For a connection that the server has accepted. If false, another loop has it: close it here.
-  bool keep(connection::Connection& accepted);
+  bool keep(Connection& accepted);
   // Brings in what has connected so far, and lets go of the socket.
   void stop_accepting();
   void admit_parked();
@@ -39,4 +39,4 @@ class PortHandle final : public runtime::Resource {
   Lifetime lifetime_;
 };
 
-}  // namespace gyre::bindings
+}  // namespace gyre::connection

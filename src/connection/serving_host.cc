@@ -1,15 +1,17 @@
-#include "bindings/serve/host.h"
+#include "connection/serving_host.h"
 
 #include <v8-debug.h>
 #include <v8-statistics.h>
 
-#include "bindings/serve/port_handle.h"
+#include "connection/message_reader.h"
+#include "connection/request_tracker.h"
+#include "connection/served_port.h"
 #include "serve/log.h"
 
-namespace gyre::bindings {
+namespace gyre::connection {
 namespace {
 
-// "fs.read"
+// The name by which lib/ calls a native function, such as "fs.read".
 std::string export_name(v8::FunctionCallback callback) {
   if (!callback) return {};
   for (const auto& [name, binding] : engine::Binding::all()) {
@@ -74,6 +76,18 @@ serve::Sentinel::Hooks ServingHost::sentinel_hooks() {
   };
 }
 
+void ServingHost::track_requests(MessageReader& reader, Connection& connection, bool as_accepted) {
+  const io::Stream& stream = connection.stream();
+  std::shared_ptr<serve::TrackedConnection> tracked = registry_.find(stream.fd());
+  if (!tracked) return;
+  // Only the socket goes to another loop, so nothing else may hold any of the connection's state.
+  const bool movable = as_accepted && tracked->port().http && reader.is_attached_to(connection) &&
+                       typeid(stream) == typeid(io::FdStream) &&
+                       stream.bytes_read() + stream.bytes_written() == 0;
+  reader.track(std::make_unique<RequestTracker>(sentinel_, registry_.loop_record(),
+                                                std::move(tracked), movable));
+}
+
 void ServingHost::collect_from_sentinel() {
   for (const std::shared_ptr<serve::TrackedConnection>& tracked : registry_.take_gone()) {
     if (io::Task on_gone = std::exchange(tracked->on_gone, nullptr)) on_gone();
@@ -81,7 +95,7 @@ void ServingHost::collect_from_sentinel() {
   std::erase_if(ports_, [&](runtime::ResourceId id) { return !realm_.resources().find(id); });
   // A copy: admitting a connection runs scripts, which may open and close ports.
   for (const runtime::ResourceId id : std::vector(ports_)) {
-    if (auto* port = dynamic_cast<PortHandle*>(realm_.resources().find(id))) port->admit_parked();
+    if (auto* port = dynamic_cast<ServedPort*>(realm_.resources().find(id))) port->admit_parked();
   }
 }
 
@@ -104,4 +118,4 @@ void ServingHost::capture_stack() {
   watchdog_.offer_stack(io::heartbeat.beats(), std::move(frames));
 }
 
-}  // namespace gyre::bindings
+}  // namespace gyre::connection

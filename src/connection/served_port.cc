@@ -1,14 +1,12 @@
-#include "bindings/serve/port_handle.h"
+#include "connection/served_port.h"
 
 #include <fcntl.h>
 
 #include "io/net/socket.h"
 #include "serve/queue.h"
 
-namespace gyre::bindings {
+namespace gyre::connection {
 namespace {
-
-using connection::Connection;
 
 class TrackingGate final : public io::FdStream::Gate {
  public:
@@ -26,22 +24,22 @@ class TrackingGate final : public io::FdStream::Gate {
 
 }  // namespace
 
-PortHandle::PortHandle(ServingHost& host, std::shared_ptr<serve::ListeningPort> port)
+ServedPort::ServedPort(ServingHost& host, std::shared_ptr<serve::ListeningPort> port)
     : host_(host),
       port_(std::move(port)),
       queue_(host.realm().loop().poller(), [this] { read_queue(); }) {}
 
-PortHandle::~PortHandle() {
+ServedPort::~ServedPort() {
   queue_.stop();
   host_.registry().close_port(*port_);
   host_.membership().release_port(*port_);
 }
 
-int PortHandle::duplicate_listener() const {
+int ServedPort::duplicate_listener() const {
   return io::or_errno(fcntl(port_->listener.get(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
 }
 
-void PortHandle::open(bool http, runtime::Callback on_connection) {
+void ServedPort::open(bool http, runtime::Callback on_connection) {
   if (on_connection_) return;
   on_connection_ = std::move(on_connection);
   port_->http = http;
@@ -51,7 +49,7 @@ void PortHandle::open(bool http, runtime::Callback on_connection) {
   host_.sentinel().note_listening();
 }
 
-bool PortHandle::keep(Connection& accepted) {
+bool ServedPort::keep(Connection& accepted) {
   auto* stream = dynamic_cast<io::FdStream*>(&accepted.stream());
   if (!stream) return true;
   if (host_.registry().pass_on_new(*port_, stream->fd())) return false;
@@ -59,14 +57,14 @@ bool PortHandle::keep(Connection& accepted) {
   return true;
 }
 
-void PortHandle::track(io::FdStream& stream) {
+void ServedPort::track(io::FdStream& stream) {
   stream.set_gate(nullptr);
   auto tracked = host_.registry().add(stream.fd(), port_);
   tracked->on_gone = [&stream] { stream.end_as_taken(); };
   stream.set_gate(std::make_unique<TrackingGate>(host_.registry(), std::move(tracked)));
 }
 
-void PortHandle::admit(Fd connection) {
+void ServedPort::admit(Fd connection) {
   runtime::Realm& realm = host_.realm();
   auto stream = std::make_unique<io::FdStream>(realm.loop(), std::move(connection),
                                                io::FdStream::Kind::kConnection);
@@ -75,16 +73,16 @@ void PortHandle::admit(Fd connection) {
               realm.resources().add(std::make_unique<Connection>(realm, std::move(stream))));
 }
 
-void PortHandle::admit_all(std::vector<Fd> connections) {
+void ServedPort::admit_all(std::vector<Fd> connections) {
   const Lifetime::Watch self(lifetime_);
   for (Fd& connection : connections) {
     if (!self.ended()) admit(std::move(connection));
   }
 }
 
-void PortHandle::admit_parked() { admit_all(host_.registry().take_parked(*port_)); }
+void ServedPort::admit_parked() { admit_all(host_.registry().take_parked(*port_)); }
 
-void PortHandle::read_queue() {
+void ServedPort::read_queue() {
   constexpr int kBurst = 64;
   const Lifetime::Watch self(lifetime_);
   for (int taken = 0; taken < kBurst && !self.ended() && !host_.realm().stopping(); taken++) {
@@ -96,7 +94,7 @@ void PortHandle::read_queue() {
   }
 }
 
-void PortHandle::stop_accepting() {
+void ServedPort::stop_accepting() {
   constexpr size_t kLongestBacklog = 65'536;
   std::vector<Fd> last;
   while (last.size() < kLongestBacklog) {
@@ -108,4 +106,4 @@ void PortHandle::stop_accepting() {
   admit_all(std::move(last));
 }
 
-}  // namespace gyre::bindings
+}  // namespace gyre::connection

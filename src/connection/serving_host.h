@@ -4,9 +4,13 @@
 #include "serve/loop/membership.h"
 #include "serve/loop/sentinel.h"
 
-namespace gyre::bindings {
+namespace gyre::connection {
 
-// Joins the main thread's realm to src/serve. It lasts until the process ends.
+class Connection;
+class MessageReader;
+
+// Joins the main thread's realm to src/serve, which knows nothing of V8: it owns the sentinel, and
+// does on the loop's thread what the sentinel asks for. It lasts until the process ends.
 class ServingHost {
  public:
   // On the realm's thread.
@@ -25,6 +29,9 @@ class ServingHost {
   void on_told_to_leave(runtime::Callback listener) { on_told_to_leave_ = std::move(listener); }
   // The ports to ask when connections have been parked.
   void add_port(runtime::ResourceId id) { ports_.push_back(id); }
+  // Shows a connection's requests to the sentinel. The connection may move to another loop only if
+  // it is `as_accepted`, by the server that reads it.
+  void track_requests(MessageReader& reader, Connection& connection, bool as_accepted);
 
  private:
   void post(io::Task task) { mailbox_->post(std::move(task)); }
@@ -44,4 +51,4 @@ class ServingHost {
   serve::Sentinel sentinel_;
 };
 
-}  // namespace gyre::bindings
+}  // namespace gyre::connection
