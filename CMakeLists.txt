@@ -83,7 +83,8 @@ target_compile_options(unit-tests PRIVATE -O0 -U_FORTIFY_SOURCE)
 target_link_libraries(unit-tests text compress io crypto http modules serve lib::gtest)
 
 # The sources are compiled again, since ThreadSanitizer must see every access.
-add_executable(concurrency-tests EXCLUDE_FROM_ALL tests/concurrency/hand_over_test.cc
+file(GLOB concurrency_tests CONFIGURE_DEPENDS tests/concurrency/*.cc)
+add_executable(concurrency-tests EXCLUDE_FROM_ALL ${concurrency_tests}
                src/serve/loop_table.cc src/serve/channel.cc src/serve/queue.cc
                src/serve/loop/connection_registry.cc src/serve/loop/tracked_connection.cc)
 target_include_directories(concurrency-tests PRIVATE "${PROJECT_BINARY_DIR}/include/serve")
@@ -103,7 +104,10 @@ add_executable(lockstep EXCLUDE_FROM_ALL bench/lockstep.cc)
 
 if(GYRE_SANITIZE)
   include(cmake/sanitizers.cmake)
+elseif(GYRE_SANITIZE_THREADS)
+  include(cmake/thread_sanitizer.cmake)
 else()
-  # Never built: this tells clang-tidy how to read it.
-  add_library(sanitizer-settings OBJECT EXCLUDE_FROM_ALL tests/sanitizers/settings.cc)
+  # Never built: this tells clang-tidy how to read them.
+  add_library(sanitizer-settings OBJECT EXCLUDE_FROM_ALL tests/sanitizers/settings.cc
+              tests/sanitizers/thread_settings.cc)
 endif()

@@ -1,4 +1,4 @@
 const fs = require('node:fs');
 
-/** Whether this gyre was built by `make test-asan`. */
-exports.isSanitized = fs.readFileSync('/proc/self/maps', 'latin1').includes('/libasan.so');
+/** Whether this gyre was built by `make test-asan` or `make test-tsan`. */
+exports.isSanitized = /\/lib[at]san\.so/.test(fs.readFileSync('/proc/self/maps', 'latin1'));

@@ -1,0 +1,188 @@
+// The parts of the supervisor that need no processes: the LoopTable, and the shared ports.
+
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "serve/channel.h"
+#include "serve/queue.h"
+#include "serve/supervisor/ports.h"
+
+namespace gyre::serve {
+namespace {
+
+using enum Phase;
+
+class Supervised : public testing::Test {
+ protected:
+  static constexpr int kLoops = 4;
+
+  // A process for `loop` that serves port 0.
+  ProcessRecord& serve(int loop) {
+    ProcessRecord& process = table_->processes()[used_++];
+    process.loop = loop;
+    process.ports = 1;
+    EXPECT_TRUE(process.occupy() && process.begin_serving());
+    return process;
+  }
+
+  int obtain(int ordinal = 0) {
+    return ports_.obtain({.address = *io::Address::from_ip("127.0.0.1", 0), .ordinal = ordinal});
+  }
+
+  // Queues a connection for `loop`, and returns its other end.
+  Fd connect(int port, int loop) {
+    auto [client, server] = *open_channel();
+    const int writer = ports_.descriptors(port, loop)[2 + loop];
+    EXPECT_TRUE(enqueue(writer, table_->loops()[loop], server.get()));
+    return std::move(client);
+  }
+
+  int queued(int loop) const { return table_->loops()[loop].queued; }
+
+  const std::unique_ptr<LoopTable> table_ = *LoopTable::create(kLoops);
+  SharedPorts ports_{*table_};
+  size_t used_ = 0;
+};
+
+bool is_closed_by_peer(const Fd& socket) {
+  char byte = 0;
+  return recv(socket.get(), &byte, 1, MSG_DONTWAIT) == 0;
+}
+
+TEST(ProcessRecord, ChangesPhaseOnlyAsAllowed) {
+  struct Change {
+    bool (*apply)(ProcessRecord&);
+    std::vector<Phase> from;
+    Phase to;
+  };
+  const Change changes[] = {
+      {[](ProcessRecord& it) { return it.occupy(); }, {kVacant}, kStarting},
+      {[](ProcessRecord& it) { return it.begin_serving(); }, {kStarting}, kServing},
+      {[](ProcessRecord& it) { return it.begin_leaving(kRetiring); },
+       {kStarting, kServing},
+       kRetiring},
+      {[](ProcessRecord& it) { return it.begin_leaving(kDraining); },
+       {kStarting, kServing},
+       kDraining},
+      {[](ProcessRecord& it) { return it.drain_instead_of_retiring(); }, {kRetiring}, kDraining},
+      {[](ProcessRecord& it) { return it.vacate(); },
+       {kStarting, kServing, kRetiring, kDraining},
+       kVacant},
+  };
+  std::minstd_rand random(1);  // NOLINT(bugprone-random-generator-seed)
+  ProcessRecord process{};
+  for (int step = 0; step < 2000; step++) {
+    const Change& change = changes[random() % std::size(changes)];
+    const Phase before = process.phase();
+    const bool is_allowed = std::ranges::contains(change.from, before);
+    ASSERT_EQ(change.apply(process), is_allowed);
+    ASSERT_EQ(process.phase(), is_allowed ? change.to : before);
+  }
+}
+
+TEST_F(Supervised, AnotherMappingSeesTheSameTable) {
+  const auto other = *LoopTable::join(Fd(dup(table_->fd())), kLoops);
+  serve(2).pid = 42;
+  ASSERT_NE(other->process_of(2), nullptr);
+  EXPECT_EQ(other->process_of(2)->pid, 42);
+  EXPECT_EQ(other->process_of(1), nullptr);
+}
+
+TEST_F(Supervised, ALoopIsRepresentedByTheProcessThatServes) {
+  ProcessRecord& old = serve(0);
+  old.begin_leaving(kRetiring);
+  EXPECT_EQ(table_->process_of(0), &old);
+  const ProcessRecord& fresh = serve(0);
+  serve(0).begin_leaving(kDraining);
+  EXPECT_EQ(table_->process_of(0), &fresh);
+}
+
+TEST_F(Supervised, ANewConnectionGoesToTheLeastLoadedProcessThatCanTakeIt) {
+  const std::array processes{&serve(0), &serve(1), &serve(2), &serve(3)};
+  for (int loop = 0; loop < kLoops; loop++) processes[loop]->connections = 10 * loop;
+  EXPECT_EQ(table_->with_room(0), processes[0]);
+  EXPECT_EQ(table_->with_room(0, processes[0]), processes[1]);
+  EXPECT_EQ(table_->with_room(1), nullptr);
+  table_->loops()[0].queued = 11;
+  EXPECT_EQ(table_->with_room(0), processes[1]);
+  processes[0]->behind = true;
+  processes[1]->begin_leaving(kDraining);
+  processes[2]->ports = 0;
+  EXPECT_EQ(table_->with_room(0), processes[3]);
+}
+
+TEST_F(Supervised, AWaitingRequestGoesWhereItWouldStartSoonest) {
+  ProcessRecord& from = serve(0);
+  from.request_ms = 2;
+  serve(0);
+  EXPECT_EQ(table_->soonest(0, from), nullptr);
+  ProcessRecord& blocked = serve(1);
+  ProcessRecord& busy = serve(2);
+  blocked.in_callback = 30;
+  busy.backlog = 10;
+  EXPECT_EQ(table_->expected_wait(busy, 2), 20);
+  EXPECT_EQ(table_->soonest(0, from), &busy);
+  table_->loops()[2].queued = 6;
+  EXPECT_EQ(table_->soonest(0, from), &blocked);
+}
+
+TEST_F(Supervised, ALatencyOnABoundIsInThatBucket) {
+  LoopRecord& loop = table_->loops()[0];
+  for (const Millis latency : {0, 5, 6, 10'000, 10'001}) loop.count_request(latency);
+  EXPECT_EQ(loop.latencies[0], 2U);
+  EXPECT_EQ(loop.latencies[1], 1U);
+  EXPECT_EQ(loop.latencies[kLatencyBounds.size() - 1], 1U);
+  EXPECT_EQ(loop.latencies.back(), 1U);
+  EXPECT_EQ(loop.latency_ms, 20'012U);
+}
+
+TEST_F(Supervised, TheSameRequestGetsTheSamePortAndSecret) {
+  const int first = obtain();
+  const int second = obtain(1);
+  ASSERT_GE(first, 0);
+  ASSERT_GE(second, 0);
+  EXPECT_NE(first, second);
+  EXPECT_NE(ports_.secret(first), ports_.secret(second));
+  const PortSecret secret = ports_.secret(first);
+  EXPECT_EQ(obtain(), first);
+  EXPECT_EQ(ports_.secret(first), secret);
+}
+
+TEST_F(Supervised, AQueueKeepsItsOrder) {
+  const int port = obtain();
+  const std::array clients{connect(port, 1), connect(port, 1)};
+  const int reader = ports_.descriptors(port, 1)[1];
+  for (const Fd& client : clients) {
+    EXPECT_FALSE(is_closed_by_peer(client));
+    EXPECT_TRUE(dequeue(reader, table_->loops()[1]));
+    EXPECT_TRUE(is_closed_by_peer(client));
+  }
+  EXPECT_FALSE(dequeue(reader, table_->loops()[1]));
+  EXPECT_EQ(queued(1), 0);
+}
+
+TEST_F(Supervised, ConnectionsForALoopThatIsDownWaitUntilAnotherHasRoom) {
+  ASSERT_EQ(obtain(), 0);
+  const std::array clients{connect(0, 0), connect(0, 0), connect(0, 3)};
+  ports_.move_stranded();
+  EXPECT_EQ(queued(0), 2);
+  serve(1);
+  serve(2);
+  serve(3).behind = true;
+  ports_.move_stranded();
+  EXPECT_EQ((std::array{queued(0), queued(1), queued(2), queued(3)}), (std::array{0, 1, 1, 1}));
+  EXPECT_TRUE(std::ranges::none_of(clients, is_closed_by_peer));
+}
+
+TEST_F(Supervised, ClosingAPortEndsWhatIsQueuedOnItAlone) {
+  const Fd dropped = connect(obtain(0), 2);
+  const Fd kept = connect(obtain(1), 2);
+  ports_.keep_only(uint64_t{1} << obtain(1));
+  EXPECT_TRUE(is_closed_by_peer(dropped));
+  EXPECT_FALSE(is_closed_by_peer(kept));
+  EXPECT_EQ(queued(2), 1);
+}
+
+}  // namespace
+}  // namespace gyre::serve
