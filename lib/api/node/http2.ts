@@ -23,11 +23,7 @@ function connect(...args: Parameters<Client['connect']>) {
 
 Object.defineProperty(connect, Symbol.for('nodejs.util.promisify.custom'), {
   configurable: true,
-  value: (...[authority, options]: Parameters<Client['connect']>) =>
-    new Promise((resolve, reject) => {
-      const session = connect(authority, options, () => resolve(session.removeListener('error', reject)));
-      session.once('error', reject);
-    }),
+  value: (...args: Parameters<Client['connect']>) => client().connectAndWait(...args),
 });
 
 function createServer(...args: Parameters<Plain['createServer']>) {

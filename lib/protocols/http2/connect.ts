@@ -61,3 +61,11 @@ export function connect(
   if (typeof listener === 'function') session.once('connect', listener);
   return session;
 }
+
+/** What util.promisify() makes of connect(). */
+export function connectAndWait(...[authority, options]: Parameters<typeof connect>): Promise<ClientHttp2Session> {
+  return new Promise((resolve, reject) => {
+    const session = connect(authority, options, () => resolve(session.removeListener('error', reject)));
+    session.once('error', reject);
+  });
+}

@@ -2,7 +2,7 @@ const assert = require('node:assert/strict');
 const Module = require('node:module');
 const { test } = require('node:test');
 const { makeFolder } = require('../../support/folder');
-const { runGyre } = require('../../support/script');
+const { runGyre, runScript } = require('../../support/script');
 
 test('a module runs once, with its own names', (t) => {
   const at = makeFolder(t, { 'a.js': 'module.exports = { __filename, __dirname, self: this === exports };' });
@@ -68,4 +68,16 @@ test('require() reads through a patched fs.readFileSync()', (t) => {
   const { readFileSync } = fs;
   t.mock.method(fs, 'readFileSync', (...args) => `\uFEFF${readFileSync(...args).replace('1', '2')}`);
   assert.deepEqual([require(at('a.js')), require(at('b.json'))], [2, 2]);
+});
+
+test('module.constructor has all of node:module before a script asks for that', () => {
+  const { stdout } = runScript(`const before = Object.keys(module.constructor);
+    const added = Object.keys(require('node:module')).filter((key) => !before.includes(key));
+    console.log(added, typeof module.constructor.createRequire, typeof module.constructor.findPackageJSON);`);
+  assert.equal(stdout, '[] function function\n');
+});
+
+test("the last global folder is lib/node, beside the executable's folder", () => {
+  const expected = require('node:path').resolve(process.execPath, '../../lib/node');
+  assert.equal(module.constructor.globalPaths.at(-1), expected);
 });
