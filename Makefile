@@ -5,11 +5,13 @@ FUZZ_SECONDS ?= 600
 ENV := .toolchain/env
 TEST_ENV := .toolchain/test-env
 PACKAGES := node_modules/.package-lock.json
+STACK_PACKAGES := bench/stacks/node_modules/.package-lock.json
+NEXT_SITE := bench/stacks/next-site/.next/BUILD_ID
 
 export PATH := $(CURDIR)/$(ENV)/bin:$(CURDIR)/node_modules/.bin:$(PATH)
 export CCACHE_BASEDIR := $(CURDIR)
 
-CXX_FILES = $(shell find src tests bench -name '*.cc' -o -name '*.h')
+CXX_FILES = $(shell find src tests bench -name node_modules -prune -o -name .next -prune -o \( -name '*.cc' -o -name '*.h' \) -print)
 
 # sbin is first because the wrapper for nginx in bin fails in a path with a space.
 WITH_SERVERS := PATH="$(CURDIR)/$(TEST_ENV)/sbin:$(CURDIR)/$(TEST_ENV)/bin:$$PATH"
@@ -94,9 +96,9 @@ format: $(ENV)/.installed $(PACKAGES)
 	biome check --write
 
 # PEERS is a folder that holds node, bun or deno. BENCH picks sections or workloads. These need two idle cores.
-bench: build
+bench: build $(TEST_ENV)/.installed $(NEXT_SITE)
 	@ninja -C build $(NINJA_FLAGS) bare-responder lockstep
-	build/gyre bench/run.js --peers="$(PEERS)" $(BENCH)
+	$(WITH_SERVERS) build/gyre bench/run.js --peers="$(PEERS)" $(BENCH)
 
 bench-library: build
 	build/gyre bench/library.js --peers="$(PEERS)" $(BENCH)
@@ -132,3 +134,9 @@ $(TEST_ENV)/.installed: tests/environment.yml
 
 $(PACKAGES): package.json package-lock.json | $(ENV)/.installed
 	npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+
+$(STACK_PACKAGES): bench/stacks/package-lock.json | $(ENV)/.installed
+	cd bench/stacks && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+
+$(NEXT_SITE): $(STACK_PACKAGES) $(wildcard bench/stacks/next-site/app/*) | build
+	cd bench/stacks/next-site && NEXT_TELEMETRY_DISABLED=1 ../../../build/gyre ../node_modules/next/dist/bin/next build

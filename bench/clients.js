@@ -1,5 +1,5 @@
 // The clients that check and load a server. A workload names one, so every runtime meets the same.
-// `check` throws on a wrong status or body. `load` returns { requests, seconds, failed }.
+// `check` throws on a wrong status or body. `load` returns { requests, seconds, failed }, and most give `p99`, in ms.
 
 const assert = require('node:assert/strict');
 const { execFileSync } = require('node:child_process');
@@ -21,10 +21,15 @@ const origin = (port, { secure }) => `${secure ? 'https' : 'http'}://127.0.0.1:$
 const url = (port, workload) => `${origin(port, workload)}${workload.path ?? '/'}`;
 const lastLineAsJson = (report) => JSON.parse(report.trim().split('\n').at(-1));
 
+const headerOptions = ({ headers = {} }) =>
+  Object.entries(headers).flatMap(([name, value]) => ['-H', `${name}: ${value}`]);
+
 function run(command, seconds, env) {
   const options = { encoding: 'utf8', env: { ...process.env, ...env }, timeout: seconds * 1000 + PATIENCE_MS };
   return execFileSync('taskset', ['-c', CLIENT_CORE, ...command.map(String)], options);
 }
+
+const checkBody = (body, expected) => assert(expected.test?.(body) ?? expected === body, 'wrong body');
 
 async function checkHttp1(port, workload) {
   const { body, headers, expected, secure } = workload;
@@ -34,17 +39,20 @@ async function checkHttp1(port, workload) {
   const [response] = await once(request.end(body), 'response');
   assert.equal(response.statusCode, 200);
   const plain = response.headers['content-encoding'] ? response.pipe(zlib.createGunzip()) : response;
-  assert(expected === (await text(plain)), 'wrong body');
+  checkBody(await text(plain), expected);
 }
 
 async function checkHttp2(port, workload) {
   const session = http2.connect(origin(port, workload), { rejectUnauthorized: false });
   session.on('error', () => {}); // The stream reports it.
   try {
-    const stream = session.request({ ':path': '/' }, { signal: AbortSignal.timeout(PATIENCE_MS) });
+    const { path = '/', body } = workload;
+    const fields = { ':path': path, ':method': body ? 'POST' : 'GET', ...workload.headers };
+    const stream = session.request(fields, { signal: AbortSignal.timeout(PATIENCE_MS) });
+    if (body) stream.end(body);
     const [headers] = await once(stream, 'response');
     assert.equal(headers[':status'], 200);
-    assert.equal(await text(stream), workload.expected);
+    checkBody(await text(stream), workload.expected);
   } finally {
     session.destroy();
   }
@@ -57,10 +65,15 @@ function wrk(port, workload, seconds, connections) {
     env.BENCH_BODY_FILE = path.join(scratch.path, 'body');
     fs.writeFileSync(env.BENCH_BODY_FILE, workload.body);
   }
-  const headers = Object.entries(workload.headers ?? {}).flatMap(([name, value]) => ['-H', `${name}: ${value}`]);
   // wrk's own duration is in whole seconds, but it also reports when it is interrupted.
   const limit = ['timeout', '--foreground', '--preserve-status', '--signal=INT', seconds];
-  const options = ['-t1', `-c${connections}`, `-d${Math.ceil(seconds) + 1}`, '--timeout=10s', ...headers];
+  const options = [
+    '-t1',
+    `-c${connections}`,
+    `-d${Math.ceil(seconds) + 1}`,
+    '--timeout=10s',
+    ...headerOptions(workload),
+  ];
   const script = path.join(__dirname, 'wrk.lua');
   return lastLineAsJson(run([...limit, 'wrk', ...options, '-s', script, url(port, workload)], seconds, env));
 }
@@ -71,6 +84,21 @@ function h2load(target, options) {
   const counts = /(\d+) succeeded, (\d+) failed.*\n.* (\d+) 3xx, (\d+) 4xx, (\d+) 5xx/.exec(report);
   const [requests, ...failures] = counts.slice(1).map(Number);
   return { requests, seconds: (performance.now() - began) / 1000, failed: Math.max(...failures) };
+}
+
+function loadHttp2(port, workload, seconds, streams) {
+  using scratch = fs.mkdtempDisposableSync(path.join(os.tmpdir(), 'gyre-bench-'));
+  const [body, log] = ['body', 'log'].map((name) => path.join(scratch.path, name));
+  const options = [`-c${streams / 10}`, '-m10', `-D${Math.round(seconds * 1000)}ms`, ...headerOptions(workload)];
+  if (workload.body) {
+    fs.writeFileSync(body, workload.body);
+    options.push('-d', body);
+  }
+  if (!workload.measuresLatency) return h2load(url(port, workload), options);
+  const result = h2load(url(port, workload), [...options, `--log-file=${log}`]);
+  // Each line ends with a request's time in microseconds.
+  const times = Float64Array.from(fs.readFileSync(log, 'latin1').match(/\d+$/gm), Number).sort();
+  return { ...result, p99: times[Math.floor(times.length * 0.99)] / 1000 };
 }
 
 /** An exchange is a message, and how its reply starts and ends. Also returns `p99`, in milliseconds. */
@@ -99,8 +127,7 @@ const clients = {
   http2: {
     tool: 'h2load',
     check: checkHttp2,
-    load: (port, workload, seconds, streams) =>
-      h2load(url(port, workload), [`-c${streams / 10}`, '-m10', `-D${Math.round(seconds * 1000)}ms`]),
+    load: loadHttp2,
   },
   // wrk would resume its sessions.
   handshakes: {

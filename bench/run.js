@@ -31,6 +31,7 @@ function scriptSection(name, accepted) {
 }
 
 const sections = {
+  stacks: require('./sections/stacks.js'),
   serving: requestSection('serving'),
   protocols: requestSection('protocols'),
   variety: requestSection('variety'),

@@ -19,6 +19,7 @@ const ENVIRONMENT = {
   NODE_ENV: 'production',
   NO_COLOR: '1',
   DO_NOT_TRACK: '1',
+  NEXT_TELEMETRY_DISABLED: '1',
   DENO_NO_UPDATE_CHECK: '1',
 };
 const PEER_ARGUMENTS = { node: [], bun: [], deno: ['run', '-A', '--unstable-detect-cjs'] };

@@ -13,8 +13,9 @@ function init()
   end
 end
 
-function done(summary)
+function done(summary, latency)
   local errors = summary.errors
   local failed = errors.connect + errors.read + errors.write + errors.status + errors.timeout
-  print(string.format('{"requests":%d,"seconds":%f,"failed":%d}', summary.requests, summary.duration / 1e6, failed))
+  local figures = '{"requests":%d,"seconds":%f,"failed":%d,"p99":%f}'
+  print(string.format(figures, summary.requests, summary.duration / 1e6, failed, latency:percentile(99) / 1e3))
 end

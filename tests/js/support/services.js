@@ -1,5 +1,6 @@
 // Throwaway Redis, PostgreSQL and nginx servers on loopback. `make test` installs them and puts them on PATH.
-// Each database's function returns the environment variables that lead a client to its server.
+// Each database's function returns the environment variables that lead a client to its server. Its `prefix` is a
+// command to run the server under.
 
 const { execFileSync, spawn } = require('node:child_process');
 const { once } = require('node:events');
@@ -35,14 +36,14 @@ function startUntil(t, [program, ...args], readyText, stopSignal) {
   return promise;
 }
 
-async function redis(t) {
+async function redis(t, prefix = []) {
   const port = await freePort();
   const command = ['redis-server', '--bind', '127.0.0.1', '--port', `${port}`, '--requirepass', PASSWORD, '--save', ''];
-  await startUntil(t, command, 'Ready to accept', 'SIGKILL');
+  await startUntil(t, [...prefix, ...command], 'Ready to accept', 'SIGKILL');
   return { REDIS_URL: `redis://:${PASSWORD}@127.0.0.1:${port}` };
 }
 
-async function postgres(t) {
+async function postgres(t, prefix = []) {
   const port = await freePort();
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'gyre-postgres-'));
   const [data, passwordFile] = ['data', 'password'].map((name) => path.join(folder, name));
@@ -63,7 +64,7 @@ async function postgres(t) {
   ];
   execFileSync(asUser[0], [...asUser.slice(1), 'initdb', '-D', data, ...options]);
   const command = [...asUser, 'postgres', '-D', data, '-h', '127.0.0.1', '-p', `${port}`, '-k', '', '-F'];
-  const ready = startUntil(t, command, 'ready to accept', 'SIGQUIT');
+  const ready = startUntil(t, [...prefix, ...command], 'ready to accept', 'SIGQUIT');
   t.after(() => fs.rmSync(folder, { recursive: true, force: true }));
   await ready;
   return {

@@ -1,0 +1,3 @@
+const root = require('node:path').join(__dirname, '..');
+
+module.exports = { output: 'standalone', outputFileTracingRoot: root, turbopack: { root } };
