@@ -168,6 +168,11 @@ class StreamPipe implements ReadOwner, ReadRequest, WriteOwner, Completion {
       const cancels = cause === Cause.DestinationFailed || (cause === Cause.Aborted && source.status === 'readable');
       if (cancels && !options.preventCancel) when(this.cancelSource(), ending.expect(), resolveStep, rejectStep);
     }
+    // A read that still waits is withdrawn, or it would take a chunk that belongs to the next reader.
+    if (source.pendingReads > 0) {
+      source.release();
+      source.lock(this);
+    }
     ending.resolve();
   }
 

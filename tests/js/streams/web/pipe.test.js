@@ -217,3 +217,15 @@ test('two pipes that one job wakes each keep their own async context', async () 
   await counting(1).pipeTo(new WritableStream({ write: () => feeds.forEach((feed) => void feed()) }));
   assert.deepEqual(seen, ['a a', 'b b']);
 });
+
+test('a chunk that comes while an aborted pipe winds down is left for the next reader', async () => {
+  let feed;
+  const source = new ReadableStream({ start: (controller) => (feed = controller) });
+  const aborter = new AbortController();
+  const sink = new WritableStream({ abort: () => turn().then(() => feed.enqueue('late')) });
+  const done = source.pipeTo(sink, { signal: aborter.signal, preventCancel: true });
+  await turn();
+  aborter.abort();
+  await assert.rejects(done, { name: 'AbortError' });
+  assert.equal((await source.getReader().read()).value, 'late');
+});
