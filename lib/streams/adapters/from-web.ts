@@ -11,7 +11,7 @@ import { later, when } from '../web/jobs';
 import { type Completion, rejectStep, resolveStep } from '../web/outcome';
 import { stateOfArgument } from '../web/readable/handle';
 import type { ReadOwner, ReadRequest, WebReadableState } from '../web/readable/state';
-import type { WritableState, WriteOwner } from '../web/writable/state';
+import type { WebWritableState, WriteOwner } from '../web/writable/state';
 import { writableStateOfArgument } from '../web/writable/stream';
 
 interface NodeStream {
@@ -22,7 +22,7 @@ const destroyStep = (stream: NodeStream, error: unknown): void => void stream.de
 const pushStep = (side: ReadingSide, chunk: unknown): void => side.push(chunk);
 
 /** One side of a web stream, as the methods of a Node stream. */
-abstract class Side<State extends WebReadableState | WritableState = WebReadableState | WritableState> {
+abstract class Side<State extends WebReadableState | WebWritableState = WebReadableState | WebWritableState> {
   abstract readonly methods: object;
   protected stream: NodeStream | undefined = undefined;
 
@@ -88,14 +88,14 @@ class Reply implements Completion {
   }
 }
 
-class WritingSide extends Side<WritableState> implements WriteOwner {
+class WritingSide extends Side<WebWritableState> implements WriteOwner {
   readonly isScript = false;
   readonly methods = {
     write: (chunk: unknown, _encoding: string, done: Callback) => this.state.write(chunk, new Reply(done)),
     final: (done: Callback) => this.state.close(new Reply(done)),
   };
 
-  constructor(state: WritableState) {
+  constructor(state: WebWritableState) {
     super(state);
     state.lock(this);
   }

@@ -9,7 +9,7 @@ import { toDictionary } from './idl';
 import { later, soon, when } from './jobs';
 import { type Completion, Outcome, rejectStep, reportEnd, resolveStep } from './outcome';
 import type { ReadOwner, ReadRequest, WebReadableState } from './readable/state';
-import type { WritableState, WriteOwner } from './writable/state';
+import type { WebWritableState, WriteOwner } from './writable/state';
 
 export interface PipeOptions {
   readonly preventAbort: boolean;
@@ -71,7 +71,7 @@ class StreamPipe implements ReadOwner, ReadRequest, WriteOwner, Completion {
 
   constructor(
     private readonly source: WebReadableState,
-    private readonly destination: WritableState,
+    private readonly destination: WebWritableState,
     private readonly options: PipeOptions,
     private readonly completion: Completion,
   ) {}
@@ -264,7 +264,7 @@ class Ending implements Completion {
 /** Throws if either stream is locked. */
 export function pipe(
   source: WebReadableState,
-  destination: WritableState,
+  destination: WebWritableState,
   options: PipeOptions,
   completion: Completion,
 ): void {

@@ -7,7 +7,7 @@ import { Outcome, wrapped } from '../outcome';
 import { pulledStep, type Source } from '../readable/state';
 import { ValueState } from '../readable/value-state';
 import type { SizeOf } from '../strategies';
-import { type Sink, WritableState, writeFailedStep, writtenStep } from '../writable/state';
+import { type Sink, WebWritableState, writeFailedStep, writtenStep } from '../writable/state';
 
 /** Each method may throw, and its result is awaited. */
 export interface Transformer {
@@ -38,7 +38,7 @@ const endFailedStep = (state: TransformState, reason: unknown): void => state.en
 
 export class TransformState implements Sink, Source {
   readonly readable: ValueState;
-  readonly writable: WritableState;
+  readonly writable: WebWritableState;
   /** The readable side wants nothing, so a write is held. */
   isBlocked = true;
   private isPulling = false;
@@ -57,7 +57,7 @@ export class TransformState implements Sink, Source {
     readableMark = 0,
     readableSizeOf: SizeOf = undefined,
   ) {
-    this.writable = new WritableState(this, writableMark, writableSizeOf);
+    this.writable = new WebWritableState(this, writableMark, writableSizeOf);
     this.readable = new ValueState(this, readableMark, readableSizeOf);
     this.readable.beginStart();
   }
@@ -167,7 +167,7 @@ export class TransformState implements Sink, Source {
 
   /** The readable side is being cancelled, which will fail the writable side. */
   private failAfterCancel(): void {
-    const fail = (writable: WritableState) => writable.writeFailed(writable.storedError);
+    const fail = (writable: WebWritableState) => writable.writeFailed(writable.storedError);
     when(this.ending?.promise, this.writable, fail, fail);
   }
 

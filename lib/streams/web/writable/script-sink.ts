@@ -7,14 +7,14 @@ import { type Callback, exposeClass, INTERNAL, invoke, toCallback, toObject } fr
 import { later, when } from '../jobs';
 import { attempt } from '../outcome';
 import { highWaterMarkOf, type SizeOf, toStrategy } from '../strategies';
-import { type Sink, WritableState, writeFailedStep, writtenStep } from './state';
+import { type Sink, WebWritableState, writeFailedStep, writtenStep } from './state';
 
 const signals = lazy(() => require(import('../../../core/events/abort')));
 
 const kSink = Symbol('sink');
 
 class ScriptSink implements Sink {
-  readonly state: WritableState;
+  readonly state: WebWritableState;
   readonly controller = new WritableStreamDefaultController(INTERNAL, this);
   private aborter: AbortController | undefined = undefined;
   /** An abort from before any script asked for the signal. */
@@ -29,7 +29,7 @@ class ScriptSink implements Sink {
     highWaterMark: number,
     sizeOf: SizeOf,
   ) {
-    this.state = new WritableState(this, highWaterMark, sizeOf);
+    this.state = new WebWritableState(this, highWaterMark, sizeOf);
   }
 
   get signal(): object {
@@ -40,7 +40,7 @@ class ScriptSink implements Sink {
     return this.aborter.signal;
   }
 
-  write(chunk: unknown, state: WritableState): void {
+  write(chunk: unknown, state: WebWritableState): void {
     try {
       const result = this.onWrite && invoke(this.onWrite, this.receiver, chunk, this.controller);
       when(result, state, writtenStep, writeFailedStep);
@@ -92,7 +92,7 @@ export function openScriptSink<Stream extends object>(
   stream: Stream,
   givenSink: unknown,
   givenStrategy: unknown,
-  attach: (stream: Stream, state: WritableState) => void,
+  attach: (stream: Stream, state: WebWritableState) => void,
 ): void {
   const members = toObject(givenSink, 'sink');
   const strategy = toStrategy(givenStrategy);

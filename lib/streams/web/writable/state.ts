@@ -10,7 +10,7 @@ import { invalidSize, isValidSize, type SizeOf } from '../strategies';
 /** None of its methods throws. The results of close() and abort() are awaited. */
 export interface Sink {
   /** Calls `state.written()` or `state.writeFailed()` when it is done, which may be before it returns. */
-  write(chunk: unknown, state: WritableState): void;
+  write(chunk: unknown, state: WebWritableState): void;
   close(): unknown;
   abort(reason: unknown): unknown;
   /** An abort was asked for. abort() itself waits for the write that is under way. */
@@ -36,14 +36,14 @@ interface PendingAbort {
 
 const NO_SINK: Sink = { write: ignore, close: ignore, abort: ignore };
 
-export const writtenStep = (state: WritableState): void => state.written();
-export const writeFailedStep = (state: WritableState, reason: unknown): void => state.writeFailed(reason);
-const startedStep = (state: WritableState): void => state.started();
-const startFailedStep = (state: WritableState, reason: unknown): void => state.startFailed(reason);
-const closedStep = (state: WritableState): void => state.sinkClosed();
-const closeFailedStep = (state: WritableState, reason: unknown): void => state.closeFailed(reason);
+export const writtenStep = (state: WebWritableState): void => state.written();
+export const writeFailedStep = (state: WebWritableState, reason: unknown): void => state.writeFailed(reason);
+const startedStep = (state: WebWritableState): void => state.started();
+const startFailedStep = (state: WebWritableState, reason: unknown): void => state.startFailed(reason);
+const closedStep = (state: WebWritableState): void => state.sinkClosed();
+const closeFailedStep = (state: WebWritableState, reason: unknown): void => state.closeFailed(reason);
 
-export class WritableState {
+export class WebWritableState {
   status: 'writable' | 'erroring' | 'errored' | 'closed' = 'writable';
   storedError: unknown = undefined;
   owner: WriteOwner | undefined = undefined;

@@ -6,36 +6,36 @@ import { ERR_WRONG_STATE } from '../errors';
 import { exposeClass, INTERNAL } from '../idl';
 import { Outcome, reportEnd } from '../outcome';
 import { openScriptSink } from './script-sink';
-import type { WritableState, WriteOwner } from './state';
+import type { WebWritableState, WriteOwner } from './state';
 
 const kState = Symbol('state');
 const kLock = Symbol('lock');
 
-export function writableStateOf(stream: unknown): WritableState | undefined {
+export function writableStateOf(stream: unknown): WebWritableState | undefined {
   return (stream as WritableStream | null | undefined)?.[kState];
 }
 
-export function writableStateOfArgument(stream: unknown, name: string): WritableState {
+export function writableStateOfArgument(stream: unknown, name: string): WebWritableState {
   const state = writableStateOf(stream);
   if (state === undefined) throw ERR_INVALID_ARG_TYPE(name, 'WritableStream', stream);
   return state;
 }
 
-function stateOf(stream: unknown): WritableState {
+function stateOf(stream: unknown): WebWritableState {
   const state = writableStateOf(stream);
   if (state === undefined) throw ERR_INVALID_THIS('WritableStream');
   return state;
 }
 
-function attach(stream: WritableStream, state: WritableState): void {
+function attach(stream: WritableStream, state: WebWritableState): void {
   stream[kState] = state;
 }
 
-function abortState(state: WritableState, reason: unknown): Promise<void> {
+function abortState(state: WebWritableState, reason: unknown): Promise<void> {
   return state.abort(reason)?.promise ?? resolvedWith(undefined);
 }
 
-function closeState(state: WritableState): Promise<void> {
+function closeState(state: WebWritableState): Promise<void> {
   if (state.isClosing) return rejectedWith(ERR_WRONG_STATE('Failure to close WritableStream'));
   const outcome = new Outcome();
   state.close(outcome);
@@ -50,10 +50,10 @@ function refusal(stream: unknown): Promise<never> | undefined {
 }
 
 export class WritableStream<T = unknown> {
-  declare [kState]: WritableState;
+  declare [kState]: WebWritableState;
 
   constructor(sink: unknown = undefined, strategy: unknown = undefined) {
-    if (sink === INTERNAL) this[kState] = strategy as WritableState;
+    if (sink === INTERNAL) this[kState] = strategy as WebWritableState;
     else openScriptSink(this, sink, strategy, attach);
   }
 
@@ -92,20 +92,20 @@ export class WritableStream<T = unknown> {
 }
 exposeClass(WritableStream, (stream) => ({ locked: stream.locked, state: stateOf(stream).status }));
 
-export function wrapWritable<T>(state: WritableState): WritableStream<T> {
+export function wrapWritable<T>(state: WebWritableState): WritableStream<T> {
   return new WritableStream(INTERNAL, state);
 }
 
 class WriterLock implements WriteOwner {
   readonly isScript = true;
   stream: object | undefined;
-  state: WritableState | undefined;
+  state: WebWritableState | undefined;
   private readonly readiness = new Outcome(true);
   private readonly closure = new Outcome(true);
   /** It was released, and the error for that has not been made, since no script has looked. */
   private owesError = false;
 
-  constructor(stream: object, state: WritableState) {
+  constructor(stream: object, state: WebWritableState) {
     state.lock(this);
     this.stream = stream;
     this.state = state;
