@@ -17,7 +17,7 @@ CXX_FILES = $(shell find src tests bench -name node_modules -prune -o -name .nex
 WITH_SERVERS := PATH="$(CURDIR)/$(TEST_ENV)/sbin:$(CURDIR)/$(TEST_ENV)/bin:$$PATH"
 
 .PHONY: build run package install clean lint format declarations
-.PHONY: test test-unit test-tsan test-js test-asan test-fuzz test-browser fuzzers fuzz siege soak
+.PHONY: test test-unit test-concurrency test-js test-asan test-node test-fuzz test-browser fuzzers fuzz siege soak
 .PHONY: compare compare-parsers compare-behaviour
 .PHONY: bench bench-library bench-startup bench-load
 
@@ -33,13 +33,13 @@ package: build
 install: build
 	build/gyre tools/package/main.js install "$(DESTDIR)$(PREFIX)"
 
-test: test-unit test-tsan test-js
+test: test-unit test-concurrency test-js
 
 test-unit: build
 	@ninja -C build $(NINJA_FLAGS) unit-tests
 	build/unit-tests --gtest_brief=1
 
-test-tsan: build/build.ninja
+test-concurrency: build/build.ninja
 	@ninja -C build $(NINJA_FLAGS) concurrency-tests
 	build/concurrency-tests --gtest_brief=1
 
@@ -50,6 +50,10 @@ test-js: build $(TEST_ENV)/.installed
 test-asan: build-asan/build.ninja $(TEST_ENV)/.installed
 	@ninja -C build-asan $(NINJA_FLAGS) gyre unit-tests test-addons
 	$(WITH_SERVERS) tools/test-sanitized build-asan
+
+# SUITE is a checkout of Node's tests: see docs/contributing.md. ONLY picks modules or files.
+test-node: build
+	build/gyre tests/node/run.js --suite="$(SUITE)" --only="$(ONLY)"
 
 fuzzers: build-fuzz/build.ninja
 	@ninja -C build-fuzz $(NINJA_FLAGS)
