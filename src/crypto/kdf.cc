@@ -6,6 +6,8 @@
 #include "base/c_pointer.h"
 #include "crypto/algorithms.h"
 #include "crypto/params.h"
+#include "crypto/pbkdf2.h"
+#include "crypto/settings.h"
 
 namespace gyre::crypto {
 namespace {
@@ -23,8 +25,15 @@ Outcome<ByteBuffer> derive(const char* algorithm, Params& params, size_t length)
 
 Outcome<ByteBuffer> pbkdf2(const std::string& digest, const SecureBytes& password,
                            const SecureBytes& salt, uint32_t iterations, uint32_t length) {
+  const EVP_MD* hash = GYRE_TRY(find_digest(digest));
+  // In FIPS mode, all of a derivation must happen inside the validated provider.
+  if (iterations > 0 && !fips_enabled()) {
+    ByteBuffer output = output_buffer(length);
+    if (pbkdf2_by_blocks(hash, password.bytes(), salt.bytes(), iterations, {output.data(), length}))
+      return output;
+  }
   Params params;
-  params.text(OSSL_KDF_PARAM_DIGEST, EVP_MD_get0_name(GYRE_TRY(find_digest(digest))))
+  params.text(OSSL_KDF_PARAM_DIGEST, EVP_MD_get0_name(hash))
       .bytes(OSSL_KDF_PARAM_PASSWORD, password.bytes())
       .bytes(OSSL_KDF_PARAM_SALT, salt.bytes())
       .number(OSSL_KDF_PARAM_ITER, iterations)
