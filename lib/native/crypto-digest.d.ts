@@ -34,7 +34,10 @@ export function updateMac(mac: Mac, data: string | Bytes, encoding: Encoding): v
 export function finishMac(mac: Mac, into: Bytes): void;
 export function finishMacAsText(mac: Mac, length: number, encoding: Encoding): string;
 export const mac: Pooled<[settings: MacSettings, key: Copied, data: Copied], ArrayBuffer>;
+export const hmac: Pooled<[digest: string, key: Copied, data: Copied], ArrayBuffer>;
+export const verifyHmac: Pooled<[digest: string, key: Copied, data: Copied, claimed: Copied], boolean>;
 export function equalInConstantTime(a: Bytes, b: Bytes): boolean;
+export function isOnSharedMemory(view: ArrayBufferView): boolean;
 export function digestNames(): string[];
 export function cipherNames(): string[];
 export function curveNames(): string[];

@@ -83,6 +83,14 @@ Outcome<void> Mac::finish(MutableBytes into) {
   return {};
 }
 
+Outcome<ByteBuffer> Mac::authenticate(const SecureBytes& key, Bytes message) {
+  GYRE_TRY(start(key));
+  GYRE_TRY(update(message));
+  ByteBuffer output = output_buffer(size());
+  GYRE_TRY(finish({output.data(), output.size()}));
+  return output;
+}
+
 Outcome<ByteBuffer> hash_once(const std::string& algorithm, const SecureBytes& data,
                               std::optional<uint32_t> length) {
   const auto hash = GYRE_TRY(Hash::create(algorithm));
@@ -94,12 +102,25 @@ Outcome<ByteBuffer> hash_once(const std::string& algorithm, const SecureBytes& d
 
 Outcome<ByteBuffer> mac_once(const MacSettings& settings, const SecureBytes& key,
                              const SecureBytes& data) {
-  const auto mac = GYRE_TRY(Mac::create(settings));
-  GYRE_TRY(mac->start(key));
-  GYRE_TRY(mac->update(data.bytes()));
-  ByteBuffer output = output_buffer(mac->size());
-  GYRE_TRY(mac->finish({output.data(), output.size()}));
-  return output;
+  return GYRE_TRY(Mac::create(settings))->authenticate(key, data.bytes());
+}
+
+Outcome<ByteBuffer> hmac_once(const std::string& digest, const SecureBytes& key,
+                              const SecureBytes& data) {
+  // Making a Mac takes longer than using it, so each thread keeps its last.
+  thread_local std::string last_digest;
+  thread_local std::shared_ptr<Mac> last;
+  if (!last || digest != last_digest) {
+    last = GYRE_TRY(Mac::create({.algorithm = "HMAC", .digest = digest}));
+    last_digest = digest;
+  }
+  return last->authenticate(key, data.bytes());
+}
+
+Outcome<bool> verify_hmac(const std::string& digest, const SecureBytes& key,
+                          const SecureBytes& data, const SecureBytes& claimed) {
+  const SecureBytes actual(GYRE_TRY(hmac_once(digest, key, data)));
+  return equal_in_constant_time(actual.bytes(), claimed.bytes());
 }
 
 bool equal_in_constant_time(Bytes a, Bytes b) {

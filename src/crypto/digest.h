@@ -51,6 +51,8 @@ class Mac {
   Outcome<void> start(const SecureBytes& key);
   Outcome<void> update(Bytes data);
   Outcome<void> finish(MutableBytes into);
+  // All three steps.
+  Outcome<ByteBuffer> authenticate(const SecureBytes& key, Bytes message);
 
  private:
   CPointer<EVP_MAC_CTX, EVP_MAC_CTX_free> context_;
@@ -61,6 +63,10 @@ Outcome<ByteBuffer> hash_once(const std::string& algorithm, const SecureBytes& d
                               std::optional<uint32_t> length);
 Outcome<ByteBuffer> mac_once(const MacSettings& settings, const SecureBytes& key,
                              const SecureBytes& data);
+Outcome<ByteBuffer> hmac_once(const std::string& digest, const SecureBytes& key,
+                              const SecureBytes& data);
+Outcome<bool> verify_hmac(const std::string& digest, const SecureBytes& key,
+                          const SecureBytes& data, const SecureBytes& claimed);
 
 // In a time that depends only on the length.
 bool equal_in_constant_time(Bytes a, Bytes b);

@@ -2,9 +2,13 @@
 
 #include <openssl/core_names.h>
 #include <openssl/encoder.h>
+#include <openssl/err.h>
 #include <openssl/pem.h>
 #include <openssl/provider.h>
 
+#include <map>
+
+#include "base/guarded.h"
 #include "crypto/algorithms.h"
 #include "crypto/bio.h"
 
@@ -57,6 +61,25 @@ Outcome<SharedKey> read_pkcs8(Bytes der, const KeyEncoding& encoding) {
   return Key::adopt(info ? EVP_PKCS82PKEY(info.get()) : nullptr);
 }
 
+// A server that checks tokens is often given the same few public keys at every call, and reading
+// one takes longer than checking a signature. Private keys are never kept.
+Outcome<SharedKey> read_spki(Bytes der) {
+  constexpr size_t kMostKept = 32;
+  constexpr size_t kLargestKept = 4096;
+  // Never destroyed: other threads may still be at work while the process exits.
+  static auto& recent = *new Guarded<std::map<std::string, SharedKey, std::less<>>>;
+  {
+    const auto keys = recent.lock();
+    if (const auto found = keys->find(as_text(der)); found != keys->end()) return found->second;
+  }
+  SharedKey key = GYRE_TRY(Key::adopt(parse_der(der, d2i_PUBKEY)));
+  if (der.size() > kLargestKept) return key;
+  const auto keys = recent.lock();
+  if (keys->size() == kMostKept) keys->clear();
+  keys->emplace(as_text(der), key);
+  return key;
+}
+
 // The encoder refuses an empty passphrase for these structures, and this older function does not.
 Outcome<ByteBuffer> write_encrypted_traditional(const Key& key, const KeyEncoding& encoding) {
   const EVP_CIPHER* cipher = GYRE_TRY(find_cipher(encoding.cipher.value_or("")));
@@ -87,6 +110,12 @@ void prefer_seeds() {
 
 Outcome<SharedKey> read_private_key(Bytes data, const KeyEncoding& encoding) {
   if (encoding.pem) {
+    // Libraries for tokens tell a secret from a key by trying to read it, at every call. OpenSSL
+    // would set up all of its decoders, and then fail like this.
+    if (!as_text(data).contains("-----BEGIN")) {
+      ERR_raise(ERR_LIB_OSSL_DECODER, ERR_R_UNSUPPORTED);
+      return fail_openssl();
+    }
     return Key::adopt(PEM_read_bio_PrivateKey(reading_bio(data).get(), nullptr, give_passphrase,
                                               callback_data(encoding)));
   }
@@ -98,8 +127,7 @@ Outcome<SharedKey> read_private_key(Bytes data, const KeyEncoding& encoding) {
 
 Outcome<SharedKey> read_public_key(Bytes data, const KeyEncoding& encoding) {
   if (encoding.pem) {
-    if (const auto der = pem_block(data, PEM_STRING_PUBLIC))
-      return Key::adopt(parse_der(der->bytes(), d2i_PUBKEY));
+    if (const auto der = pem_block(data, PEM_STRING_PUBLIC)) return read_spki(der->bytes());
     if (const auto der = pem_block(data, PEM_STRING_RSA_PUBLIC))
       return Key::adopt(parse_der(der->bytes(), d2i_PublicKey, EVP_PKEY_RSA));
     if (const auto der = pem_block(data, PEM_STRING_X509)) {
@@ -107,7 +135,7 @@ Outcome<SharedKey> read_public_key(Bytes data, const KeyEncoding& encoding) {
       return Key::adopt(certificate ? X509_get_pubkey(certificate.get()) : nullptr);
     }
   } else if (encoding.structure == KeyStructure::kSpki) {
-    return Key::adopt(parse_der(data, d2i_PUBKEY));
+    return read_spki(data);
   } else if (encoding.structure == KeyStructure::kPkcs1) {
     if (auto key = Key::adopt(parse_der(data, d2i_PublicKey, EVP_PKEY_RSA))) return key;
   }

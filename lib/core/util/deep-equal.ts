@@ -1,4 +1,5 @@
 import { namedKeys, sameBytes } from '../../native/introspect';
+import { keyStateOf } from './keys';
 import * as inner from './kind';
 import { enumerableKeys, type Fields, isEnumerable, isObject, type Key, type Kind, objectTag } from './kind';
 
@@ -192,8 +193,7 @@ class DeepComparison {
   private hiddenState(a: object, b: object): boolean {
     const getters = STATE_GETTERS.get(tagOf(a));
     if (getters) return getters.every((key) => this.values((a as Fields)[key], (b as Fields)[key]));
-    const exported = (key: object) => (inner.keyObjects.get(key) ?? inner.cryptoKeys.get(key))?.();
-    return deepEqual(exported(a), exported(b), 'strict');
+    return deepEqual(keyStateOf(a)?.comparable(), keyStateOf(b)?.comparable(), 'strict');
   }
 
   private errors(a: Fields, b: Fields): boolean {

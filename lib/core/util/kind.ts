@@ -73,7 +73,3 @@ export function filledIndices(array: unknown[]): number[] {
     .filter((key) => /^(?:0|[1-9]\d*)$/.test(key) && Number(key) < array.length)
     .map(Number);
 }
-
-/** node:crypto enters each key here, with a function that exports what deep equality compares. */
-export const keyObjects = new WeakMap<object, () => unknown>();
-export const cryptoKeys = new WeakMap<object, () => unknown>();

@@ -1,7 +1,8 @@
 // The whole of util.types: every export is public.
 
 import * as native from '../../native/types';
-import { cryptoKeys, keyObjects, typedArrayName } from './kind';
+import { keyStateOf } from './keys';
+import { typedArrayName } from './kind';
 
 export const {
   isArgumentsObject,
@@ -49,5 +50,5 @@ export const isFloat32Array = (value: unknown): value is Float32Array => typedAr
 export const isFloat64Array = (value: unknown): value is Float64Array => typedArrayName(value) === 'Float64Array';
 export const isBigInt64Array = (value: unknown): value is BigInt64Array => typedArrayName(value) === 'BigInt64Array';
 export const isBigUint64Array = (value: unknown): value is BigUint64Array => typedArrayName(value) === 'BigUint64Array';
-export const isKeyObject = (value: unknown): boolean => keyObjects.has(value as object);
-export const isCryptoKey = (value: unknown): boolean => cryptoKeys.has(value as object);
+export const isKeyObject = (value: unknown): boolean => keyStateOf(value)?.kind === 'KeyObject';
+export const isCryptoKey = (value: unknown): boolean => keyStateOf(value)?.kind === 'CryptoKey';

@@ -2,6 +2,7 @@
 // merely accept keys load neither.
 
 import { ERR_INVALID_ARG_TYPE } from '../../core/errors/common';
+import { type KeyState, keyStateOf } from '../../core/util/keys';
 import type { Copied, SecretHandle } from '../../native/crypto-digest';
 import type { Key } from '../../native/crypto-keys';
 import { BYTE_TYPES, isBytes, toBytes } from './data';
@@ -12,10 +13,12 @@ export type SecretMaterial = { type: 'secret'; handle: SecretHandle; size: numbe
 export type AsymmetricMaterial = { type: 'public' | 'private'; handle: Key };
 export type Material = SecretMaterial | AsymmetricMaterial;
 
-export const materials = new WeakMap<object, Material>();
+export interface MaterialState extends KeyState {
+  readonly material: Material;
+}
 
 export function materialOf(key: unknown): Material | undefined {
-  return materials.get(key as object);
+  return (keyStateOf(key) as MaterialState | undefined)?.material;
 }
 
 export const KEY_TYPES = ['string', ...BYTE_TYPES, 'KeyObject', 'CryptoKey'];

@@ -2,7 +2,8 @@ import { defineCodec } from '../../core/classes/codecs';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_INVALID_THIS } from '../../core/errors/common';
 import { checkObject, checkOneOf } from '../../core/errors/validate';
 import { lazy } from '../../core/library/lazy';
-import { cryptoKeys, keyObjects } from '../../core/util/kind';
+import { markKey } from '../../core/util/keys';
+import { isCryptoKey, isKeyObject } from '../../core/util/types';
 import type { Bytes } from '../../native/common';
 
 import * as native from '../../native/crypto-keys';
@@ -10,7 +11,13 @@ import { asBuffer, bytesToBigint, type Fields, toBytes } from './data';
 import { ERR_CRYPTO_INVALID_KEY_OBJECT_TYPE } from './errors';
 import { writeJwk } from './jwk';
 import { keyWriter, Structure, toKey } from './key-encoding';
-import { type AsymmetricMaterial, type Material, materialOf, materials, type SecretMaterial } from './key-material';
+import {
+  type AsymmetricMaterial,
+  type Material,
+  type MaterialState,
+  materialOf,
+  type SecretMaterial,
+} from './key-material';
 
 const web = lazy(() => require(import('./web/keys')));
 
@@ -36,16 +43,21 @@ export function fromStandardBytes(type: Material['type'], bytes: Bytes): Materia
 }
 
 function own<T extends Material = Material>(key: KeyObject): T {
-  if (!keyObjects.has(key)) throw ERR_INVALID_THIS('KeyObject');
+  if (!isKeyObject(key)) throw ERR_INVALID_THIS('KeyObject');
   return materialOf(key) as T;
 }
 
 // Scripts have no way to get one, so they cannot call the constructor.
-class KeyObjectHandle {
+class KeyObjectHandle implements MaterialState {
+  readonly kind = 'KeyObject';
   readonly material: Material;
 
   constructor(material: Material) {
     this.material = material;
+  }
+
+  comparable(): unknown {
+    return [this.material.type, standardBytes(this.material)];
   }
 }
 
@@ -53,13 +65,11 @@ export class KeyObject {
   constructor(type: unknown, handle: unknown) {
     if (type !== 'secret' && type !== 'public' && type !== 'private') throw ERR_INVALID_ARG_VALUE('type', type);
     if (!(handle instanceof KeyObjectHandle)) throw ERR_INVALID_ARG_TYPE('handle', 'object', handle);
-    const { material } = handle;
-    materials.set(this, material);
-    keyObjects.set(this, () => [type, standardBytes(material)]);
+    markKey(this, handle);
   }
 
   static from(key: unknown): KeyObject {
-    if (!cryptoKeys.has(key as object)) throw ERR_INVALID_ARG_TYPE('key', 'CryptoKey', key);
+    if (!isCryptoKey(key)) throw ERR_INVALID_ARG_TYPE('key', 'CryptoKey', key);
     return toKeyObject(materialOf(key) as Material);
   }
 
@@ -68,7 +78,7 @@ export class KeyObject {
   }
 
   equals(otherKeyObject: KeyObject): boolean {
-    if (!keyObjects.has(otherKeyObject)) throw ERR_INVALID_ARG_TYPE('otherKeyObject', 'KeyObject', otherKeyObject);
+    if (!isKeyObject(otherKeyObject)) throw ERR_INVALID_ARG_TYPE('otherKeyObject', 'KeyObject', otherKeyObject);
     const [a, b] = [own(this), own(otherKeyObject)];
     if (a.type === 'secret') return b.type === 'secret' && native.equalSecrets(a.handle, b.handle);
     return a.type === b.type && native.equalKeys(a.handle, b.handle);

@@ -3,7 +3,7 @@ import { type InspectOptions, inspectInner, kInspect } from '../../core/classes/
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../../core/errors/common';
 import { checkBoolean, checkObject, checkString } from '../../core/errors/validate';
 import { lazy } from '../../core/library/lazy';
-import { keyObjects } from '../../core/util/kind';
+import { isKeyObject } from '../../core/util/types';
 import type { Bytes } from '../../native/common';
 import * as native from '../../native/crypto-certificate';
 
@@ -42,7 +42,7 @@ function matchFlags(options: unknown = {}): number {
 }
 
 function keyArgument(key: unknown, type: 'public' | 'private'): Key {
-  if (!keyObjects.has(key as object)) throw ERR_INVALID_ARG_TYPE('pkey', 'KeyObject', key);
+  if (!isKeyObject(key)) throw ERR_INVALID_ARG_TYPE('pkey', 'KeyObject', key);
   const material = materialOf(key);
   if (material?.type !== type) throw ERR_INVALID_ARG_VALUE('pkey', key);
   return material.handle;

@@ -1,7 +1,7 @@
 #include "crypto/cipher.h"
 
 #include "bindings/crypto/convert.h"
-#include "runtime/pooled.h"
+#include "runtime/brief.h"
 
 namespace gyre {
 
@@ -27,6 +27,10 @@ constexpr auto engine::kFields<CipherInfo> = std::tuple{field("mode", &CipherInf
 
 namespace {
 
+size_t cipher_work(const CipherRequest& request, const crypto::SecureBytes& data) {
+  return data.size() + (request.associated_data ? request.associated_data->size() : 0);
+}
+
 constexpr engine::Export kExports[] = {
     engine::type<std::shared_ptr<Cipher>>("Cipher"),
     engine::type<CipherRequest>("CipherRequest"),
@@ -44,7 +48,7 @@ constexpr engine::Export kExports[] = {
     engine::function<&Cipher::finish>("finish(cipher, output)"),
     engine::function<&Cipher::tag>("tag(cipher)"),
     // A whole message. The tag follows the ciphertext.
-    runtime::pooled<crypto::cipher_once>("convert(request, data)"),
+    runtime::pooled_unless_brief<crypto::cipher_once, cipher_work>("convert(request, data)"),
     engine::function<crypto::describe_cipher>("describe(nameOrNid, keyLength, ivLength)"),
 };
 const engine::Binding kBinding("crypto-cipher", kExports);

@@ -1,6 +1,7 @@
 #include "bindings/crypto/convert.h"
 
 #include "engine/encoding.h"
+#include "engine/read_bytes.h"
 
 namespace gyre::engine {
 
@@ -31,7 +32,8 @@ std::optional<crypto::SecureBytes> FromJs<crypto::SecureBytes>::convert(v8::Isol
     encode(isolate, value.As<v8::String>(), text::Encoding::kUtf8, utf8);
     return crypto::SecureBytes(std::move(utf8));
   }
-  if (const auto bytes = borrow_bytes(value)) return crypto::SecureBytes(*bytes);
+  if (const auto bytes = from_js<ReadBytes>(isolate, value))
+    return crypto::SecureBytes(bytes->get());
   if (const auto key = from_js<crypto::SecureBytes*>(isolate, value))
     return crypto::SecureBytes((*key)->bytes());
   return std::nullopt;

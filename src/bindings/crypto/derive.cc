@@ -1,7 +1,7 @@
 #include "bindings/crypto/convert.h"
 #include "crypto/kdf.h"
 #include "crypto/random.h"
-#include "runtime/pooled.h"
+#include "runtime/brief.h"
 
 namespace gyre {
 
@@ -43,12 +43,23 @@ engine::Value generate_prime(runtime::Realm& realm, PrimeSettings settings,
   });
 }
 
+size_t random_work(MutableBytes into) { return into.size(); }
+
+size_t hkdf_work(const std::string&, const crypto::SecureBytes& key,
+                 const crypto::SecureBytes& salt, const crypto::SecureBytes& info,
+                 uint32_t length) {
+  // Each piece of the output is an HMAC of the info, which hashes four blocks besides.
+  constexpr size_t kSmallestPiece = 16;
+  constexpr size_t kHmacOverhead = 4 * 128;
+  return key.size() + salt.size() + (length / kSmallestPiece + 1) * (info.size() + kHmacOverhead);
+}
+
 constexpr engine::Export kExports[] = {
     engine::type<PrimeSettings>("PrimeSettings"),
     engine::type<ScryptCost>("ScryptCost"),
     engine::type<Argon2Input>("Argon2Input"),
     engine::function<crypto::fill_random>("fillRandomSync(into)"),
-    runtime::pooled<crypto::fill_random>("fillRandom(into)"),
+    runtime::pooled_unless_brief<crypto::fill_random, random_work>("fillRandom(into)"),
     engine::function<crypto::check_prime_settings>("checkPrimeSettings(settings)"),
     engine::function<generate_prime_sync>("generatePrimeSync(settings)"),
     engine::Export("generatePrime(settings)", engine::run_export<generate_prime>,
@@ -59,7 +70,7 @@ constexpr engine::Export kExports[] = {
     engine::function<crypto::pbkdf2>("pbkdf2Sync(digest, password, salt, iterations, length)"),
     runtime::pooled<crypto::pbkdf2>("pbkdf2(digest, password, salt, iterations, length)"),
     engine::function<crypto::hkdf>("hkdfSync(digest, key, salt, info, length)"),
-    runtime::pooled<crypto::hkdf>("hkdf(digest, key, salt, info, length)"),
+    runtime::pooled_unless_brief<crypto::hkdf, hkdf_work>("hkdf(digest, key, salt, info, length)"),
     engine::function<crypto::check_scrypt_cost>("checkScryptCost(cost)"),
     engine::function<crypto::scrypt>("scryptSync(cost, password, salt, length)"),
     runtime::pooled<crypto::scrypt>("scrypt(cost, password, salt, length)"),

@@ -4,7 +4,8 @@
 #include "crypto/algorithms.h"
 #include "crypto/settings.h"
 #include "engine/encoding.h"
-#include "runtime/pooled.h"
+#include "engine/read_bytes.h"
+#include "runtime/brief.h"
 
 namespace gyre {
 
@@ -25,12 +26,14 @@ namespace {
 using crypto::Hash;
 using crypto::Mac;
 using crypto::Outcome;
+using crypto::SecureBytes;
+using engine::ReadBytes;
 using text::Encoding;
-using Data = std::variant<v8::Local<v8::String>, Bytes>;
+using Data = std::variant<v8::Local<v8::String>, ReadBytes>;
 
 template <class Running>
-Outcome<void> update(v8::Isolate* isolate, Running& running, Data data, Encoding encoding) {
-  if (const Bytes* bytes = std::get_if<Bytes>(&data)) return running.update(*bytes);
+Outcome<void> update(v8::Isolate* isolate, Running& running, const Data& data, Encoding encoding) {
+  if (const auto* bytes = std::get_if<ReadBytes>(&data)) return running.update(bytes->get());
   const engine::StringChars string(isolate, std::get<0>(data));
   const text::Chars chars = string.get();
   if (const auto* narrow = std::get_if<std::string_view>(&chars)) {
@@ -54,6 +57,23 @@ Outcome<v8::Local<v8::String>> finish_as_text(v8::Isolate* isolate, Running& run
   return engine::decode(isolate, output, encoding);
 }
 
+bool equal(const ReadBytes& a, const ReadBytes& b) {
+  return crypto::equal_in_constant_time(a.get(), b.get());
+}
+
+// Asking for the buffer of a small typed array would make V8 create one.
+bool is_on_shared_memory(v8::Local<v8::ArrayBufferView> view) {
+  return view->HasBuffer() && view->Buffer()->IsSharedArrayBuffer();
+}
+
+size_t hash_work(const std::string&, const SecureBytes& data, std::optional<uint32_t> length) {
+  return data.size() + length.value_or(0);
+}
+
+constexpr auto kHmacWork = [](const std::string&, const auto&... inputs) {
+  return (inputs.size() + ...);
+};
+
 constexpr engine::Export kExports[] = {
     engine::type<std::shared_ptr<Hash>>("Hash"),
     engine::type<std::shared_ptr<Mac>>("Mac"),
@@ -69,7 +89,7 @@ constexpr engine::Export kExports[] = {
     engine::function<update<Hash>>("updateHash(hash, data, encoding)"),
     engine::function<&Hash::finish>("finishHash(hash, into)"),
     engine::function<finish_as_text<Hash>>("finishHashAsText(hash, length, encoding)"),
-    runtime::pooled<crypto::hash_once>("hash(algorithm, data, length)"),
+    runtime::pooled_unless_brief<crypto::hash_once, hash_work>("hash(algorithm, data, length)"),
     engine::function<Mac::create>("createMac(settings)"),
     // Known once it has started.
     engine::function<&Mac::size>("macSize(mac)"),
@@ -78,7 +98,11 @@ constexpr engine::Export kExports[] = {
     engine::function<&Mac::finish>("finishMac(mac, into)"),
     engine::function<finish_as_text<Mac>>("finishMacAsText(mac, length, encoding)"),
     runtime::pooled<crypto::mac_once>("mac(settings, key, data)"),
-    engine::function<crypto::equal_in_constant_time>("equalInConstantTime(a, b)"),
+    runtime::pooled_unless_brief<crypto::hmac_once, kHmacWork>("hmac(digest, key, data)"),
+    runtime::pooled_unless_brief<crypto::verify_hmac, kHmacWork>(
+        "verifyHmac(digest, key, data, claimed)"),
+    engine::function<equal>("equalInConstantTime(a, b)"),
+    engine::function<is_on_shared_memory>("isOnSharedMemory(view)"),
     engine::function<crypto::digest_names>("digestNames()"),
     engine::function<crypto::cipher_names>("cipherNames()"),
     engine::function<crypto::curve_names>("curveNames()"),

@@ -1,27 +1,47 @@
 import { defineCodec } from '../../../core/classes/codecs';
 import { exposeInterface, type InspectOptions, inspectInner, kInspect } from '../../../core/classes/web-interface';
 import { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_THIS } from '../../../core/errors/common';
-import { cryptoKeys } from '../../../core/util/kind';
-import { materials } from '../key-material';
+import { keyStateOf, markKey } from '../../../core/util/keys';
+import type { Material, MaterialState } from '../key-material';
 import { standardBytes } from '../key-object';
 import type { KeyAlgorithm, KeySlots } from './types';
 
-/** Scripts see copies of the algorithm and usages, so changing those changes nothing. */
-const keys = new WeakMap<object, { slots: KeySlots; algorithm?: KeyAlgorithm; usages?: string[] }>();
+class CryptoKeyState implements MaterialState {
+  readonly kind = 'CryptoKey';
+  readonly slots: KeySlots;
+  // Scripts see copies of these two, so changing them changes nothing.
+  algorithm: KeyAlgorithm | undefined;
+  usages: string[] | undefined;
 
-function own(key: object) {
-  const found = keys.get(key);
+  constructor(slots: KeySlots) {
+    this.slots = slots;
+  }
+
+  get material(): Material {
+    return this.slots.material;
+  }
+
+  comparable(): unknown {
+    return { ...this.slots, material: [this.material.type, standardBytes(this.material)] };
+  }
+}
+
+function stateOf(key: unknown): CryptoKeyState | undefined {
+  const state = keyStateOf(key);
+  return state?.kind === 'CryptoKey' ? (state as CryptoKeyState) : undefined;
+}
+
+function own(key: object): CryptoKeyState {
+  const found = stateOf(key);
   if (!found) throw ERR_INVALID_THIS('CryptoKey');
   return found;
 }
 
 function copyAlgorithm(algorithm: KeyAlgorithm): KeyAlgorithm {
-  const { hash, publicExponent } = algorithm;
-  return {
-    ...algorithm,
-    ...(hash && { hash: { ...hash } }),
-    ...(publicExponent && { publicExponent: publicExponent.slice() }),
-  };
+  const copy = { ...algorithm };
+  if (copy.hash) copy.hash = { ...copy.hash };
+  if (copy.publicExponent) copy.publicExponent = copy.publicExponent.slice();
+  return copy;
 }
 
 export class CryptoKey {
@@ -59,14 +79,12 @@ exposeInterface(CryptoKey, 'CryptoKey');
 
 export function newCryptoKey(slots: KeySlots): CryptoKey {
   const key = Object.create(CryptoKey.prototype);
-  keys.set(key, { slots });
-  materials.set(key, slots.material);
-  cryptoKeys.set(key, () => ({ ...slots, material: [slots.material.type, standardBytes(slots.material)] }));
+  markKey(key, new CryptoKeyState(slots));
   return key;
 }
 
 export function slotsOf(key: unknown): KeySlots | undefined {
-  return keys.get(key as object)?.slots;
+  return stateOf(key)?.slots;
 }
 
 defineCodec(module.id, CryptoKey, { pack: (key) => own(key).slots, unpack: newCryptoKey });

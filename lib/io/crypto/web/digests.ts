@@ -2,7 +2,14 @@
 
 import { concat } from '../../../core/buffer/create';
 import type { Bytes } from '../../../native/common';
-import { equalInConstantTime, hash as hashOnce, type MacSettings, mac } from '../../../native/crypto-digest';
+import {
+  equalInConstantTime,
+  hash as hashOnce,
+  hmac,
+  mac,
+  type SecretHandle,
+  verifyHmac,
+} from '../../../native/crypto-digest';
 import { asBuffer, bigintToBytes } from '../data';
 import type { SecretMaterial } from '../key-material';
 import { dataError, missingMember, notSupported, operationError } from './errors';
@@ -78,21 +85,22 @@ function macKeys(
     describe({ name, length, hash }, bits) {
       if (bits === 0) throw dataError('Zero-length key is not supported');
       if (length !== undefined && length !== bits) throw dataError('Invalid key length');
-      return { name, length: bits, ...(hash && { hash: { name: hash.name } }) };
+      return hash ? { name, length: bits, hash: { name: hash.name } } : { name, length: bits };
     },
   };
 }
 
-function macOperations(settings: (params: Params, key: KeySlots) => MacSettings): Pick<Definition, 'sign' | 'verify'> {
-  const sign = (params: Params, key: KeySlots, data: Bytes) =>
-    mac(settings(params, key), (key.material as SecretMaterial).handle, data);
-  return {
-    sign,
-    async verify(params, key, data, signature) {
-      const claimed = new Uint8Array(asBuffer(signature));
-      return equalInConstantTime(await sign(params, key, data), claimed);
-    },
-  };
+function secretOf(key: KeySlots): SecretHandle {
+  return (key.material as SecretMaterial).handle;
+}
+
+function kmac({ name, outputLength = 0, customization }: Params, key: KeySlots, data: Bytes): Promise<ArrayBuffer> {
+  return mac({ algorithm: name, length: outputLength / 8, customization }, secretOf(key), data);
+}
+
+async function verifyKmac(params: Params, key: KeySlots, data: Bytes, signature: Bytes): Promise<boolean> {
+  const claimed = new Uint8Array(asBuffer(signature));
+  return equalInConstantTime(await kmac(params, key, data), claimed);
 }
 
 const BLOCK_BITS: Record<string, number> = { 'SHA-1': 512, 'SHA-256': 512, 'SHA-384': 1024, 'SHA-512': 1024 };
@@ -127,7 +135,8 @@ export const definitions: Definition[] = [
       blockBits,
       (algorithm) => joseBits(algorithm) && `HS${joseBits(algorithm)}`,
     ),
-    ...macOperations((_, key) => ({ algorithm: 'HMAC', digest: digestOf(key.algorithm) })),
+    sign: (_, key, data) => hmac(digestOf(key.algorithm), secretOf(key), data),
+    verify: (_, key, data, signature) => verifyHmac(digestOf(key.algorithm), secretOf(key), data, signature),
   },
   ...[128, 256].map((bits) => ({
     name: `KMAC${bits}`,
@@ -137,10 +146,7 @@ export const definitions: Definition[] = [
       () => bits,
       () => `K${bits}`,
     ),
-    ...macOperations(({ name, outputLength = 0, customization }) => ({
-      algorithm: name,
-      length: outputLength / 8,
-      customization,
-    })),
+    sign: kmac,
+    verify: verifyKmac,
   })),
 ];

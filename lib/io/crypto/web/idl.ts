@@ -1,8 +1,8 @@
 // Web IDL's conversions, for the types that WebCrypto uses. `where` starts any error's message.
 
-import { isArrayBuffer, isSharedArrayBuffer, isUint8Array } from '../../../core/util/types';
+import { isArrayBuffer, isUint8Array } from '../../../core/util/types';
 import type { Bytes } from '../../../native/common';
-
+import { isOnSharedMemory } from '../../../native/crypto-digest';
 import type { Fields } from '../data';
 import { slotsOf } from './crypto-key';
 import { missingMember, outOfRange, wrongType, wrongValue } from './errors';
@@ -37,8 +37,7 @@ export const unsignedLong = unsigned(32);
 
 export const bufferSource: Converter<Bytes> = (value, where) => {
   if (ArrayBuffer.isView(value)) {
-    if (isSharedArrayBuffer(value.buffer))
-      throw wrongType(`${where} is a view on a SharedArrayBuffer, which is not allowed.`);
+    if (isOnSharedMemory(value)) throw wrongType(`${where} is a view on a SharedArrayBuffer, which is not allowed.`);
   } else if (!isArrayBuffer(value)) {
     throw wrongType(`${where} is not instance of ArrayBuffer, Buffer, TypedArray, or DataView.`);
   }
@@ -72,7 +71,9 @@ function sequence<T>(item: Converter<T>): Converter<T[]> {
   return (value, where) => {
     if (!isObjectLike(value) || !(Symbol.iterator in value))
       throw wrongType(`${where} can not be converted to sequence.`);
-    return Array.from(value as Iterable<unknown>, (each, index) => item(each, `${where}[${index}]`));
+    const items: T[] = [];
+    for (const each of value as Iterable<unknown>) items.push(item(each, `${where}[${items.length}]`));
+    return items;
   };
 }
 
@@ -102,15 +103,36 @@ export const keyFormat = enumeration('KeyFormat', [
   'jwk',
 ]);
 
-export function dictionary({ name, required = {}, optional = {} }: Dictionary, value: unknown, where: string): Fields {
-  if (value != null && !isObjectLike(value)) throw wrongType(`${where} can not be converted to a dictionary`);
+interface Member {
+  key: string;
+  convert: Converter;
+  isRequired: boolean;
+  /** What follows `where` in an error's message. */
+  place: string;
+}
+
+const memberLists = new Map<Dictionary, Member[]>();
+
+/** In the order in which Web IDL reads them. */
+function listMembers(type: Dictionary): Member[] {
+  const { name, required = {}, optional } = type;
   const converters = { ...required, ...optional };
-  const result: Fields = {};
-  for (const member of Object.keys(converters).sort()) {
-    const given = (value as Fields | undefined)?.[member];
-    if (given !== undefined) result[member] = converters[member](given, `${where}: ${member} in ${name}`);
-    else if (member in required)
-      throw missingMember(`${where} can not be converted to '${name}' because '${member}' is required in '${name}'.`);
+  const members = Object.keys(converters)
+    .sort()
+    .map((key) => ({ key, convert: converters[key], isRequired: key in required, place: `: ${key} in ${name}` }));
+  memberLists.set(type, members);
+  return members;
+}
+
+export function dictionary(type: Dictionary, value: unknown, where: string, result: Fields = {}): Fields {
+  if (value != null && !isObjectLike(value)) throw wrongType(`${where} can not be converted to a dictionary`);
+  for (const { key, convert, isRequired, place } of memberLists.get(type) ?? listMembers(type)) {
+    const given = (value as Fields | undefined)?.[key];
+    if (given !== undefined) result[key] = convert(given, where + place);
+    else if (isRequired)
+      throw missingMember(
+        `${where} can not be converted to '${type.name}' because '${key}' is required in '${type.name}'.`,
+      );
   }
   return result;
 }

@@ -1,6 +1,7 @@
 // Finds an algorithm by name, and reads its parameters: "normalize an algorithm" in the specification.
 
 import { lazy } from '../../../core/library/lazy';
+import type { Fields } from '../data';
 import { notSupported } from './errors';
 import { dictionary, identifier, text } from './idl';
 import type { Converter, Definition, Dictionary, Operation, Params } from './types';
@@ -15,9 +16,10 @@ const definitions = lazy(() => {
     require(import('./curves')),
     require(import('./lattices')),
   ];
-  return new Map(
-    files.flatMap((file) => file.definitions).map((definition) => [definition.name.toUpperCase(), definition]),
-  );
+  const byName = new Map<string, Definition>();
+  for (const definition of files.flatMap((file) => file.definitions))
+    byName.set(definition.name, definition).set(definition.name.toUpperCase(), definition);
+  return byName;
 });
 
 /** For an operation that takes nothing but the name. */
@@ -26,7 +28,7 @@ const WITH_NAME: Dictionary = { name: 'Algorithm', required: { name: text } };
 const WHERE = 'Failed to normalize algorithm: passed algorithm';
 
 export function definitionOf(name: string): Definition {
-  const definition = definitions().get(name.toUpperCase());
+  const definition = definitions().get(name) ?? definitions().get(name.toUpperCase());
   if (!definition) throw notSupported('Unrecognized algorithm name');
   return definition;
 }
@@ -39,11 +41,8 @@ export function normalize(algorithm: unknown, operation: Operation): Params {
   const definition = definitionOf(nameOf(algorithm));
   const members = definition.dictionaries[operation];
   if (!members) throw notSupported('Unrecognized algorithm name');
-  const given =
-    members === NAME_ONLY
-      ? undefined
-      : dictionary(members, typeof algorithm === 'string' ? undefined : algorithm, WHERE);
-  const params = { ...given, name: definition.name, definition } as Params;
+  const params = { name: definition.name, definition } as Params & Fields;
+  if (members !== NAME_ONLY) dictionary(members, typeof algorithm === 'string' ? undefined : algorithm, WHERE, params);
   members.check?.(params);
   return params;
 }

@@ -18,8 +18,16 @@ import type { Converter, Definition, KeySlots, Params } from './types';
 type Converters<T extends unknown[]> = { [I in keyof T]: Converter<T[I]> };
 const ORDINALS = ['1st', '2nd', '3rd', '4th', '5th', '6th', '7th'];
 
-function place(method: string, index: number): string {
-  return `Failed to execute '${method}' on 'SubtleCrypto': ${ORDINALS[index]} argument`;
+const placesByMethod = new Map<string, string[]>();
+
+/** How an error's message names each argument of a method. */
+function placesIn(method: string): string[] {
+  let places = placesByMethod.get(method);
+  if (!places) {
+    places = ORDINALS.map((ordinal) => `Failed to execute '${method}' on 'SubtleCrypto': ${ordinal} argument`);
+    placesByMethod.set(method, places);
+  }
+  return places;
 }
 
 function convert<T extends unknown[]>(method: string, args: unknown[], converters: Converters<T>): T {
@@ -28,7 +36,8 @@ function convert<T extends unknown[]>(method: string, args: unknown[], converter
     throw missingArguments(
       `Failed to execute '${method}' on 'SubtleCrypto': ${count} argument${count > 1 ? 's' : ''} required, but only ${args.length} present.`,
     );
-  return converters.map((converter: Converter, index) => converter(args[index], place(method, index))) as T;
+  const places = placesIn(method);
+  return converters.map((converter: Converter, index) => converter(args[index], places[index])) as T;
 }
 
 function read<T extends unknown[]>(
@@ -112,18 +121,18 @@ export class SubtleCrypto {
   }
 
   async encrypt(...args: unknown[]): Promise<ArrayBuffer> {
-    return crypt('encrypt', read(this, 'encrypt', args, identifier, cryptoKey, bufferSource));
+    return await crypt('encrypt', read(this, 'encrypt', args, identifier, cryptoKey, bufferSource));
   }
 
   async decrypt(...args: unknown[]): Promise<ArrayBuffer> {
-    return crypt('decrypt', read(this, 'decrypt', args, identifier, cryptoKey, bufferSource));
+    return await crypt('decrypt', read(this, 'decrypt', args, identifier, cryptoKey, bufferSource));
   }
 
   async sign(...args: unknown[]): Promise<ArrayBuffer> {
     const [algorithm, key, data] = read(this, 'sign', args, identifier, cryptoKey, bufferSource);
     const params = normalize(algorithm, 'sign');
     checkKey(params, key, 'sign', 'Unable to use this key to sign');
-    return perform(params, (definition) => definition.sign(params, key, data));
+    return await perform(params, (definition) => definition.sign(params, key, data));
   }
 
   async verify(...args: unknown[]): Promise<boolean> {
@@ -138,13 +147,13 @@ export class SubtleCrypto {
     );
     const params = normalize(algorithm, 'sign');
     checkKey(params, key, 'verify', 'Unable to use this key to verify');
-    return perform(params, (definition) => definition.verify(params, key, data, signature));
+    return await perform(params, (definition) => definition.verify(params, key, data, signature));
   }
 
   async digest(...args: unknown[]): Promise<ArrayBuffer> {
     const [algorithm, data] = read(this, 'digest', args, identifier, bufferSource);
     const params = normalize(algorithm, 'digest');
-    return perform(params, (definition) => definition.digest(params, data));
+    return await perform(params, (definition) => definition.digest(params, data));
   }
 
   async generateKey(...args: unknown[]): Promise<object> {
@@ -170,8 +179,8 @@ export class SubtleCrypto {
 
   async deriveBits(...args: unknown[]): Promise<ArrayBuffer> {
     const [algorithm, key] = read(this, 'deriveBits', args, identifier, cryptoKey);
-    const length = args[2] == null ? null : unsignedLong(args[2], place('deriveBits', 2));
-    return derive(normalize(algorithm, 'deriveBits'), key, 'deriveBits', length);
+    const length = args[2] == null ? null : unsignedLong(args[2], placesIn('deriveBits')[2]);
+    return await derive(normalize(algorithm, 'deriveBits'), key, 'deriveBits', length);
   }
 
   async importKey(...args: unknown[]): Promise<CryptoKey> {
@@ -262,7 +271,9 @@ export class SubtleCrypto {
 
   async decapsulateBits(...args: unknown[]): Promise<ArrayBuffer> {
     const [algorithm, key, ciphertext] = read(this, 'decapsulateBits', args, identifier, cryptoKey, bufferSource);
-    return perform(capsuleParams(algorithm, key, 'decapsulateBits'), () => decapsulate(handleOf(key), ciphertext));
+    return await perform(capsuleParams(algorithm, key, 'decapsulateBits'), () =>
+      decapsulate(handleOf(key), ciphertext),
+    );
   }
 
   async decapsulateKey(...args: unknown[]): Promise<CryptoKey> {

@@ -117,3 +117,19 @@ test('keys and certificates can be cloned, and keep their limits', async () => {
   assert.deepEqual(sealed.usages, ['encrypt']);
   await assert.rejects(crypto.subtle.exportKey('raw', sealed), /not extractable/);
 });
+
+test('text without a PEM block fails as a block that OpenSSL cannot read does', () => {
+  const failure = { code: 'ERR_OSSL_UNSUPPORTED', message: 'error:1E08010C:DECODER routines::unsupported' };
+  for (const key of ['', 'a secret', Buffer.of(0, 255), '-----BEGIN nothing']) {
+    assert.throws(() => crypto.createPublicKey(key), failure);
+    assert.throws(() => crypto.createPrivateKey(key), failure);
+  }
+});
+
+test('public keys that are read again and again stay distinct', () => {
+  const encoding = { type: 'spki', format: 'pem' };
+  const texts = Array.from({ length: 50 }, () => crypto.generateKeyPairSync('ed25519').publicKey.export(encoding));
+  for (const text of texts.flatMap((each) => [each, texts[0], each]))
+    assert.equal(crypto.createPublicKey(text).export(encoding), text);
+  assert.notEqual(crypto.createPublicKey(texts[0]), crypto.createPublicKey(texts[0]));
+});
