@@ -43,26 +43,27 @@ gyre_layer(crypto STATIC io lib::openssl)
 gyre_layer(http STATIC base lib::nghttp2)
 gyre_layer(modules STATIC text lib::simdjson lib::openssl lib::compression)
 gyre_layer(serve STATIC io http)
+gyre_layer(watch STATIC io modules serve)
 gyre_layer(engine STATIC text lib::v8)
 set_source_files_properties(src/engine/serialization.cc PROPERTIES COMPILE_OPTIONS -fno-rtti)
 gyre_layer(runtime STATIC engine io modules)
 gyre_layer(connection STATIC runtime http serve)
 # Nothing refers to a binding by name, so an archive would drop them all.
-gyre_layer(bindings OBJECT connection cli compress crypto http serve)
+gyre_layer(bindings OBJECT connection compress crypto http serve watch)
 # Only addons refer to these functions.
 gyre_layer(napi OBJECT runtime)
-gyre_layer(cli STATIC runtime serve)
+gyre_layer(cli STATIC runtime serve watch)
 include(cmake/precompile.cmake)
 set_source_files_properties(src/runtime/version.cc PROPERTIES
                             COMPILE_DEFINITIONS GYRE_VERSION="${PROJECT_VERSION}")
 
 file(GLOB declare_sources CONFIGURE_DEPENDS src/build/declare/*.cc)
 add_executable(declare ${declare_sources})
-target_link_libraries(declare bindings napi cli)
+target_link_libraries(declare bindings napi)
 set_source_files_properties(${declare_sources} PROPERTIES COMPILE_OPTIONS "-O0;-U_FORTIFY_SOURCE")
 
 add_executable(make-image src/build/make_image.cc)
-target_link_libraries(make-image bindings napi cli)
+target_link_libraries(make-image bindings napi)
 include(cmake/image.cmake)
 
 add_executable(gyre src/cli/main/gyre.cc image.o)

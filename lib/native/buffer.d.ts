@@ -34,8 +34,6 @@ export function isUtf8(bytes: Bytes): boolean;
 export function atob(base64: string): string | number;
 /** Undefined if a character is beyond Latin-1. */
 export function btoa(latin1: string): string | undefined;
-/** Own keys, without the indices. */
-export function namedKeys(object: object, onlyEnumerable: boolean): Narrowed<unknown[], PropertyKey[]>;
 /** The script of each stack frame, the caller's first. */
 export function callingScripts(limit: number): string[];
 export const BAD_BASE64_LENGTH: number;

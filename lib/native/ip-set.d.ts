@@ -1,8 +1,7 @@
-/** Named ranges of IP addresses, which threads may share. An IPv4 address and its IPv4-mapped form are the same. */
-export interface BlockRules {
-  readonly blockRules: unique symbol;
-}
+// Generated from src/bindings/net/ip_set.cc by `make declarations`. Do not edit.
 
+/** Named ranges of IP addresses, which threads may share. An IPv4 address and its IPv4-mapped form are the same. */
+export type BlockRules = { readonly brand: unique symbol };
 export function create(): BlockRules;
 /** Adds a range or, if `hostBits` is not 0, the subnet of `first`. False if that is no range. */
 export function add(rules: BlockRules, text: string, first: string, last: string, hostBits: number): boolean;

@@ -1,19 +1,19 @@
+// Generated from src/bindings/serve.cc by `make declarations`. Do not edit.
+
 import type { ResourceId } from './resource';
 
 /** Whether this realm is the main thread's, and a flag for serving under load was given. The rest throw if not. */
 export function isActive(): boolean;
 export function isSupervised(): boolean;
-
 /** How long a loop has to leave, in milliseconds. */
 export function drainLimit(): number;
 /** Tells this loop to leave, as its supervisor would. */
 export function beginDraining(): void;
 /** Called once. With `hasSuccessor`, idle connections are being handed to a new loop. */
 export function onToldToLeave(listener: (hasSuccessor: boolean) => void): void;
-
 /**
- * The supervisor's socket for an IP address and port, or a path. Returns a port, or a negative errno.
- * `ordinal` tells apart the servers of this process that ask for the same.
+ * The supervisor's socket for an IP address and port, or a path. Returns a port, or a negative errno. `ordinal` tells
+ * apart the servers of this process that ask for the same.
  */
 export function sharedPort(
   address: string,
@@ -34,7 +34,6 @@ export function open(port: ResourceId, isPlainHttp: boolean, onConnection: (stre
 export function keep(port: ResourceId, stream: ResourceId): boolean;
 /** Admits what has connected so far, and lets go of the socket. */
 export function stopAccepting(port: ResourceId): void;
-
 /** Follows a connection's requests. It may move only if it is `asAccepted`, by the server that reads it. */
 export function track(reader: ResourceId, stream: ResourceId, asAccepted: boolean): void;
 /** With `awaitsRequest`, no other response is owed and the connection stays open. */

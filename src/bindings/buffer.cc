@@ -101,13 +101,6 @@ std::optional<Result<String>> btoa(v8::Isolate* isolate, String string) {
   return engine::decode(isolate, bytes.bytes(), Encoding::kBase64);
 }
 
-v8::MaybeLocal<v8::Array> named_keys(v8::Isolate* isolate, v8::Local<v8::Object> object,
-                                     bool only_enumerable) {
-  return object->GetPropertyNames(isolate->GetCurrentContext(), v8::KeyCollectionMode::kOwnOnly,
-                                  only_enumerable ? v8::ONLY_ENUMERABLE : v8::ALL_PROPERTIES,
-                                  v8::IndexFilter::kSkipIndices);
-}
-
 std::vector<std::string> calling_scripts(v8::Isolate* isolate, uint8_t limit) {
   const auto trace = v8::StackTrace::CurrentStackTrace(isolate, limit);
   std::vector<std::string> names;
@@ -144,8 +137,6 @@ constexpr engine::Export kExports[] = {
     engine::function<atob>("atob(base64)"),
     // Undefined if a character is beyond Latin-1.
     engine::function<btoa>("btoa(latin1)"),
-    // Own keys, without the indices.
-    engine::function<named_keys>("namedKeys(object, onlyEnumerable): PropertyKey[]"),
     // The script of each stack frame, the caller's first.
     engine::function<calling_scripts>("callingScripts(limit)"),
     engine::constant("BAD_BASE64_LENGTH", text::Base64Fault::kBadLength),

@@ -35,11 +35,11 @@ std::optional<std::pair<std::string, ByteBuffer>> parse_data_url(std::string_vie
 }
 
 constexpr engine::Export kExports[] = {
-    // Each part is its name, file name and content type, whether it is base64, and where its
-    // content starts and ends. A string says why the body is not a form.
+    engine::type<Part>("Part[name, filename, contentType, isBase64, start, end]"),
+    // A string says why the body is not a form.
     engine::function<parse_multipart>("parseMultipart(body, boundary)"),
     // The MIME type as it was written, and the body.
-    engine::function<parse_data_url>("parseDataUrl(href)"),
+    engine::function<parse_data_url>("parseDataUrl(href) -> [type, body]"),
     // Makes an HTTP/1 reader give the chunks of a body that arrive together as one.
     engine::function<&connection::MessageReader::join_chunks>("joinChunks(reader)"),
 };

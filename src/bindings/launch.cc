@@ -1,7 +1,7 @@
 // The command line that the realm was started with.
 
-#include "cli/node_link.h"
-#include "cli/options.h"
+#include "io/process/node_link.h"
+#include "runtime/flags/options.h"
 #include "runtime/realm.h"
 
 namespace gyre::bindings {
@@ -10,7 +10,7 @@ namespace {
 using Strings = std::vector<std::string>;
 
 std::string program(runtime::Realm& realm) { return realm.launch().program; }
-Result<std::string> exec_path(runtime::Realm& realm) { return cli::own_path(program(realm)); }
+Result<std::string> exec_path(runtime::Realm& realm) { return io::own_path(program(realm)); }
 Strings exec_arguments(runtime::Realm& realm) { return realm.launch().exec_arguments; }
 Strings script_arguments(runtime::Realm& realm) { return realm.launch().arguments; }
 
@@ -30,7 +30,7 @@ constexpr engine::Export kExports[] = {
     // Each value given for a flag, by its long name ("--require"). A switch has "true" or "false".
     engine::function<option_values>("optionValues(name)"),
     // Every spelling of the flags that NODE_OPTIONS accepts: "--require", "-r", "--no-warnings".
-    engine::function<cli::environment_flags>("environmentFlags()"),
+    engine::function<runtime::environment_flags>("environmentFlags()"),
 };
 const engine::Binding kBinding("launch", kExports);
 

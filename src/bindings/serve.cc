@@ -1,9 +1,8 @@
-// What lib/host/serve needs: see lib/native/serve.d.ts.
-
-#include <fcntl.h>
+// What lib/host/serve needs.
 
 #include "connection/message_reader.h"
 #include "connection/served_port.h"
+#include "io/descriptors.h"
 
 template <>
 struct gyre::engine::Implicit<gyre::connection::ServingHost*> {
@@ -45,25 +44,45 @@ int shared_port(ServingHost& host, std::string_view name, std::optional<uint16_t
 
 int own_port(ServingHost& host, int listener) {
   auto port = std::make_shared<serve::ListeningPort>();
-  port->listener = Fd(fcntl(listener, F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
+  port->listener = io::duplicate(listener);
   return port->listener ? add_port(host, std::move(port)) : -errno;
 }
 
 constexpr engine::Export kExports[] = {
-    engine::function<is_active>("isActive"),
-    engine::function<is_supervised>("isSupervised"),
-    engine::function<drain_limit>("drainLimit"),
-    engine::function<begin_draining>("beginDraining"),
-    engine::function<&ServingHost::on_told_to_leave>("onToldToLeave"),
-    engine::function<shared_port>("sharedPort"),
-    engine::function<own_port>("ownPort"),
-    engine::function<&ServedPort::duplicate_listener>("duplicateListener"),
-    engine::function<&ServedPort::secret>("secret"),
-    engine::function<&ServedPort::open>("open"),
-    engine::function<&ServedPort::keep>("keep"),
-    engine::function<&ServedPort::stop_accepting>("stopAccepting"),
-    engine::function<&ServingHost::track_requests>("track"),
-    engine::function<&MessageReader::on_response_sent>("responseSent"),
+    // Whether this realm is the main thread's, and a flag for serving under load was given. The
+    // rest throw if not.
+    engine::function<is_active>("isActive()"),
+    engine::function<is_supervised>("isSupervised()"),
+    // How long a loop has to leave, in milliseconds.
+    engine::function<drain_limit>("drainLimit()"),
+    // Tells this loop to leave, as its supervisor would.
+    engine::function<begin_draining>("beginDraining()"),
+    // Called once. With `hasSuccessor`, idle connections are being handed to a new loop.
+    engine::function<&ServingHost::on_told_to_leave>("onToldToLeave(listener(hasSuccessor))"),
+    // The supervisor's socket for an IP address and port, or a path. Returns a port, or a negative
+    // errno. `ordinal` tells apart the servers of this process that ask for the same.
+    engine::function<shared_port>(
+        "sharedPort(address, port, ipv6Only, fileMode, ordinal): ResourceId"),
+    // For a socket of this process alone. Returns a port, or a negative errno.
+    engine::function<own_port>("ownPort(fd): ResourceId"),
+    // A new descriptor for the socket, or a negative errno.
+    engine::function<&ServedPort::duplicate_listener>("duplicateListener(port)"),
+    // Of a shared port: random bytes that are the same in every loop.
+    engine::function<&ServedPort::secret>("secret(port)"),
+    // Once the socket listens. `onConnection` gets the streams that do not come from the server's
+    // own listener.
+    engine::function<&ServedPort::open>(
+        "open(port, isPlainHttp, onConnection(stream: ResourceId))"),
+    // For a stream that the server's listener accepted. If false, another loop has it: close it
+    // here.
+    engine::function<&ServedPort::keep>("keep(port, stream)"),
+    // Admits what has connected so far, and lets go of the socket.
+    engine::function<&ServedPort::stop_accepting>("stopAccepting(port)"),
+    // Follows a connection's requests. It may move only if it is `asAccepted`, by the server that
+    // reads it.
+    engine::function<&ServingHost::track_requests>("track(reader, stream, asAccepted)"),
+    // With `awaitsRequest`, no other response is owed and the connection stays open.
+    engine::function<&MessageReader::on_response_sent>("responseSent(reader, awaitsRequest)"),
 };
 const engine::Binding kBinding("serve", kExports);
 

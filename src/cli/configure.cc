@@ -7,9 +7,9 @@
 #include <cstdlib>
 #include <map>
 
-#include "cli/parser.h"
 #include "modules/files.h"
 #include "modules/load_report.h"
+#include "runtime/flags/parser.h"
 #include "text/env_file.h"
 
 namespace gyre::cli {
@@ -52,11 +52,11 @@ Result<void> set_v8_flags(std::vector<std::string> flags) {
 
 Result<runtime::Launch> configure(std::span<const std::string> words) {
   // Env files may set NODE_OPTIONS, which the command line overrides: so that is read twice.
-  Parser first;
+  runtime::FlagParser first;
   GYRE_TRY(first.read_command_line(words));
   GYRE_TRY(load_env_files(std::move(first.launch)));
 
-  Parser parser;
+  runtime::FlagParser parser;
   for (const char* name : {"NODE_OPTIONS", "GYRE_OPTIONS"}) {
     if (const char* value = std::getenv(name)) GYRE_TRY(parser.read_variable(name, value));
   }

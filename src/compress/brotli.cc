@@ -24,6 +24,13 @@ class BrotliCodec : public Codec {
     return result;
   }
 
+  template <class State, class Key>
+  bool configure(State* state, BROTLI_BOOL (*set)(State*, Key, uint32_t)) const {
+    return std::ranges::all_of(parameters_, [&](const auto& parameter) {
+      return set(state, static_cast<Key>(parameter.first), parameter.second);
+    });
+  }
+
   std::vector<std::pair<int, int64_t>> parameters_;
   ByteBuffer dictionary_;
 };
@@ -45,11 +52,7 @@ class Encoder final : public BrotliCodec {
 
   Result<void> reset() override {
     state_.reset(BrotliEncoderCreateInstance(nullptr, nullptr, nullptr));
-    if (!state_) return init_failure();
-    for (const auto& [key, value] : parameters_) {
-      if (!BrotliEncoderSetParameter(state_.get(), static_cast<BrotliEncoderParameter>(key), value))
-        return init_failure();
-    }
+    if (!state_ || !configure(state_.get(), BrotliEncoderSetParameter)) return init_failure();
     if (dictionary_.empty()) return {};
     prepared_.reset(BrotliEncoderPrepareDictionary(BROTLI_SHARED_DICTIONARY_RAW, dictionary_.size(),
                                                    dictionary_.data(), BROTLI_MAX_QUALITY, nullptr,
@@ -87,11 +90,7 @@ class Decoder final : public BrotliCodec {
 
   Result<void> reset() override {
     state_.reset(BrotliDecoderCreateInstance(nullptr, nullptr, nullptr));
-    if (!state_) return init_failure();
-    for (const auto& [key, value] : parameters_) {
-      if (!BrotliDecoderSetParameter(state_.get(), static_cast<BrotliDecoderParameter>(key), value))
-        return init_failure();
-    }
+    if (!state_ || !configure(state_.get(), BrotliDecoderSetParameter)) return init_failure();
     if (dictionary_.empty() ||
         BrotliDecoderAttachDictionary(state_.get(), BROTLI_SHARED_DICTIONARY_RAW,
                                       dictionary_.size(), dictionary_.data()))

@@ -7,8 +7,21 @@
 
 namespace gyre::connection {
 
-// What lib/native/stream.d.ts calls StreamEvent.
-enum class StreamEvent { kData, kEnd, kReadError, kDrain, kDescriptor, kConnect };
+enum class StreamEvent {
+  // The value is an ArrayBuffer.
+  kData,
+  // The peer has finished writing. Reading has stopped.
+  kEnd,
+  // The value is a negative errno. Reading has stopped.
+  kReadError,
+  // Follows a positive WriteStatus. The value is 0 if all is sent, or else a negative errno.
+  kDrain,
+  // The value is a descriptor, which the listener now owns. It comes before its data.
+  kDescriptor,
+  // Follows connect() of native/socket. The value is 0 or a negative errno.
+  kConnect,
+};
+using StreamCallback = runtime::CallbackOf<StreamEvent, std::variant<Bytes, int>>;
 
 class Connection;
 
@@ -64,7 +77,7 @@ class Connection final : public runtime::Resource {
     stream_->set_listener(protocol_);
   }
 
-  void listen(runtime::Callback listener) { listener_ = std::move(listener); }
+  void listen(StreamCallback listener) { listener_ = std::move(listener); }
   void set_referenced(bool referenced) override { stream_->set_referenced(referenced); }
   std::string_view kind() const override;
 
@@ -81,7 +94,7 @@ class Connection final : public runtime::Resource {
   void set_protocol(Protocol& protocol);
 
   runtime::Realm& realm_;
-  runtime::Callback listener_;
+  StreamCallback listener_;
   std::unique_ptr<io::Stream> stream_;
   Protocol plain_;  // Passes everything on to JavaScript.
   Protocol* protocol_ = &plain_;

@@ -17,8 +17,7 @@ bool carries_text(EventType type) {
 
 }  // namespace
 
-Http2Link::Http2Link(runtime::Realm& realm, const http::h2::Options& options,
-                     runtime::Callback listener)
+Http2Link::Http2Link(runtime::Realm& realm, const http::h2::Options& options, Callback listener)
     : realm_(realm), session_(options), listener_(std::move(listener)) {}
 
 void Http2Link::attach(Connection& connection) {

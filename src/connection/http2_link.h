@@ -10,7 +10,12 @@ namespace gyre::connection {
 // native stream while it is attached to one, and else through feed() and kOutput events.
 class Http2Link final : public runtime::Resource, private Protocol {
  public:
-  Http2Link(runtime::Realm& realm, const http::h2::Options& options, runtime::Callback listener);
+  using Payload = std::optional<std::variant<std::string, ByteBuffer>>;
+  // Gets the fields of an http::h2::Event.
+  using Callback =
+      runtime::CallbackOf<http::h2::EventType, http::h2::StreamId, uint32_t, int32_t, Payload>;
+
+  Http2Link(runtime::Realm& realm, const http::h2::Options& options, Callback listener);
 
   http::h2::Session& session() { return session_; }
 
@@ -36,7 +41,7 @@ class Http2Link final : public runtime::Resource, private Protocol {
 
   runtime::Realm& realm_;
   http::h2::Session session_;
-  runtime::Callback listener_;
+  Callback listener_;
   bool running_ = false;
   bool blocked_ = false;
   bool flush_promised_ = false;

@@ -9,7 +9,10 @@ namespace gyre::connection {
 // A listening socket. It tells JavaScript the id of each new Connection, or a negative errno.
 class Listener final : public runtime::Resource {
  public:
-  Listener(runtime::Realm& realm, Fd fd, runtime::Callback on_accept)
+  // Gets the id of a Connection, or a negative errno.
+  using OnAccept = runtime::CallbackOf<runtime::ResourceId>;
+
+  Listener(runtime::Realm& realm, Fd fd, OnAccept on_accept)
       : on_accept_(std::move(on_accept)),
         acceptor_(realm.loop(), std::move(fd), [this, &realm](Fd socket, int status) {
           if (socket)
@@ -24,7 +27,7 @@ class Listener final : public runtime::Resource {
   }
 
  private:
-  runtime::Callback on_accept_;
+  OnAccept on_accept_;
   io::Acceptor acceptor_;
 };
 

@@ -5,19 +5,21 @@
 namespace gyre::connection {
 namespace {
 
-// What lib/native/http.d.ts calls HeadFlag.
 int head_flags(const http::Parser& parser) {
   const http::Head::Facts& facts = parser.head().facts;
   const int method_or_status = facts.method + facts.status;
-  return facts.minor | facts.major << 4 | int{parser.keep_alive()} << 8 |
-         int{parser.upgrade()} << 9 | int{parser.in_message()} << 10 | int{facts.has_host} << 11 |
-         int{facts.has_expect} << 12 | method_or_status << 16;
+  using enum HeadFlag;
+  const auto bit = [](HeadFlag flag, bool set) { return std::to_underlying(flag) * int{set}; };
+  return facts.minor | facts.major << 4 | bit(kKeepAlive, parser.keep_alive()) |
+         bit(kUpgrade, parser.upgrade()) | bit(kHasBody, parser.in_message()) |
+         bit(kHasHost, facts.has_host) | bit(kHasExpect, facts.has_expect) |
+         method_or_status << std::to_underlying(kCodeShift);
 }
 
 }  // namespace
 
 MessageReader::MessageReader(runtime::Realm& realm, http::Parser::Options options,
-                             runtime::Callback listener)
+                             Callback listener)
     : realm_(realm), parser_(options), listener_(std::move(listener)) {}
 
 MessageReader::~MessageReader() {

@@ -8,14 +8,36 @@ namespace gyre::connection {
 
 class RequestTracker;
 
+// The bits of the number that comes with a head.
+enum class HeadFlag {
+  kVersion = 0xff,  // The major version in the high four bits, the minor in the low four.
+  kKeepAlive = 1 << 8,
+  kUpgrade = 1 << 9,
+  kHasBody = 1 << 10,
+  kHasHost = 1 << 11,
+  kHasExpect = 1 << 12,
+  kCodeShift = 16,  // Above these bits is the status, or the method's place in methods().
+};
+
 // Turns the bytes of one connection into calls to JavaScript: one for a message that arrives whole.
 // The bytes come straight from a native stream while it is attached to one, and else from feed().
 class MessageReader final : public runtime::Resource, private Protocol {
  public:
-  // What lib/native/http.d.ts calls ReaderEvent.
-  enum class Event { kHead, kBody, kEnd, kFault };
+  enum class Event {
+    // (HeadFlag bits, target or reason, packed fields, ArrayBuffer of the whole body if that came
+    // with it)
+    kHead,
+    // (1 if it ends the message, ArrayBuffer)
+    kBody,
+    // (0, packed trailers)
+    kEnd,
+    // (bytes parsed, code, reason, ArrayBuffer of the packet)
+    kFault,
+  };
+  using Callback = runtime::CallbackOf<Event, int, std::variant<std::string, Bytes>, std::string,
+                                       std::optional<Bytes>>;
 
-  MessageReader(runtime::Realm& realm, http::Parser::Options options, runtime::Callback listener);
+  MessageReader(runtime::Realm& realm, http::Parser::Options options, Callback listener);
   ~MessageReader() override;
 
   void attach(Connection& connection);
@@ -56,7 +78,7 @@ class MessageReader final : public runtime::Resource, private Protocol {
 
   runtime::Realm& realm_;
   http::Parser parser_;
-  runtime::Callback listener_;
+  Callback listener_;
   std::unique_ptr<RequestTracker> tracker_;
   SharedBytes input_;
   uint64_t message_began_ = 0;

@@ -1,7 +1,6 @@
 #include "connection/served_port.h"
 
-#include <fcntl.h>
-
+#include "io/descriptors.h"
 #include "io/net/socket.h"
 #include "serve/queue.h"
 
@@ -36,10 +35,10 @@ ServedPort::~ServedPort() {
 }
 
 int ServedPort::duplicate_listener() const {
-  return io::or_errno(fcntl(port_->listener.get(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
+  return io::or_errno(io::duplicate(port_->listener.get()).release());
 }
 
-void ServedPort::open(bool http, runtime::Callback on_connection) {
+void ServedPort::open(bool http, runtime::CallbackOf<runtime::ResourceId> on_connection) {
   if (on_connection_) return;
   on_connection_ = std::move(on_connection);
   port_->http = http;

@@ -18,7 +18,7 @@ class ServedPort final : public runtime::Resource {
   int duplicate_listener() const;
   Bytes secret() const { return port_->secret; }
   // Once the socket listens. `on_connection` gets the id of each stream that it brings in.
-  void open(bool http, runtime::Callback on_connection);
+  void open(bool http, runtime::CallbackOf<runtime::ResourceId> on_connection);
   // For a connection that the server has accepted. If false, another loop has it: close it here.
   bool keep(Connection& accepted);
   // Brings in what has connected so far, and lets go of the socket.
@@ -34,7 +34,7 @@ class ServedPort final : public runtime::Resource {
 
   ServingHost& host_;
   std::shared_ptr<serve::ListeningPort> port_;
-  runtime::Callback on_connection_;
+  runtime::CallbackOf<runtime::ResourceId> on_connection_;
   serve::WhenReadable queue_;
   Lifetime lifetime_;
 };

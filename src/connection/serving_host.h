@@ -26,7 +26,9 @@ class ServingHost {
   serve::Sentinel& sentinel() { return sentinel_; }
 
   // `listener` is told whether other loops will take the connections.
-  void on_told_to_leave(runtime::Callback listener) { on_told_to_leave_ = std::move(listener); }
+  void on_told_to_leave(runtime::CallbackOf<bool> listener) {
+    on_told_to_leave_ = std::move(listener);
+  }
   // The ports to ask when connections have been parked.
   void add_port(runtime::ResourceId id) { ports_.push_back(id); }
   // Shows a connection's requests to the sentinel. The connection may move to another loop only if
@@ -44,7 +46,7 @@ class ServingHost {
   runtime::Realm& realm_;
   serve::Membership& membership_;
   const std::shared_ptr<io::Mailbox> mailbox_;
-  runtime::Callback on_told_to_leave_;
+  runtime::CallbackOf<bool> on_told_to_leave_;
   std::vector<runtime::ResourceId> ports_;
   serve::ConnectionRegistry registry_;
   serve::StallWatchdog watchdog_;

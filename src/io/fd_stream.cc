@@ -7,22 +7,13 @@
 #include <cerrno>
 #include <cstring>
 
+#include "io/descriptors.h"
 #include "io/process/stdio.h"
 
 namespace gyre::io {
 namespace {
 
 constexpr int kSendFlags = MSG_DONTWAIT | MSG_NOSIGNAL;
-
-// Room for one descriptor. The kernel closes any more that come in the same message.
-struct Control {
-  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> room{};
-
-  void lend_to(msghdr& message) {
-    message.msg_control = room.data();
-    message.msg_controllen = CMSG_LEN(sizeof(int));
-  }
-};
 
 }  // namespace
 
@@ -95,14 +86,8 @@ ssize_t FdStream::send_chunks(std::span<const SharedBytes> chunks, bool& complet
     vectors[message.msg_iovlen++] = {const_cast<uint8_t*>(chunk.bytes.data()), length};
     size += length;
   }
-  Control control;
-  if (attaches) {
-    control.lend_to(message);
-    cmsghdr* header = CMSG_FIRSTHDR(&message);
-    *header = {CMSG_LEN(sizeof(int)), SOL_SOCKET, SCM_RIGHTS};
-    const int descriptor = attachments_.front().descriptor.get();
-    std::memcpy(CMSG_DATA(header), &descriptor, sizeof descriptor);
-  }
+  CarriedDescriptors<1> carried;
+  if (attaches) carried.attach(message, std::array{attachments_.front().descriptor.get()});
 
   // The kernel then keeps a short piece, such as a head, for the packet that the next call fills.
   const int flags = kSendFlags | (queued() > size && size < room ? MSG_MORE : 0);
@@ -172,15 +157,10 @@ ssize_t FdStream::receive(MutableBytes into, Fd& descriptor) {
 
   iovec vector{into.data(), into.size()};
   msghdr message{.msg_iov = &vector, .msg_iovlen = 1};
-  Control control;
-  control.lend_to(message);
+  CarriedDescriptors<1> carried;
+  carried.make_room(message);
   const ssize_t count = recvmsg(fd_.get(), &message, MSG_DONTWAIT | MSG_CMSG_CLOEXEC);
-  const cmsghdr* header = count < 0 ? nullptr : CMSG_FIRSTHDR(&message);
-  if (header && header->cmsg_level == SOL_SOCKET && header->cmsg_type == SCM_RIGHTS) {
-    int number = -1;
-    std::memcpy(&number, CMSG_DATA(header), sizeof number);
-    descriptor = Fd(number);
-  }
+  if (count >= 0) carried.take(message, [&](Fd received) { descriptor = std::move(received); });
   return count;
 }
 

@@ -4,16 +4,14 @@
 
 #include <array>
 #include <cerrno>
-#include <cstring>
 
+#include "io/descriptors.h"
 #include "io/error.h"
 
 namespace gyre::serve {
 namespace {
 
-constexpr size_t kMostDescriptors = 253;  // The kernel's limit.
-
-struct alignas(cmsghdr) Control : std::array<char, CMSG_SPACE(kMostDescriptors * sizeof(int))> {};
+using Carried = io::CarriedDescriptors<253>;  // The kernel's limit.
 
 ssize_t uninterrupted(auto call) {
   ssize_t result = call();
@@ -32,36 +30,22 @@ Result<std::pair<Fd, Fd>> open_channel() {
 }
 
 bool send_bytes(int channel, Bytes message, std::span<const int> descriptors, int flags) {
-  GYRE_CHECK(descriptors.size() <= kMostDescriptors);
   iovec vector{const_cast<uint8_t*>(message.data()), message.size()};
   msghdr header{.msg_iov = &vector, .msg_iovlen = 1};
-  Control control{};
-  if (!descriptors.empty()) {
-    header.msg_control = control.data();
-    header.msg_controllen = CMSG_SPACE(descriptors.size_bytes());
-    cmsghdr* rights = CMSG_FIRSTHDR(&header);
-    *rights = {CMSG_LEN(descriptors.size_bytes()), SOL_SOCKET, SCM_RIGHTS};
-    std::memcpy(CMSG_DATA(rights), descriptors.data(), descriptors.size_bytes());
-  }
+  Carried carried;
+  carried.attach(header, descriptors);
   return uninterrupted([&] { return sendmsg(channel, &header, flags | MSG_NOSIGNAL); }) > 0;
 }
 
 bool receive_bytes(int channel, MutableBytes message, std::vector<Fd>& descriptors, int flags) {
   iovec vector{message.data(), message.size()};
-  Control control;
-  msghdr header{.msg_iov = &vector,
-                .msg_iovlen = 1,
-                .msg_control = control.data(),
-                .msg_controllen = control.size()};
+  msghdr header{.msg_iov = &vector, .msg_iovlen = 1};
+  Carried carried;
+  carried.make_room(header);
   const ssize_t size = uninterrupted(
       [&] { return recvmsg(channel, &header, flags | MSG_CMSG_CLOEXEC | MSG_TRUNC); });
-  if (const cmsghdr* rights = size > 0 ? CMSG_FIRSTHDR(&header) : nullptr) {
-    for (size_t offset = 0; CMSG_LEN(offset) < rights->cmsg_len; offset += sizeof(int)) {
-      int number = -1;
-      std::memcpy(&number, CMSG_DATA(rights) + offset, sizeof number);
-      descriptors.emplace_back(number);
-    }
-  }
+  if (size > 0)
+    Carried::take(header, [&](Fd received) { descriptors.push_back(std::move(received)); });
   return std::cmp_equal(size, message.size());
 }
 

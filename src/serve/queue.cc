@@ -1,9 +1,8 @@
 #include "serve/queue.h"
 
-#include <fcntl.h>
-
 #include <functional>
 
+#include "io/descriptors.h"
 #include "serve/channel.h"
 
 namespace gyre::serve {
@@ -18,7 +17,7 @@ bool enqueue(int writer, LoopRecord& loop, int connection) {
 Fd dequeue(int reader, LoopRecord& loop) {
   // At the limit on descriptors, recvmsg() would close the connection. So first see that one is
   // free.
-  if (!Fd(fcntl(reader, F_DUPFD_CLOEXEC, STDERR_FILENO + 1))) return {};
+  if (!io::duplicate(reader)) return {};
   char mark = 0;
   std::vector<Fd> connection;
   if (!receive_bytes(reader, bytes_of(mark), connection, MSG_DONTWAIT)) return {};

@@ -3,13 +3,14 @@ import { lazy } from '../library/lazy';
 import { Encoding } from './encoding';
 
 const util = lazy(() => require(import('../util/inspect')));
+const introspect = lazy(() => require(import('../../native/introspect')));
 
 /** `buffer.INSPECT_MAX_BYTES`. */
 export const inspectLimit = { bytes: 50 };
 
 function describeProperties(bytes: Uint8Array, options: { showHidden?: boolean }): string {
   const properties = Object.create(null);
-  for (const key of native.namedKeys(bytes, !options.showHidden)) properties[key] = Reflect.get(bytes, key);
+  for (const key of introspect().namedKeys(bytes, !!options.showHidden)) properties[key] = Reflect.get(bytes, key);
   if (Reflect.ownKeys(properties).length === 0) return '';
   const shown = util().inspect(properties, { ...options, breakLength: Infinity, compact: true });
   return shown.slice(shown.indexOf('{') + 2, -2);

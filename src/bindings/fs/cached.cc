@@ -7,8 +7,11 @@ namespace gyre::bindings {
 namespace {
 
 constexpr engine::Export kExports[] = {
-    engine::function<io::files::read_cached>("readCached"),
-    engine::function<io::files::ends_at>("endsAt"),
+    // Reads what is in memory already, at the file's own offset if `position` is negative. 0 says
+    // nothing: ask read().
+    engine::function<io::files::read_cached>("readCached(fd, into: Uint8Array, position)"),
+    // Whether a regular file is known to end there.
+    engine::function<io::files::ends_at>("endsAt(fd, position)"),
 };
 const engine::Binding kBinding("fs-cached", kExports);
 

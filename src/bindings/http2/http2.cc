@@ -36,7 +36,7 @@ using http::h2::StreamId;
 using String = v8::Local<v8::String>;
 
 std::unique_ptr<Http2Link> create(runtime::Realm& realm, const Options& options,
-                                  runtime::Callback listener) {
+                                  Http2Link::Callback listener) {
   return std::make_unique<Http2Link>(realm, options, std::move(listener));
 }
 
@@ -89,52 +89,74 @@ std::vector<double> session_state(Http2Link& link) {
       nghttp2_session_get_hd_inflate_dynamic_table_size(raw));
 }
 
-std::vector<double> stream_state(Http2Link& link, StreamId id) {
+std::tuple<int, int, int, int> stream_state(Http2Link& link, StreamId id) {
   nghttp2_session* raw = link.session().raw();
   nghttp2_stream* stream = nghttp2_session_find_stream(raw, id);
-  if (!stream) return numbers(NGHTTP2_STREAM_STATE_IDLE, 0, 0, 0);
-  return numbers(nghttp2_stream_get_state(stream), nghttp2_session_get_stream_local_close(raw, id),
-                 nghttp2_session_get_stream_remote_close(raw, id),
-                 nghttp2_session_get_stream_local_window_size(raw, id));
+  if (!stream) return {NGHTTP2_STREAM_STATE_IDLE, 0, 0, 0};
+  return {nghttp2_stream_get_state(stream), nghttp2_session_get_stream_local_close(raw, id),
+          nghttp2_session_get_stream_remote_close(raw, id),
+          nghttp2_session_get_stream_local_window_size(raw, id)};
 }
 
-std::vector<double> traffic(Http2Link& link) {
+auto traffic(Http2Link& link) {
   const http::h2::Traffic& all = link.session().traffic();
-  return numbers(all.frames_received, all.frames_sent, all.bytes_received, all.bytes_sent);
+  return std::tuple(all.frames_received, all.frames_sent, all.bytes_received, all.bytes_sent);
 }
 
 std::string_view describe_error(int code) { return nghttp2_strerror(code); }
 
 constexpr engine::Export kExports[] = {
-    engine::function<create>("create"),
-    engine::function<&Http2Link::attach>("attach"),
-    engine::function<&Http2Link::feed>("feed"),
-    engine::function<&Http2Link::unblock>("unblock"),
-    engine::function<&Http2Link::needs_flush>("needsFlush"),
-    engine::function<&Http2Link::flush>("flush"),
-    engine::function<&Http2Link::take_output>("takeOutput"),
-    engine::function<request>("request"),
-    engine::function<with_fields<&Session::promise>>("promise"),
-    engine::function<with_fields<&Session::respond, bool>>("respond"),
-    engine::function<with_fields<&Session::inform>>("inform"),
-    engine::function<with_fields<&Session::send_trailers>>("sendTrailers"),
-    engine::function<write_text>("writeText"),
-    engine::function<on_session<&Session::write, StreamId, SharedBytes>>("write"),
-    engine::function<on_session<&Session::finish, StreamId, bool>>("finish"),
-    engine::function<on_session<&Session::reset, StreamId, uint32_t>>("reset"),
-    engine::function<on_session<&Session::consume, StreamId, uint32_t>>("consume"),
-    engine::function<on_session<&Session::send_settings, Bytes>>("settings"),
-    engine::function<on_session<&Session::ping, Bytes>>("ping"),
-    engine::function<on_session<&Session::goaway, uint32_t, StreamId, Bytes>>("goaway"),
-    engine::function<on_session<&Session::altsvc, StreamId, Bytes, Bytes>>("altsvc"),
-    engine::function<on_session<&Session::origins, std::string_view>>("origins"),
-    engine::function<on_session<&Session::unsent, StreamId>>("unsent"),
-    engine::function<set_next_stream>("setNextStream"),
-    engine::function<set_window>("setWindow"),
-    engine::function<session_state>("sessionState"),
-    engine::function<stream_state>("streamState"),
-    engine::function<traffic>("traffic"),
-    engine::function<describe_error>("describeError"),
+    engine::enumeration<http::h2::EventType>("SessionEvent"),
+    engine::type<Http2Link::Payload>("Payload"),
+    engine::type<Http2Link::Callback>("SessionListener(event, stream, code, detail, payload)"),
+    // One of nghttp2's error codes if it is negative.
+    engine::alias("Status: number"),
+    // "NAME\nVALUE\n" for each field, with "\r" before a sensitive name.
+    engine::alias("Fields: string"),
+    engine::type<Options>("Options"),
+    engine::function<create>("create(options, listener)"),
+    engine::function<&Http2Link::attach>("attach(id, stream)"),
+    engine::function<&Http2Link::feed>("feed(id, bytes)"),
+    // Says that the bytes of the last Output event have left.
+    engine::function<&Http2Link::unblock>("unblock(id)"),
+    // Whether the caller must arrange a flush() for what it has queued.
+    engine::function<&Http2Link::needs_flush>("needsFlush(id)"),
+    engine::function<&Http2Link::flush>("flush(id)"),
+    engine::function<&Http2Link::take_output>("takeOutput(id)"),
+    // These two return the new stream, or a Status.
+    engine::function<request>("request(id, fields: Fields, end)"),
+    engine::function<with_fields<&Session::promise>>("promise(id, parent, fields: Fields)"),
+    engine::function<with_fields<&Session::respond, bool>>(
+        "respond(id, stream, fields: Fields, end): Status"),
+    engine::function<with_fields<&Session::inform>>("inform(id, stream, fields: Fields): Status"),
+    engine::function<with_fields<&Session::send_trailers>>(
+        "sendTrailers(id, stream, fields: Fields): Status"),
+    // Returns the size as UTF-8.
+    engine::function<write_text>("writeText(id, stream, data)"),
+    // One write at a time: Written or Closed follows.
+    engine::function<on_session<&Session::write, StreamId, SharedBytes>>("write(id, stream, data)"),
+    // Returns whether the end goes in a frame of its own, and so EndWritten follows.
+    engine::function<on_session<&Session::finish, StreamId, bool>>("finish(id, stream, trailers)"),
+    engine::function<on_session<&Session::reset, StreamId, uint32_t>>("reset(id, stream, code)"),
+    engine::function<on_session<&Session::consume, StreamId, uint32_t>>(
+        "consume(id, stream, size)"),
+    engine::function<on_session<&Session::send_settings, Bytes>>("settings(id, packed): Status"),
+    engine::function<on_session<&Session::ping, Bytes>>("ping(id, payload): Status"),
+    engine::function<on_session<&Session::goaway, uint32_t, StreamId, Bytes>>(
+        "goaway(id, code, lastStream, data): Status"),
+    engine::function<on_session<&Session::altsvc, StreamId, Bytes, Bytes>>(
+        "altsvc(id, stream, origin, value): Status"),
+    engine::function<on_session<&Session::origins, std::string_view>>("origins(id, lines): Status"),
+    // Body bytes that wait, for one stream or, with 0, for all.
+    engine::function<on_session<&Session::unsent, StreamId>>("unsent(id, stream)"),
+    engine::function<set_next_stream>("setNextStream(id, stream): Status"),
+    engine::function<set_window>("setWindow(id, size): Status"),
+    // In the order of `session.state`.
+    engine::function<session_state>("sessionState(id)"),
+    engine::function<stream_state>(
+        "streamState(id, stream) -> [state, localClose, remoteClose, window]"),
+    engine::function<traffic>("traffic(id) -> [framesIn, framesOut, bytesIn, bytesOut]"),
+    engine::function<describe_error>("describeError(status: Status)"),
 };
 const engine::Binding kBinding("http2", kExports);
 

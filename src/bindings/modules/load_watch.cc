@@ -1,8 +1,8 @@
 // Watches the files that child processes load, for the test runner.
 
-#include "cli/watch/file_set.h"
-#include "cli/watch/load_pipe.h"
 #include "runtime/realm.h"
+#include "watch/file_set.h"
+#include "watch/load_pipe.h"
 
 namespace gyre::bindings {
 namespace {
@@ -22,12 +22,12 @@ class LoadWatch final : public runtime::Resource {
                 files_.add(report.path, report.stamp);
               }) {}
 
-  cli::LoadPipe& pipe() { return pipe_; }
+  watch::LoadPipe& pipe() { return pipe_; }
 
  private:
   runtime::CallbackOf<> listener_;
-  cli::FileSet files_;
-  cli::LoadPipe pipe_;
+  watch::FileSet files_;
+  watch::LoadPipe pipe_;
 };
 
 Result<std::unique_ptr<LoadWatch>> watch_loads(runtime::Realm& realm,

@@ -11,8 +11,8 @@ using connection::Connection;
 // The carrier's own way to the stream, since a filter may come between that and its handle.
 using Link = std::weak_ptr<io::BridgeStream>;
 
-std::tuple<std::unique_ptr<Connection>, std::shared_ptr<Link>> open(runtime::Realm& realm,
-                                                                    runtime::Callback on_demand) {
+std::tuple<std::unique_ptr<Connection>, std::shared_ptr<Link>> open(
+    runtime::Realm& realm, runtime::CallbackOf<> on_demand) {
   auto stream = std::make_unique<io::BridgeStream>(
       realm.loop(), [&realm, on_demand = std::move(on_demand)] { realm.enter(on_demand); });
   auto link = std::make_shared<Link>(stream->reference());
@@ -38,11 +38,16 @@ void receive_end(Link& link) {
 }
 
 constexpr engine::Export kExports[] = {
-    engine::function<open>("open"),
-    engine::function<take>("take"),
-    engine::function<sent>("sent"),
-    engine::function<receive>("receive"),
-    engine::function<receive_end>("receiveEnd"),
+    // Calls on a link whose stream has closed do nothing.
+    engine::type<std::shared_ptr<Link>>("Link"),
+    // Makes a stream for native/stream. `onDemand` runs when take() has something new.
+    engine::function<open>("open(onDemand()) -> [id, link]"),
+    // No more output comes until sent(). `end` is true once.
+    engine::function<take>("take(link) -> [output, end, reading]"),
+    // The status is 0 or a negative errno.
+    engine::function<sent>("sent(link, status)"),
+    engine::function<receive>("receive(link, bytes)"),
+    engine::function<receive_end>("receiveEnd(link)"),
 };
 const engine::Binding kBinding("bridge", kExports);
 

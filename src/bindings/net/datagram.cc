@@ -8,11 +8,12 @@ namespace gyre::bindings {
 namespace {
 
 using io::Address;
+using OnMessage = runtime::CallbackOf<Bytes, std::string, int, int>;
+using OnStatus = runtime::CallbackOf<int>;
 
 class DatagramHandle final : public runtime::Resource, private io::DatagramSocket::Listener {
  public:
-  DatagramHandle(runtime::Realm& realm, Fd fd, runtime::Callback on_message,
-                 runtime::Callback on_status)
+  DatagramHandle(runtime::Realm& realm, Fd fd, OnMessage on_message, OnStatus on_status)
       : realm_(realm),
         on_message_(std::move(on_message)),
         on_status_(std::move(on_status)),
@@ -30,13 +31,12 @@ class DatagramHandle final : public runtime::Resource, private io::DatagramSocke
   void on_writable() override { realm_.enter(on_status_, 0); }
 
   runtime::Realm& realm_;
-  runtime::Callback on_message_;
-  runtime::Callback on_status_;
+  OnMessage on_message_;
+  OnStatus on_status_;
   io::DatagramSocket socket_;
 };
 
-int open(runtime::Realm& realm, int fd, bool shared, runtime::Callback on_message,
-         runtime::Callback on_status) {
+int open(runtime::Realm& realm, int fd, bool shared, OnMessage on_message, OnStatus on_status) {
   auto handle =
       std::make_unique<DatagramHandle>(realm, Fd(fd), std::move(on_message), std::move(on_status));
   if (const int status = handle->socket().start(shared)) return status;
@@ -59,12 +59,20 @@ int connect(DatagramHandle& handle, const std::optional<std::string>& ip, uint16
   return with_peer(ip, port, [&](const Address* peer) { return handle.socket().connect(peer); });
 }
 
+// Each function gives a negative errno if it fails.
 constexpr engine::Export kExports[] = {
-    engine::function<open>("open"),
-    engine::function<send>("send"),
-    engine::function<connect>("connect"),
-    engine::function<io::set_multicast_membership>("setMembership"),
-    engine::function<io::set_multicast_interface>("setMulticastInterface"),
+    // Takes over a bound UDP socket, even if it fails. `onStatus` gets an errno, or 0 when send()
+    // may be tried again.
+    engine::function<open>("open(fd, sharedWithOtherProcesses, onMessage(bytes, ip, ipVersion, "
+                           "port), onStatus(status)): ResourceId"),
+    // Returns the size. With no `ip` it goes to the connected peer. After EAGAIN, `onStatus` will
+    // be called.
+    engine::function<send>("send(id, bytes, ip, port)"),
+    // With no `ip`, disconnects.
+    engine::function<connect>("connect(id, ip, port)"),
+    // An empty `via` lets the system choose the interface; an empty `source` means every source.
+    engine::function<io::set_multicast_membership>("setMembership(fd, member, group, via, source)"),
+    engine::function<io::set_multicast_interface>("setMulticastInterface(fd, via)"),
 };
 const engine::Binding kBinding("datagram", kExports);
 

@@ -10,6 +10,7 @@
 template <>
 constexpr auto gyre::engine::kFields<gyre::io::DnsRecord> =
     std::tuple{field("type", &io::DnsRecord::type), field("ttl", &io::DnsRecord::ttl),
+               // In the order that they have on the wire.
                field("fields", &io::DnsRecord::fields)};
 
 namespace gyre::bindings {
@@ -57,7 +58,9 @@ Result<std::unique_ptr<ResolverHandle>> open(runtime::Realm& realm, int timeout_
   return handle;
 }
 
-io::Resolver::Done report_to(runtime::Realm& realm, runtime::Callback callback) {
+using QueryCallback = runtime::CallbackOf<std::string, std::vector<io::DnsRecord>>;
+
+io::Resolver::Done report_to(runtime::Realm& realm, QueryCallback callback) {
   return [&realm, callback = std::move(callback)](std::string_view error,
                                                   std::vector<io::DnsRecord> records) {
     realm.enter(callback, error, std::move(records));
@@ -70,12 +73,12 @@ Result<io::Address> to_address(std::string_view ip) {
 }
 
 void query(runtime::Realm& realm, ResolverHandle& handle, const std::string& name,
-           const std::string& type, runtime::Callback callback) {
+           const std::string& type, QueryCallback callback) {
   handle.resolver.query(name, type, report_to(realm, std::move(callback)));
 }
 
 Result<void> reverse(runtime::Realm& realm, ResolverHandle& handle, std::string_view ip,
-                     runtime::Callback callback) {
+                     QueryCallback callback) {
   const io::Address address = GYRE_TRY(to_address(ip));
   handle.resolver.reverse(address, report_to(realm, std::move(callback)));
   return {};
@@ -94,15 +97,28 @@ Result<void> set_local_address(ResolverHandle& handle, std::string_view ip) {
 }
 
 constexpr engine::Export kExports[] = {
-    engine::function<look_up_host>("lookUpHost"),
-    engine::function<look_up_service>("lookUpService"),
-    engine::function<open>("open"),
-    engine::function<query>("query"),
-    engine::function<reverse>("reverse"),
-    engine::function<cancel>("cancel"),
-    engine::function<servers>("servers"),
-    engine::function<set_servers>("setServers"),
-    engine::function<set_local_address>("setLocalAddress"),
+    // The result is a negative errno if the lookup fails.
+    engine::alias("LookupCallback<T>: Done<T | number>"),
+    engine::type<io::DnsRecord>("DnsRecord"),
+    // `error` is empty, or a code such as "ENOTFOUND".
+    engine::type<QueryCallback>("QueryCallback(error, records)"),
+    // On the thread pool. Version 0 means both.
+    engine::function<look_up_host>(
+        "lookUpHost(name, ipVersion, flags, callback: LookupCallback<string[]>)"),
+    // On the thread pool.
+    engine::function<look_up_service>(
+        "lookUpService(ip, port, callback: LookupCallback<[host: string, service: string]>)"),
+    // Makes a resolver. It keeps the process running only while it has a query.
+    engine::function<open>("open(timeout, tries, maxTimeout)"),
+    engine::function<query>("query(id, name, type, callback)"),
+    // Gives PTR records, which may repeat.
+    engine::function<reverse>("reverse(id, ip, callback)"),
+    engine::function<cancel>("cancel(id)"),
+    // "10.0.0.1:53,[::1]:53".
+    engine::function<servers>("servers(id)"),
+    engine::function<set_servers>("setServers(id, servers)"),
+    // For the servers of the address's family.
+    engine::function<set_local_address>("setLocalAddress(id, ip)"),
     GYRE_CONSTANT(AI_ADDRCONFIG),
     GYRE_CONSTANT(AI_ALL),
     GYRE_CONSTANT(AI_V4MAPPED),

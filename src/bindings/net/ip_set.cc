@@ -25,13 +25,18 @@ bool contains(BlockRules& rules, std::string_view text) {
 }
 
 constexpr engine::Export kExports[] = {
-    engine::function<create>("create"),
-    engine::function<add>("add"),
-    engine::function<&BlockRules::remove>("remove"),
-    engine::function<&BlockRules::clear>("clear"),
-    engine::function<&BlockRules::size>("size"),
-    engine::function<&BlockRules::texts>("texts"),
-    engine::function<contains>("contains"),
+    // Named ranges of IP addresses, which threads may share. An IPv4 address and its IPv4-mapped
+    // form are the same.
+    engine::type<std::shared_ptr<io::BlockRules>>("BlockRules"),
+    engine::function<create>("create()"),
+    // Adds a range or, if `hostBits` is not 0, the subnet of `first`. False if that is no range.
+    engine::function<add>("add(rules, text, first, last, hostBits)"),
+    engine::function<&BlockRules::remove>("remove(rules, text)"),
+    engine::function<&BlockRules::clear>("clear(rules)"),
+    engine::function<&BlockRules::size>("size(rules)"),
+    // The newest first.
+    engine::function<&BlockRules::texts>("texts(rules)"),
+    engine::function<contains>("contains(rules, ip)"),
 };
 const engine::Binding kBinding("ip-set", kExports);
 

@@ -2,9 +2,8 @@
 
 #include "io/net/socket.h"
 
-#include <fcntl.h>
-
 #include "connection/listener.h"
+#include "io/descriptors.h"
 #include "io/fd_stream.h"
 #include "io/net/bind.h"
 
@@ -26,7 +25,6 @@ int bind(int fd, std::string_view host, std::optional<uint16_t> port, bool reuse
   return address ? io::bind_socket(fd, *address, {.reuse_address = reuse_address}) : -EINVAL;
 }
 
-// Returns a descriptor that the caller owns, and whether a service manager opened it.
 std::tuple<int, bool> open_bound(std::string_view host, std::optional<uint16_t> port, bool datagram,
                                  bool reuse_address, bool reuse_port, bool ipv6_only) {
   const std::optional<Address> address = to_address(host, port);
@@ -50,7 +48,7 @@ int connect(runtime::Realm& realm, int number, std::string_view host,
 }
 
 int listen(runtime::Realm& realm, int fd, int backlog, std::optional<Path> file,
-           runtime::Callback on_accept) {
+           Listener::OnAccept on_accept) {
   auto listener = std::make_unique<Listener>(realm, Fd(fd), std::move(on_accept));
   if (file) listener->acceptor().own_file(std::move(file->bytes));
   if (const int status = listener->acceptor().listen(backlog)) return status;
@@ -61,8 +59,10 @@ void set_accepting(Listener& listener, bool accepting) {
   listener.acceptor().set_accepting(accepting);
 }
 
+using SocketName = std::tuple<std::string, int, int>;
+
 template <bool kOfPeer>
-std::variant<int, std::tuple<std::string, int, int>> name(int fd) {
+std::variant<int, SocketName> name(int fd) {
   Address address;
   if (address.fill(
           [&](auto... room) { return (kOfPeer ? getpeername : getsockname)(fd, room...); }) < 0)
@@ -79,28 +79,44 @@ std::string_view descriptor_type(int fd) {
   return type == UV_UNKNOWN_HANDLE ? "unknown" : uv_handle_type_name(type);
 }
 
-int duplicate(int fd) { return or_errno(fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)); }
+int duplicate(int fd) { return or_errno(io::duplicate(fd).release()); }
 void close(int fd) { const Fd closed(fd); }
 
+// A function that returns a number gives a negative errno if it fails.
 constexpr engine::Export kExports[] = {
-    engine::function<io::ip_version>("ipVersion"),
-    engine::function<canonical_ip>("canonicalIp"),
-    engine::function<io::open_socket>("open"),
-    engine::function<duplicate>("duplicate"),
-    engine::function<close>("close"),
-    engine::function<descriptor_type>("descriptorType"),
-    engine::function<io::set_nonblocking>("setNonblocking"),
-    engine::function<io::set_socket_option>("setOption"),
-    engine::function<io::socket_option>("option"),
-    engine::function<io::reset_on_close>("resetOnClose"),
-    engine::function<io::share_socket_file>("shareFile"),
-    engine::function<bind>("bind"),
-    engine::function<open_bound>("openBound"),
-    engine::function<connect>("connect"),
-    engine::function<listen>("listen"),
-    engine::function<set_accepting>("setAccepting"),
-    engine::function<name<false>>("localName"),
-    engine::function<name<true>>("peerName"),
+    engine::enumeration<io::SocketOption>("SocketOption"),
+    // The version is 0 for a Unix socket, whose address is its path.
+    engine::type<SocketName>("SocketName[address, ipVersion, port]"),
+    // 4, 6, or 0 for text that is not an IP address.
+    engine::function<io::ip_version>("ipVersion(text)"),
+    // The shortest form, without a zone.
+    engine::function<canonical_ip>("canonicalIp(text)"),
+    // Returns a descriptor that the caller owns. Version 0 makes a Unix socket.
+    engine::function<io::open_socket>("open(ipVersion, datagram)"),
+    engine::function<duplicate>("duplicate(fd)"),
+    engine::function<close>("close(fd)"),
+    engine::function<descriptor_type>(
+        "descriptorType(fd): 'tcp' | 'udp' | 'pipe' | 'tty' | 'file' | 'unknown'"),
+    engine::function<io::set_nonblocking>("setNonblocking(fd)"),
+    engine::function<io::set_socket_option>("setOption(fd, option, value)"),
+    engine::function<io::socket_option>("option(fd, option)"),
+    engine::function<io::reset_on_close>("resetOnClose(fd)"),
+    // Lets everyone read or write the file of a Unix socket.
+    engine::function<io::share_socket_file>("shareFile(fd, readable, writable)"),
+    // With no port, `host` is the path of a Unix socket.
+    engine::function<bind>("bind(fd, host, port, reuseAddress)"),
+    // Returns a descriptor that the caller owns, and whether a service manager opened it.
+    engine::function<open_bound>(
+        "openBound(host, port, datagram, reuseAddress, reusePort, ipv6Only) -> [fd, isActivated]"),
+    // Takes over `fd`, even if it fails. Returns a stream, which will get a Connect event.
+    engine::function<connect>("connect(fd, host, port): ResourceId"),
+    // Takes over `fd`, even if it fails, and removes `file` when closed. `onAccept` gets a stream
+    // or an errno.
+    engine::function<listen>("listen(fd, backlog, file, onAccept(stream: ResourceId)): ResourceId"),
+    // While a listener is not accepting, connections wait in the kernel's queue.
+    engine::function<set_accepting>("setAccepting(listener, accepting)"),
+    engine::function<name<false>>("localName(fd)"),
+    engine::function<name<true>>("peerName(fd)"),
 };
 const engine::Binding kBinding("socket", kExports);
 

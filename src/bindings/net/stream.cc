@@ -7,6 +7,7 @@
 
 #include "connection/connection.h"
 #include "connection/outgoing.h"
+#include "io/descriptors.h"
 #include "io/error.h"
 #include "io/fd_stream.h"
 
@@ -75,29 +76,49 @@ Result<void> receive_descriptors(Connection& handle, bool receive) {
 
 Result<void> attach_descriptor(Connection& handle, int fd) {
   io::FdStream* stream = GYRE_TRY(unfiltered(handle));
-  Fd copy(fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
+  Fd copy = io::duplicate(fd);
   if (!copy) return io::system_error(errno, "write");
   stream->attach_descriptor(std::move(copy));
   return {};
 }
 
 constexpr engine::Export kExports[] = {
-    engine::function<open>("open"),
-    engine::function<&Connection::listen>("listen"),
-    engine::function<set_reading>("setReading"),
-    engine::function<write>("write"),
-    engine::function<writev>("writev"),
-    engine::function<shutdown>("shutdown"),
-    engine::function<confirm>("confirm"),
-    engine::function<send_held>("sendHeld"),
-    engine::function<Connection::send_all_queued>("sendAllQueued"),
-    engine::function<descriptor>("descriptor"),
-    engine::function<queued>("queued"),
-    engine::function<bytes_read>("bytesRead"),
-    engine::function<bytes_written>("bytesWritten"),
-    engine::function<flush_blocking>("flushBlocking"),
-    engine::function<receive_descriptors>("receiveDescriptors"),
-    engine::function<attach_descriptor>("attachDescriptor"),
+    engine::enumeration<connection::StreamEvent>("StreamEvent"),
+    // 0 if all is sent; a negative errno; or a count of queued bytes, and then a Drain event
+    // follows.
+    engine::alias("WriteStatus: number"),
+    // Takes over a connected socket, pipe or terminal. All but a socket block unless O_NONBLOCK is
+    // set.
+    engine::function<open>("open(fd)"),
+    // The listener runs in the async context of this call.
+    engine::function<&Connection::listen>("listen(id, listener(event, value))"),
+    // Returns 0 or a negative errno.
+    engine::function<set_reading>("setReading(id, reading)"),
+    // A string is sent as UTF-8 unless `latin1` is set. Unless it is `watched`, 0 may mean held for
+    // a run.
+    engine::function<write>(
+        "write(id, data: string | ArrayBufferView, latin1, watched): WriteStatus"),
+    engine::function<writev>(
+        "writev(id, pieces: (string | ArrayBufferView)[], watched): WriteStatus"),
+    // Ends the writing side once the queue is sent.
+    engine::function<shutdown>("shutdown(id): WriteStatus"),
+    // Sends what is held for a run, and gives the status of all that has been written.
+    engine::function<confirm>("confirm(id): WriteStatus"),
+    // Sends what any stream has held for a run.
+    engine::function<send_held>("sendHeld()"),
+    // Before the realm ends: gives the kernel what it will take of every stream's queue.
+    engine::function<Connection::send_all_queued>("sendAllQueued()"),
+    engine::function<descriptor>("descriptor(id)"),
+    engine::function<queued>("queued(id)"),
+    engine::function<bytes_read>("bytesRead(id)"),
+    // Includes what is still queued.
+    engine::function<bytes_written>("bytesWritten(id)"),
+    // Blocks until the queue is sent or the reader is gone.
+    engine::function<flush_blocking>("flushBlocking(id)"),
+    // Unix sockets only. Until this is on, a descriptor that arrives is closed.
+    engine::function<receive_descriptors>("receiveDescriptors(id, receive)"),
+    // Unix sockets only. Sends a copy of `fd` with the next write, which must not be empty.
+    engine::function<attach_descriptor>("attachDescriptor(id, fd)"),
 };
 const engine::Binding kBinding("stream", kExports);
 

@@ -25,8 +25,10 @@ void stop_serving(runtime::Realm& realm) {
 }
 
 constexpr engine::Export kExports[] = {
-    engine::function<stop_serving>("stopServing"),
-    engine::function<io::limit_waiting>("limitWaiting"),
+    // Stops the workers and closes every port and connection.
+    engine::function<stop_serving>("stopServing()"),
+    // From now on, writes to stdout and stderr give up on a reader that has stalled.
+    engine::function<io::limit_waiting>("limitWaiting()"),
 };
 const engine::Binding kBinding("ending", kExports);
 

@@ -63,33 +63,14 @@ void read_clock(MutableBytes into) {
 const uint64_t kStartedNs = uv_hrtime();
 double uptime() { return static_cast<double>(uv_hrtime() - kStartedNs) / kNsPerSecond; }
 
-int64_t microseconds(timeval time) { return time.tv_sec * 1'000'000 + time.tv_usec; }
-
-auto cpu_usage(bool thread_only) {
-  rusage used{};
-  getrusage(thread_only ? RUSAGE_THREAD : RUSAGE_SELF, &used);
-  return std::pair(microseconds(used.ru_utime), microseconds(used.ru_stime));
-}
-
 std::vector<int64_t> resource_usage() {
   rusage used{};
   getrusage(RUSAGE_SELF, &used);
-  return {microseconds(used.ru_utime),
-          microseconds(used.ru_stime),
-          used.ru_maxrss,
-          used.ru_ixrss,
-          used.ru_idrss,
-          used.ru_isrss,
-          used.ru_minflt,
-          used.ru_majflt,
-          used.ru_nswap,
-          used.ru_inblock,
-          used.ru_oublock,
-          used.ru_msgsnd,
-          used.ru_msgrcv,
-          used.ru_nsignals,
-          used.ru_nvcsw,
-          used.ru_nivcsw};
+  const auto [user, system] = io::cpu_usage(false);
+  return {user,           system,           used.ru_maxrss,  used.ru_ixrss,
+          used.ru_idrss,  used.ru_isrss,    used.ru_minflt,  used.ru_majflt,
+          used.ru_nswap,  used.ru_inblock,  used.ru_oublock, used.ru_msgsnd,
+          used.ru_msgrcv, used.ru_nsignals, used.ru_nvcsw,   used.ru_nivcsw};
 }
 
 auto heap_usage(v8::Isolate* isolate) {
@@ -125,7 +106,7 @@ constexpr engine::Export kExports[] = {
     engine::function<read_clock>("readClock(into: Uint32Array)"),
     engine::function<uptime>("uptime()"),
     // In microseconds.
-    engine::function<cpu_usage>("cpuUsage(threadOnly) -> [user, system]"),
+    engine::function<io::cpu_usage>("cpuUsage(threadOnly) -> [user, system]"),
     // The fields of getrusage(), in order.
     engine::function<resource_usage>("resourceUsage()"),
     engine::function<heap_usage>("heapUsage() -> [total, used, external, arrayBuffers]"),

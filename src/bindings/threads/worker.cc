@@ -7,11 +7,10 @@
 
 #include "runtime/threads/worker.h"
 
-#include <sys/resource.h>
-
-#include "cli/parser.h"
+#include "io/process/self.h"
 #include "runtime/diagnostics/heap.h"
 #include "runtime/diagnostics/profiler.h"
+#include "runtime/flags/parser.h"
 #include "runtime/threads/descriptors.h"
 #include "runtime/threads/resource_address.h"
 
@@ -63,7 +62,7 @@ Result<void> blame(std::string_view source, const Result<void>& result) {
 
 // Its own execArgv replaces the parent's flags, but for those that are the whole process's.
 Result<runtime::Launch> launch_for(const runtime::Launch& parent, WorkerOptions& options) {
-  cli::Parser parser;
+  runtime::FlagParser parser;
   parser.launch = parent;
   if (options.flags) parser.forget_thread_flags();
   if (options.flags_variable) {
@@ -160,12 +159,7 @@ Result<ByteBuffer> heap_snapshot(Realm& realm, runtime::SnapshotOptions options)
   return runtime::heap_snapshot(realm.isolate(), options);
 }
 
-Result<std::pair<int64_t, int64_t>> cpu_usage(Realm&) {
-  rusage used{};
-  getrusage(RUSAGE_THREAD, &used);
-  const auto microseconds = [](timeval time) { return time.tv_sec * 1'000'000 + time.tv_usec; };
-  return std::pair(microseconds(used.ru_utime), microseconds(used.ru_stime));
-}
+Result<std::pair<int64_t, int64_t>> cpu_usage(Realm&) { return io::cpu_usage(true); }
 
 auto start_cpu(Realm& realm, runtime::CpuSampling sampling) {
   return realm.state<Profiler>().start_cpu(realm.isolate(), sampling);

@@ -80,12 +80,19 @@ std::string Comments::of_table(const engine::Label& first_row) const {
 std::vector<std::string> Comments::of_enumerators(
     const std::string& name, const std::vector<std::string>& enumerators) const {
   std::vector<std::string> comments(enumerators.size());
+  const std::string declaration = "enum class " + name.substr(name.rfind(':') + 1) + " ";
+  const auto opens_its_namespace = [&](const std::string& line) {
+    constexpr size_t kStart = sizeof "namespace";
+    return line.starts_with("namespace ") &&
+           name.starts_with(line.substr(kStart, line.find(' ', kStart) - kStart) + "::");
+  };
   for (const auto& [path, lines] : files_) {
+    if (std::ranges::none_of(lines, opens_its_namespace)) continue;
     for (auto head = lines.begin(); head != lines.end(); ++head) {
-      if (!head->starts_with("enum class " + name + " ")) continue;
+      if (!head->starts_with(declaration)) continue;
       const auto end =
           std::find_if(head, lines.end(), [](auto& line) { return line.ends_with("};"); });
-      // Several enums may have the name. Only the right one has every enumerator.
+      // Enums of several classes may have the name. Only the right one has every enumerator.
       const auto has = [&](const std::string& enumerator) {
         return std::any_of(head, end, [&](auto& line) { return line.starts_with(enumerator); });
       };

@@ -23,7 +23,7 @@ class Comments {
   std::string of_row(const engine::Label& label) const;
   // The comment above the table that has this row.
   std::string of_table(const engine::Label& first_row) const;
-  // The comment above or after each of these enumerators of `enum class NAME`.
+  // The comment above or after each of these enumerators of the enum with this qualified name.
   std::vector<std::string> of_enumerators(const std::string& name,
                                           const std::vector<std::string>& enumerators) const;
 

@@ -201,10 +201,11 @@ class Writer {
     Strings enumerators;
     for (const JsType& part : type.parts) {
       // "... = space::Enum::kName]"
-      const Strings steps = split_outside_brackets(
-          std::string_view(part.text).substr(std::string_view(part.text).rfind("= ")), ':');
-      enumerators.push_back(steps.back().substr(0, steps.back().size() - 1));
-      native_name = steps[steps.size() - 3];
+      const std::string text = part.text;
+      const size_t start = text.rfind("= ") + 2;
+      const size_t last_step = text.rfind("::");
+      native_name = text.substr(start, last_step - start);
+      enumerators.push_back(text.substr(last_step + 2, text.size() - last_step - 3));
     }
     const Strings comments = comments_.of_enumerators(native_name, enumerators);
     std::string text = "export const enum " + name + " {\n";
@@ -354,13 +355,11 @@ class Writer {
 
 }  // namespace
 
-std::map<std::string, std::string> declarations(
-    const Comments& comments, const std::function<bool(const std::string&)>& is_hand_written) {
+std::map<std::string, std::string> declarations(const Comments& comments) {
   const Catalogue catalogue;
   std::map<std::string, std::string> files{{"common.d.ts", heading("src/build/declare") + kCommon}};
   for (const auto& [name, rows] : catalogue.tables) {
-    if (!is_hand_written(name + ".d.ts"))
-      files[name + ".d.ts"] = Writer(catalogue, comments, name).write();
+    files[name + ".d.ts"] = Writer(catalogue, comments, name).write();
   }
   return files;
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <map>
 #include <string>
 
@@ -10,7 +9,6 @@ namespace gyre::declare {
 
 // The text of every file of lib/native, by name, for the bindings that are linked in. Throws a
 // std::runtime_error that names the row if a label does not fit its C++.
-std::map<std::string, std::string> declarations(
-    const Comments& comments, const std::function<bool(const std::string&)>& is_hand_written);
+std::map<std::string, std::string> declarations(const Comments& comments);
 
 }  // namespace gyre::declare

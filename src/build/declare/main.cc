@@ -36,14 +36,10 @@ void report_difference(const fs::path& path, const std::string& wanted) {
 }
 
 bool run(bool writing, const fs::path& root, const fs::path& folder) {
-  const auto is_hand_written = [&](const std::string& name) {
-    return fs::exists(folder / name) && !read(folder / name).starts_with("// Generated");
-  };
-  auto files = gyre::declare::declarations(gyre::declare::Comments(root), is_hand_written);
+  auto files = gyre::declare::declarations(gyre::declare::Comments(root));
   // A file that no binding accounts for is wanted empty.
-  for (const auto& entry : fs::directory_iterator(folder)) {
-    if (!is_hand_written(entry.path().filename())) files.try_emplace(entry.path().filename());
-  }
+  for (const auto& entry : fs::directory_iterator(folder))
+    files.try_emplace(entry.path().filename());
 
   bool in_step = true;
   for (const auto& [name, text] : files) {

@@ -2,18 +2,18 @@
 
 #include "cli/configure.h"
 #include "cli/inherited.h"
-#include "cli/node_link.h"
-#include "cli/options.h"
 #include "cli/run_script.h"
 #include "cli/serving.h"
 #include "cli/watch/restarter.h"
 #include "connection/serving_host.h"
 #include "engine/platform.h"
 #include "engine/time_zones.h"
+#include "io/process/node_link.h"
 #include "io/process/signals.h"
 #include "modules/load_report.h"
 #include "runtime/cleanup.h"
 #include "runtime/diagnostics/profile_files.h"
+#include "runtime/flags/options.h"
 #include "runtime/milestones.h"
 #include "runtime/realm.h"
 #include "runtime/version.h"
@@ -45,7 +45,7 @@ int print_status(const std::string& program, std::string_view endpoint) {
 }
 
 int print_version(const std::string& program) {
-  const auto version = cli::runs_as_node(program) ? runtime::kNodeApiVersion : runtime::version();
+  const auto version = io::runs_as_node(program) ? runtime::kNodeApiVersion : runtime::version();
   return print("v" + std::string(version) + "\n");
 }
 
@@ -108,7 +108,7 @@ int run(const std::string& program, std::span<const std::string> words) {
   launch->program = program;
   const auto& options = launch->options;
   if (options.contains("--version")) return print_version(program);
-  if (options.contains("--help")) return print(cli::help_text());
+  if (options.contains("--help")) return print(runtime::help_text());
   if (const auto title = options.find("--title"); title != options.end()) {
     uv_set_process_title(title->second.back().c_str());
   }

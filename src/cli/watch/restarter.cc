@@ -6,14 +6,14 @@
 #include <format>
 #include <list>
 
-#include "cli/watch/file_set.h"
-#include "cli/watch/load_pipe.h"
 #include "cli/watch/strays.h"
 #include "io/error.h"
 #include "io/files/watch.h"
 #include "io/process/stdio.h"
 #include "serve/log.h"
 #include "serve/readable.h"
+#include "watch/file_set.h"
+#include "watch/load_pipe.h"
 
 namespace gyre::cli {
 namespace {
@@ -77,8 +77,8 @@ class Restarter {
   io::Timer overdue_{loop_, [this] { on_overdue(); }};
   io::Timer tree_settled_{loop_, [this] { on_change(changed_); }};
   // These are made anew for each run.
-  std::optional<FileSet> files_;
-  std::optional<LoadPipe> loads_;
+  std::optional<watch::FileSet> files_;
+  std::optional<watch::LoadPipe> loads_;
   std::list<io::files::Watch> trees_;
   std::optional<io::ChildWatch> program_;
 };
@@ -130,12 +130,12 @@ Result<void> Restarter::start() {
 
 void Restarter::watch_tree(const std::string& root) {
   const auto on_event = [this, root](const Result<io::files::Watch::Change>& change) {
-    if (!change) return warn_of_unwatched(change.error());
+    if (!change) return watch::warn_of_unwatched(change.error());
     changed_ = root + '/' + change->name;
-    tree_settled_.start(kSettleMs);
+    tree_settled_.start(watch::kSettleMs);
   };
   const Result<void> started = trees_.emplace_back(notifier_, Path{root}, true, on_event).start();
-  if (!started) warn_of_unwatched(started.error());
+  if (!started) watch::warn_of_unwatched(started.error());
 }
 
 void Restarter::on_change(const std::string& path) {

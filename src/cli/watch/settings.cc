@@ -5,7 +5,7 @@
 #include <cstring>
 #include <ranges>
 
-#include "cli/node_link.h"
+#include "io/process/node_link.h"
 #include "io/process/self.h"
 #include "modules/load_report.h"
 #include "modules/paths.h"
@@ -44,7 +44,7 @@ std::vector<int> descriptors_to_share() {
 
 Result<io::Command> command_for(const runtime::Launch& launch, std::span<const std::string> words,
                                 std::span<char* const> environment) {
-  io::Command command{.file = {GYRE_TRY(own_path(launch.program))},
+  io::Command command{.file = {GYRE_TRY(io::own_path(launch.program))},
                       .arguments = {{launch.program}},
                       .stdio = descriptors_to_share()};
   for (const std::string& word : words) command.arguments.push_back({word});

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/guarded.h"
+#include "io/descriptors.h"
 #include "io/net/socket.h"
 
 namespace gyre::io {
@@ -39,8 +40,6 @@ int number_in(const char* variable) {
   return std::from_chars(text.begin(), text.end(), number).ptr == text.end() ? number : 0;
 }
 
-Fd copy_of(int fd) { return Fd(fcntl(fd, F_DUPFD_CLOEXEC, kFirstActivated)); }
-
 bool is_same_place(const Address& a, const Address& b) {
   if (a.family() != b.family() || a.port() != b.port()) return false;
   if (a.family() != AF_UNIX || a.text().starts_with('\0')) return a.text() == b.text();
@@ -67,7 +66,7 @@ void note_activated_sockets() {
     Address address;
     if (is_stream_listener(fd) &&
         address.fill([&](auto... room) { return getsockname(fd, room...); }) == 0) {
-      activated.lock()->push_back({copy_of(fd), address});
+      activated.lock()->push_back({duplicate(fd), address});
     }
   }
 }
@@ -79,7 +78,7 @@ Fd activated_socket(const Address& wanted) {
       return suits(wanted, each.address) && each.is_free();
     });
     if (found == sockets->end()) continue;
-    Fd copy = copy_of(found->socket.get());
+    Fd copy = duplicate(found->socket.get());
     found->last_copy = copy.get();
     return copy;
   }

@@ -14,7 +14,7 @@ T or_errno(T result) {
   return result < 0 ? -errno : result;
 }
 
-// An option with one meaning on IPv4 and IPv6. lib/native/socket.d.ts has the same list.
+// An option with one meaning on IPv4 and IPv6.
 enum class SocketOption {
   kReuseAddress,
   kReusePort,

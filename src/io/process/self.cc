@@ -1,6 +1,7 @@
 #include "io/process/self.h"
 
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <uv.h>
@@ -53,6 +54,13 @@ Result<void> change_directory(const Path& path) {
   if (chdir(path.c_str()) == 0) return {};
   const int number = errno;
   return system_error(number, "chdir", working_directory().value_or(""), path.bytes);
+}
+
+std::pair<int64_t, int64_t> cpu_usage(bool thread_only) {
+  rusage used{};
+  getrusage(thread_only ? RUSAGE_THREAD : RUSAGE_SELF, &used);
+  const auto microseconds = [](timeval time) { return time.tv_sec * 1'000'000 + time.tv_usec; };
+  return {microseconds(used.ru_utime), microseconds(used.ru_stime)};
 }
 
 mode_t file_mode_mask() { return known_mask(); }

@@ -19,6 +19,8 @@ mode_t file_mode_mask();
 // Returns the one before.
 mode_t set_file_mode_mask(mode_t mask);
 Result<size_t> resident_bytes();
+// The user and the system time, in microseconds.
+std::pair<int64_t, int64_t> cpu_usage(bool thread_only);
 
 std::string process_title();
 void set_process_title(const std::string& title);

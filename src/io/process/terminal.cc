@@ -1,6 +1,5 @@
 #include "io/process/terminal.h"
 
-#include <fcntl.h>
 #include <sys/ioctl.h>
 #include <termios.h>
 #include <unistd.h>
@@ -10,6 +9,7 @@
 #include <csignal>
 
 #include "base/fd.h"
+#include "io/descriptors.h"
 #include "io/process/signals.h"
 
 namespace gyre::io {
@@ -30,7 +30,7 @@ std::optional<std::pair<int, int>> terminal_size(int fd) {
 int set_raw_mode(int fd, bool raw) {
   restore_terminal();
   if (!raw) return 0;
-  Fd copy(fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
+  Fd copy = duplicate(fd);
   if (!copy || tcgetattr(fd, &found_settings) < 0) return -errno;
   termios settings = found_settings;
   cfmakeraw(&settings);

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "base/check.h"
+#include "io/descriptors.h"
 #include "io/send_list.h"
 #include "serve/queue.h"
 
@@ -268,7 +269,7 @@ Fd ConnectionRegistry::take(const Idle& connection) {
   sentinel_thread_.check();
   Fd copy;
   give_up(connection, [&](int fd) {
-    copy = Fd(fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
+    copy = io::duplicate(fd);
     return static_cast<bool>(copy);
   });
   return copy;

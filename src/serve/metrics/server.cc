@@ -6,6 +6,7 @@
 #include "http/syntax.h"
 #include "io/error.h"
 #include "io/fd_stream.h"
+#include "io/net/bind.h"
 #include "io/net/socket.h"
 #include "serve/log.h"
 #include "serve/metrics/page.h"
@@ -105,8 +106,8 @@ Result<std::unique_ptr<MetricsServer>> MetricsServer::open(io::Loop& loop,
   const int fd = io::open_socket(address.ip_version(), false);
   if (fd < 0) return refuse(fd);
   std::unique_ptr<MetricsServer> server(new MetricsServer(loop, Fd(fd), table));
-  io::set_socket_option(fd, io::SocketOption::kReuseAddress, 1);
-  if (::bind(fd, address.get(), address.size()) < 0) return refuse(errno);
+  if (const int status = io::bind_socket(fd, address, {.reuse_address = true}))
+    return refuse(status);
   if (const int status = server->acceptor_.listen(kMostClients * 2)) return refuse(status);
   if (address.port() == 0) {
     io::Address bound;

@@ -6,14 +6,14 @@
 #include <vector>
 
 #include "base/result.h"
-#include "cli/options.h"
+#include "runtime/flags/options.h"
 #include "runtime/launch.h"
 
-namespace gyre::cli {
+namespace gyre::runtime {
 
 // Gathers flags from several sources into a Launch. Where they disagree, the last one read counts.
 // An error's message is one line for the user.
-class Parser {
+class FlagParser {
  public:
   // Flags up to the first word that is not one, then the script and its arguments.
   Result<void> read_command_line(std::span<const std::string> words);
@@ -28,7 +28,7 @@ class Parser {
   // Whether a flag was given, and not negated afterwards.
   bool enabled(std::string_view name) const;
 
-  runtime::Launch launch;
+  Launch launch;
   std::vector<std::string> v8_flags;
   // What children should see of each variable that holds a flag which they must not inherit.
   std::map<std::string, std::string> inheritable_variables;
@@ -44,4 +44,4 @@ class Parser {
   Result<const Option*> read_flag(Words& words, Source source, std::string_view variable);
 };
 
-}  // namespace gyre::cli
+}  // namespace gyre::runtime

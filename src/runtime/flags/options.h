@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace gyre::cli {
+namespace gyre::runtime {
 
 struct Option {
   enum Trait {
@@ -37,4 +37,4 @@ std::vector<std::string> environment_flags();
 
 std::string help_text();
 
-}  // namespace gyre::cli
+}  // namespace gyre::runtime

@@ -1,4 +1,4 @@
-#include "cli/parser.h"
+#include "runtime/flags/parser.h"
 
 #include <algorithm>
 #include <bit>
@@ -7,7 +7,7 @@
 #include <iomanip>
 #include <sstream>
 
-namespace gyre::cli {
+namespace gyre::runtime {
 namespace {
 
 Failure refuse(std::string message) { return fail("", std::move(message)); }
@@ -53,14 +53,14 @@ std::string join_words(std::span<const std::string> words) {
 
 }  // namespace
 
-Result<void> Parser::read_command_line(Words words) {
+Result<void> FlagParser::read_command_line(Words words) {
   launch.exec_arguments = GYRE_TRY(read_flags(words, Source::kCommandLine));
   if (!words.empty() && words.front() == "--") words = words.subspan(1);
   launch.arguments.assign(words.begin(), words.end());
   return {};
 }
 
-Result<void> Parser::read_variable(std::string_view name, std::string_view value) {
+Result<void> FlagParser::read_variable(std::string_view name, std::string_view value) {
   const std::vector<std::string> all = GYRE_TRY(split_words(name, value));
   Words words = all;
   std::vector<std::string> kept = GYRE_TRY(read_flags(words, Source::kVariable, name));
@@ -70,21 +70,21 @@ Result<void> Parser::read_variable(std::string_view name, std::string_view value
   return refuse("-- is not allowed in " + std::string(name));
 }
 
-Result<void> Parser::read_worker_flags(Words words) {
+Result<void> FlagParser::read_worker_flags(Words words) {
   const Words all = words;
   GYRE_TRY(read_flags(words, Source::kWorker));
   launch.exec_arguments.assign(all.begin(), words.begin());
   return {};
 }
 
-void Parser::forget_thread_flags() {
+void FlagParser::forget_thread_flags() {
   std::erase_if(launch.options, [](const auto& given) {
     return !find_option(given.first)->has(Option::kWholeProcess);
   });
 }
 
-Result<std::vector<std::string>> Parser::read_flags(Words& words, Source source,
-                                                    std::string_view variable) {
+Result<std::vector<std::string>> FlagParser::read_flags(Words& words, Source source,
+                                                        std::string_view variable) {
   std::vector<std::string> inheritable;
   while (!words.empty() && looks_like_flag(words.front()) && words.front() != "--") {
     const auto first = words.begin();
@@ -95,7 +95,8 @@ Result<std::vector<std::string>> Parser::read_flags(Words& words, Source source,
   return inheritable;
 }
 
-Result<const Option*> Parser::read_flag(Words& words, Source source, std::string_view variable) {
+Result<const Option*> FlagParser::read_flag(Words& words, Source source,
+                                            std::string_view variable) {
   const std::string& word = words.front();
   words = words.subspan(1);
   const size_t equals = word.starts_with("--") ? word.find('=') : std::string::npos;
@@ -149,13 +150,13 @@ Result<const Option*> Parser::read_flag(Words& words, Source source, std::string
   return option;
 }
 
-bool Parser::enabled(std::string_view name) const {
+bool FlagParser::enabled(std::string_view name) const {
   const auto found = launch.options.find(name);
   return found != launch.options.end() &&
          (found->second.back() != "false" || !find_option(name)->is_switch());
 }
 
-Result<void> Parser::check() const {
+Result<void> FlagParser::check() const {
   constexpr std::pair<const char*, const char*> kExclusive[] = {
       {"--check", "--eval"},
       {"--test", "--check"},
@@ -213,4 +214,4 @@ Result<void> Parser::check() const {
   return {};
 }
 
-}  // namespace gyre::cli
+}  // namespace gyre::runtime

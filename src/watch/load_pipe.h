@@ -7,7 +7,7 @@
 #include "io/poller.h"
 #include "modules/load_report.h"
 
-namespace gyre::cli {
+namespace gyre::watch {
 
 // Receives what processes say they have loaded. It does not keep the loop running.
 class LoadPipe final : private io::Watcher {
@@ -31,4 +31,4 @@ class LoadPipe final : private io::Watcher {
   std::string received_;
 };
 
-}  // namespace gyre::cli
+}  // namespace gyre::watch

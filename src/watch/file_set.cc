@@ -1,4 +1,4 @@
-#include "cli/watch/file_set.h"
+#include "watch/file_set.h"
 
 #include <sys/inotify.h>
 
@@ -7,7 +7,7 @@
 #include "modules/paths.h"
 #include "serve/log.h"
 
-namespace gyre::cli {
+namespace gyre::watch {
 
 using modules::Stamp;
 
@@ -73,4 +73,4 @@ void FileSet::compare() {
   if (changed) listener_(*changed);
 }
 
-}  // namespace gyre::cli
+}  // namespace gyre::watch

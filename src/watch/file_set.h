@@ -6,7 +6,7 @@
 #include "io/timer.h"
 #include "modules/load_report.h"
 
-namespace gyre::cli {
+namespace gyre::watch {
 
 // A save or a build is many events, and is taken to be over after this long without one.
 constexpr uint64_t kSettleMs = 100;
@@ -44,4 +44,4 @@ class FileSet {
   io::Timer settled_;
 };
 
-}  // namespace gyre::cli
+}  // namespace gyre::watch

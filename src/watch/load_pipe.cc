@@ -1,4 +1,4 @@
-#include "cli/watch/load_pipe.h"
+#include "watch/load_pipe.h"
 
 #include <fcntl.h>
 
@@ -6,7 +6,7 @@
 
 #include "io/error.h"
 
-namespace gyre::cli {
+namespace gyre::watch {
 
 Result<void> LoadPipe::open() {
   std::array<int, 2> ends{};
@@ -26,4 +26,4 @@ void LoadPipe::on_ready(uint32_t) {
   received_.erase(0, received_.size() - rest.size());
 }
 
-}  // namespace gyre::cli
+}  // namespace gyre::watch

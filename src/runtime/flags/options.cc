@@ -1,11 +1,11 @@
 // Every flag that gyre knows. lib/ reads them through core/library/options.
 
-#include "cli/options.h"
+#include "runtime/flags/options.h"
 
 #include <algorithm>
 #include <utility>
 
-namespace gyre::cli {
+namespace gyre::runtime {
 namespace {
 
 using enum Option::Trait;
@@ -258,4 +258,4 @@ std::string help_text() {
   return text.append(kEnvironment);
 }
 
-}  // namespace gyre::cli
+}  // namespace gyre::runtime

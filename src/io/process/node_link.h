@@ -6,7 +6,7 @@
 
 #include "base/result.h"
 
-namespace gyre::cli {
+namespace gyre::io {
 
 bool runs_as_node(const std::string& program);
 
@@ -14,4 +14,4 @@ bool runs_as_node(const std::string& program);
 // it is the link if gyre was started by one.
 Result<std::string> own_path(const std::string& program);
 
-}  // namespace gyre::cli
+}  // namespace gyre::io

@@ -1,4 +1,4 @@
-#include "cli/node_link.h"
+#include "io/process/node_link.h"
 
 #include <sys/auxv.h>
 
@@ -6,7 +6,7 @@
 
 #include "io/process/self.h"
 
-namespace gyre::cli {
+namespace gyre::io {
 
 bool runs_as_node(const std::string& program) {
   return program == "node" || program.ends_with("/node");
@@ -23,7 +23,7 @@ Result<std::string> own_path(const std::string& program) {
     const auto path = std::filesystem::canonical(named.parent_path(), error) / "node";
     return std::filesystem::equivalent(path, "/proc/self/exe", error) ? path : "";
   }();
-  return link.empty() ? io::executable_path() : link;
+  return link.empty() ? executable_path() : link;
 }
 
-}  // namespace gyre::cli
+}  // namespace gyre::io
