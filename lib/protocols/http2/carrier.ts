@@ -30,6 +30,13 @@ function onGone(this: Socket): void {
   this[kConnection]?.onDisconnected();
 }
 
+function onEnd(socket: Socket): void {
+  const connection = socket[kConnection];
+  // Requests must fail after the socket's 'close', by which gRPC tells a lost connection from a cancellation.
+  if (connection?.isServer === false && connection.exchanges.size > 0) socket.destroy();
+  else connection?.onDisconnected();
+}
+
 function onData(this: Socket, chunk: Uint8Array | string): void {
   const link = this[kConnection]?.link;
   if (link)
@@ -49,7 +56,7 @@ export function startCarrying(socket: Socket, link: number): boolean {
   const stream = socket.readableLength === 0 ? nativeStreamOf(socket) : 0;
   if (stream !== 0) native.attach(link, stream);
   else socket.on('data', onData).resume();
-  socket.on('end', () => nextTick(() => onGone.call(socket)));
+  socket.on('end', () => nextTick(onEnd, socket));
   return stream !== 0;
 }
 

@@ -69,6 +69,8 @@ export class Exchange {
   private onEndWritten: Done | undefined = undefined;
   /** The server has answered in full and wants no more of the request (RFC 9113, section 8.1). */
   private declined = false;
+  /** It was closed before some of the peer's half came, so an END_STREAM proves nothing. */
+  private missedInput = false;
   resetWhenWritten = false;
 
   constructor(
@@ -190,8 +192,9 @@ export class Exchange {
   /** stream.close(): a clean close of a body that is complete waits for it to be sent. */
   close(code: number): void {
     const state = this.stream._writableState;
-    const isEmptyResponse = this.connection.isServer && this.bytesWritten === 0 && state.length === 0;
-    const isComplete = code === ErrorCode.None && (state.ending || isEmptyResponse);
+    // Servers end event streams and tunnels this way. A source that is still piped in had more to say.
+    const endsResponse = this.connection.isServer && this.stream.listenerCount('unpipe') === 0;
+    const isComplete = code === ErrorCode.None && (state.ending || endsResponse);
     // END_STREAM would pass a body that was cut short for a whole one.
     if (!isComplete) this.finished = true;
     else if (this.trailers === Trailers.Wanted) this.sendTrailers({});
@@ -221,6 +224,8 @@ export class Exchange {
     this.onWritten = undefined;
     this.unfinished = this.aborted || this.awaitsEnd || onWritten !== undefined;
     if (onWritten) nextTick(onWritten, cancelledWrite());
+    // Packages that wrap a stream as an HTTP/1 response end it only on 'end' or 'aborted'.
+    if (this.lacksRestOfResponse && !this.aborted) this.abort();
     connection.remove(this);
     execution.observer?.destroyed(this.scope);
 
@@ -251,7 +256,10 @@ export class Exchange {
   }
 
   onData(bytes: ArrayBuffer): void {
-    if (this.closed) return;
+    if (this.closed) {
+      this.missedInput = true;
+      return;
+    }
     this.timing?.mark('timeToFirstByte');
     this.bytesRead += bytes.byteLength;
     this.owed += bytes.byteLength;
@@ -259,7 +267,7 @@ export class Exchange {
   }
 
   onPeerEnded(): void {
-    if (this.closed) return;
+    if (this.missedInput) return;
     this.receivedEnd = true;
     this.stream.push(null);
     // As on a socket, 'end' comes even if nothing is reading, as long as nothing is left to read.
@@ -268,7 +276,13 @@ export class Exchange {
 
   /** A body that has begun ends only by its END_STREAM. A request with no response just ends, as in Node. */
   private stopReading(): void {
-    if (!this.answered) this.stream.push(null);
+    if (this.answered) return;
+    this.missedInput = true;
+    this.stream.push(null);
+  }
+
+  private get lacksRestOfResponse(): boolean {
+    return !this.connection.isServer && this.answered && !this.receivedEnd && !this.stream._readableState.ended;
   }
 
   onWriteDone(): void {
@@ -314,7 +328,8 @@ export class Exchange {
       this.onEndDone();
     }
     if (!this.canStillBeRead(code)) {
-      if (byPeer) this.abandon();
+      // Whoever waits for 'end' must hear that it will not come, even if the script closed the stream.
+      if (byPeer || (this.lacksRestOfResponse && stream.listenerCount('end') > 0)) this.abandon();
       else stream.destroy();
       return;
     }
@@ -351,12 +366,16 @@ export class Exchange {
     this.rstCode = code;
     this.timer?.stop();
     if (!stream._writableState.ending) {
-      this.aborted = true;
-      stream.emit('aborted');
+      this.abort();
       stream.end();
     }
     const { close } = this.connection.channels;
     if (close.hasSubscribers) close.publish({ stream });
+  }
+
+  private abort(): void {
+    this.aborted = true;
+    this.stream.emit('aborted');
   }
 
   private isUnread(): boolean {

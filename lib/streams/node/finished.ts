@@ -20,6 +20,9 @@ export interface FinishedOptions {
 }
 export type FinishedCallback = (error?: NodeJS.ErrnoException) => void;
 
+/** True on a legacy stream whose 'finish' does not mean that all was written. */
+export const kCutShort = Symbol('cut short');
+
 const NO_OPTIONS: FinishedOptions = Object.freeze({});
 
 /** Calls back at most once, in the async context that it was made in. */
@@ -94,6 +97,7 @@ function watchNodeStream(watch: EndWatch, stream: AnyStream, options: FinishedOp
     onSideDone(stream.writable, writes, isWrittenOut);
   };
   const onFinish = () => {
+    if (writes && Reflect.get(stream, kCutShort) === true) return conclude(true);
     isWrittenOut = true;
     onSideDone(stream.readable, reads, isReadOut);
   };

@@ -5,6 +5,7 @@ import { checkFunction, checkObject, checkString } from '../../../core/errors/va
 import type { Listener } from '../../../core/events/emitter';
 import { nextTick } from '../../../core/loop/ticks';
 import { ERR_STREAM_WRITE_AFTER_END } from '../../../streams/node/errors';
+import { kCutShort } from '../../../streams/node/finished';
 import { Stream } from '../../../streams/node/legacy';
 import { linkHeader } from '../../http/link-header';
 import { validateHeaderName } from '../../http/outgoing-fields';
@@ -108,6 +109,10 @@ export class Http2ServerResponse extends Stream {
 
   get finished(): boolean {
     return this[kState].ended;
+  }
+
+  get [kCutShort](): boolean {
+    return this.headersSent && this.stream[kExchange].unfinished;
   }
 
   get sendDate(): boolean {
@@ -332,7 +337,7 @@ function onTimeout(this: ResponseStream): void {
 function onClose(this: ResponseStream): void {
   const response = this[kResponse];
   response[kState].closed = true;
-  const isCutShort = this.headersSent && this[kExchange].unfinished;
-  if (!isCutShort) response.emit('finish');
+  // Even if it was cut short, as in Node: Fastify and its plugins release a request's resources on nothing else.
+  response.emit('finish');
   response.emit('close');
 }

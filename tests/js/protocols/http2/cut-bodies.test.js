@@ -116,7 +116,11 @@ const QUITS = {
 for (const [name, quit] of Object.entries(QUITS)) {
   for (const side of ['client', 'server']) {
     test(`after a ${side}'s ${name}, neither side takes half a body for a whole one`, async (t) => {
-      const { server, client } = await pair(t, (stream) => stream.write('half'));
+      const { server, client } = await pair(t, (stream) => {
+        const source = new PassThrough();
+        source.pipe(stream);
+        source.write('half');
+      });
       const near = client.on('error', () => {}).request({ ':method': 'POST' });
       near.write('half');
       const [[far]] = await Promise.all([once(server, 'stream'), once(near, 'response')]);
@@ -126,6 +130,54 @@ for (const [name, quit] of Object.entries(QUITS)) {
     });
   }
 }
+
+for (const size of [3, 300_000]) {
+  test(`a server's close() ends a response of ${size} bytes that it wrote itself`, async (t) => {
+    const { client } = await pair(t, (stream) => {
+      stream.write(Buffer.alloc(size));
+      stream.write(Buffer.alloc(size));
+      stream.close();
+    });
+    assert.equal((await ask(client)).bytes.length, 2 * size);
+  });
+}
+
+test('a client that closes a stream on the last of its response still gets the end', async (t) => {
+  const { socket, body } = await download(t, []);
+  body.on('data', () => body.close());
+  socket.write(frame(DATA, END_STREAM, 1, Buffer.from('whole')));
+  await once(body, 'end');
+  socket.destroy();
+});
+
+test('a client that closes a stream too early for some of its response gets no end', async (t) => {
+  const { socket, body } = await download(t, []);
+  body.on('data', () => body.close());
+  socket.write(Buffer.concat([0, END_STREAM].map((flags) => frame(DATA, flags, 1, Buffer.from('half')))));
+  await assert.rejects(READERS.events(body), { code: 'ERR_STREAM_PREMATURE_CLOSE' });
+  socket.destroy();
+});
+
+for (const [name, quit] of Object.entries({ ...QUITS, reset: (_, socket) => CUTS['a reset with code 8'](socket) })) {
+  test(`a response that is cut by a ${name} emits 'aborted' once`, async (t) => {
+    const { socket, body } = await download(t, []);
+    const onAborted = t.mock.fn();
+    const closed = closing(body.on('aborted', onAborted).on('error', () => {}));
+    quit(body, socket);
+    await closed;
+    assert.equal(onAborted.mock.callCount(), 1);
+    socket.destroy();
+  });
+}
+
+test("after a hang-up, a client's socket closes before its streams", async (t) => {
+  const { socket, body } = await download(t, []);
+  const onSocketClose = t.mock.fn();
+  body.session.socket.once('close', onSocketClose);
+  socket.end();
+  await closing(body);
+  assert.equal(onSocketClose.mock.callCount(), 1);
+});
 
 test('a response that is destroyed half way is cancelled, which every client takes for a failure', async (t) => {
   const { client } = await pair(t, (stream) => stream.write('half', () => stream.destroy()));

@@ -6,6 +6,7 @@ const { once } = require('node:events');
 const http2 = require('node:http2');
 const { Duplex } = require('node:stream');
 const { text } = require('node:stream/consumers');
+const { finished } = require('node:stream/promises');
 const { test } = require('node:test');
 const { setImmediate: turn } = require('node:timers/promises');
 const { listen, pair } = require('../../support/http2');
@@ -47,21 +48,24 @@ test('nothing is reported as written while the connection holds it, whatever the
 });
 
 for (const code of [0, NGHTTP2_CANCEL]) {
-  test(`writes that a reset with code ${code} drops fail, and the response does not finish`, async (t) => {
+  test(`writes that a reset with code ${code} drops fail, and so does the response`, async (t) => {
     const server = http2.createServer();
     const client = http2.connect(await listen(t, server));
     t.after(() => client.close());
     const stream = client.request();
     const [, response] = await once(server, 'request');
-    const onFinish = t.mock.fn();
-    response.on('finish', onFinish);
+    const seen = [];
+    for (const event of ['finish', 'close']) response.on(event, () => seen.push(event));
+    const failing = assert.rejects(finished(response), { code: 'ERR_STREAM_PREMATURE_CLOSE' });
     const outcomes = ['write', 'write', 'end'].map(
       (method) => new Promise((resolve) => response[method](Buffer.alloc(1_000_000), resolve)),
     );
     await once(stream, 'response');
     stream.close(code);
     for (const error of await Promise.all(outcomes)) assert.ok(error instanceof Error);
-    assert.equal(onFinish.mock.callCount(), 0);
+    await failing;
+    assert.deepEqual(seen, ['finish', 'close']);
+    assert.equal(response.writableFinished, false);
     stream.destroy();
   });
 }
