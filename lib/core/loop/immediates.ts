@@ -94,6 +94,11 @@ export function beforeImmediates<Args extends unknown[]>(callback: (...args: Arg
   opening.push(new Immediate(callback as AnyFunction, args));
 }
 
+/** Runs `callback` once the I/O callbacks, or the immediates, that are now being run are over. */
+export function afterThisPhase(callback: () => unknown): void {
+  (schedule[Slot.ImmediatesPending] === 2 ? afterImmediates : beforeImmediates)(callback);
+}
+
 function runBatch(): void {
   while (batchPosition < batch.length) {
     const immediate = batch[batchPosition] as Immediate;

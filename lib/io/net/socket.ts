@@ -14,7 +14,7 @@ import {
   enterContext,
   withoutContext,
 } from '../../core/loop/context';
-import { afterImmediates } from '../../core/loop/immediates';
+import { afterImmediates, afterThisPhase } from '../../core/loop/immediates';
 import { nextTick } from '../../core/loop/ticks';
 import { setOwner } from '../../core/process/handles';
 import * as native from '../../native/socket';
@@ -41,7 +41,7 @@ import {
 import { toSeconds } from './handle';
 import { BufferReader, type OnReadOptions } from './onread';
 import { StreamHandle } from './stream-handle';
-import { kRelease, kStopReading, kTouch } from './symbols';
+import { kIsPooled, kRelease, kStopReading, kTouch } from './symbols';
 import { IdleTimer } from './timeout';
 import { Tuning } from './tuning';
 
@@ -72,6 +72,7 @@ const kWriteDone = Symbol('writeDone');
 const kIdleTimer = Symbol('idleTimer');
 const kPeerEnded = Symbol('peerEnded');
 const kContext = Symbol('context');
+export const kOnWritten = Symbol('onWritten');
 export const kOnConnect = Symbol('onConnect');
 export const kUseContext = Symbol('useContext');
 
@@ -128,7 +129,10 @@ class SocketMembers extends Duplex {
   declare [kExtras]: Extras | undefined;
   declare [kWriteDone]: Done | undefined;
   declare [kIdleTimer]: IdleTimer<Socket> | undefined;
+  /** Lets a subclass say when a write that was taken at once is done. */
+  [kOnWritten]?(done: Done): void;
   declare [kPeerEnded]: boolean;
+  declare [kIsPooled]: boolean;
   /** The async context of the socket's events. */
   declare [kContext]: AsyncContext;
   declare server: unknown;
@@ -257,7 +261,7 @@ class SocketMembers extends Duplex {
     const id = this._handle?.id;
     if (this.connecting) this.once('connect', () => this._final(done));
     else if (!id) done();
-    else finishWrite(this, streams.shutdown(id), done, 'shutdown');
+    else shutDown(this, id, done);
   }
 
   destroySoon(): void {
@@ -283,11 +287,8 @@ class SocketMembers extends Duplex {
     handle?.close();
     this._handle = null;
     done(error);
-    if (unsent)
-      nextTick(
-        unsent,
-        neverConnected ? ERR_SOCKET_CLOSED_BEFORE_CONNECTION() : errnoError(errorNumber('ECANCELED'), 'write'),
-      );
+    if (unsent && neverConnected) this.once('close', () => unsent(ERR_SOCKET_CLOSED_BEFORE_CONNECTION()));
+    else if (unsent) nextTick(unsent, errnoError(errorNumber('ECANCELED'), 'write'));
     // A turn after 'error', so that code which awaits the one can still listen for the other.
     (handle ? afterImmediates : nextTick)(emitClose, this, Boolean(error));
     const server = this._server;
@@ -464,6 +465,10 @@ export function enterContextOf(socket: Socket): void {
 function onStreamEvent(this: Socket, event: StreamEvent, value: ArrayBuffer | number): void {
   enterContextOf(this);
   this[kTouch]();
+  if (this[kIsPooled] && (event === StreamEvent.End || event === StreamEvent.ReadError)) {
+    this.destroy();
+    return;
+  }
   switch (event) {
     case StreamEvent.Data: {
       const bytes = new FastBuffer(value as ArrayBuffer);
@@ -528,9 +533,18 @@ function finishWrite(socket: Socket, status: WriteStatus, done: Done, syscall = 
   if (status > 0) {
     socket[kWriteDone] = done;
     if (socket[kIdleTimer]) socket[kIdleTimer].lastUnsent = status;
+  } else if (status === 0 && socket[kOnWritten]) {
+    socket[kOnWritten](done);
   } else {
     done(status < 0 ? errnoError(status, syscall) : null);
   }
+}
+
+/** It is never done at once, so a socket that is destroyed straight after end() does not say that it has finished. */
+function shutDown(socket: Socket, id: number, done: Done): void {
+  const status = streams.shutdown(id);
+  if (status === 0) afterThisPhase(done);
+  else finishWrite(socket, status, done, 'shutdown');
 }
 
 function wantDescriptors(socket: Socket): void {
@@ -681,7 +695,7 @@ export const Socket = callableClass(function Socket(this: SocketMembers, given?:
   this[kExtras] = undefined;
   this[kWriteDone] = undefined;
   this[kIdleTimer] = undefined;
-  this[kPeerEnded] = false;
+  this[kPeerEnded] = this[kIsPooled] = false;
   initDuplex(this, {
     ...options,
     allowHalfOpen: Boolean(options.allowHalfOpen),

@@ -14,3 +14,5 @@ export const kTouch = Symbol('touch');
 export const kStopReading = Symbol('stopReading');
 /** A TLS client's method `(options)`: why its peer will not do for another request, if there is a reason. */
 export const kRefuseReuse = Symbol('refuseReuse');
+/** True of a socket that waits in a pool for its next use. The peer's end then closes it at once. */
+export const kIsPooled = Symbol('isPooled');

@@ -19,10 +19,9 @@ import { beforeImmediates } from '../../core/loop/immediates';
 import { nextTick } from '../../core/loop/ticks';
 import type { ResourceId } from '../../native/resource';
 import * as native from '../../native/tls';
-import type { BufferedWrite } from '../../streams/node/types';
 import { bridgeDuplex } from '../net/duplex-bridge';
 import { ERR_SOCKET_CLOSED } from '../net/errors';
-import { kOnConnect, listenToHandle, Socket, type SocketOptions, setReading } from '../net/socket';
+import { kOnConnect, kOnWritten, listenToHandle, Socket, type SocketOptions, setReading } from '../net/socket';
 import { StreamHandle } from '../net/stream-handle';
 import { kRefuseReuse, kTouch } from '../net/symbols';
 import type { ConnectOptions } from './connect';
@@ -84,12 +83,10 @@ class TlsSocketMembers extends Socket {
     this._parent?.[kTouch]();
   }
 
-  override _write(chunk: string | Uint8Array, encoding: BufferEncoding, done: Done): void {
-    super._write(chunk, encoding, untilEndOfTurn(this, done));
-  }
-
-  override _writev(writes: BufferedWrite[], done: Done): void {
-    super._writev(writes, untilEndOfTurn(this, done));
+  /** A write lasts for the rest of its turn, so that the writes behind it share a record instead of each paying for one. */
+  override [kOnWritten](done: Done): void {
+    this[kLastingWrite] = done;
+    beforeImmediates(endLastingWrite, this, null);
   }
 
   override _destroy(error: Error | null, done: Done): void {
@@ -228,15 +225,6 @@ class TlsSocketMembers extends Socket {
   get ssl(): { verifyError(): Error | null } | null {
     return this.destroyed ? null : { verifyError: () => ask(this, native.verificationError) ?? null };
   }
-}
-
-/** A write lasts for the rest of its turn, so that the writes behind it share a record instead of each paying for one. */
-function untilEndOfTurn(socket: TlsSocketMembers, done: Done): Done {
-  return (error) => {
-    if (error) return done(error);
-    socket[kLastingWrite] = done;
-    beforeImmediates(endLastingWrite, socket, null);
-  };
 }
 
 function endLastingWrite(socket: TlsSocketMembers, error: Error | null): void {

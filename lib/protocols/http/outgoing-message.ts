@@ -137,7 +137,7 @@ class OutgoingMessageMembers extends Stream {
   get writableFinished(): boolean {
     if (!this.finished) return false;
     sendHeld();
-    return (this[kFlags] & Flag.Sent) !== 0 || (this.outputSize === 0 && this[kWire]?.confirm() !== false);
+    return (this[kFlags] & Flag.Sent) !== 0;
   }
   get writableLength(): number {
     this[kWire]?.confirm();
@@ -150,7 +150,8 @@ class OutgoingMessageMembers extends Stream {
     return !this.destroyed && !this.finished && (this[kFlags] & Flag.NeedsDrain) !== 0;
   }
   get writableCorked(): number {
-    return this[kRare]?.corks ?? 0;
+    // A write corks the message for the rest of its tick.
+    return this[kRare]?.corks || (this[kWire]?.isCorked ? 1 : 0);
   }
   get writableObjectMode(): boolean {
     return false;
@@ -297,9 +298,12 @@ class OutgoingMessageMembers extends Stream {
   }
 
   uncork(): void {
-    if (this.writableCorked === 0) return;
-    outgoingRare(this).corks--;
-    this.socket?.uncork();
+    if (this[kRare]?.corks) {
+      this[kRare].corks--;
+      this.socket?.uncork();
+    } else if (this[kWire]) {
+      Wire.uncork(this[kWire]);
+    }
   }
 
   setTimeout(milliseconds: number, onTimeout?: () => void): this {
@@ -392,10 +396,9 @@ function sendRaw(
 }
 
 function refuseWrite(message: OutgoingMessageMembers, error: Error, callback: WriteCallback | undefined): void {
-  const wasDestroyed = message.destroyed;
   nextTick(() => {
     if (typeof callback === 'function') callback(error);
-    if (!wasDestroyed && !message._closed) message.emit('error', error);
+    if (!message.destroyed) message.emit('error', error);
   });
 }
 
@@ -455,10 +458,23 @@ function write(
     return false;
   }
   if (!message._header) message._implicitHeader();
+  if (!message._hasBody && !(message[kFlags] & Flag.RejectsBody)) {
+    if (typeof callback === 'function') nextTick(callback, null);
+    return true;
+  }
   sendBody(message, encode(chunk, encoding), false, callback);
+  if (message[kWire]?.madeSocket?.destroyed)
+    return message.chunkedEncoding && chunk.length < message.writableHighWaterMark;
   if (unsentOf(message) < message.writableHighWaterMark) return true;
   whenDrained(message);
   return false;
+}
+
+function removeCorks(message: OutgoingMessage): void {
+  for (let corks = message[kRare]?.corks ?? 0; corks > 0; corks--) message.uncork();
+  // A script may have corked the socket itself.
+  const socket = message[kWire]?.madeSocket;
+  for (let corks = socket?.writableCorked ?? 0; corks > 0; corks--) socket?.uncork();
 }
 
 function end(
@@ -476,16 +492,19 @@ function end(
   }
   checkChunk(chunk);
   const data = encode(chunk, encoding);
-  if (!message._header) {
+  if (!message._header && !(message.destroyed && data.length > 0)) {
     message._contentLength = sizeOf(data);
     message._implicitHeader();
   }
+  if (message.destroyed && (data.length > 0 || !message._headerSent || message.chunkedEncoding)) {
+    removeCorks(message);
+    message.finished = true;
+    refuseWrite(message, message[kRare]?.error ?? ERR_STREAM_DESTROYED('end'), callback);
+    return;
+  }
   sendBody(message, data, true, undefined);
   if (typeof callback === 'function') addEndCallback(message, callback);
-  if (message[kRare] !== undefined) while (message.writableCorked > 0) message.uncork();
-  // A script may have corked the socket itself.
-  const socket = message[kWire]?.madeSocket;
-  for (let corks = socket?.writableCorked ?? 0; corks > 0; corks--) socket?.uncork();
+  removeCorks(message);
   message.finished = true;
   whenFlushed(message);
 }

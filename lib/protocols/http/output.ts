@@ -18,6 +18,8 @@ export const enum Flag {
   RejectsBody = 1 << 9,
   /** 'finish' has been emitted. */
   Sent = 1 << 10,
+  /** The wire will call onDrained(). */
+  AwaitsDrain = 1 << 11,
 }
 
 /** What few messages need. */
@@ -39,8 +41,10 @@ export function outgoingRare(message: OutgoingMessage): Rare {
   return message[kRare];
 }
 
-function callBack(callback: WriteCallback, error?: Error | null): void {
-  callback(error ?? null);
+/** As in a stream, 'drain' comes before the callbacks of the writes that it tells of. */
+function callBack([message, callback]: [OutgoingMessage, WriteCallback], error?: Error | null): void {
+  if (!error) drainIfDue(message);
+  callback(error ? (message[kRare]?.error ?? error) : null);
 }
 
 export function output(
@@ -61,28 +65,46 @@ export function output(
     return;
   }
   wire.send(before, data, after, more ? SendMode.More : SendMode.Whole);
-  if (typeof callback === 'function') wire.whenSent(callBack, callback);
+  if (typeof callback === 'function') wire.whenSent(callBack, [message, callback]);
 }
 
 export function unsentOf(message: OutgoingMessage): number {
   return message.outputSize + (message[kWire]?.unsent ?? 0);
 }
 
-function emitDrain(message: OutgoingMessage, error?: Error | null): void {
-  if (error || message.finished || message.destroyed) return;
-  if (message[kWire]?.confirm() !== true) {
-    message[kWire]?.whenSent(emitDrain, message);
-    return;
-  }
+function needsDrain(message: OutgoingMessage): boolean {
+  return (message[kFlags] & Flag.NeedsDrain) !== 0 && !message.finished && !message.destroyed;
+}
+
+function drainIfDue(message: OutgoingMessage): void {
+  const wire = message[kWire];
+  if (!needsDrain(message) || wire === undefined || wire.madeSocket?.destroyed) return;
+  wire.confirm();
+  if (wire.unsent === 0) emitDrain(message);
+}
+
+function emitDrain(message: OutgoingMessage): void {
   message[kFlags] &= ~Flag.NeedsDrain;
   message.emit('drain');
 }
 
+function onDrained(message: OutgoingMessage, error?: Error | null): void {
+  message[kFlags] &= ~Flag.AwaitsDrain;
+  if (error) return;
+  drainIfDue(message);
+  if (!needsDrain(message)) return;
+  // What is left may be a script's own writes to the socket, of which the wire hears nothing.
+  if (message[kWire]?.confirm() === false) whenDrained(message);
+  else if (!(message[kFlags] & Flag.AwaitsDrain)) emitDrain(message);
+}
+
 /** Emits 'drain' once all that was written has left. */
 export function whenDrained(message: OutgoingMessage): void {
-  if (message[kFlags] & Flag.NeedsDrain) return;
+  const wire = message[kWire];
   message[kFlags] |= Flag.NeedsDrain;
-  message[kWire]?.whenSent(emitDrain, message);
+  if (wire === undefined || message[kFlags] & Flag.AwaitsDrain) return;
+  message[kFlags] |= Flag.AwaitsDrain;
+  wire.whenSent(onDrained, message);
 }
 
 /** Unlike 'finish', the callback of end() also hears of a failure. */
@@ -103,8 +125,9 @@ function isWatched(message: OutgoingMessage): boolean {
   return events !== undefined && (reachesScript(events.finish) || reachesScript(events.close));
 }
 
-function emitFinish(message: OutgoingMessage, error?: Error | null): void {
+function emitFinish(message: OutgoingMessage, failure?: Error | null): void {
   const wire = message[kWire];
+  const error = failure ?? wire?.madeSocket?.errored;
   if (!error && isWatched(message) && wire?.confirm() === false) {
     wire.whenSent(emitFinish, message);
     return;
@@ -139,5 +162,5 @@ function sendBacklog(message: OutgoingMessage, rare: Rare, hold: boolean): void 
     output(message, before, data, after, hold || i < backlog.length - 1, callback);
   });
   if (message.finished) whenFlushed(message);
-  else if (message[kFlags] & Flag.NeedsDrain) message[kWire]?.whenSent(emitDrain, message);
+  else if (message[kFlags] & Flag.NeedsDrain) whenDrained(message);
 }

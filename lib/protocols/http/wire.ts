@@ -9,7 +9,7 @@ import { nextTick } from '../../core/loop/ticks';
 import { Queue } from '../../core/util/queue';
 import { awaitNativeDrain, kUseContext, Socket, writesPlainly } from '../../io/net/socket';
 import { StreamHandle } from '../../io/net/stream-handle';
-import { kTouch } from '../../io/net/symbols';
+import { kIsPooled, kTouch } from '../../io/net/symbols';
 import { SendMode, send } from '../../native/http';
 import type { ResourceId } from '../../native/resource';
 import { confirm, type WriteStatus } from '../../native/stream';
@@ -23,6 +23,7 @@ export type Transport = AnySocket & {
   _httpMessage?: unknown;
   _hadError?: boolean;
   _writableState?: { length: number };
+  [kIsPooled]?: boolean;
   [kTouch]?: () => void;
   [kUseContext]?: (context: AsyncContext) => void;
 };
@@ -76,6 +77,10 @@ export class Wire {
     return this.socket.writableHighWaterMark ?? getDefaultHighWaterMark(false);
   }
 
+  get isCorked(): boolean {
+    return this.corkedSize > 0;
+  }
+
   /** Whether send() would bypass the socket's write(), as SendMode.Borrowed needs. */
   get sendsDirectly(): boolean {
     return this.directStream() !== 0;
@@ -91,8 +96,17 @@ export class Wire {
     }
     this.madeSocket?.[kTouch]?.();
     const status = send(stream, before, data, after, mode);
-    if (mode !== SendMode.More) this.afterDirectSend(stream, status, size, ++this.sends);
-    else if (size > 0) this.noteCorked(size);
+    if (mode === SendMode.More) {
+      if (size > 0) this.noteCorked(size);
+    } else if (this.madeSocket !== undefined && this.corkedSize + size >= this.highWaterMark) {
+      // Counted even if the kernel took it all, so that the socket emits 'drain'.
+      this.isWatched = true;
+      this.corkedSize += size;
+      countOutsideWrite(this.plainSocket, size);
+      this.afterDirectSend(stream, status, 0, ++this.sends);
+    } else {
+      this.afterDirectSend(stream, status, size, ++this.sends);
+    }
   }
 
   /** Makes sure that no bytes are held, and says whether the kernel has all that was sent. */
@@ -162,7 +176,7 @@ export class Wire {
     if (this.madeSocket !== undefined) countOutsideWrite(this.plainSocket, size);
   }
 
-  private static uncork(wire: Wire): void {
+  static uncork(wire: Wire): void {
     if (wire.corkedSize === 0) return;
     const stream = wire.nativeStream();
     if (stream !== 0) {

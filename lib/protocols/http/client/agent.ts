@@ -8,7 +8,7 @@ import { optionEnabled } from '../../../core/library/options';
 import { onStart } from '../../../core/library/startup';
 import { connect } from '../../../io/net/connect';
 import { isIP } from '../../../io/net/ip';
-import { kRefuseReuse } from '../../../io/net/symbols';
+import { kIsPooled, kRefuseReuse } from '../../../io/net/symbols';
 import { dropIdleSocket, isParked } from '../connection';
 import type { Transport } from '../wire';
 import { add, type ByOrigin, keepAliveHint, remove, takeIdle } from './pool';
@@ -61,6 +61,7 @@ function addServerName(request: ClientRequest, options: ConnectOptions): void {
 }
 
 function handOver(agent: AgentMembers, request: ClientRequest, socket: Transport): void {
+  socket[kIsPooled] = false;
   request.onSocket(socket);
   if (request.timeout !== undefined && request.timeout !== (agent.options.timeout || 0))
     socket.setTimeout(request.timeout);
@@ -111,6 +112,7 @@ function onFree(this: AgentMembers, socket: Transport, options: ConnectOptions):
     return;
   }
   socket._httpMessage = null;
+  socket[kIsPooled] = true;
   remove(this.sockets, origin, socket);
   add(this.freeSockets, origin, socket);
   if (!isParked(socket)) socket.once('error', dropIdleSocket).on('data', dropIdleSocket);

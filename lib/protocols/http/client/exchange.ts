@@ -42,6 +42,7 @@ function forwardTimeout(this: Transport): void {
 
 export class ClientExchange extends Connection implements Owner {
   private responseEnded = false;
+  private released = false;
   /** The request's, since the socket may be failed or closed from anywhere. */
   private readonly context = currentContext();
 
@@ -160,8 +161,8 @@ export class ClientExchange extends Connection implements Owner {
   /** Gives the socket back to the agent. */
   private release(): void {
     const { request, socket } = this;
-    if (request.destroyed || socket.destroyed || request.res?.aborted) return;
-    request.destroyed = true;
+    if (this.released || socket.destroyed || request.res?.aborted) return;
+    this.released = request.destroyed = true;
     if (request.timeoutCb) socket.setTimeout(0, request.timeoutCb);
     request.timeoutCb = null;
     socket.removeListener('timeout', forwardTimeout);

@@ -126,8 +126,8 @@ class ClientRequestMembers extends OutgoingMessage {
     this.destroyed = true;
     outgoingRare(this).error = error;
     this.res?._dump();
-    // Once the whole response is here, the request can no longer fail.
-    this.socket?.destroy(this.res?.complete ? undefined : error);
+    // An exchange that is complete can no longer fail, and its socket may serve another.
+    if (!(this.res?.complete && this.writableFinished)) this.socket?.destroy(error);
     return this;
   }
 
@@ -155,9 +155,9 @@ class ClientRequestMembers extends OutgoingMessage {
   }
 
   override setTimeout(milliseconds: number, onTimeout?: () => void): this {
-    if (this.res?.readableEnded || this.upgradeOrConnect) return this;
+    if (this.res?.readableEnded) return this;
     const timeout = checkedTimeout(milliseconds, 'msecs');
-    watchTimeout(this);
+    if (!this.upgradeOrConnect) watchTimeout(this);
     if (onTimeout) this.once('timeout', onTimeout);
     whenConnected(this, (socket) => socket.setTimeout(timeout));
     return this;

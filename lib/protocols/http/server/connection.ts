@@ -43,8 +43,18 @@ const STATUS_OF_ERROR: Record<string, number | undefined> = {
 };
 
 // What `req.socket` is for a script that first asks after the connection has ended.
-function closedSocket(server: HttpServer): Transport {
-  return Object.assign(new Socket().destroy(), { server, _server: server }) as unknown as Transport;
+function closedSocket(server: HttpServer, peerEnded: boolean): Transport {
+  const socket = new Socket();
+  // Its events are long past, so it is given their state and emits none.
+  Object.assign(socket._readableState, {
+    ended: peerEnded,
+    endEmitted: peerEnded,
+    destroyed: true,
+    closed: true,
+    closeEmitted: true,
+  });
+  Object.assign(socket._writableState, { ending: true, ended: true, finished: true });
+  return Object.assign(socket, { server, _server: server }) as unknown as Transport;
 }
 
 // A request that nobody has looked at is dumped only now, in case a 'finish' listener wants its events.
@@ -105,7 +115,11 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
         const stream = this.bareStream;
         this.bareStream = 0;
         this.madeSocket =
-          stream === 0 ? closedSocket(this.server) : (this.server[kAdopt](stream) as unknown as Transport);
+          stream === 0
+            ? closedSocket(this.server, !this.refused)
+            : (this.server[kAdopt](stream) as unknown as Transport);
+        // The reader has begun the read. Another would undo a pause.
+        (this.madeSocket as unknown as Socket)._readableState.reading = true;
         if (stream !== 0) this.useSocket(this.madeSocket);
         this.onSocketMade();
       });
@@ -236,6 +250,8 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     this.upgrading = undefined;
     const rest = this.releaseForUpgrade(wasAnnounced ? socket.readableFlowing : null);
     this.forget();
+    // Responses that are still owed must hear of the end too.
+    if (this.current !== undefined) socket.once('close', () => this.onSocketClose());
     super.endMessage(request);
     if (!wasAnnounced) this.emitUpgrade(request, rest);
     else if (rest.length > 0) socket.push(rest);
@@ -277,6 +293,8 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
       if (this.refused) this.drain();
     }
     super.endMessage(request);
+    // A closing server has waited for the rest of a body that was answered early.
+    if (this.draining && this.current === undefined && !this.refused) this.closeWhenSent();
   }
 
   private enqueue(response: ServerResponse): void {
@@ -300,10 +318,10 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
   onBuffered(): void {
     const waiting = this.waiting ?? [];
     const size = waiting.reduce((sum, response) => sum + response.outputSize, this.unsent);
-    this.setPaused(
-      Pause.Responses,
-      waiting.length >= MOST_WAITING_RESPONSES || (waiting.length > 0 && (this.blocked || size >= this.highWaterMark)),
-    );
+    const isFull =
+      waiting.length >= MOST_WAITING_RESPONSES || (waiting.length > 0 && (this.blocked || size >= this.highWaterMark));
+    // A request that is being handled gets the rest of its body. The next one's head is stopped.
+    if (!isFull || this.receiving === undefined) this.setPaused(Pause.Responses, isFull);
   }
 
   onSent(message: OutgoingMessage): void {
@@ -329,7 +347,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
       enterContext(context);
       // Later, so that the next requests are not handled inside this response's 'finish'.
       nextTick(() => this.onBuffered());
-    } else if (response._last || this.draining) {
+    } else if (response._last || (this.draining && !this.receiving?._consuming)) {
       this.closeWhenSent();
     } else {
       this.awaitNextRequest();

@@ -2,6 +2,7 @@ import { callableClass } from '../../../core/classes/callable';
 import { ERR_INVALID_ARG_VALUE } from '../../../core/errors/common';
 import { inspectValue } from '../../../core/errors/describe';
 import { checkInteger, checkObject } from '../../../core/errors/validate';
+import { nextTick } from '../../../core/loop/ticks';
 import { onServerResponseCreated } from '../channels';
 import {
   ERR_HTTP_HEADERS_SENT,
@@ -87,6 +88,12 @@ class ServerResponseMembers extends OutgoingMessage {
     const line = statusLine(status, this.statusMessage as string);
     storeHead(this, line, given, server?.keepAliveTimeout ?? 0, server?.maxRequestsPerSocket ?? 0);
     return this;
+  }
+
+  override destroy(error?: Error): this {
+    // One that waits behind other responses ends the connection only in its turn, but is itself over now.
+    if (this[kOwner] && !this[kWire]) nextTick(emitClose, this);
+    return super.destroy(error);
   }
 
   writeInformation(status: number, headers?: GivenHeaders, callback?: WriteCallback): void {
