@@ -1,6 +1,6 @@
 // The only ways in which gyre may differ from Node. Each is in docs/compatibility.md, under "Defaults that differ on
 // purpose". A rule gets { program, turn, name, ours, theirs }, the last two being an object's entries in that turn, and
-// `ourPast`, `theirPast` and `theirWhole`, which give any object's entries up to and with the turn, or in all turns.
+// `ourPast` and `theirPast`, which give any object's entries up to and with the turn.
 //
 // `amend` returns the entries without the allowed difference, and the comparison goes on. After a difference that a rule
 // `excuses`, the two programs are in different states, so the rest of gyre's is held only to the invariants.
@@ -9,7 +9,8 @@ const { has } = require('./invariants');
 const { stepsOf } = require('./stage');
 
 /** Removes a pattern from each entry, and the entries of which that leaves nothing. */
-const without = (entries, pattern) => entries.map((entry) => entry.replace(pattern, '').trim()).filter(Boolean);
+const without = (entries, pattern) =>
+  entries.map((entry) => entry.replace(pattern, '').replace(/ $/, '')).filter(Boolean);
 
 const CUT = /close|destroy|fail|abort/i;
 
@@ -18,15 +19,22 @@ function mayBeCut({ program, turn }) {
   return program.options.ignoresBodies || steps.some(([, action]) => CUT.test(action));
 }
 
+/** Only the end of the connection ends such a response, and Node takes a reset or an abort for that. */
+const isUnframed = (entries) => has(entries, /^arrives 200(?!.*(Content-Length|Transfer-Encoding))/);
+
 module.exports = [
   {
     name: 'every callback is called',
-    amend({ name, ours, theirWhole }) {
-      const isDroppedByNode = (entry) => {
-        const failed = /^(callback of \w+ #\d+) ./.exec(entry)?.[1];
-        return failed && !theirWhole(name).some((other) => `${other} `.startsWith(`${failed} `));
+    amend({ name, ours, theirs, ourPast, theirPast }) {
+      const calls = (entries, write) => entries.some((entry) => `${entry} `.startsWith(`${write} `));
+      const failedWrite = (entry) => /^(callback of \w+ #\d+) ./.exec(entry)?.[1];
+      // Node forgets the write, or calls back only when the program next touches the object.
+      const isForgotten = (write) => write && !calls(theirPast(name), write);
+      const isLate = (write) => write && !calls(ours, write) && calls(ourPast(name), write);
+      return {
+        ours: ours.filter((entry) => !isForgotten(failedWrite(entry))),
+        theirs: theirs.filter((entry) => !isLate(failedWrite(entry))),
       };
-      return { ours: ours.filter((entry) => !isDroppedByNode(entry)) };
     },
   },
   {
@@ -45,6 +53,58 @@ module.exports = [
     amend: ({ theirs }) => ({ theirs: without(theirs, / in the context of .*/) }),
   },
   {
+    name: 'each write is a chunk of its own',
+    amend({ program, ours, theirs }) {
+      if (!/^http( |$)/.test(program.scene)) return {};
+      // The sizes are checked where a real parser reads them, in the scene 'http'.
+      const sizes = /(?<=^data |^sees |\r\n)[1-9a-f][\da-f]*\r\n|(?<=writableLength)=\d+/g;
+      const unframed = (entries) => without(without(entries, sizes), /\r\n/g);
+      return { ours: unframed(ours), theirs: unframed(theirs) };
+    },
+    // To join a tick's writes, Node keeps them from the socket, so what a program does to the socket overtakes them.
+    excuses({ program, turn }) {
+      const { steps = [], replies = [] } = program.turns[turn] ?? {};
+      return [steps, ...replies.map((reply) => reply.steps)].some((burst) => {
+        const first = burst.findIndex(([name, action]) => /^(res|request)\d$/.test(name) && action === 'write');
+        return (
+          first >= 0 &&
+          burst
+            .slice(first)
+            .some(
+              ([name, action]) =>
+                action === 'cork' || (name.endsWith('.socket') && /write|end|look|patch/.test(action)),
+            )
+        );
+      });
+    },
+  },
+  {
+    name: 'a request that cannot be answered does not run',
+    excuses(object) {
+      const { program, name, ours, theirs } = object;
+      const endsConnection = ([to, action, text]) =>
+        (to.endsWith('.socket') && action === 'end') || /close|1\.0/.test(text);
+      const isMissing = /^req\d$/.test(name) && ours.length === 0 && theirs.includes('arrives');
+      // A server that closes on a pipelining client waits for its end, so that no reset overtakes the last response.
+      const lingers = name.endsWith('.socket') && ours.includes('end') && ours.indexOf('finish') < ours.indexOf('end');
+      const isEnding = mayBeCut(object) || stepsOf(program).some(endsConnection);
+      return program.scene === 'http server' && (isMissing || (lingers && !theirs.includes('end'))) && isEnding;
+    },
+  },
+  {
+    name: 'ticks run between the pieces of one read',
+    amend({ name, theirs, ourPast }) {
+      // Node goes on parsing the read in which a message was destroyed.
+      const wasCutAtOnce = /^(req|response)\d$/.test(name) && has(ourPast(name), /^state destroyed aborted$/);
+      return wasCutAtOnce ? { theirs: without(theirs, / complete$/) } : {};
+    },
+    // Raw scripts are also sent to Node piece by piece. A real client's head and first chunk cannot be parted.
+    excuses({ program, name, ours, ourPast }) {
+      const isOver = ourPast(name.replace('req', 'res')).includes('close');
+      return program.scene === 'http' && /^req\d$/.test(name) && ours.includes('arrives') && isOver;
+    },
+  },
+  {
     name: "'finish' says whether an HTTP/2 body left",
     amend({ program, name, ours, theirs, ourPast }) {
       if (program.scene !== 'http2' || !ourPast(name).includes('close')) return {};
@@ -56,12 +116,11 @@ module.exports = [
     name: 'a cut HTTP/1 body does not end',
     amend(object) {
       const { name, ours, theirs, ourPast } = object;
-      // Only the end of the connection ends such a body, and Node takes a reset or an abort for that.
-      const isUnframed = has(ourPast(name), /^arrives 200(?!.*(Content-Length|Transfer-Encoding))/);
-      if (!isUnframed || !mayBeCut(object) || !ourPast(name).includes('aborted')) return {};
-      const outcome = /^(end|aborted|error aborted)$| (aborted|complete|readableEnded)/g;
-      return { ours: without(ours, outcome), theirs: without(theirs, outcome) };
+      if (!isUnframed(ourPast(name)) || !mayBeCut(object) || !ourPast(name).includes('aborted')) return {};
+      return { ours, theirs: without(theirs, / complete/) };
     },
+    excuses: ({ name, ours, theirs, ourPast }) =>
+      isUnframed(ourPast(name)) && ours.includes('aborted') && theirs.includes('end'),
   },
   {
     name: 'a cut HTTP/2 body does not end',

@@ -39,8 +39,8 @@ async function compare(program) {
   const ours = await gyre.run(program, { copies: program.copies, patience: 8 });
   const theirs = [];
   let outcome;
-  for (const copies of [program.copies, 3]) {
-    theirs.push(...(await node.run(program, { copies, patience: 8 })));
+  for (const settings of [{ copies: program.copies }, { copies: 3 }, { spreads: true }]) {
+    theirs.push(...(await node.run(program, { ...settings, patience: 8 })));
     outcome = judge(program, ours, theirs);
     if (outcome.verdict !== 'different') return { verdict: 'a race' };
   }
@@ -49,7 +49,7 @@ async function compare(program) {
 
 async function explain({ kind, seed, program, count }) {
   const smallest = await shrink(program, async (candidate) => {
-    const { difference } = await compareOnce(candidate, 2);
+    const { difference } = await compare(candidate);
     return difference && kindOf(candidate, difference) === kind;
   });
   const outcome = await compare(smallest);

@@ -31,8 +31,11 @@ class Interpreter {
     for (const stage of this.#stages) stage.entriesOf('process')[0] ??= `uncaught ${describe(error)}`;
   }
 
-  /** Runs `copies` of a program in step, and returns their distinct journals as JSON. `patience` lengthens each wait. */
-  async run(program, { copies = 1, patience = 1 } = {}) {
+  /**
+   * Runs `copies` of a program in step, and returns their distinct journals as JSON. `patience` lengthens each wait.
+   * With `spreads`, the pieces of a raw script arrive one by one, as a network may have it.
+   */
+  async run(program, { copies = 1, patience = 1, spreads = false } = {}) {
     const hosts = [];
     for (let copy = 0; copy < copies; copy++) hosts.push(await this.#host(program, copy));
     const stages = hosts.map((host) => this.#stage(program, host));
@@ -43,7 +46,13 @@ class Interpreter {
     };
 
     for (const turn of program.turns) {
-      await play(() => turn);
+      if (spreads && turn.isScript) {
+        await play(() => ({ ...turn, steps: [] }));
+        for (const step of turn.steps.filter(([, action]) => action === 'write')) {
+          for (const stage of stages) stage.perform([step]);
+          await this.#settle(patience);
+        }
+      } else await play(() => turn);
       const timed = turn.steps.filter(([, action]) => action === 'setTimeout');
       if (timed.length > 0) await this.#outlastTimeouts(timed, patience);
     }

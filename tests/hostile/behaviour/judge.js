@@ -7,12 +7,13 @@ const { violations } = require('./invariants');
 const entriesIn = (turns) => (name) => turns.flatMap((turn) => turn[name] ?? []);
 
 /**
- * Whether a write completes before or after bytes arrive depends on which end is the faster. This keeps the order of
+ * Whether a write completes before or after bytes arrive depends on which end is the faster, and so does
+ * whether a read or a write meets a reset. This keeps the order of
  * what was read, that of what was written, and the place of every other event among them.
  */
 function byDirection(entries) {
   const spans = [{ read: '', written: [] }];
-  for (const entry of entries) {
+  for (const entry of entries.map((each) => each.replace(/(read|write) ECONNRESET/, 'ECONNRESET'))) {
     const span = spans.at(-1);
     if (entry.startsWith('data ')) span.read += entry.slice('data '.length);
     else if (/^(end|response)/.test(entry)) span.read += `\n${entry}\n`;
@@ -24,11 +25,10 @@ function byDirection(entries) {
 
 /** Returns { verdict }, and if that is 'different', the first { turn, objects: [{ name, ours, theirs }] } that is. */
 function judgePair(program, ourJournal, theirJournal) {
-  const theirWhole = entriesIn(theirJournal);
   let verdict = 'same';
   for (let turn = 0; turn < Math.max(ourJournal.length, theirJournal.length); turn++) {
     const [ourPast, theirPast] = [ourJournal, theirJournal].map((journal) => entriesIn(journal.slice(0, turn + 1)));
-    const context = { program, turn, ourPast, theirPast, theirWhole };
+    const context = { program, turn, ourPast, theirPast };
     const objects = [];
     for (const name of Object.keys({ ...ourJournal[turn], ...theirJournal[turn] })) {
       const object = {

@@ -65,8 +65,8 @@ class Writer {
       empty: this.multiplexes && !this.options.isRacy ? 0 : 1,
       medium: 1,
       // TLS sends this in two calls, and a reset from a closed peer races with the second.
-      // And how far past its first window an HTTP/2 stream buffers for no reader is the runtime's choice.
-      big: this.options.secure || (this.multiplexes && this.options.ignoresBodies) ? 0 : 1,
+      // And how far a body is buffered for no reader is the runtime's choice.
+      big: this.options.secure || this.options.ignoresBodies ? 0 : 1,
       huge: side === this.floods ? 8 : 0,
     });
     const letter = String.fromCharCode(65 + (this.#texts++ % 26));
@@ -80,13 +80,15 @@ class Writer {
     if (action === 'end') this.#ended.add(name);
     if (action === 'cork') this.#corked.add(name);
     if (action === 'uncork' && !this.#corked.delete(name)) action = 'look';
+    if (action === 'look' && this.options.secure && this.floods === side) action = 'uncork';
     if (action === 'resetAndDestroy' && this.options.secure) action = 'destroy';
     if (action === 'close' && actions === STREAM) return [name, action, this.pick([0, 2, 8])];
     if (action !== 'write' && action !== 'end') return [name, action];
     if (actions === RAW) return [name, action, null, ''];
     const flags = [this.oneIn(2) && 'buffer', this.oneIn(2) && 'callback'].filter(Boolean).join(' ');
     const text = action === 'end' && this.oneIn(2) ? null : this.text(side);
-    return [name, action, text, flags];
+    // Node gives the kernel even an empty write to a socket, and may hear of a reset from it.
+    return [name, action, text === '' && actions !== OUTGOING && !this.multiplexes ? 'small' : text, flags];
   }
 
   /** Later objects are likelier, because earlier exchanges tend to be over. */
@@ -137,6 +139,7 @@ class Writer {
       const sent = pieces.splice(0, 1 + this.below(4));
       const steps = sent.map(({ text }) => [name, 'write', text, '']);
       this.turn([[name, 'cork'], ...steps, [name, 'uncork']], ...sent.flatMap(({ replies }) => replies?.() ?? []));
+      this.turns.at(-1).isScript = true;
       this.freeTurns(1);
     }
   }
@@ -211,7 +214,10 @@ function exchanges(writer) {
 
 /** A head's last fields, and the pieces of the body that they announce. */
 function framedBody(writer, side) {
-  const text = side === writer.floods ? 'huge' : writer.pick(['body', 'body', 'body', 'big']);
+  const text =
+    side === writer.floods
+      ? 'huge'
+      : writer.pick(['body', 'body', 'body', writer.options.ignoresBodies ? 'body' : 'big']);
   const size = { body: 4, big: 70_000, huge: 1 << 20 }[text];
   if (writer.oneIn(2)) return [`Content-Length: ${size}\r\n\r\n`, text];
   return ['Transfer-Encoding: chunked\r\n\r\n', `${size.toString(16)}\r\n`, text, '\r\n0\r\n\r\n'];
@@ -227,7 +233,7 @@ function pipelining(writer) {
   for (let number = 1, last = 1 + writer.below(3); number <= last; number++) {
     const unusual = number === last ? writer.weighted({ no: 6, close: 1, old: 1, upgrade: 2 }) : 'no';
     const fields = { close: 'Connection: close\r\n', upgrade: UPGRADE }[unusual] ?? '';
-    const [rest, ...body] = unusual === 'old' || writer.oneIn(2) ? ['\r\n'] : framedBody(writer, 'client');
+    const [rest, ...body] = /old|upgrade/.test(unusual) || writer.oneIn(2) ? ['\r\n'] : framedBody(writer, 'client');
     const method = body.length > 0 ? 'POST' : writer.pick(['GET', 'GET', 'GET', 'HEAD']);
     const text = `${method} /${number} HTTP/1.${unusual === 'old' ? 0 : 1}\r\nHost: a\r\n${fields}${rest}`;
     const replies = () => {
@@ -236,7 +242,7 @@ function pipelining(writer) {
       writer.enter('server', name, 6, SOCKET);
       const steps = [
         [name, 'write', `HTTP/1.1 101 Go\r\n${UPGRADE}\r\n`, ''],
-        [name, 'resume'],
+        [name, 'read'],
       ];
       return { on: [writer.options.takesUpgrades ? name : `req${number}`, 'arrives'], steps };
     };

@@ -20,7 +20,7 @@ function* simplerPrograms(program) {
     yield { ...program, options: rest };
   }
   for (const [index, { steps, replies = [] }] of turns.entries()) {
-    const withTurn = (change) => ({ ...program, turns: turns.with(index, { steps, replies, ...change }) });
+    const withTurn = (change) => ({ ...program, turns: turns.with(index, { ...turns[index], ...change }) });
     for (const [place, reply] of replies.entries()) {
       yield withTurn({ replies: without(replies, place) });
       for (const fewer of simplerSteps(reply.steps))

@@ -45,6 +45,7 @@ function describe(value) {
 class Actor {
   #transcriber = null;
   writes = 0;
+  corks = 0;
   /** In HTTP/1, the object may not see the async context of another exchange. */
   guardsContext = false;
 
@@ -91,7 +92,8 @@ class Actor {
 
   look() {
     const facts = KINDS[this.kind].state.flatMap((key) => {
-      const value = this.object[key];
+      // What a destroyed object still holds will never be sent.
+      const value = key === 'writableLength' && this.object.destroyed ? 0 : this.object[key];
       return value ? [value === true ? key : `${key}=${value}`] : [];
     });
     this.note(['state', ...facts].join(' '));
@@ -103,7 +105,20 @@ const ACTIONS = {
   write: (actor, name, flags) => actor.send('write', name, flags),
   end: (actor, name, flags) => actor.send('end', name, flags),
   look: (actor) => actor.look(),
-  resume: (actor) => actor.read().object.resume(),
+  /** The socket under a message is read by HTTP, until a program says `read`. */
+  resume: (actor) => (actor.name.endsWith('.socket') ? actor : actor.read()).object.resume(),
+  read: (actor) => actor.read().object.resume(),
+  cork(actor) {
+    actor.corks++;
+    actor.object.cork();
+  },
+  uncork(actor) {
+    if (actor.corks === 0 || actor.object.writableEnded) return;
+    actor.corks--;
+    actor.object.uncork();
+  },
+  /** Node throws if a response has given its socket back. */
+  setTimeout: ({ kind, object }, delay) => (kind === 'incoming' && !object.socket) || object.setTimeout(delay),
   fail: ({ object }) => object.destroy(new Error('on purpose')),
   /** Sets the length to that of all that the program writes to the object, up to its `end`. */
   declareLength({ stage, name, object }) {
