@@ -59,7 +59,7 @@ std::string wrap(std::string text, const std::string& margin) {
 
 std::string documentation(const std::string& comment, const std::string& indent = "") {
   if (comment.empty()) return {};
-  const std::string line = indent + "/** " + comment + " */\n";
+  std::string line = indent + "/** " + comment + " */\n";
   if (line.size() <= kWidth + 1) return line;
   return indent + "/**\n" + wrap(comment, indent + " * ") + indent + " */\n";
 }

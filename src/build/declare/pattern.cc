@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "http/syntax.h"
+
 namespace gyre::declare {
 namespace {
 
-std::string_view trim(std::string_view text) {
-  while (text.starts_with(' ')) text.remove_prefix(1);
-  while (text.ends_with(' ')) text.remove_suffix(1);
-  return text;
-}
+using http::trim_blanks;
 
 // The size of the text if there is none.
 size_t find_outside_brackets(std::string_view text, char wanted) {
@@ -33,13 +31,13 @@ std::vector<Pattern> take_list(std::string_view& rest, char open, char close) {
   std::vector<Pattern> list;
   for (const std::string& item : split_outside_brackets(rest.substr(1, end - 1), ','))
     list.push_back(Pattern::parse(item));
-  rest = trim(rest.substr(end + 1));
+  rest = trim_blanks(rest.substr(end + 1));
   return list;
 }
 
 bool take(std::string_view& rest, std::string_view prefix) {
   if (!rest.starts_with(prefix)) return false;
-  rest = trim(rest.substr(prefix.size()));
+  rest = trim_blanks(rest.substr(prefix.size()));
   return true;
 }
 
@@ -63,9 +61,9 @@ Pattern Pattern::parse(std::string_view label) {
 
 std::vector<std::string> split_outside_brackets(std::string_view text, char separator) {
   std::vector<std::string> pieces;
-  while (!trim(text).empty()) {
+  while (!trim_blanks(text).empty()) {
     const size_t end = find_outside_brackets(text, separator);
-    pieces.emplace_back(trim(text.substr(0, end)));
+    pieces.emplace_back(trim_blanks(text.substr(0, end)));
     text.remove_prefix(std::min(end + 1, text.size()));
   }
   return pieces;
