@@ -9,7 +9,7 @@ import { free, type OwnBytes } from './body/bytes';
 import type { Decoder, Sink } from './body/decoder';
 import { Inflow, type Producer } from './body/inflow';
 import type { HeaderList } from './header-list';
-import { Exchange } from './network/exchange';
+import { FetchExchange } from './network/exchange';
 import { globalDispatcher } from './network/global-dispatcher';
 import type { Receiver, Transfer } from './network/transfer';
 import type { RequestState } from './request-state';
@@ -81,7 +81,7 @@ export class Call implements Receiver, Sink, Producer, AbortWatcher {
       const dispatcher = request.dispatcher ?? globalDispatcher();
       this.transfer =
         dispatcher === undefined
-          ? new Exchange(request, this, this.wasMisdirected)
+          ? new FetchExchange(request, this, this.wasMisdirected)
           : new (dispatchers().Dispatch)(dispatcher, request, this);
       this.transfer.start();
     } catch (error) {
@@ -210,7 +210,7 @@ export class Call implements Receiver, Sink, Producer, AbortWatcher {
   end(): void {
     const inflow = this.stop();
     const sent = this.request.body?.content;
-    if (sent instanceof Uint8Array && this.transfer instanceof Exchange) free(sent);
+    if (sent instanceof Uint8Array && this.transfer instanceof FetchExchange) free(sent);
     this.timing.report(this.request.url);
     inflow?.end();
   }

@@ -2,6 +2,7 @@
 
 import { refuseCloning } from '../../core/classes/codecs';
 import { exposeInterface, type InspectOptions, inspectInner, kInspect } from '../../core/classes/web-interface';
+import { isProxy } from '../../core/util/types';
 import { isToken } from '../http/outgoing-fields';
 import { HeaderList } from './header-list';
 import { illegalInvocation, isObject, makeIterable, type Pair, requireArguments, show, toByteString } from './idl';
@@ -59,8 +60,10 @@ function appendPairs(list: HeaderList, pairs: Iterable<unknown>): void {
 }
 
 function appendRecord(list: HeaderList, record: Record<string | symbol, unknown>): void {
-  for (const key of Reflect.ownKeys(record)) {
-    if (!Object.prototype.propertyIsEnumerable.call(record, key) && key !== Symbol.iterator) continue;
+  // Asking about each key is slow, and only a proxy or a symbol needs it.
+  const isPlain = !isProxy(record) && Object.getOwnPropertySymbols(record).length === 0;
+  for (const key of isPlain ? Object.keys(record) : Reflect.ownKeys(record)) {
+    if (!isPlain && !Object.prototype.propertyIsEnumerable.call(record, key) && key !== Symbol.iterator) continue;
     const isKnown = typeof key === 'string' && keys.has(key);
     const name = isKnown ? key : toByteString(key, CONSTRUCTOR, `Key ${String(key)} in init`);
     const value = record[name];

@@ -8,14 +8,14 @@ import { type Agent, type ConnectOptions, connectThrough, kProxy } from '../../h
 import type { Transport } from '../../http/wire';
 import * as channels from './channels';
 import { ConnectTimeoutError } from './errors';
-import type { Carrier, Exchange } from './exchange';
+import type { Carrier, FetchExchange } from './exchange';
 import { Limit } from './transfer';
 
 const PROBE_AFTER = 60_000;
 /** What Node's fetch tells a proxy. */
 const TUNNEL_HEADERS = { connection: 'close', 'proxy-connection': 'keep-alive' };
 
-export function connectOptionsFor({ url, head }: Exchange): ConnectOptions {
+export function connectOptionsFor({ url, head }: FetchExchange): ConnectOptions {
   const host = url.hostname.replace(/^\[|\]$/g, '');
   const isSecure = head.protocol === 'https:';
   const port = Number(url.port) || (isSecure ? 443 : 80);
@@ -31,7 +31,7 @@ export class Dial implements Carrier {
   private readonly attempt: object;
 
   constructor(
-    private readonly exchange: Exchange,
+    private readonly exchange: FetchExchange,
     private readonly onSocket: (socket: Transport) => void,
   ) {
     const { host, hostname, protocol, port } = exchange.url;

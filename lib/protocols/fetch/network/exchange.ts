@@ -26,7 +26,7 @@ const EXPECT_A_BODY = ['POST', 'PUT', 'PATCH', 'QUERY', 'PROPFIND', 'PROPPATCH']
 
 const toBuffers = (fields: string[]) => fields.map((text) => Buffer.from(text, 'latin1'));
 
-export class Exchange implements Transfer {
+export class FetchExchange implements Transfer {
   readonly head: OutgoingHead;
   readonly url: URL;
   /** Undefined if it is known to be empty. */

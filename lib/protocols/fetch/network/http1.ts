@@ -15,7 +15,7 @@ import { nativeStreamOf, type Transport } from '../../http/wire';
 import { HeaderList } from '../header-list';
 import { onSendHeaders } from './channels';
 import { BodyTimeoutError, HeadersTimeoutError, parserError, ResponseLengthError, socketError } from './errors';
-import { type Carrier, Exchange } from './exchange';
+import { type Carrier, FetchExchange } from './exchange';
 import { fieldLines } from './outgoing';
 import type { Pool } from './pool';
 import { Limit } from './transfer';
@@ -27,7 +27,7 @@ const LONGEST_JOINED = 16 * 1024;
 
 export class Http1Connection implements Carrier, Outlet {
   destroyed = false;
-  private exchange: Exchange | undefined = undefined;
+  private exchange: FetchExchange | undefined = undefined;
   private upload: Upload | undefined = undefined;
   private reader: ResourceId = 0;
   /** The reader takes bytes straight from the native stream, and not from 'data' events. */
@@ -66,7 +66,7 @@ export class Http1Connection implements Carrier, Outlet {
     return native.messageAge(this.reader) < 0 && !native.hasUnread(this.reader);
   }
 
-  send(exchange: Exchange): void {
+  send(exchange: FetchExchange): void {
     const { head, body } = exchange;
     this.exchange = exchange;
     exchange.carrier = this;
@@ -101,7 +101,7 @@ export class Http1Connection implements Carrier, Outlet {
     }
   }
 
-  private headOf(exchange: Exchange, isChunked = false): string {
+  private headOf(exchange: FetchExchange, isChunked = false): string {
     const { method, origin, path, host, reset, headers, contentLength } = exchange.head;
     const { proxy } = this;
     let text = `${method} ${proxy === undefined ? path : origin + path} HTTP/1.1\r\nhost: ${host}`;
@@ -114,7 +114,7 @@ export class Http1Connection implements Carrier, Outlet {
 
   writeChunk(chunk: Uint8Array): boolean {
     const { socket } = this;
-    const exchange = this.exchange as Exchange;
+    const exchange = this.exchange as FetchExchange;
     const isChunked = exchange.head.contentLength === null;
     let before = this.owesHead ? this.headOf(exchange, isChunked) : '';
     this.owesHead = false;
@@ -129,7 +129,7 @@ export class Http1Connection implements Carrier, Outlet {
   }
 
   endBody(): void {
-    const exchange = this.exchange as Exchange;
+    const exchange = this.exchange as FetchExchange;
     this.upload = undefined;
     if (this.owesHead) {
       exchange.head.contentLength = exchange.emptyLength;
@@ -204,7 +204,7 @@ export class Http1Connection implements Carrier, Outlet {
     enterContext(outer);
   }
 
-  private onHead(exchange: Exchange, flags: number, reason: string, fields: string, body?: ArrayBuffer): void {
+  private onHead(exchange: FetchExchange, flags: number, reason: string, fields: string, body?: ArrayBuffer): void {
     const status = flags >> HeadFlag.CodeShift;
     if (status < 200) {
       if (status === 101 || status < 100)
@@ -214,14 +214,14 @@ export class Http1Connection implements Carrier, Outlet {
     this.flags = flags;
     this.fields = fields;
     const statusText = reason !== 'OK' && BEYOND_ASCII.test(reason) ? Buffer.from(reason, 'latin1').toString() : reason;
-    exchange.onHead(status, statusText, new HeaderList(fields), Exchange.isTraced ? unpackRaw(fields) : undefined);
+    exchange.onHead(status, statusText, new HeaderList(fields), FetchExchange.isTraced ? unpackRaw(fields) : undefined);
     if (this.destroyed) return;
     if (body !== undefined) this.onBody(exchange, body, true);
     else if (flags & HeadFlag.HasBody) this.silenceTimer?.refresh();
     else this.complete(exchange, '');
   }
 
-  private onBody(exchange: Exchange, bytes: ArrayBuffer, isLast: boolean): void {
+  private onBody(exchange: FetchExchange, bytes: ArrayBuffer, isLast: boolean): void {
     const hasRoom = exchange.onData(new Uint8Array(bytes), isLast);
     if (this.destroyed) return;
     if (isLast) this.complete(exchange, '');
@@ -229,12 +229,12 @@ export class Http1Connection implements Carrier, Outlet {
     else this.setPaused(true);
   }
 
-  private complete(exchange: Exchange, trailers: string): void {
+  private complete(exchange: FetchExchange, trailers: string): void {
     const isSent = this.upload === undefined && this.socket.writableLength === 0;
     const isReusable = this.flags & HeadFlag.KeepAlive && isSent && !exchange.head.reset && !this.isEnding;
     if (isReusable) this.park();
     else this.drop();
-    exchange.onEnd(!this.isEnding, Exchange.isTraced ? unpackRaw(trailers) : undefined);
+    exchange.onEnd(!this.isEnding, FetchExchange.isTraced ? unpackRaw(trailers) : undefined);
   }
 
   private park(): void {

@@ -10,7 +10,7 @@ import { concat } from '../body/bytes';
 import { HeaderList } from '../header-list';
 import { onSendHeaders } from './channels';
 import { BodyTimeoutError, HeadersTimeoutError, socketError } from './errors';
-import { type Carrier, Exchange } from './exchange';
+import { type Carrier, FetchExchange } from './exchange';
 import { fieldLines } from './outgoing';
 import { Limit } from './transfer';
 import { type Outlet, piecesOf, Upload } from './upload';
@@ -24,7 +24,7 @@ const ASSUMED_STREAMS = 100;
 /** RFC 9113, section 8.2.2. The others never get into a head. */
 const CONNECTION_FIELDS = ['proxy-connection', 'http2-settings'];
 
-function fieldsOf({ head }: Exchange): string[] {
+function fieldsOf({ head }: FetchExchange): string[] {
   const fields = [':authority', head.host, ':method', head.method, ':path', head.path, ':scheme', 'https'];
   for (let i = 0; i < head.headers.length; i += 2) {
     const [key, value] = [head.headers[i].toLowerCase(), head.headers[i + 1]];
@@ -44,7 +44,7 @@ class Http2Request implements Carrier, Outlet {
 
   constructor(
     private readonly connection: PooledSession,
-    private readonly exchange: Exchange,
+    private readonly exchange: FetchExchange,
     private readonly mayBeStale: boolean,
     fields: string[],
   ) {
@@ -120,7 +120,7 @@ class Http2Request implements Carrier, Outlet {
     const headers = new HeaderList();
     for (let i = 0; i < fields.length; i += 2) headers.appendReceived(fields[i], fields[i + 1]);
     this.silenceTimer.refresh();
-    this.exchange.onHead(status, '', headers, Exchange.isTraced ? fields : undefined);
+    this.exchange.onHead(status, '', headers, FetchExchange.isTraced ? fields : undefined);
   }
 
   private onData(chunk: Uint8Array): void {
@@ -141,7 +141,7 @@ class Http2Request implements Carrier, Outlet {
       return;
     }
     this.drop();
-    this.exchange.onEnd(true, Exchange.isTraced ? this.trailers : undefined);
+    this.exchange.onEnd(true, FetchExchange.isTraced ? this.trailers : undefined);
   }
 
   private onSilence(): void {
@@ -190,7 +190,7 @@ export class PooledSession {
     return this.isOpen && this.requests < this.streamLimit;
   }
 
-  send(exchange: Exchange): void {
+  send(exchange: FetchExchange): void {
     const fields = fieldsOf(exchange);
     const request = new Http2Request(this, exchange, this.isReused, fields);
     this.requests++;

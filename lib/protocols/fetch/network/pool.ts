@@ -6,7 +6,7 @@ import { Agent, type ConnectOptions, kProxy } from '../../http/client/agent';
 import { add, type ByOrigin, remove, takeIdle } from '../../http/client/pool';
 import type { Transport } from '../../http/wire';
 import { connectOptionsFor, Dial } from './dial';
-import type { Exchange } from './exchange';
+import type { FetchExchange } from './exchange';
 import { proxyEnvironment } from './global-dispatcher';
 import { Http1Connection } from './http1';
 import type { PooledSession } from './http2';
@@ -36,7 +36,7 @@ export class Pool {
     this.secureAgent = lazy(() => new (https().Agent)(options));
   }
 
-  send(exchange: Exchange, needsNewConnection: boolean): void {
+  send(exchange: FetchExchange, needsNewConnection: boolean): void {
     try {
       const connection = needsNewConnection ? undefined : this.find(exchange.head.origin);
       if (connection === undefined) this.connect(exchange, needsNewConnection);
@@ -66,7 +66,7 @@ export class Pool {
     return this.sessions[origin]?.findLast((session) => session.hasRoom);
   }
 
-  private connect(exchange: Exchange, isNeeded: boolean): void {
+  private connect(exchange: FetchExchange, isNeeded: boolean): void {
     const { origin, protocol } = exchange.head;
     const agent = protocol === 'https:' ? this.secureAgent() : this.plainAgent();
     const options = connectOptionsFor(exchange);

@@ -7,7 +7,7 @@ import type { ChunkSink } from '../../../streams/web/direct';
 import { type Body, partsInMemory, streamOf } from '../body/body';
 import { streams } from '../body/bytes';
 import { RequestLengthError } from './errors';
-import type { Exchange } from './exchange';
+import type { FetchExchange } from './exchange';
 
 /** The whole body, if it is in memory. */
 export function piecesOf({ content }: Body): readonly (string | Uint8Array)[] | undefined {
@@ -26,7 +26,7 @@ export class Upload implements ChunkSink {
   private sent = 0;
 
   constructor(
-    private readonly exchange: Exchange,
+    private readonly exchange: FetchExchange,
     private readonly outlet: Outlet,
   ) {
     const body = exchange.body as Body;

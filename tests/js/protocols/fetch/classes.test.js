@@ -151,3 +151,9 @@ test('none of the classes can be cloned', () => {
   for (const value of [new Headers(), new FormData(), new Response(), post('')])
     assert.throws(() => structuredClone(value), { name: 'DataCloneError' });
 });
+
+test('a record gives only its own enumerable names, also through a proxy, and no symbol', () => {
+  const record = Object.create({ inherited: 1 }, { a: { value: 1, enumerable: true }, hidden: { value: 1 } });
+  for (const init of [record, new Proxy(record, {})]) assert.deepEqual([...new Headers(init)], [['a', '1']]);
+  assert.throws(() => new Headers({ [Symbol('a')]: 1 }), TypeError);
+});
