@@ -1,6 +1,9 @@
 // Connects each hook that a lower room declares to the higher room that does the work.
 
 import { connectCoreHooks } from '../core/library/hooks';
+import { defineLazyFunctions } from '../core/library/lazy';
+import { findSourceMap } from '../host/modules/source-maps/registry';
+import { stdioHooks } from '../host/process/stdio-streams';
 import { triggerUncaught } from '../host/process/uncaught';
 
 export function connectHooks(): void {
@@ -8,5 +11,8 @@ export function connectHooks(): void {
     reportUncaught: triggerUncaught,
     isBlob: (value) => value instanceof require(import('../streams/web/blob')).Blob,
     randomUuid: () => require(import('../io/crypto/random')).randomUUID(),
+    findOrigin: (script, line, column) => findSourceMap(script)?.findOrigin(line, column),
   });
+  stdioHooks.setBlocking = (stream, blocks) => require(import('../compat/blocking-output')).setBlocking(stream, blocks);
+  defineLazyFunctions(process, () => require(import('../compat/process-binding')), ['binding']);
 }

@@ -1,6 +1,7 @@
-import { defineLazy, defineLazyExports } from '../../core/library/lazy';
+import { defineLazy, defineLazyExports, defineLazyFunctions } from '../../core/library/lazy';
 import { optionEnabled } from '../../core/library/options';
 import { deprecate } from '../../core/util/deprecate';
+import { kResultNames } from '../../core/util/promisify';
 import { constants } from '../../io/crypto/constants';
 import { createHash, createHmac, Hash, Hmac, hash } from '../../io/crypto/hash';
 import * as library from '../../io/crypto/library';
@@ -21,22 +22,24 @@ const crypto = {
 };
 
 // Most programs only hash and draw random numbers.
-defineLazyExports(crypto, () => require(import('../../io/crypto/cipher')), [
-  'Cipheriv',
+defineLazyFunctions(crypto, () => require(import('../../io/crypto/cipher')), [
   'createCipheriv',
   'createDecipheriv',
-  'Decipheriv',
   'getCipherInfo',
 ]);
-defineLazyExports(crypto, () => require(import('../../io/crypto/diffie-hellman')), [
+defineLazyExports(crypto, () => require(import('../../io/crypto/cipher')), ['Cipheriv', 'Decipheriv']);
+defineLazyFunctions(crypto, () => require(import('../../io/crypto/diffie-hellman')), [
   'createDiffieHellman',
   'createDiffieHellmanGroup',
-  'DiffieHellman',
-  'DiffieHellmanGroup',
   'getDiffieHellman',
 ]);
-defineLazyExports(crypto, () => require(import('../../io/crypto/ecdh')), ['createECDH', 'ECDH']);
-defineLazyExports(crypto, () => require(import('../../io/crypto/exchange')), [
+defineLazyExports(crypto, () => require(import('../../io/crypto/diffie-hellman')), [
+  'DiffieHellman',
+  'DiffieHellmanGroup',
+]);
+defineLazyFunctions(crypto, () => require(import('../../io/crypto/ecdh')), ['createECDH']);
+defineLazyExports(crypto, () => require(import('../../io/crypto/ecdh')), ['ECDH']);
+defineLazyFunctions(crypto, () => require(import('../../io/crypto/exchange')), [
   'decapsulate',
   'diffieHellman',
   'encapsulate',
@@ -45,29 +48,28 @@ defineLazyExports(crypto, () => require(import('../../io/crypto/exchange')), [
   'publicDecrypt',
   'publicEncrypt',
 ]);
-defineLazyExports(crypto, () => require(import('../../io/crypto/key-object')), [
+defineLazyFunctions(crypto, () => require(import('../../io/crypto/key-object')), [
   'createPrivateKey',
   'createPublicKey',
   'createSecretKey',
-  'KeyObject',
 ]);
-defineLazyExports(crypto, () => require(import('../../io/crypto/keygen')), [
+defineLazyExports(crypto, () => require(import('../../io/crypto/key-object')), ['KeyObject']);
+defineLazyFunctions(crypto, () => require(import('../../io/crypto/keygen')), [
   'generateKey',
   'generateKeyPair',
   'generateKeyPairSync',
   'generateKeySync',
 ]);
-defineLazyExports(crypto, () => require(import('../../io/crypto/signature')), [
+defineLazyFunctions(crypto, () => require(import('../../io/crypto/signature')), [
   'createSign',
   'createVerify',
-  'Sign',
   'sign',
-  'Verify',
   'verify',
 ]);
+defineLazyExports(crypto, () => require(import('../../io/crypto/signature')), ['Sign', 'Verify']);
 defineLazyExports(crypto, () => require(import('../../io/crypto/spkac')), ['Certificate']);
 defineLazyExports(crypto, () => require(import('../../io/crypto/x509')), ['X509Certificate']);
-defineLazyExports(crypto, () => require(import('../../io/crypto/kdf')), [
+defineLazyFunctions(crypto, () => require(import('../../io/crypto/kdf')), [
   'argon2',
   'argon2Sync',
   'hkdf',
@@ -77,15 +79,16 @@ defineLazyExports(crypto, () => require(import('../../io/crypto/kdf')), [
   'scrypt',
   'scryptSync',
 ]);
-defineLazyExports(crypto, () => require(import('../../io/crypto/mac')), ['createMac', 'getMacs']);
-defineLazyExports(crypto, () => require(import('../../io/crypto/pkcs12')), ['parsePKCS12']);
-defineLazyExports(crypto, () => require(import('../../io/crypto/settings')), ['secureHeapUsed']);
-defineLazyExports(crypto, () => require(import('../../io/crypto/primes')), [
+defineLazyFunctions(crypto, () => require(import('../../io/crypto/mac')), ['createMac', 'getMacs']);
+defineLazyFunctions(crypto, () => require(import('../../io/crypto/pkcs12')), ['parsePKCS12']);
+defineLazyFunctions(crypto, () => require(import('../../io/crypto/settings')), ['secureHeapUsed']);
+defineLazyFunctions(crypto, () => require(import('../../io/crypto/primes')), [
   'checkPrime',
   'checkPrimeSync',
   'generatePrime',
   'generatePrimeSync',
 ]);
+Object.defineProperty(Reflect.get(crypto, 'generateKeyPair'), kResultNames, { value: ['publicKey', 'privateKey'] });
 defineLazy(crypto, 'webcrypto', webcrypto);
 defineLazy(crypto, 'subtle', () => webcrypto().subtle);
 

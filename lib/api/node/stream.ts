@@ -1,4 +1,4 @@
-import { defineLazy } from '../../core/library/lazy';
+import { defineLazy, defineLazyFunctions } from '../../core/library/lazy';
 import { addAbortSignal } from '../../streams/node/abort';
 import { asBuffer } from '../../streams/node/chunk';
 import { getDefaultHighWaterMark, setDefaultHighWaterMark } from '../../streams/node/defaults';
@@ -39,8 +39,8 @@ Object.assign(Stream, {
   _isUint8Array: (value: unknown) => value instanceof Uint8Array,
   _uint8ArrayToBuffer: asBuffer,
 });
-defineLazy(Stream, 'compose', () => require(import('../../streams/node/compose')).compose);
-defineLazy(Stream, 'duplexPair', () => require(import('../../streams/node/duplex-pair')).duplexPair);
+defineLazyFunctions(Stream, () => require(import('../../streams/node/compose')), ['compose']);
+defineLazyFunctions(Stream, () => require(import('../../streams/node/duplex-pair')), ['duplexPair']);
 defineLazy(Stream, 'promises', promises);
 defineLazy(finished, promisified, () => promises().finished);
 defineLazy(pipeline, promisified, () => promises().pipeline);

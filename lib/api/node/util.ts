@@ -1,5 +1,5 @@
 import { missing } from '../../core/errors/missing';
-import { defineLazyExports } from '../../core/library/lazy';
+import { defineLazyExports, defineLazyFunctions } from '../../core/library/lazy';
 import { debuglog } from '../../core/util/debuglog';
 import { deprecate } from '../../core/util/deprecate';
 import { format, formatWithOptions, inspect } from '../../core/util/inspect';
@@ -34,23 +34,22 @@ const util = {
     require(import('../../core/messaging/abort')).transferableAbortSignal(signal),
 };
 
-defineLazyExports(util, () => require(import('../../core/util/aborted')), ['aborted']);
-defineLazyExports(util, () => require(import('../../core/util/call-sites')), ['getCallSites']);
-defineLazyExports(util, () => require(import('../../core/async/callbackify')), ['callbackify']);
-defineLazyExports(util, () => require(import('../../core/util/deep-equal')), ['isDeepStrictEqual']);
-defineLazyExports(util, () => require(import('../../core/util/diff')), ['diff']);
+defineLazyFunctions(util, () => require(import('../../core/util/aborted')), ['aborted']);
+defineLazyFunctions(util, () => require(import('../../core/util/call-sites')), ['getCallSites']);
+defineLazyFunctions(util, () => require(import('../../core/async/callbackify')), ['callbackify']);
+defineLazyFunctions(util, () => require(import('../../core/util/deep-equal')), ['isDeepStrictEqual']);
+defineLazyFunctions(util, () => require(import('../../core/util/diff')), ['diff']);
 defineLazyExports(util, () => require(import('../../core/util/mime')), ['MIMEParams', 'MIMEType']);
-defineLazyExports(util, () => require(import('../../core/util/parse-args')), ['parseArgs']);
-defineLazyExports(util, () => require(import('../../core/util/style-text')), ['styleText']);
-defineLazyExports(util, () => require(import('../../core/util/system-errors')), [
+defineLazyFunctions(util, () => require(import('../../core/util/parse-args')), ['parseArgs']);
+defineLazyFunctions(util, () => require(import('../../core/util/style-text')), ['styleText']);
+defineLazyFunctions(util, () => require(import('../../core/util/system-errors')), [
   '_errnoException',
   '_exceptionWithHostPort',
-
   'getSystemErrorMap',
   'getSystemErrorMessage',
   'getSystemErrorName',
 ]);
 defineLazyExports(util, () => require(import('../../core/text/encoding')), ['TextDecoder', 'TextEncoder']);
-defineLazyExports(util, () => require(import('../../io/os/signals')), ['convertProcessSignalToExitCode']);
+defineLazyFunctions(util, () => require(import('../../io/os/signals')), ['convertProcessSignalToExitCode']);
 
 export default util;

@@ -1,4 +1,4 @@
-// createHook(). It sees AsyncResources, promises, ticks, timers, immediates and native requests.
+// createHook(). It sees AsyncResources, promises, ticks, timers, immediates, native requests and handles.
 // What is scheduled while no hook is enabled has no async id: that would tax every program for the sake of a few.
 
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../errors/common';
@@ -7,8 +7,10 @@ import { coreHooks } from '../library/hooks';
 import { lazy } from '../library/lazy';
 import { execution, newScope, type Observer, runInScope, type Scope } from '../loop/execution';
 import { afterImmediates, setImmediate } from '../loop/immediates';
+import { queueMicrotask } from '../loop/ticks';
 import { processEvents } from '../process/emitter';
 import { ERR_ASYNC_CALLBACK, isStackOverflow } from './errors';
+import { observeHandles } from './handles';
 import { promiseHooks } from './promise-hooks';
 import { observeRequests } from './requests';
 
@@ -22,7 +24,10 @@ let stopTrackingPromises: (() => void) | undefined;
 const scopes = new WeakMap<object, Scope>();
 const destroyed = new WeakSet<Scope>();
 const awaitingDestroy: Ended[] = [];
-const observeRequestsOnce = lazy(observeRequests);
+const observeBindings = lazy(() => {
+  observeHandles();
+  return observeRequests();
+});
 const outerScopes: Scope[] = [];
 
 type Ended = [id: number, isPromise: boolean];
@@ -67,8 +72,10 @@ function emitDestroyed(): void {
 function announceDestroyed(ended: Ended): void {
   if (awaitingDestroy.push(ended) > 1) return;
   // Whichever comes first, it is before any immediate that the script has yet to ask for.
-  unobserved(() => setImmediate(emitDestroyed));
-  afterImmediates(emitDestroyed);
+  unobserved(() => {
+    setImmediate(emitDestroyed);
+    afterImmediates(emitDestroyed);
+  });
 }
 
 function announceCreated(scope: Scope, type: string, destroyOnCollection: boolean, isPromise = false): void {
@@ -170,7 +177,7 @@ export class AsyncHook {
   }
 
   enable(): this {
-    observeRequestsOnce();
+    observeBindings();
     setEnabled(new Map(enabled).set(this, this.#options));
     return this;
   }

@@ -95,7 +95,7 @@ export class AsyncLocalStorage<T = unknown> {
   }
 
   run<Args extends unknown[], Result>(store: T, fn: (...args: Args) => Result, ...args: Args): Result {
-    const scope = new RunScope(this, store);
+    const scope = openScope(this, store);
     try {
       return Reflect.apply(fn, null, args);
     } finally {
@@ -107,8 +107,8 @@ export class AsyncLocalStorage<T = unknown> {
     return this.run(undefined as T, fn, ...args);
   }
 
-  withScope(store: T): RunScope {
-    return new RunScope(this, store);
+  withScope(store: T): Scope {
+    return openScope(this, store);
   }
 
   enterWith(store: T): void {
@@ -118,4 +118,26 @@ export class AsyncLocalStorage<T = unknown> {
   disable(): void {
     enterContext(without(this));
   }
+}
+
+const { enterWith } = AsyncLocalStorage.prototype;
+
+interface Scope extends Disposable {
+  dispose(): void;
+}
+
+/** dd-trace overrides enterWith() and getStore() to wrap each store, and expects every scope to go through them. */
+function openScope<T>(storage: AsyncLocalStorage<T>, store: T): Scope {
+  return storage.enterWith === enterWith ? new RunScope(storage, store) : openOverriddenScope(storage, store);
+}
+
+function openOverriddenScope<T>(storage: AsyncLocalStorage<T>, store: T): Scope {
+  const previous = storage.getStore() as T;
+  let isOpen = true;
+  storage.enterWith(store);
+  const dispose = () => {
+    if (isOpen) storage.enterWith(previous);
+    isOpen = false;
+  };
+  return { dispose, [Symbol.dispose]: dispose };
 }

@@ -2,6 +2,7 @@
 
 import { ERR_INVALID_ARG_TYPE } from '../errors/common';
 import { checkAbortSignal, checkInteger, checkObject } from '../errors/validate';
+import { NativePromise } from '../library/native-promise';
 import { Queue } from '../util/queue';
 import { abortErrorOf, addAbortListener } from './abort-listener';
 import type { EventEmitter, EventName, Listener } from './emitter';
@@ -138,7 +139,7 @@ export function iterateEvents<T>(
         return Promise.reject(error);
       }
       if (isClosed) return close();
-      const waiter = Promise.withResolvers<IteratorResult<T>>();
+      const waiter = NativePromise.withResolvers<IteratorResult<T>>();
       waiting.push(waiter);
       return waiter.promise;
     },

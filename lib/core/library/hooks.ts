@@ -5,6 +5,12 @@ export interface CoreHooks {
   reportUncaught(error: unknown): void;
   isBlob(value: unknown): value is object;
   randomUuid(): string;
+  /** Where a script's source map says that a place came from. Lines and columns count from 1. */
+  findOrigin(
+    script: string,
+    line: number,
+    column: number,
+  ): { fileName?: string; lineNumber?: number; columnNumber?: number } | undefined;
 }
 
 export let coreHooks: CoreHooks;

@@ -44,3 +44,20 @@ export function defineLazyExports<Module>(
   const make = (name: keyof Module) => load()[name];
   for (const name of names) defineLazy(target, name, make, enumerable);
 }
+
+/**
+ * Like defineLazyExports(), for functions that are not classes. Each is a plain property from the start, because
+ * stubs, automocks and promisifyAll() skip getters. Its module loads at the first call.
+ */
+export function defineLazyFunctions<Module>(target: object, load: () => Module, names: NoInfer<keyof Module>[]): void {
+  for (const name of names) {
+    let loaded: (...args: unknown[]) => unknown;
+    const named = {
+      [name]: function (this: unknown, ...args: unknown[]) {
+        loaded ??= load()[name] as typeof loaded;
+        return Reflect.apply(loaded, this, args);
+      },
+    };
+    Object.assign(target, named);
+  }
+}

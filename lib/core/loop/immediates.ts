@@ -1,5 +1,6 @@
 // setImmediate(): callbacks that run once I/O has been polled.
 
+import { unproxied } from '../classes/proxied';
 import { type AnyFunction, checkFunction } from '../errors/validate';
 import { Queue } from '../util/queue';
 import { type AsyncContext, captureContext, enterContext } from './context';
@@ -28,23 +29,29 @@ export class Immediate {
   }
 
   ref(): this {
-    if (!this.#referenced && !this._destroyed) {
-      this.#referenced = true;
+    const self = Immediate.#behind(this);
+    if (!self.#referenced && !self._destroyed) {
+      self.#referenced = true;
       schedule[Slot.ReferencedImmediates]++;
     }
     return this;
   }
 
   unref(): this {
-    if (this.#referenced) {
-      this.#referenced = false;
+    const self = Immediate.#behind(this);
+    if (self.#referenced) {
+      self.#referenced = false;
       schedule[Slot.ReferencedImmediates]--;
     }
     return this;
   }
 
   hasRef(): boolean {
-    return this.#referenced;
+    return Immediate.#behind(this).#referenced;
+  }
+
+  static #behind(immediate: Immediate): Immediate {
+    return #referenced in immediate ? immediate : unproxied(immediate);
   }
 
   [Symbol.dispose](): void {
@@ -59,10 +66,20 @@ export class Immediate {
   }
 }
 
+function observed(immediate: Immediate): Immediate {
+  if (execution.observer)
+    immediate._onImmediate = execution.observer.scheduled(
+      'Immediate',
+      immediate,
+      immediate._onImmediate as AnyFunction,
+      true,
+    );
+  return immediate;
+}
+
 export function setImmediate<Args extends unknown[]>(callback: (...args: Args) => unknown, ...args: Args): Immediate {
   checkFunction(callback, 'callback');
-  const immediate = new Immediate(callback, args);
-  if (execution.observer) immediate._onImmediate = execution.observer.scheduled('Immediate', immediate, callback, true);
+  const immediate = observed(new Immediate(callback, args));
   queued.push(immediate);
   return immediate;
 }
@@ -81,12 +98,12 @@ function retire(immediate: Immediate): void {
 export function clearImmediate(immediate: unknown): void {
   if (!(immediate instanceof Immediate) || immediate._destroyed) return;
   retire(immediate);
-  execution.observer?.finished(immediate);
+  execution.observer?.finished(unproxied(immediate));
 }
 
 /** Runs `callback` at the end of this turn of the loop, after the immediates: when 'close' events come. */
 export function afterImmediates<Args extends unknown[]>(callback: (...args: Args) => unknown, ...args: Args): void {
-  closing.push(new Immediate(callback as AnyFunction, args));
+  closing.push(observed(new Immediate(callback as AnyFunction, args)));
 }
 
 /** Runs `callback` once I/O has been polled, ahead of the scripts' immediates. So does one that it adds. */

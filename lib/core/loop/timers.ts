@@ -1,6 +1,7 @@
 // setTimeout() and setInterval().
 
 import * as native from '../../native/loop';
+import { unproxied } from '../classes/proxied';
 import { type AnyFunction, checkFunction } from '../errors/validate';
 import { type AsyncContext, captureContext, enterContext } from './context';
 import { execution } from './execution';
@@ -71,7 +72,7 @@ export class Timeout {
 
   refresh(): this {
     if (this._idleTimeout < 0) return this;
-    const entry = this.#entry;
+    const entry = Timeout.#entryOf(this);
     if (this._destroyed && entry.referenced) schedule[Slot.ReferencedTimers]++;
     this._destroyed = false;
     this._idleStart = native.now();
@@ -81,22 +82,23 @@ export class Timeout {
   }
 
   ref(): this {
-    return this.#setReferenced(true);
+    return Timeout.#setReferenced(this, true);
   }
 
   unref(): this {
-    return this.#setReferenced(false);
+    return Timeout.#setReferenced(this, false);
   }
 
   hasRef(): boolean {
-    return this.#entry.referenced;
+    return Timeout.#entryOf(this).referenced;
   }
 
   close(): this {
     this._onTimeout = null;
     this._idleTimeout = -1;
-    dequeue(this.#entry);
-    this.#finish();
+    const entry = Timeout.#entryOf(this);
+    dequeue(entry);
+    Timeout.#finish(entry);
     return this;
   }
 
@@ -105,25 +107,29 @@ export class Timeout {
   }
 
   [Symbol.toPrimitive](): number {
-    const entry = this.#entry;
+    const entry = Timeout.#entryOf(this);
     entry.number ||= ++lastNumber;
     if (!this._destroyed) numbered.set(`${entry.number}`, this);
     return entry.number;
   }
 
-  #setReferenced(referenced: boolean): this {
-    const entry = this.#entry;
-    if (!this._destroyed) schedule[Slot.ReferencedTimers] += Number(referenced) - Number(entry.referenced);
-    entry.referenced = referenced;
-    return this;
+  static #entryOf(timer: Timeout): Entry {
+    return #entry in timer ? timer.#entry : unproxied<Timeout>(timer).#entry;
   }
 
-  #finish(): void {
-    if (this._destroyed) return;
-    this._destroyed = true;
-    execution.observer?.finished(this);
-    if (this.#entry.referenced) schedule[Slot.ReferencedTimers]--;
-    if (this.#entry.number !== 0) numbered.delete(`${this.#entry.number}`);
+  static #setReferenced<Timer extends Timeout>(timer: Timer, referenced: boolean): Timer {
+    const entry = Timeout.#entryOf(timer);
+    if (!timer._destroyed) schedule[Slot.ReferencedTimers] += Number(referenced) - Number(entry.referenced);
+    entry.referenced = referenced;
+    return timer;
+  }
+
+  static #finish({ timer, referenced, number }: Entry): void {
+    if (timer._destroyed) return;
+    timer._destroyed = true;
+    execution.observer?.finished(timer);
+    if (referenced) schedule[Slot.ReferencedTimers]--;
+    if (number !== 0) numbered.delete(`${number}`);
   }
 
   /** Whether the timer is pending, and no other with its delay has started since. */
@@ -142,7 +148,7 @@ export class Timeout {
     } finally {
       if (!timer._onTimeout || timer._idleTimeout < 0) timer.close();
       else if (!entry.linked && timer._repeat) timer.refresh();
-      else if (!entry.linked) timer.#finish();
+      else if (!entry.linked) Timeout.#finish(entry);
     }
   }
 }

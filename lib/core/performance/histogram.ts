@@ -1,9 +1,12 @@
 import * as native from '../../native/histogram';
-import { close, type ResourceId } from '../../native/resource';
+import { close } from '../../native/resource';
+import { idleTime } from '../../native/timing';
 import { defineCodec } from '../classes/codecs';
 import { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_ARG_TYPE, ERR_NOT_IMPLEMENTED, ERR_OUT_OF_RANGE } from '../errors/common';
 import { inspectValue } from '../errors/describe';
-import { checkInteger, checkNumber, checkObject } from '../errors/validate';
+import { checkBoolean, checkInteger, checkNumber, checkObject } from '../errors/validate';
+import { now } from '../loop/clock';
+import { clearImmediate, setImmediate } from '../loop/immediates';
 import { kInspect, kInternal } from './entry';
 
 type Integer = number | bigint;
@@ -157,25 +160,49 @@ export class RecordableHistogram extends Histogram {
   }
 }
 
-class ELDHistogram extends Histogram {
-  readonly #resolution: number;
-  #watch: ResourceId | undefined;
+/** Starts recording, and returns the function that stops it. */
+type Sampler = (counts: native.Counts) => () => void;
 
-  constructor(key: symbol, counts: native.Counts, resolution: number) {
+function sampleByTimer(resolution: number): Sampler {
+  return (counts) => {
+    const watch = native.watchDelay(counts, resolution);
+    return () => close(watch);
+  };
+}
+
+/** Records how long each turn of the loop was busy. An unreferenced immediate never wakes the loop. */
+const sampleEachTurn: Sampler = (counts) => {
+  const busyTime = () => now() - idleTime();
+  let before = busyTime();
+  let next = setImmediate(sample).unref();
+  function sample(): void {
+    const after = busyTime();
+    native.record(counts, Math.max(1, Math.round((after - before) * 1e6)), 0);
+    before = after;
+    next = setImmediate(sample).unref();
+  }
+  return () => clearImmediate(next);
+};
+
+class ELDHistogram extends Histogram {
+  readonly #sampler: Sampler;
+  #stop: (() => void) | undefined;
+
+  constructor(key: symbol, counts: native.Counts, sampler: Sampler) {
     super(key, counts);
-    this.#resolution = resolution;
+    this.#sampler = sampler;
   }
 
   enable(): boolean {
-    if (this.#watch) return false;
-    this.#watch = native.watchDelay(countsOf(this), this.#resolution);
+    if (this.#stop) return false;
+    this.#stop = this.#sampler(countsOf(this));
     return true;
   }
 
   disable(): boolean {
-    if (!this.#watch) return false;
-    close(this.#watch);
-    this.#watch = undefined;
+    if (!this.#stop) return false;
+    this.#stop();
+    this.#stop = undefined;
     return true;
   }
 
@@ -204,10 +231,11 @@ export function createHistogram(options: Range = {}): RecordableHistogram {
 
 export function monitorEventLoopDelay(options: { resolution?: number } = {}): ELDHistogram {
   checkObject(options, 'options');
-  const { resolution = 10 }: { resolution?: number } = options;
-  if (Reflect.get(options, 'samplePerIteration')) throw ERR_NOT_IMPLEMENTED('The "samplePerIteration" option');
+  const { resolution = 10, samplePerIteration = false } = options as Record<string, unknown>;
+  checkBoolean(samplePerIteration, 'options.samplePerIteration');
   checkInteger(resolution, 'options.resolution', 1);
-  return new ELDHistogram(kInternal, native.create(1000, Number.MAX_SAFE_INTEGER, 3), resolution);
+  const sampler = samplePerIteration ? sampleEachTurn : sampleByTimer(resolution);
+  return new ELDHistogram(kInternal, native.create(1000, Number.MAX_SAFE_INTEGER, 3), sampler);
 }
 
 // A clone shares the counts.

@@ -6,7 +6,7 @@ import { checkObject, checkString } from '../../core/errors/validate';
 import { URL } from '../../core/url/url';
 import { ERR_INVALID_RETURN_PROPERTY_VALUE, ERR_LOADER_CHAIN_INCOMPLETE } from '../modules/errors';
 import { readDefault } from '../modules/esm/read';
-import { resolveDefault } from '../modules/esm/resolve';
+import { resolveWithFormat } from '../modules/esm/resolve';
 import {
   checkLoaded,
   hookThread,
@@ -15,7 +15,6 @@ import {
   type ResolveContext,
   type Resolved,
 } from '../modules/hooks';
-import { fileFormat, pathOrUrl } from '../modules/resolving';
 
 type Hook = (input: string, context: object, next: (input: unknown, context?: unknown) => Promise<object>) => unknown;
 
@@ -28,10 +27,8 @@ export interface HookModule {
 
 function resolveLast(specifier: string, context: ResolveContext): Resolved {
   if (hookThread.resolve) return hookThread.resolve(specifier, context);
-  const { url } = resolveDefault(specifier, context);
-  if (!url.startsWith('file:')) return { url, format: url.startsWith('node:') ? 'builtin' : undefined };
-  const format = fileFormat(pathOrUrl(url));
-  return { url, format: format === 'ambiguous' || format === 'typescript' ? null : format };
+  const { url, format } = resolveWithFormat(specifier, context);
+  return { url, format: url.startsWith('node:') ? 'builtin' : format };
 }
 
 function loadLast(url: string, context: LoadContext): Loaded {
@@ -54,7 +51,7 @@ function toResolved({ url, format, importAttributes }: Resolved, hook: string): 
 }
 
 function toLoaded({ format, source, responseURL }: Loaded, hook: string, url: string): Loaded {
-  if (format !== 'commonjs' || source != null) checkLoaded({ format, source }, url, hook);
+  checkLoaded({ format, source }, url, hook);
   return { format, source, responseURL };
 }
 

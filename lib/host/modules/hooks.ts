@@ -88,7 +88,10 @@ export function checkLoaded(result: Loaded, url: string, hook = 'load'): void {
   if (format != null && typeof format !== 'string') {
     throw ERR_INVALID_RETURN_PROPERTY_VALUE('a string', hook, 'format', format);
   }
-  const needsNone = source == null && (url.startsWith('node:') || format === 'builtin' || format === 'addon');
+  // The CommonJS loader then reads it.
+  const isCommonJsFile = format === 'commonjs' && url.startsWith('file:');
+  const needsNone =
+    source == null && (url.startsWith('node:') || format === 'builtin' || format === 'addon' || isCommonJsFile);
   if (needsNone || typeof source === 'string' || isAnyArrayBuffer(source) || ArrayBuffer.isView(source)) return;
   throw ERR_INVALID_RETURN_PROPERTY_VALUE('a string, an ArrayBuffer, or a TypedArray', hook, 'source', source);
 }

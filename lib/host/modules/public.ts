@@ -1,7 +1,7 @@
 // Puts `Module` together, under the names by which tools know its parts. Scripts get it as node:module and as
 // `module.constructor`. The parts import the bare class from commonjs/module.ts, and call each other through it.
 
-import { defineLazy, defineLazyExports } from '../../core/library/lazy';
+import { defineLazy, defineLazyExports, defineLazyFunctions } from '../../core/library/lazy';
 import { optionEnabled } from '../../core/library/options';
 import { onStart } from '../../core/library/startup';
 import { kindOf } from '../../native/resolver';
@@ -62,11 +62,11 @@ Object.assign(Module, {
 });
 // Every program has `Module`, and few use these, so they stay out of the snapshot.
 const compileCache = () => require(import('./compile-cache'));
-defineLazyExports(Module, compileCache, ['enableCompileCache', 'flushCompileCache', 'getCompileCacheDir']);
+defineLazyFunctions(Module, compileCache, ['enableCompileCache', 'flushCompileCache', 'getCompileCacheDir']);
 defineLazy(Module, 'constants', () =>
   Object.freeze({ __proto__: null, compileCacheStatus: compileCache().compileCacheStatus }),
 );
-defineLazyExports(Module, () => require(import('./find-package')), ['findPackageJSON']);
+defineLazyFunctions(Module, () => require(import('./find-package')), ['findPackageJSON']);
 defineLazyExports(Module, () => require(import('./source-maps/source-map')), ['SourceMap']);
 
 Object.assign(Module.prototype, { load: loadFile, require: requireFrom, _compile: compile });

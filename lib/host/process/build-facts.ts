@@ -18,6 +18,7 @@ export const buildFacts = {
       host_arch: arch,
       target_arch: arch,
       asan: 0,
+      napi_build_version: versions.napi,
       node_shared: false,
       node_shared_openssl: true,
       node_use_amaro: true,

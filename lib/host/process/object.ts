@@ -1,9 +1,8 @@
 // Puts the process object together: what is always the same at build time, and the rest at start-up.
 
-import { ERR_NOT_IMPLEMENTED } from '../../core/errors/common';
 import { checkBoolean } from '../../core/errors/validate';
 import { EventEmitter } from '../../core/events/emitter';
-import { defineLazyExports, lazy } from '../../core/library/lazy';
+import { defineLazyExports, defineLazyFunctions, lazy } from '../../core/library/lazy';
 import { optionEnabled, optionValue, optionValues } from '../../core/library/options';
 import { Slot, schedule } from '../../core/loop/schedule';
 import { nextTick, runTicks } from '../../core/loop/ticks';
@@ -82,9 +81,6 @@ const methods = {
     checkBoolean(enabled, 'enabled');
     Reflect.set(process, 'sourceMapsEnabled', enabled);
   },
-  binding(name: unknown): never {
-    throw ERR_NOT_IMPLEMENTED(`process.binding('${name}')`);
-  },
   _fatalException: uncaught.offerToProgram,
   _getActiveHandles,
   _kill: native.sendSignal,
@@ -112,10 +108,10 @@ export function defineProcess(): void {
   defineConstants(buildFacts);
   Object.assign(process, methods, { domain: null, debugPort: 9229, sourceMapsEnabled: false });
   defineLazyExports(process, () => require(import('./allowed-flags')), ['allowedNodeEnvironmentFlags']);
-  defineLazyExports(process, () => require(import('./dlopen')), ['dlopen']);
+  defineLazyFunctions(process, () => require(import('./dlopen')), ['dlopen']);
   defineLazyExports(process, () => require(import('./finalization')), ['finalization']);
   defineLazyExports(process, () => require(import('../report/report')), ['report']);
-  defineLazyExports(process, () => require(import('./credentials')), [
+  defineLazyFunctions(process, () => require(import('./credentials')), [
     'getuid',
     'geteuid',
     'getgid',

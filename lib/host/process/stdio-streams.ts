@@ -19,6 +19,10 @@ const tty = lazy(() => require(import('../../io/tty/streams')));
 
 type Done = (error?: Error | null) => void;
 
+/** boot/hooks.ts supplies this. */
+export const stdioHooks = {} as { setBlocking(stream: Output, blocks: boolean): number };
+export type Output = Writable & { fd: number };
+
 function openSocket(fd: number, forWriting: boolean): Socket {
   const { Socket } = require(import('../../io/net/socket'));
   const { StreamHandle } = require(import('../../io/net/stream-handle'));
@@ -26,12 +30,18 @@ function openSocket(fd: number, forWriting: boolean): Socket {
   return new Socket({ handle, readable: !forWriting, writable: forWriting, manualStart: true });
 }
 
-function openFileOutput(fd: number): Writable {
-  const write = (chunk: string | Uint8Array, encoding: BufferEncoding, done: Done) => {
+export function blockingWriter(fd: number) {
+  return (chunk: string | Uint8Array, encoding: BufferEncoding, done: Done): void => {
     const status = native.writeFully(fd, encoding === 'utf8' ? chunk : toBytes(chunk, encoding));
     done(status < 0 ? errnoError(status, 'write') : null);
   };
-  return Object.assign(new Writable({ write, decodeStrings: false }), { readable: false, _type: 'fs' });
+}
+
+function openFileOutput(fd: number): Writable {
+  return Object.assign(new Writable({ write: blockingWriter(fd), decodeStrings: false }), {
+    readable: false,
+    _type: 'fs',
+  });
 }
 
 function toBytes(chunk: string | Uint8Array, encoding: BufferEncoding): Uint8Array {
@@ -62,7 +72,9 @@ function surviveDestruction(this: Writable & { _undestroy(): void }, error: Erro
 }
 
 export function openOutput(fd: number): Writable {
-  const stream = openOutputOfKind(fd);
+  const stream = openOutputOfKind(fd) as Output;
+  const handle = (stream as unknown as Socket)._handle;
+  if (handle) Object.assign(handle, { setBlocking: (blocks: boolean) => stdioHooks.setBlocking(stream, blocks) });
   return Object.assign(stream, { fd, _isStdio: true, _destroy: surviveDestruction, destroySoon: stream.destroy });
 }
 

@@ -1,5 +1,6 @@
 // A worker, as its parent sees it.
 
+import { allowProxies } from '../../core/classes/proxied';
 import { channel } from '../../core/diagnostics/channel';
 import { EventEmitter } from '../../core/events/emitter';
 import { lazy } from '../../core/library/lazy';
@@ -255,3 +256,4 @@ export class Worker extends EventEmitter {
     return this.#probed().heapProfile(options);
   }
 }
+allowProxies(Worker);

@@ -144,15 +144,6 @@ export function generateKeyPair(type: unknown, options: unknown, callback?: unkn
   });
 }
 
-Object.defineProperty(generateKeyPair, Symbol.for('nodejs.util.promisify.custom'), {
-  value: (type: unknown, options: unknown) =>
-    new Promise((resolve, reject) => {
-      generateKeyPair(type, options, (error: unknown, publicKey: unknown, privateKey: unknown) =>
-        error ? reject(error) : resolve({ publicKey, privateKey }),
-      );
-    }),
-});
-
 function roomForSecret(type: unknown, options: unknown): Uint8Array {
   checkString(type, 'type');
   checkObject(options, 'options');

@@ -13,7 +13,7 @@ import { CONTEXT_OPTIONS, createSecureContext, type SecureContext } from './cont
 import { ERR_TLS_DH_PARAM_SIZE } from './errors';
 import { tlsStream } from './facts';
 import { checkServerIdentity } from './identity';
-import { settings } from './settings';
+import { originals, settings } from './settings';
 import { kLink, relayError, TLSSocket, type TlsOptions } from './socket';
 import { trust } from './trust';
 
@@ -46,7 +46,7 @@ function contextFor(options: ConnectOptions): SecureContext {
   if (options.secureContext) return options.secureContext;
   const { DEFAULT_CIPHERS: ciphers, DEFAULT_ECDH_CURVE, DEFAULT_MIN_VERSION, DEFAULT_MAX_VERSION } = settings;
   const isPlain = CONTEXT_OPTIONS.every((name) => options[name] === undefined);
-  if (!isPlain || settings.createSecureContext !== createSecureContext)
+  if (!isPlain || settings.createSecureContext !== originals.createSecureContext)
     return settings.createSecureContext({ ciphers, ...options });
   const defaults = [ciphers, DEFAULT_ECDH_CURVE, DEFAULT_MIN_VERSION, DEFAULT_MAX_VERSION, trust.generation].join();
   if (plainContext?.defaults !== defaults) plainContext = { defaults, context: createSecureContext() };
@@ -60,7 +60,7 @@ function hostOf(options: ConnectOptions): string {
 function identityError(socket: TLSSocket, id: ResourceId, options: Complete): Error | undefined {
   const host = hostOf(options);
   const check = options.checkServerIdentity;
-  if (check === checkServerIdentity || native.sessionReused(id)) {
+  if (check === originals.checkServerIdentity || native.sessionReused(id)) {
     // Decoding the rest of the chain is slow. A resumed session no longer has it, and passed `check` when it began.
     const leaf = socket.getPeerCertificate() ?? {};
     if ('raw' in leaf ? !checkServerIdentity(host, leaf) : native.sessionReused(id)) return undefined;

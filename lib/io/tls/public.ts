@@ -1,6 +1,6 @@
 // The object that scripts get as node:tls. HTTPS and HTTP/2 connect through it, because programs replace `connect`.
 
-import { defineLazy, lazy } from '../../core/library/lazy';
+import { defineLazyExports, defineLazyFunctions, lazy } from '../../core/library/lazy';
 import { settings } from './settings';
 
 const connecting = lazy(() => require(import('./connect')));
@@ -11,16 +11,12 @@ const socket = lazy(() => require(import('./socket')));
 const trust = lazy(() => require(import('./trust')));
 
 // Frameworks load this module whether or not they use it.
-const members = {
-  getCiphers: () => context().getCiphers,
-  getCACertificates: () => trust().getCACertificates,
-  setDefaultCACertificates: () => trust().setDefaultCACertificates,
-  convertALPNProtocols: () => input().convertALPNProtocols,
-  SecureContext: () => context().SecureContext,
-  TLSSocket: () => socket().TLSSocket,
-  Server: () => server().Server,
-};
-for (const [name, make] of Object.entries(members)) defineLazy(settings, name, make);
+defineLazyFunctions(settings, context, ['getCiphers']);
+defineLazyFunctions(settings, trust, ['getCACertificates', 'setDefaultCACertificates']);
+defineLazyFunctions(settings, input, ['convertALPNProtocols']);
+defineLazyExports(settings, context, ['SecureContext']);
+defineLazyExports(settings, socket, ['TLSSocket']);
+defineLazyExports(settings, server, ['Server']);
 
 Object.defineProperty(settings, 'rootCertificates', {
   enumerable: true,

@@ -1,6 +1,6 @@
 // What programs change by assigning to the module. This object becomes node:tls.
 
-import { defineLazy } from '../../core/library/lazy';
+import { defineLazy, defineLazyFunctions } from '../../core/library/lazy';
 import { optionEnabled } from '../../core/library/options';
 import type { ContextOptions, SecureContext } from './context';
 import type { checkServerIdentity } from './identity';
@@ -36,5 +36,11 @@ defineLazy(
   () => `TLSv${flaggedVersion('min', ['1.0', '1.1', '1.2', '1.3']) ?? '1.2'}`,
 );
 defineLazy(settings, 'DEFAULT_MAX_VERSION', () => `TLSv${flaggedVersion('max', ['1.3', '1.2']) ?? '1.3'}`);
-defineLazy(settings, 'createSecureContext', () => require(import('./context')).createSecureContext);
-defineLazy(settings, 'checkServerIdentity', () => require(import('./identity')).checkServerIdentity);
+defineLazyFunctions(settings, () => require(import('./context')), ['createSecureContext']);
+defineLazyFunctions(settings, () => require(import('./identity')), ['checkServerIdentity']);
+
+/** The two as they were before any script ran. */
+export const originals = {
+  createSecureContext: settings.createSecureContext,
+  checkServerIdentity: settings.checkServerIdentity,
+};

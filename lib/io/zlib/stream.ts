@@ -17,8 +17,10 @@ import { type Format, makePlan, numberIn, type Options, type Plan } from './sett
 const POOLED_STEP = 256 * 1024;
 const QUICK_STEP = 64 * 1024;
 
-const kPlan = Symbol('plan');
-const kOnPool = Symbol('onPool');
+export const kPlan = Symbol('plan');
+/** Null once the stream is closed. */
+export const kSession = Symbol('session');
+export const kOnPool = Symbol('onPool');
 const kResume = Symbol('resume');
 const kFinishSent = Symbol('finishSent');
 const kRequest = Symbol('request');
@@ -64,7 +66,7 @@ function deliver(
 }
 
 function feed(stream: CodecStreamMembers, input: Uint8Array, flush: number, quick: boolean, callback: Callback): void {
-  const session = stream._handle;
+  const session = stream[kSession];
   if (!session) {
     callback();
     return;
@@ -98,22 +100,22 @@ function feed(stream: CodecStreamMembers, input: Uint8Array, flush: number, quic
   }
 }
 
-function openSession(stream: CodecStreamMembers): native.Session {
-  if (!stream._handle) throw ERR_INVALID_STATE('zlib binding closed');
+export function openSession(stream: CodecStreamMembers): native.Session {
+  if (!stream[kSession]) throw ERR_INVALID_STATE('zlib binding closed');
   if (stream[kOnPool]) throw ERR_INVALID_STATE('a write is in progress');
-  return stream._handle;
+  return stream[kSession];
 }
 
 class CodecStreamMembers extends Transform {
   declare bytesWritten: number;
-  declare _handle: native.Session | null;
+  declare [kSession]: native.Session | null;
   declare [kPlan]: Plan;
   declare [kOnPool]: boolean;
   declare [kFinishSent]: boolean;
   declare [kResume]: (() => void) | undefined;
 
   get _closed(): boolean {
-    return !this._handle;
+    return !this[kSession];
   }
 
   reset(): void {
@@ -144,7 +146,7 @@ class CodecStreamMembers extends Transform {
     const done: Callback = !tuning
       ? callback
       : (error) => {
-          if (!error && this._handle) native.tune(this._handle, ...tuning);
+          if (!error && this[kSession]) native.tune(this[kSession], ...tuning);
           callback(error);
         };
     feed(this, chunk, last ? plan.finishFlush : flush, isQuick(plan, chunk.length), done);
@@ -168,8 +170,8 @@ class CodecStreamMembers extends Transform {
   }
 
   override _destroy(error: Error | null, callback: Callback): void {
-    if (this._handle && !this[kOnPool]) native.close(this._handle);
-    this._handle = null;
+    if (this[kSession] && !this[kOnPool]) native.close(this[kSession]);
+    this[kSession] = null;
     callback(error);
   }
 
@@ -193,7 +195,7 @@ export function initStream(stream: CodecStreamMembers, format: Format, options: 
       : undefined,
   );
   stream.bytesWritten = 0;
-  stream._handle = session;
+  stream[kSession] = session;
   stream[kPlan] = plan;
   stream[kOnPool] = false;
   stream[kFinishSent] = false;

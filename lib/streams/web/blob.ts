@@ -1,4 +1,5 @@
 import { defineCodec } from '../../core/classes/codecs';
+import { allowProxies } from '../../core/classes/proxied';
 import { exposeInterface, type InspectOptions, inspectInner, kInspect } from '../../core/classes/web-interface';
 import {
   ERR_INVALID_ARG_TYPE,
@@ -160,6 +161,7 @@ export class Blob {
     return depth < 0 ? this : `Blob ${inspectInner({ size: this.size, type: this.type }, options)}`;
   }
 }
+allowProxies(Blob);
 exposeInterface(Blob, 'Blob');
 
 export class File extends Blob {
@@ -191,6 +193,7 @@ export class File extends Blob {
     return depth < 0 ? this : `File ${inspectInner({ size, type, name, lastModified }, options)}`;
   }
 }
+allowProxies(File);
 exposeInterface(File, 'File');
 
 function partsToClone(blob: Blob): Uint8Array[] {

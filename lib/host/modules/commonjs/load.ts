@@ -9,7 +9,7 @@ import { loadHooks, resolveHooks } from '../hooks';
 import { substitutes } from '../substitutes';
 import { adopt, Module, type Parent, parentOf } from './module';
 import { moduleUrl, type Resolution, resolveWithHooks } from './resolve';
-import { evaluatingEsModules, prepared, readWithHooks, runPrepared } from './run';
+import { evaluatingEsModules, madeByHookThread, prepared, readWithHooks, runPrepared } from './run';
 
 // By the folder that asks, and then by request.
 const knownFilenames = new Map<string, Map<string, string>>();
@@ -50,6 +50,8 @@ function reuse(module: Module, parent: Parent): unknown {
 export const loading = new Set<Module>();
 
 export function load(request: string, parent?: Parent, isMain = false): unknown {
+  if (madeByHookThread.size > 0 && madeByHookThread.has(parent?.filename))
+    return require(import('../esm/hooked-require')).requireThroughHooks(request, parent as Module);
   const hooked = resolveHooks.active || loadHooks.active || substitutes.size > 0;
   if (!hooked && hasBuiltinScheme(request)) return loadBuiltin(request);
   const known = parent && !hooked ? knownFilenames.getOrInsertComputed(parent.path, () => new Map()) : undefined;

@@ -31,6 +31,8 @@ export interface Prepared extends Code {
 
 /** By file name: what a load hook or the ES module loader has read already. */
 export const prepared = new Map<string, Prepared>();
+/** The files whose source came from a hook of module.register(). What they require goes through those hooks too. */
+export const madeByHookThread = new Set<unknown>();
 export const evaluatingEsModules = new Set<Module>();
 
 export const WRAPPER = ['(function (exports, require, module, __filename, __dirname) { ', '\n});'];
@@ -46,7 +48,7 @@ function formatOf(filename: string): string | undefined {
 // Tools patch fs.readFileSync() to change what a module says, or to serve it from an archive.
 const { readFileSync } = fs;
 
-function readSource(filename: string): string {
+export function readSource(filename: string): string {
   if (fs.readFileSync === readFileSync) return resolver.readSource(filename);
   return `${fs.readFileSync(filename, 'utf8')}`.replace(/^\uFEFF/, '');
 }
@@ -56,9 +58,10 @@ export function readWithHooks(filename: string, url: string, hint: string | null
   const context = { format, conditions: settings().requireConditions, importAttributes: undefined };
   const loaded = loadHooks.run(url, context, (wanted, changed) => ({
     format: changed.format,
-    source: wanted.startsWith('node:') || changed.format === 'addon' ? null : resolver.readSource(pathOrUrl(wanted)),
+    source: wanted.startsWith('node:') || changed.format === 'addon' ? null : readSource(pathOrUrl(wanted)),
   }));
-  const result = { format: loaded.format, source: sourceText(loaded.source ?? '') };
+  const source = loaded.source ?? (loaded.format === 'commonjs' && url.startsWith('file:') ? readSource(filename) : '');
+  const result = { format: loaded.format, source: sourceText(source) };
   prepared.set(filename, result);
   return result;
 }

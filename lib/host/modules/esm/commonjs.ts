@@ -2,10 +2,9 @@
 
 import type { AnyFunction } from '../../../core/errors/validate';
 import { lazy } from '../../../core/library/lazy';
-import { readSource } from '../../../native/resolver';
 import { loadResolved } from '../commonjs/load';
 import { Module, moduleAt } from '../commonjs/module';
-import { prepared } from '../commonjs/run';
+import { prepared, readSource } from '../commonjs/run';
 import { hookThread, loadHooks, resolveHooks } from '../hooks';
 import { fileFormat, pathOrUrl } from '../resolving';
 import { parseJson, withoutTypes } from '../syntax';

@@ -5,7 +5,7 @@ import { extname } from '../../../core/path/posix';
 import type { Attributes } from '../../../native/es-module';
 import * as native from '../../../native/resolver';
 import { hasBuiltinScheme } from '../builtins';
-import type { Prepared } from '../commonjs/run';
+import { madeByHookThread, type Prepared, readSource } from '../commonjs/run';
 import {
   ERR_IMPORT_ATTRIBUTE_MISSING,
   ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE,
@@ -15,7 +15,7 @@ import {
   ERR_UNSUPPORTED_ESM_URL_SCHEME,
 } from '../errors';
 import { hookThread, type LoadContext, type Loaded, loadHooks, type Resolved } from '../hooks';
-import { fileFormat } from '../resolving';
+import { fileFormat, pathOrUrl } from '../resolving';
 import { settings } from '../settings';
 import { compileUnlessModule, warnOfMissingType, withoutTypes } from '../syntax';
 
@@ -62,7 +62,7 @@ function readFile(path: string, hint: string | null | undefined): Read {
   const format = hint ?? fileFormat(path);
   if (format === undefined || format === 'addon') throw ERR_UNKNOWN_FILE_EXTENSION(extname(path), path);
   if (format === 'wasm') return { format, source: buffer().Buffer.from(native.readBytes(path)) };
-  const source = native.readSource(path);
+  const source = format === 'module' ? native.readSource(path) : readSource(path);
   if (format !== 'commonjs' && !extname(path) && source.startsWith('\0asm')) return readFile(path, 'wasm');
   return format === 'ambiguous' || format === 'typescript' ? detectFormat(source, format, path) : { format, source };
 }
@@ -92,16 +92,23 @@ export function readDefault(url: string, { format, importAttributes = {} }: Load
 function readLast(url: string, context: LoadContext): Read {
   if (!hookThread.load) return readDefault(url, context);
   const { format, source } = hookThread.load(url, context);
-  return { format, source: source ?? (format === 'commonjs' ? native.readSource(native.urlToPath(url)) : null) };
+  if (format === 'commonjs' && source != null) madeByHookThread.add(pathOrUrl(url));
+  return withSource(url, { format, source });
+}
+
+/** A hook may leave a CommonJS file for the loader to read. */
+function withSource(url: string, { format, source }: Loaded): Read {
+  const isUnread = source == null && format === 'commonjs';
+  return { format, source: isUnread ? readSource(native.urlToPath(url)) : (source ?? null) };
 }
 
 export function readModule({ url, format }: Resolved, importAttributes: Attributes): Read {
   const context = { format, conditions: settings().importConditions, importAttributes };
   if (!loadHooks.active) return readLast(url, context);
   // Hooks expect bytes, and may change the source of which `detected` was made.
-  const { format: final, source } = loadHooks.run(url, context, (wanted, changed) => {
+  const loaded = loadHooks.run(url, context, (wanted, changed) => {
     const { format, source } = readLast(wanted, changed);
     return { format, responseURL: wanted, source: typeof source === 'string' ? buffer().Buffer.from(source) : source };
   });
-  return { format: final, source };
+  return withSource(url, loaded);
 }

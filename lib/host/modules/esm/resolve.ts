@@ -7,7 +7,7 @@ import type { Attributes } from '../../../native/es-module';
 import * as native from '../../../native/resolver';
 import { Module, moduleAt } from '../commonjs/module';
 import { hookThread, type ResolveContext, type Resolved, resolveHooks } from '../hooks';
-import { pathOrUrl, resolving, withoutWarnings, workingFolderUrl } from '../resolving';
+import { fileFormat, pathOrUrl, resolving, withoutWarnings, workingFolderUrl } from '../resolving';
 import { settings } from '../settings';
 
 const NOT_A_FILE = ['ERR_MODULE_NOT_FOUND', 'ERR_UNSUPPORTED_DIR_IMPORT'];
@@ -46,6 +46,14 @@ export function resolveDefault(
   }
 }
 
+/** For hooks, which pick what to rewrite by its format. That is null if only the source can tell. */
+export function resolveWithFormat(specifier: string, context: ResolveContext): Resolved {
+  const { url } = resolveDefault(specifier, context);
+  if (!url.startsWith('file:')) return { url };
+  const format = fileFormat(pathOrUrl(url));
+  return { url, format: format === 'ambiguous' || format === 'typescript' ? null : format };
+}
+
 /** The entry point has no parent. */
 export function resolveImport(
   specifier: string,
@@ -55,7 +63,7 @@ export function resolveImport(
   return resolveHooks.run(
     specifier,
     { parentURL, conditions: settings().importConditions, importAttributes },
-    hookThread.resolve ?? resolveDefault,
+    hookThread.resolve ?? (resolveHooks.active ? resolveWithFormat : resolveDefault),
   );
 }
 

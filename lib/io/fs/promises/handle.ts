@@ -1,4 +1,5 @@
 import { defineCodec } from '../../../core/classes/codecs';
+import { allowProxies, unproxied } from '../../../core/classes/proxied';
 import { ERR_INVALID_STATE } from '../../../core/errors/common';
 import { EventEmitter } from '../../../core/events/emitter';
 import { lazy } from '../../../core/library/lazy';
@@ -146,11 +147,12 @@ export class FileHandle extends EventEmitter {
     };
   }
 }
+allowProxies(FileHandle);
 
 for (const [name, [operation, syscall]] of Object.entries(METHODS)) {
   const run = FileHandle.adapt(operation, syscall);
   const value = function (this: FileHandle, ...args: unknown[]) {
-    return run(this, args);
+    return run(unproxied(this), args);
   };
   Object.defineProperty(value, 'name', { value: name });
   Object.defineProperty(FileHandle.prototype, name, { value, writable: true, configurable: true });
@@ -169,6 +171,6 @@ export function acceptingHandle(operation: Operation): (...args: unknown[]) => P
   const onPath = promiseForm(operation);
   const onHandle = FileHandle.adapt(operation, operation.name);
   const run = (file: unknown, ...args: unknown[]) =>
-    file instanceof FileHandle ? onHandle(file, args) : onPath(file, ...args);
+    file instanceof FileHandle ? onHandle(unproxied(file), args) : onPath(file, ...args);
   return Object.defineProperty(run, 'name', { value: operation.name });
 }

@@ -1,5 +1,6 @@
 // watchFile(): compares a file's stats at intervals.
 
+import { allowProxies } from '../../../core/classes/proxied';
 import { checkFunction, checkUint32 } from '../../../core/errors/validate';
 import { EventEmitter, type Listener } from '../../../core/events/emitter';
 import { nextTick } from '../../../core/loop/ticks';
@@ -75,6 +76,7 @@ class StatWatcher extends EventEmitter {
     return this;
   }
 }
+allowProxies(StatWatcher);
 
 const toKey = (path: unknown) => resolve(pathText(toPath(path)));
 

@@ -1,3 +1,4 @@
+import { allowProxies } from '../../../core/classes/proxied';
 import { addAbortListener } from '../../../core/events/abort-listener';
 import { EventEmitter, type Listener } from '../../../core/events/emitter';
 import { nextTick } from '../../../core/loop/ticks';
@@ -55,6 +56,7 @@ export class FSWatcher extends EventEmitter {
     return this;
   }
 }
+allowProxies(FSWatcher);
 
 export function watch(path: unknown, options: unknown, listener: unknown): FSWatcher {
   const onChange = typeof options === 'function' ? options : listener;

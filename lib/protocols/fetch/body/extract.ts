@@ -2,6 +2,7 @@
 
 import { Buffer } from '../../../core/buffer/buffer';
 import { lazy } from '../../../core/library/lazy';
+import { NativePromise } from '../../../core/library/native-promise';
 import { encodeUtf8 } from '../../../core/text/encoding';
 import { URLSearchParams } from '../../../core/url/search-params';
 import { isArrayBuffer } from '../../../core/util/types';
@@ -45,7 +46,7 @@ function streamOfIterable(iterable: AsyncIterable<unknown>): ByteStream {
     cancel() {
       isCancelled = true;
       // Nobody is left to hear of a failure.
-      Promise.try(() => iterator.return?.()).catch(() => {});
+      NativePromise.try(() => iterator.return?.()).catch(() => {});
     },
   });
   return feed.stream;

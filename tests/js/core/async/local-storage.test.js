@@ -83,3 +83,17 @@ test('a stack overflow can still be caught while a hook watches promises', (t) =
   const recurse = () => new Promise(() => {}) && recurse();
   assert.throws(recurse, RangeError);
 });
+
+test('a subclass that wraps its stores sees every scope', () => {
+  class Boxing extends AsyncLocalStorage {
+    enterWith(store) {
+      super.enterWith({ store });
+    }
+    getStore() {
+      return super.getStore()?.store;
+    }
+  }
+  const storage = new Boxing();
+  const seen = storage.run('outer', () => [storage.run('inner', () => storage.getStore()), storage.getStore()]);
+  assert.deepEqual([...seen, storage.getStore()], ['inner', 'outer', undefined]);
+});

@@ -74,3 +74,16 @@ test("the engine's own tasks do not run what is unreferenced, but WebAssembly st
   });
   assert.equal(child.stdout, 'compiled\n');
 });
+
+test('timers can be cleared and unreferenced through proxies that wrap all they return', async () => {
+  const deep = (value) =>
+    typeof value === 'object' && value ? new Proxy(value, { get: (target, key) => deep(target[key]) }) : value;
+  const fired = [];
+  const [first, second] = ['first', 'second'].map((name) => deep(deep(setTimeout(() => fired.push(name), 1))));
+  clearImmediate(deep(setImmediate(() => fired.push('immediate'))));
+  clearTimeout(first);
+  assert.equal(second.unref().refresh(), second);
+  assert.equal(second.hasRef(), false);
+  await new Promise((resolve) => setTimeout(resolve, 5));
+  assert.deepEqual(fired, ['second']);
+});
