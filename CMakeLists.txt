@@ -105,10 +105,8 @@ add_executable(lockstep EXCLUDE_FROM_ALL bench/lockstep.cc)
 
 if(GYRE_SANITIZE)
   include(cmake/sanitizers.cmake)
-elseif(GYRE_SANITIZE_THREADS)
-  include(cmake/thread_sanitizer.cmake)
 else()
-  # Never built: this tells clang-tidy how to read them.
-  add_library(sanitizer-settings OBJECT EXCLUDE_FROM_ALL tests/sanitizers/settings.cc
-              tests/sanitizers/thread_settings.cc)
+  include(cmake/thread_sanitizer.cmake)
+  # Never built: this tells clang-tidy how to read it.
+  add_library(sanitizer-settings OBJECT EXCLUDE_FROM_ALL tests/sanitizers/settings.cc)
 endif()

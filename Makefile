@@ -17,7 +17,7 @@ CXX_FILES = $(shell find src tests bench -name node_modules -prune -o -name .nex
 WITH_SERVERS := PATH="$(CURDIR)/$(TEST_ENV)/sbin:$(CURDIR)/$(TEST_ENV)/bin:$$PATH"
 
 .PHONY: build run package install clean lint format declarations
-.PHONY: test test-unit test-concurrency test-js test-asan test-node test-fuzz test-browser fuzzers fuzz siege soak
+.PHONY: test test-unit test-concurrency test-js test-asan test-tsan test-node test-fuzz test-browser fuzzers fuzz siege soak
 .PHONY: compare compare-parsers compare-behaviour
 .PHONY: bench bench-library bench-startup bench-load
 
@@ -50,6 +50,10 @@ test-js: build $(TEST_ENV)/.installed
 test-asan: build-asan/build.ninja $(TEST_ENV)/.installed
 	@ninja -C build-asan $(NINJA_FLAGS) gyre unit-tests test-addons
 	$(WITH_SERVERS) tools/test-sanitized build-asan
+
+test-tsan: build
+	@ninja -C build $(NINJA_FLAGS) gyre-tsan test-addons
+	tools/test-threads build
 
 # SUITE is a checkout of Node's tests: see docs/contributing.md. ONLY picks modules or files.
 test-node: build

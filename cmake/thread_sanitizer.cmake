@@ -1,14 +1,39 @@
-# Turns this build folder into one under ThreadSanitizer. Every layer is instrumented: the sanitizer
-# would not see the atomic operations of one that was left out, and would report races that are none.
-set(options -Og -g1 -w -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS -fsanitize=thread)
+# build/gyre-tsan: gyre with ThreadSanitizer on the code that starts threads, runs on several or shares
+# their state. The rest, and the image, are those of build/gyre, which saves most of the compiling.
+file(GLOB threaded RELATIVE "${PROJECT_SOURCE_DIR}/src" CONFIGURE_DEPENDS
+     src/serve/loop/*.cc src/runtime/messaging/*.cc src/runtime/threads/*.cc src/bindings/threads/*.cc)
+list(TRANSFORM threaded REPLACE "\\.cc$" "")
+list(APPEND threaded
+     compress/session crypto/algorithms modules/cache/store engine/platform
+     io/loop io/mailbox io/poller io/send_list io/stream io/fd_stream io/write_queue
+     io/process/environment io/process/signals
+     serve/loop_table serve/queue serve/metrics/thread serve/metrics/server serve/supervisor/supervisor
+     runtime/realm runtime/event_loop runtime/resource runtime/pooled
+     runtime/diagnostics/profile_files runtime/script/run_limit
+     connection/serving_host connection/served_port connection/message_reader
+     napi/async napi/host napi/library napi/threadsafe)
+list(JOIN threaded "|" replaced)
+list(TRANSFORM threaded REPLACE ".+" "src/\\0.cc")
 
-get_directory_property(targets BUILDSYSTEM_TARGETS)
-set_target_properties(${targets} PROPERTIES COMPILE_OPTIONS "${options}" CXX_COMPILER_LAUNCHER "")
-set_property(TARGET ${targets} APPEND PROPERTY LINK_OPTIONS -fsanitize=thread)
+add_library(instrumented OBJECT EXCLUDE_FROM_ALL ${threaded} tests/sanitizers/thread_settings.cc)
+target_link_libraries(instrumented PRIVATE connection compress crypto "$<COMPILE_ONLY:napi>")
+target_precompile_headers(instrumented PRIVATE "$<TARGET_PROPERTY:engine,PRECOMPILE_HEADERS>")
+target_compile_options(instrumented PRIVATE -Og -g1 -w -fno-omit-frame-pointer -U_FORTIFY_SOURCE -fsanitize=thread)
 
-foreach(program declare make-image gyre)
-  target_sources(${program} PRIVATE tests/sanitizers/thread_settings.cc)
-  target_link_options(${program} PRIVATE "LINKER:--export-dynamic-symbol=__tsan_default_*")
-endforeach()
+# The linker takes nothing from an archive that these objects define. The other two layers are filtered.
+add_executable(gyre-tsan EXCLUDE_FROM_ALL "$<TARGET_OBJECTS:instrumented>" "$<TARGET_OBJECTS:gyre>"
+               "$<FILTER:$<TARGET_OBJECTS:bindings>;$<TARGET_OBJECTS:napi>,EXCLUDE,/src/(${replaced})\\.cc>"
+               "${PROJECT_BINARY_DIR}/image.o")
+add_dependencies(gyre-tsan gyre)
+target_link_libraries(gyre-tsan connection cli compress crypto)
+target_link_options(gyre-tsan PRIVATE -fsanitize=thread LINKER:--build-id,--wrap=clone
+                    LINKER:--export-dynamic-symbol=napi_*,--export-dynamic-symbol=node_api_*
+                    "LINKER:--export-dynamic-symbol=__tsan_default_*")
 set_source_files_properties(tests/sanitizers/thread_settings.cc PROPERTIES
-                            COMPILE_DEFINITIONS GYRE_REPORTS="${PROJECT_BINARY_DIR}/reports")
+                            COMPILE_DEFINITIONS GYRE_REPORTS="${PROJECT_BINARY_DIR}/thread-reports")
+
+# It loads the same copies of the libraries as gyre does: see prebind.cmake.
+get_target_property(library_path gyre BUILD_RPATH)
+set_target_properties(gyre-tsan PROPERTIES BUILD_RPATH "${library_path}")
+add_custom_command(TARGET gyre-tsan POST_BUILD
+                   COMMAND prebind $<TARGET_FILE:gyre-tsan> $<TARGET_FILE:gyre-tsan> VERBATIM)

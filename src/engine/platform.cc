@@ -9,6 +9,10 @@
 #include <thread>
 #include <utility>
 
+#ifdef __SANITIZE_THREAD__
+#include <sanitizer/tsan_interface.h>
+#endif
+
 namespace gyre::engine {
 namespace {
 
@@ -87,6 +91,10 @@ void run_in_background(std::unique_ptr<v8::Task> task, double delay_seconds) {
 
 std::shared_ptr<TaskQueue> TaskQueue::attach(v8::Isolate* isolate, std::function<void()> wake) {
   auto queue = std::make_shared<TaskQueue>(std::move(wake));
+#ifdef __SANITIZE_THREAD__
+  // V8 passes the queue to its threads under locks that the sanitizer cannot see. post() acquires.
+  __tsan_release(queue.get());
+#endif
   platform->set_queue(isolate, queue);
   return queue;
 }
@@ -94,6 +102,9 @@ std::shared_ptr<TaskQueue> TaskQueue::attach(v8::Isolate* isolate, std::function
 void TaskQueue::detach(v8::Isolate* isolate) { platform->set_queue(isolate, nullptr); }
 
 void TaskQueue::post(Task task, double delay_seconds) {
+#ifdef __SANITIZE_THREAD__
+  __tsan_acquire(this);
+#endif
   constexpr double kCentury = 100.0 * 365 * 24 * 3600;  // Longer would overflow the clock.
   const std::chrono::duration<double> delay(std::min(delay_seconds, kCentury));
   const auto pending = pending_.lock();
