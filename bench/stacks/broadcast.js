@@ -8,5 +8,6 @@ const server = http.createServer((_request, response) => {
   io.to('prices').emit('price', { symbol: 'GYR', price: price++ });
   response.end(`${io.engine.clientsCount}`);
 });
-const io = new Server(server).on('connection', (socket) => socket.join('prices'));
+const io = new Server(server);
+io.on('connection', (socket) => socket.join('prices'));
 require('../programs/listen.js')(server);

@@ -7,6 +7,7 @@
 
 #include "engine/buffers.h"
 #include "engine/spare_memory.h"
+#include "engine/young_generation.h"
 
 namespace gyre::engine {
 namespace {
@@ -30,6 +31,7 @@ Isolate::Isolate(const Image& image, const v8::ResourceConstraints& limits,
   v8::Isolate::Initialize(isolate_, parameters);
   isolate_->Enter();
   manage_spare_memory(isolate_);
+  grow_young_generation_while_it_pays(isolate_);
   isolate_->SetMicrotasksPolicy(v8::MicrotasksPolicy::kExplicit);
 }
 

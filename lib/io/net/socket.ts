@@ -120,6 +120,7 @@ const clientSockets = channel('net.client.socket');
 const kClient = Symbol('client');
 const kTuning = Symbol('tuning');
 const kPeer = Symbol('peer');
+const kLocal = Symbol('local');
 
 class SocketMembers extends Duplex {
   declare _handle: StreamHandle | null;
@@ -142,6 +143,7 @@ class SocketMembers extends Duplex {
   declare [kTuning]: Tuning | undefined;
   /** Kept, so that it is still known after the connection has closed. */
   declare [kPeer]: AddressInfo | undefined;
+  declare [kLocal]: AddressInfo | undefined;
 
   get bytesRead(): number {
     return this._handle?.id ? streams.bytesRead(this._handle.id) : (this[kExtras]?.bytesRead ?? 0);
@@ -312,7 +314,7 @@ class SocketMembers extends Duplex {
     const handle = this._handle ?? new StreamHandle(0);
     this._handle = handle;
     this._host = options.path ? undefined : options.host || 'localhost';
-    this[kPeer] = undefined;
+    this[kPeer] = this[kLocal] = undefined;
     this[kContext] = captureContext();
     this[kTouch]();
     this.connecting = true;
@@ -369,7 +371,12 @@ class SocketMembers extends Duplex {
   }
 
   address(): Partial<AddressInfo> {
-    return (this._handle && toAddressInfo(native.localName(this._handle.fd))) ?? {};
+    const handle = this._handle;
+    if (!handle) return {};
+    const local = this[kLocal] ?? toAddressInfo(native.localName(handle.fd));
+    // It no longer changes once there is a peer, and gRPC asks on every call.
+    if (this[kPeer]) this[kLocal] = local;
+    return { ...local };
   }
 
   get localAddress(): string | undefined {
@@ -689,7 +696,7 @@ export const Socket = callableClass(function Socket(this: SocketMembers, given?:
   this._server = null;
   this[kClient] = options.blockList ? { blockList: options.blockList } : undefined;
   this[kTuning] = undefined;
-  this[kPeer] = undefined;
+  this[kPeer] = this[kLocal] = undefined;
   this._handle = null;
   this.connecting = false;
   this[kExtras] = undefined;
