@@ -11,6 +11,7 @@ dependencies:
   - openssl=3.6.5
   - libnghttp2=1.68.1
   - icu=78.3
+  - tzdata=2026c # ICU's time zones are updated from it.
   - zlib-ng=2.3.3
   - brotli=1.2.1
   - zstd=1.5.7
