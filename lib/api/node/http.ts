@@ -1,4 +1,5 @@
 import type { ProxyEnv } from 'node:http';
+import '../../compat/http-messages';
 import { checkInteger } from '../../core/errors/validate';
 import { defineLazy } from '../../core/library/lazy';
 import { Agent, defaults } from '../../protocols/http/client/agent';

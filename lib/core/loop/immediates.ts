@@ -108,7 +108,7 @@ export function afterImmediates<Args extends unknown[]>(callback: (...args: Args
 
 /** Runs `callback` once I/O has been polled, ahead of the scripts' immediates. So does one that it adds. */
 export function beforeImmediates<Args extends unknown[]>(callback: (...args: Args) => unknown, ...args: Args): void {
-  opening.push(new Immediate(callback as AnyFunction, args));
+  opening.push(observed(new Immediate(callback as AnyFunction, args)));
 }
 
 /** Runs `callback` once the I/O callbacks, or the immediates, that are now being run are over. */

@@ -49,7 +49,9 @@ function timestamp(time: unknown, name: string): number {
 }
 
 function copyOf(detail: unknown = null): unknown {
-  return typeof detail === 'string' || detail === null ? detail : structuredClone(detail);
+  return typeof detail === 'string' || detail === null
+    ? detail
+    : require(import('../messaging/structured-clone')).structuredClone(detail);
 }
 
 export class PerformanceMark extends PerformanceNodeEntry {

@@ -8,6 +8,9 @@ const owners = new Map<ResourceId, object>();
 /** Connections that make their socket only when it is asked for. */
 export const lazyConnections = new Set<Iterable<{ readonly socket: unknown }>>();
 
+/** Listeners that leave a file behind unless they are closed. An unreferenced one outlasts the program's work. */
+export const closedAtNaturalEnd = new Set<ResourceId>();
+
 /** The resource must then end by closeOwned(). */
 export function setOwner(id: ResourceId, owner: object): void {
   if (id !== 0) owners.set(id, owner);
@@ -15,6 +18,7 @@ export function setOwner(id: ResourceId, owner: object): void {
 
 export function closeOwned(id: ResourceId): void {
   owners.delete(id);
+  if (closedAtNaturalEnd.size > 0) closedAtNaturalEnd.delete(id);
   close(id);
 }
 

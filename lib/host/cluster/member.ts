@@ -1,5 +1,6 @@
 // A worker's side of the cluster: its start and its ways of ending.
 
+import { nextTick } from '../../core/loop/ticks';
 import { datagramSource } from '../../io/dgram/source';
 import { addListenerSource } from '../../io/net/listener';
 import { Borrower } from './borrower';
@@ -40,7 +41,7 @@ export function joinCluster(): void {
       if (!primary.connected) process.exit(0);
       beginLeaving('destroying');
       process.once('disconnect', () => process.exit(0));
-      process.nextTick(hangUp);
+      nextTick(hangUp);
     },
   };
 

@@ -4,6 +4,7 @@ import { ERR_INVALID_ARG_TYPE } from '../../core/errors/common';
 import { checkInteger } from '../../core/errors/validate';
 import { optionEnabled } from '../../core/library/options';
 import { processEvents } from '../../core/process/emitter';
+import { closedAtNaturalEnd, closeOwned } from '../../core/process/handles';
 import { flush as flushCompileCache } from '../../native/compile-cache';
 import * as native from '../../native/loop';
 import { leaveNetwork, settleStdio } from './stdio';
@@ -67,6 +68,7 @@ export function onFinish(): void {
     for (const task of whenOutOfWork) task();
     announceExit();
     native.runMicrotasks();
+    for (const id of closedAtNaturalEnd) closeOwned(id);
   } catch (error) {
     require(import('./uncaught')).triggerUncaught(error);
   }

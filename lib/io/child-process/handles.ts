@@ -1,6 +1,7 @@
 // Sockets and servers that travel with a message.
 
 import { lazy } from '../../core/library/lazy';
+import { nextTick } from '../../core/loop/ticks';
 import { close as closeDescriptor } from '../../native/socket';
 import { open } from '../../native/stream';
 import { ERR_INVALID_HANDLE_TYPE } from '../net/errors';
@@ -64,7 +65,7 @@ class BareHandle {
   close(callback?: () => void): void {
     if (this.fd >= 0) closeDescriptor(this.fd);
     this.fd = -1;
-    if (callback) process.nextTick(callback);
+    if (callback) nextTick(callback);
   }
 }
 

@@ -29,13 +29,20 @@ export function isPath(value: unknown): value is string {
 type Callback = (...args: unknown[]) => void;
 
 /** Reads the forms that connect() and listen() share: (options), (path) and (port, host), then a callback. */
-export function readEndpoint<Options>(args: unknown[]): [Options, Callback | null] {
-  const [first, second] = args;
-  const last = args.at(-1);
+export function readEndpoint<Options>(args: ArrayLike<unknown>): [Options, Callback | null] {
+  const { 0: first, 1: second } = args;
+  const last = args[args.length - 1];
   let options: unknown = first;
   if (args.length === 0) options = {};
   else if (isPath(first)) options = { path: first };
   else if (typeof first !== 'object' || first === null)
     options = typeof second === 'string' ? { port: first, host: second } : { port: first };
   return [options as Options, typeof last === 'function' ? (last as Callback) : null];
+}
+
+const kNormalized = Symbol('normalizedArgs');
+
+/** Tracers that wrap Socket.prototype.connect tell such a pair from a script's own arguments by its symbol. */
+export function markedEndpoint<Options>(args: ArrayLike<unknown>): [Options, Callback | null] {
+  return Object.assign(readEndpoint<Options>(args), { [kNormalized]: true });
 }

@@ -1,8 +1,8 @@
-import { readEndpoint } from './address';
+import { markedEndpoint } from './address';
 import { Socket, type SocketOptions } from './socket';
 
 export function connect(...args: unknown[]): Socket {
-  const endpoint = readEndpoint<SocketOptions & { timeout?: number }>(args);
+  const endpoint = markedEndpoint<SocketOptions & { timeout?: number }>(args);
   const [options] = endpoint;
   const socket = new Socket(options);
   if (options.timeout) socket.setTimeout(options.timeout);

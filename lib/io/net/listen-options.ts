@@ -33,7 +33,7 @@ export function toBacklog(options: ListenOptions, args: unknown[]): number {
   return Math.min(given.find((backlog) => backlog >= 1) ?? DEFAULT_BACKLOG, 2 ** 31 - 1) | 0;
 }
 
-function sourceOf(options: ListenOptions): object {
+export function sourceOf(options: ListenOptions): object {
   return Object(options._handle ?? options.handle ?? options);
 }
 

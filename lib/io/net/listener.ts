@@ -4,7 +4,7 @@
 // the process binds for itself. host/cluster and host/serve add sources of their own forms at start-up.
 
 import { errnoError, errorNumber } from '../../core/errors/system';
-import { setOwner } from '../../core/process/handles';
+import { closedAtNaturalEnd, setOwner } from '../../core/process/handles';
 import { close, type ResourceId } from '../../native/resource';
 import * as native from '../../native/socket';
 import { type BindRequest, fileOf, openBound } from './bind';
@@ -39,6 +39,7 @@ export class ServerListener extends DescriptorHandle {
     if (id < 0) return id;
     this.id = id;
     setOwner(id, server);
+    if (file !== undefined) closedAtNaturalEnd.add(id);
 
     const { readableAll = false, writableAll = false } = request;
     if (file === undefined || !(readableAll || writableAll)) return 0;
@@ -46,6 +47,18 @@ export class ServerListener extends DescriptorHandle {
     if (status === 0) return 0;
     this.close();
     throw errnoError(status, 'chmod');
+  }
+
+  /** For `listen(otherServer)`: this one keeps the process running in the other's place, and closes it too. */
+  takeOverFrom(other: ServerListener): void {
+    other.unref();
+    // The other forms decide for themselves when to accept.
+    if (other.id !== 0 && other.constructor === ServerListener) native.setAccepting(other.id, false);
+    const { onClose } = this;
+    this.onClose = () => {
+      other.close();
+      onClose?.();
+    };
   }
 
   /** In place of listen(), for a listener that came after its server had closed. */

@@ -1,6 +1,6 @@
 // The object that scripts get as node:net. HTTP/2 connects through it, because programs replace `connect`.
 
-import { readEndpoint } from './address';
+import { markedEndpoint } from './address';
 import { BlockList } from './block-list';
 import { BoundSocket } from './bound-socket';
 import { connect } from './connect';
@@ -15,7 +15,7 @@ function createServer(...args: ConstructorParameters<typeof Server>): Server {
 }
 
 export const net = {
-  _normalizeArgs: readEndpoint,
+  _normalizeArgs: markedEndpoint,
   BlockList,
   SocketAddress,
   BoundSocket,

@@ -17,8 +17,8 @@ import type { AddressFilter } from './dialer';
 import { type DrainableConnection, type DrainableSession, kConnections, kSessions } from './drain';
 import { ERR_SERVER_ALREADY_LISTEN, ERR_SERVER_NOT_RUNNING, listenError } from './errors';
 import { toSeconds } from './handle';
-import { type ListenOptions, resolveHost, toBacklog, toBindRequest } from './listen-options';
-import { obtainListener, type ServerListener } from './listener';
+import { type ListenOptions, resolveHost, sourceOf, toBacklog, toBindRequest } from './listen-options';
+import { obtainListener, ServerListener } from './listener';
 import { Socket } from './socket';
 import { StreamHandle } from './stream-handle';
 import { kAccept, kAdmit, kAdopt, kRelease } from './symbols';
@@ -35,7 +35,7 @@ export interface ServerOptions {
 
 type ConnectionListener = (socket: Socket) => void;
 
-const serverSockets = channel('net.server.socket');
+export const serverSockets = channel('net.server.socket');
 const listens = tracingChannel('net.server.listen');
 
 const kAttempt = Symbol('attempt');
@@ -75,7 +75,7 @@ class ServerMembers extends EventEmitter {
     const attempt = ++this[kAttempt];
     const obtain = () =>
       obtainListener(this, request, (listener) => {
-        if (attempt === this[kAttempt]) startListening(this, listener, request);
+        if (attempt === this[kAttempt]) startListening(this, listener, request, sourceOf(options));
         else if (typeof listener !== 'number') listener.discard();
       });
     if (request.port === undefined || request.address === undefined) {
@@ -203,7 +203,7 @@ function closeOnAbort(server: Server, signal: unknown): void {
   }
 }
 
-function startListening(server: Server, listener: ServerListener | number, request: BindRequest): void {
+function startListening(server: Server, listener: ServerListener | number, request: BindRequest, source: object): void {
   const path = request.port === undefined ? request.address : undefined;
   const fail = (errno: number) => {
     const error = listenError(errno, request.address, path === undefined ? request.port : -1);
@@ -221,6 +221,7 @@ function startListening(server: Server, listener: ServerListener | number, reque
     return;
   }
 
+  if (source instanceof ServerListener) listener.takeOverFrom(source);
   if (!server[kReferenced]) listener.unref();
   server._handle = listener;
   server[kPath] = path;

@@ -2,6 +2,7 @@
 
 import { FastBuffer } from '../../core/buffer/buffer';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../../core/errors/common';
+import { errnoError, errorNumber } from '../../core/errors/system';
 import { checkBytes, checkObject, checkString } from '../../core/errors/validate';
 import type { EventEmitter } from '../../core/events/emitter';
 import { now } from '../../native/loop';
@@ -128,9 +129,18 @@ export class Link {
         this.#orDestroy(() => this.#answerPsk(value as string | undefined));
         break;
       case TlsEvent.Failure:
-        socket.destroy(value as Error);
+        socket.destroy(this.#asReported(value as NodeJS.ErrnoException));
         break;
     }
+  }
+
+  /** A client's failed handshake is reported as the failure of the write that waited for it, if one did. */
+  #asReported(error: NodeJS.ErrnoException): Error {
+    const { socket } = this;
+    const failsWrite = !this.isServer && !socket._secureEstablished && socket.writableLength > 0;
+    if (!failsWrite || !error.code?.startsWith('ERR_SSL_')) return error;
+    const reported = errnoError(errorNumber('EPROTO'), 'write', error.message);
+    return Object.defineProperty(reported, 'cause', { value: error, writable: true, configurable: true });
   }
 
   /** Any stranger can make these callbacks run, so what they throw ends one connection and not the process. */

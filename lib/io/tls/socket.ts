@@ -252,7 +252,7 @@ function startOn(socket: TLSSocket, handle: StreamHandle, received?: Uint8Array)
 /** Takes over a plain socket's native stream, so that no byte passes through JavaScript. */
 function startOver(socket: TLSSocket, carrier: Duplex | Socket): void {
   const isIdleSocket = carrier instanceof Socket && !(carrier instanceof TLSSocket) && carrier.writableLength === 0;
-  if (!isIdleSocket || !carrier._handle?.id || carrier.readableEncoding) {
+  if (!isIdleSocket || !carrier._handle?.id || (carrier.readableEncoding && carrier.readableLength > 0)) {
     // Whichever way a socket is taken over, its own listeners hear no more.
     if (carrier instanceof Socket) carrier.removeAllListeners('data');
     startOn(socket, bridgeDuplex(carrier as Duplex, socket));

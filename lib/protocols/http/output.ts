@@ -144,6 +144,7 @@ function emitFinish(message: OutgoingMessage, failure?: Error | null): void {
 
 /** Emits 'finish' once all that was written has left. */
 export function whenFlushed(message: OutgoingMessage): void {
+  if (message._events?.prefinish !== undefined && message[kWire] !== undefined) message.emit('prefinish');
   message[kWire]?.whenWritten(emitFinish, message);
 }
 

@@ -9,7 +9,7 @@ import { captureRejectionSymbol, type Listener } from '../../../core/events/emit
 import { setInterval, type Timeout } from '../../../core/loop/timers';
 import { lazyConnections } from '../../../core/process/handles';
 import { kConnections } from '../../../io/net/drain';
-import { Server as NetServer } from '../../../io/net/server';
+import { Server as NetServer, serverSockets } from '../../../io/net/server';
 import { canBeMadeLate } from '../../../io/net/socket';
 import { kAccept } from '../../../io/net/symbols';
 import { now } from '../../../native/loop';
@@ -172,7 +172,7 @@ class HttpServerMembers extends NetServer {
   override [kAccept](stream: ResourceId): void {
     const server = this as unknown as HttpServer;
     const isUnobserved = this._events?.connection === serveConnection && this.emit === NetServer.prototype.emit;
-    if (isUnobserved && canBeMadeLate() && !server.timeout && !this.pauseOnConnect)
+    if (isUnobserved && !serverSockets.hasSubscribers && canBeMadeLate() && !server.timeout && !this.pauseOnConnect)
       new ServerConnection(server, stream);
     else super[kAccept](stream);
   }
