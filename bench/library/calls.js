@@ -3,6 +3,7 @@
 module.exports = {
   ...require('./scheduling.js'),
   ...require('./data.js'),
+  ...require('./crypto.js'),
   ...require('./system.js'),
   ...require('./web-streams.js'),
 };

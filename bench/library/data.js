@@ -1,21 +1,14 @@
-// Buffers, URLs, paths, inspection, hashes and compression.
+// Buffers, URLs, paths, inspection and compression.
 
-const crypto = require('node:crypto');
 const path = require('node:path');
 const querystring = require('node:querystring');
 const { StringDecoder } = require('node:string_decoder');
 const util = require('node:util');
 const zlib = require('node:zlib');
-const { equals, hasLength, json, order } = require('./samples.js');
+const { equals, hasLength, json, order, over, SHORT, twice } = require('./samples.js');
 
-/** Varies the input, so that the compiler cannot work the answer out beforehand. */
-function over(inputs, call, check) {
-  return { run: (i) => call(inputs[i & 1]), check };
-}
-const twice = (text) => [text, text.replace('a', 'b')].map((each) => Buffer.from(each).toString());
 const bytesOf = (text) => twice(text).map((each) => Buffer.from(each));
 
-const SHORT = '{"message":"Hello, World!"}';
 const ACCENTED = 'Grüße aus Köln, a café costs 3 €. '.repeat(120);
 const QUERY = 'q=red+running+shoes&page=2&sort=price%3Aasc&lang=en';
 const FIELDS = { q: 'red running shoes', page: 2, sort: 'price:asc', lang: 'en' };
@@ -84,11 +77,6 @@ module.exports = {
     return over([make(), make()], (actual) => util.isDeepStrictEqual(actual, expected), equals(true));
   },
 
-  'SHA-256, 1 KB': () =>
-    over(twice(json(1024)), (text) => crypto.createHash('sha256').update(text).digest('hex'), hasLength(64)),
-  'HMAC, 27 B': () =>
-    over(twice(SHORT), (text) => crypto.createHmac('sha256', 'secret').update(text).digest('base64'), hasLength(44)),
-  randomUUID: () => ({ run: () => crypto.randomUUID(), check: hasLength(36) }),
   'gzip, 16 KB': () => ({
     ...over(bytesOf(json(16_384)), util.promisify(zlib.gzip), (packed) => zlib.gunzipSync(packed).length === 16_384),
     isAsync: true,

@@ -14,7 +14,15 @@ function json(size) {
   return JSON.stringify(orders).slice(0, size);
 }
 
+const SHORT = '{"message":"Hello, World!"}';
+
+/** Varies the input, so that the compiler cannot work the answer out beforehand. */
+function over(inputs, call, check) {
+  return { run: (i) => call(inputs[i & 1]), check };
+}
+const twice = (text) => [text, text.replace('a', 'b')].map((each) => Buffer.from(each).toString());
+
 const equals = (expected) => (result) => result === expected;
 const hasLength = (expected) => (result) => result.length === expected;
 
-module.exports = { equals, hasLength, json, order };
+module.exports = { equals, hasLength, json, order, over, SHORT, twice };
