@@ -6,12 +6,14 @@
 
 #include "engine/binding.h"
 #include "engine/encoding.h"
+#include "engine/read_bytes.h"
 #include "text/search.h"
 
 namespace gyre::bindings {
 namespace {
 
 using String = v8::Local<v8::String>;
+using engine::ReadBytes;
 using text::Encoding;
 
 template <class Span>
@@ -42,13 +44,13 @@ size_t write(v8::Isolate* isolate, MutableBytes into, size_t start, size_t end, 
   return text::to_bytes(chars.get(), encoding, range(into, start, end));
 }
 
-Result<String> decode(v8::Isolate* isolate, Bytes bytes, size_t start, size_t end,
+Result<String> decode(v8::Isolate* isolate, const ReadBytes& bytes, size_t start, size_t end,
                       Encoding encoding) {
-  return engine::decode(isolate, range(bytes, start, end), encoding);
+  return engine::decode(isolate, range(bytes.get(), start, end), encoding);
 }
 
-int compare(Bytes left, Bytes right) {
-  const auto order = as_text(left) <=> as_text(right);
+int compare(const ReadBytes& left, const ReadBytes& right) {
+  const auto order = as_text(left.get()) <=> as_text(right.get());
   return int{order > 0} - int{order < 0};
 }
 
@@ -57,6 +59,11 @@ size_t copy(Bytes source, size_t start, size_t end, MutableBytes target, size_t 
   target = range(target, target_start, target_start + source.size());
   if (!target.empty()) std::memmove(target.data(), source.data(), target.size());
   return target.size();
+}
+
+size_t copy_argument(const ReadBytes& source, size_t start, size_t end, MutableBytes target,
+                     size_t target_start) {
+  return copy(source.get(), start, end, target, target_start);
 }
 
 // Each pass doubles what is filled.
@@ -122,7 +129,7 @@ constexpr engine::Export kExports[] = {
     engine::function<write>("write(into, start, end, text, encoding)"),
     engine::function<decode>("decode(bytes, start, end, encoding)"),
     engine::function<compare>("compare(left, right): -1 | 0 | 1"),
-    engine::function<copy>("copy(source, start, end, target, targetStart)"),
+    engine::function<copy_argument>("copy(source, start, end, target, targetStart)"),
     engine::function<fill>("fill(bytes, start, end, pattern)"),
     // A match lies wholly in the range; a `wide` one begins an even distance from `start`. -1 if
     // there is none.

@@ -283,7 +283,26 @@ Decoded from_bytes(Bytes bytes, Encoding encoding) {
   std::unreachable();
 }
 
-bool is_ascii(Bytes bytes) { return simdutf::validate_ascii(as_chars(bytes), bytes.size()); }
+bool is_ascii(Bytes bytes) {
+  // simdutf copies what does not fill a block into a padded one, which is slow for short text.
+  constexpr size_t kBlock = 64;
+  const size_t in_blocks = bytes.size() < 2 * kBlock ? 0 : bytes.size() / kBlock * kBlock;
+  if (in_blocks > 0 && !simdutf::validate_ascii(as_chars(bytes), in_blocks)) return false;
+  uint64_t seen = 0;
+  const auto add_word = [&](size_t at) {
+    uint64_t word = 0;
+    std::memcpy(&word, bytes.data() + at, sizeof word);
+    seen |= word;
+  };
+  if (bytes.size() < sizeof seen) {
+    for (const uint8_t byte : bytes) seen |= byte;
+  } else {
+    const size_t last = bytes.size() - sizeof seen;
+    for (size_t at = in_blocks; at < last; at += sizeof seen) add_word(at);
+    add_word(last);
+  }
+  return (seen & 0x8080'8080'8080'8080) == 0;
+}
 
 bool is_utf8(Bytes bytes) { return simdutf::validate_utf8(as_chars(bytes), bytes.size()); }
 

@@ -1,12 +1,12 @@
 import { namedKeys, sameBytes } from '../../native/introspect';
 import { keyStateOf } from './keys';
 import * as inner from './kind';
-import { enumerableKeys, type Fields, isEnumerable, isObject, type Key, type Kind, objectTag } from './kind';
+import { enumerableKeys, type Fields, hasOwn, isEnumerable, isObject, type Key, type Kind, objectTag } from './kind';
 
 /** `anyPrototype` is strict but for prototypes. `partial` asks whether the first value contains the second. */
 export type Mode = 'loose' | 'strict' | 'anyPrototype' | 'partial';
 
-const { getPrototypeOf, hasOwn, is, keys } = Object;
+const { getPrototypeOf, is, keys } = Object;
 const PLAIN_TAG = '[object Object]';
 
 // Web classes keep their state in private fields, which these reveal.
@@ -16,13 +16,8 @@ const STATE_GETTERS = new Map([
   ['CustomEvent', ['type', 'detail']],
 ]);
 
-function sameClass(a: object, b: object): boolean {
-  // The constructors first: asking for a prototype is a call out of optimised code.
-  if (!hasOwn(a, 'constructor') && !hasOwn(b, 'constructor')) {
-    const made = a.constructor;
-    if (made !== undefined && made === b.constructor) return true;
-  }
-  return getPrototypeOf(a) === getPrototypeOf(b);
+function inheritedConstructor(object: object): unknown {
+  return hasOwn(object, 'constructor') ? undefined : object.constructor;
 }
 
 /** What Object.prototype.toString() tells apart, without building a string for each tagged object. */
@@ -84,16 +79,26 @@ class DeepComparison {
   }
 
   values(a: unknown, b: unknown): boolean {
+    if (isObject(a)) return isObject(b) && (a === b || this.objects(a, b));
     if (is(a, b)) return true;
-    if (isObject(a)) return isObject(b) && this.objects(a, b);
     // biome-ignore lint/suspicious/noDoubleEquals: this is what loose means
     return this.loose && !isObject(b) && a == b;
   }
 
   private objects(a: object, b: object): boolean {
-    if (this.checksClass && !sameClass(a, b)) return false;
-    const tag = tagOf(a);
-    if (tag !== tagOf(b)) return false;
+    const made = this.checksClass ? inheritedConstructor(a) : undefined;
+    // The constructors first: asking for a prototype is a call out of optimised code.
+    if (
+      this.checksClass &&
+      (made === undefined || made !== inheritedConstructor(b)) &&
+      getPrototypeOf(a) !== getPrototypeOf(b)
+    )
+      return false;
+    const isList = Array.isArray(a);
+    // Plain objects and arrays seldom have a tag, and V8 knows that without a look-up.
+    const isUsual = isList || made === Object;
+    const tag = isUsual ? objectTag(a) : tagOf(a);
+    if (tag !== (isUsual ? objectTag(b) : tagOf(b))) return false;
 
     const outer = this.open;
     const cycle = closedCycle(outer, a, b);
@@ -102,7 +107,7 @@ class DeepComparison {
 
     this.open = { a, b, outer };
     let equal: boolean;
-    if (Array.isArray(a)) equal = Array.isArray(b) && this.elements(a, b) && this.namedProperties(a, b);
+    if (isList) equal = Array.isArray(b) && this.elements(a, b) && this.namedProperties(a, b);
     else if (tag === PLAIN_TAG) equal = this.properties(a, b);
     else equal = this.builtIns(a, b);
     this.open = outer;
@@ -110,8 +115,11 @@ class DeepComparison {
   }
 
   private properties(a: object, b: object): boolean {
-    const list = this.loose ? keys : enumerableKeys;
-    return this.sameFields(a as Fields, this.partial ? undefined : list(a), b as Fields, list(b));
+    return this.sameFields(a as Fields, this.partial ? undefined : this.keysOf(a), b as Fields, this.keysOf(b));
+  }
+
+  private keysOf(object: object): Key[] {
+    return this.loose ? keys(object) : enumerableKeys(object);
   }
 
   private namedProperties(a: object, b: object): boolean {
@@ -225,8 +233,15 @@ class DeepComparison {
       unpaired ??= new Map();
       unpaired.set(key, value);
     }
-    if (!unpaired) return true;
+    return unpaired === undefined || this.pairUp(a, b, collection, unpaired);
+  }
 
+  private pairUp(
+    a: object,
+    b: object,
+    { entries, has, get }: inner.Collection,
+    unpaired: Map<unknown, unknown>,
+  ): boolean {
     // Reversed, so that entries in the same order are found, and removed, at the cheap end.
     const candidates = [...entries(a)].filter(([key]) => unpaired.has(key) || !has(b, key)).reverse();
     return [...unpaired].every(([key, value]) => {

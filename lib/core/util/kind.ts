@@ -2,7 +2,8 @@
 
 import * as native from '../../native/types';
 
-const KINDS = native.kindNames();
+// As property names, these strings are interned, and so compare with literals by address.
+const KINDS = Object.keys(Object.fromEntries(native.kindNames().map((name) => [name, true]))) as Kind[];
 
 export type Kind = native.Kind;
 export type Key = string | symbol;
@@ -28,6 +29,7 @@ export const typedArrayLength = builtIn<number>(typedArrayPrototype, 'length');
 export const timeOf = builtIn<number>(Date.prototype, 'getTime');
 export const functionSource = builtIn<string>(Function.prototype, 'toString');
 export const objectTag = builtIn<string>(Object.prototype, 'toString');
+export const hasOwn = builtIn<boolean>(Object.prototype, 'hasOwnProperty');
 export const isEnumerable = builtIn<boolean>(Object.prototype, 'propertyIsEnumerable');
 export const getterOf = builtIn<unknown>(Object.prototype, '__lookupGetter__');
 export const inheritsFrom = builtIn<boolean>(Object.prototype, 'isPrototypeOf');

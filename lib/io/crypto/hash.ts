@@ -1,11 +1,12 @@
 // Making a native object costs more than hashing a small message. So a finished one is kept as its
 // algorithm's spare, and the usual createHash().update().digest() allocates nothing native.
 
-import { allocateUnpooled, FastBuffer } from '../../core/buffer/allocate';
+import { allocateUnpooled, FastBuffer, LARGEST_INLINE } from '../../core/buffer/allocate';
 import { Encoding, findEncoding } from '../../core/buffer/encoding';
 import { callableClass } from '../../core/classes/callable';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../../core/errors/common';
 import { checkObject, checkString, checkUint32 } from '../../core/errors/validate';
+import { lazy } from '../../core/library/lazy';
 import { deprecate } from '../../core/util/deprecate';
 import * as native from '../../native/crypto-digest';
 import type { TransformCallback } from '../../streams/node/transform';
@@ -56,19 +57,35 @@ function takeHash(digest: Digest): native.Hash {
   return spare ?? native.createHash(digest.name);
 }
 
+const scratch = lazy(() => new Uint8Array(new ArrayBuffer(LARGEST_INLINE)));
+
+/** Native code could write to a small Buffer only after V8 had given it an ArrayBuffer, which is slow. */
+function finishAsBuffer<T>(
+  finish: (running: T, into: Uint8Array, length: number) => void,
+  running: T,
+  length: number,
+): Buffer {
+  const result = allocateUnpooled(length);
+  const room = length > LARGEST_INLINE ? result : scratch();
+  finish(running, room, length);
+  if (room === result) return result;
+  for (let i = 0; i < length; i++) {
+    result[i] = room[i];
+    room[i] = 0;
+  }
+  return result;
+}
+
 function finishHash(
   digest: Digest,
   running: native.Hash,
   length: number,
   encoding: Encoding | undefined,
 ): Buffer | string {
-  let result: Buffer | string;
-  if (encoding === undefined) {
-    result = allocateUnpooled(length);
-    native.finishHash(running, result);
-  } else {
-    result = native.finishHashAsText(running, length, encoding);
-  }
+  const result =
+    encoding === undefined
+      ? finishAsBuffer(native.finishHash, running, length)
+      : native.finishHashAsText(running, length, encoding);
   digest.spareHash = running;
   return result;
 }
@@ -181,13 +198,10 @@ class HmacMembers extends LazyTransform {
     if (!running) return encoding === undefined ? new FastBuffer(0) : '';
     this[kRunning] = undefined;
     const digest = this[kDigest];
-    let result: Buffer | string;
-    if (encoding === undefined) {
-      result = allocateUnpooled(digest.size);
-      native.finishMac(running, result);
-    } else {
-      result = native.finishMacAsText(running, digest.size, encoding);
-    }
+    const result =
+      encoding === undefined
+        ? finishAsBuffer(native.finishMac, running, digest.size)
+        : native.finishMacAsText(running, digest.size, encoding);
     digest.spareMac = running;
     return result;
   }

@@ -84,7 +84,7 @@ class MacMembers extends LazyTransform {
     const running = runningMac(this);
     this[kRunning] = undefined;
     const tag = allocateUnpooled(native.macSize(running));
-    native.finishMac(running, tag);
+    native.finishMac(running, tag, tag.length);
     return toOutput(tag, outputEncoding);
   }
 

@@ -47,6 +47,11 @@ Outcome<void> update(v8::Isolate* isolate, Running& running, const Data& data, E
 }
 
 template <class Running>
+Outcome<void> finish(Running& running, MutableBytes into, uint32_t length) {
+  return running.finish(into.first(std::min<size_t>(length, into.size())));
+}
+
+template <class Running>
 Outcome<v8::Local<v8::String>> finish_as_text(v8::Isolate* isolate, Running& running,
                                               uint32_t length, Encoding encoding) {
   std::array<uint8_t, EVP_MAX_MD_SIZE> small{};
@@ -87,7 +92,7 @@ constexpr engine::Export kExports[] = {
     engine::function<&Hash::size>("hashSize(hash)"),
     engine::function<&Hash::extendable>("isExtendable(hash)"),
     engine::function<update<Hash>>("updateHash(hash, data, encoding)"),
-    engine::function<&Hash::finish>("finishHash(hash, into)"),
+    engine::function<finish<Hash>>("finishHash(hash, into, length)"),
     engine::function<finish_as_text<Hash>>("finishHashAsText(hash, length, encoding)"),
     runtime::pooled_unless_brief<crypto::hash_once, hash_work>("hash(algorithm, data, length)"),
     engine::function<Mac::create>("createMac(settings)"),
@@ -95,7 +100,7 @@ constexpr engine::Export kExports[] = {
     engine::function<&Mac::size>("macSize(mac)"),
     engine::function<&Mac::start>("startMac(mac, key)"),
     engine::function<update<Mac>>("updateMac(mac, data, encoding)"),
-    engine::function<&Mac::finish>("finishMac(mac, into)"),
+    engine::function<finish<Mac>>("finishMac(mac, into, length)"),
     engine::function<finish_as_text<Mac>>("finishMacAsText(mac, length, encoding)"),
     runtime::pooled<crypto::mac_once>("mac(settings, key, data)"),
     runtime::pooled_unless_brief<crypto::hmac_once, kHmacWork>("hmac(digest, key, data)"),

@@ -222,3 +222,27 @@ test('transcode() agrees with decoding and encoding again', () => {
     assert.deepEqual([transcode(utf8, 'utf8', 'utf16le'), transcode(utf16, 'utf16le', 'utf8')], [utf16, utf8]);
   }
 });
+
+test('a byte beyond ASCII is noticed at every place, in small Buffers and large', () => {
+  for (let size = 1; size <= 200; size++) {
+    const bytes = Buffer.alloc(size, 'a');
+    assert.equal(isAscii(bytes), true);
+    for (let at = 0; at < size; at++) {
+      bytes[at] = 0x80;
+      assert.equal(bytes.toString(), `${'a'.repeat(at)}\ufffd${'a'.repeat(size - at - 1)}`);
+      bytes[at] = 0x61;
+    }
+  }
+});
+
+test('a small Buffer is read alike before and after it has an ArrayBuffer', () => {
+  const bytes = Buffer.alloc(8);
+  for (let round = 0; round < 2; round++) {
+    bytes.set([1, 2, 3, 4, 5, 6, 7, 8]);
+    assert.equal(bytes.toString('hex', 1, 3), '0203');
+    assert.equal(bytes.compare(Buffer.of(1, 2, 4)), -1);
+    assert.equal(bytes.copy(bytes, 2, 0, 5), 5);
+    assert.equal(bytes.toString('hex'), '0102010203040508');
+    assert.equal(bytes.buffer.byteLength, 8);
+  }
+});
