@@ -18,6 +18,8 @@ export function padding(bytes: Bytes, alignment: number): number;
 export function byteLength(text: string, encoding: Encoding): number;
 /** Returns the count of bytes written. */
 export function write(into: Bytes, start: number, end: number, text: string, encoding: Encoding): number;
+/** The same, and quicker from optimised code, where it may instead return -1 and do nothing. */
+export function tryWrite(into: Bytes, start: number, end: number, text: string, encoding: Encoding): number;
 export function decode(bytes: Bytes, start: number, end: number, encoding: Encoding): string;
 export function compare(left: Bytes, right: Bytes): Narrowed<number, -1 | 0 | 1>;
 export function copy(source: Bytes, start: number, end: number, target: Bytes, targetStart: number): number;

@@ -6,6 +6,7 @@
 
 #include "engine/binding.h"
 #include "engine/encoding.h"
+#include "engine/fast_call.h"
 #include "engine/read_bytes.h"
 #include "text/search.h"
 
@@ -43,6 +44,32 @@ size_t write(v8::Isolate* isolate, MutableBytes into, size_t start, size_t end, 
   const engine::StringChars chars(isolate, string);
   return text::to_bytes(chars.get(), encoding, range(into, start, end));
 }
+
+double byte_length_fast(engine::Value, const engine::FlatText& text, uint32_t encoding) {
+  return static_cast<double>(text::byte_length(text.view(), static_cast<Encoding>(encoding)));
+}
+const engine::FastCall kByteLengthFast(engine::run_export<byte_length>, byte_length_fast);
+
+// Only the fast form of this ever gives up.
+size_t try_write(v8::Isolate* isolate, MutableBytes into, size_t start, size_t end, String string,
+                 Encoding encoding) {
+  return write(isolate, into, start, end, string, encoding);
+}
+
+double try_write_fast(engine::Value, engine::Value into, double start, double end,
+                      const engine::FlatText& text, uint32_t encoding) {
+  constexpr double kGaveUp = -1;
+  if (!into->IsArrayBufferView() || !(start >= 0 && start <= end && end < 0x1p53)) return kGaveUp;
+  const v8::HandleScope scope(v8::Isolate::GetCurrent());
+  // V8 gives a copy of an array that it keeps inside the object, and lending that would allocate.
+  std::array<uint8_t, 64> copy;
+  const auto bytes = into.As<v8::ArrayBufferView>()->GetContents({copy.data(), copy.size()});
+  if (bytes.data() == copy.data()) return kGaveUp;
+  const MutableBytes room = range(MutableBytes(bytes.data(), bytes.size()),
+                                  static_cast<size_t>(start), static_cast<size_t>(end));
+  return static_cast<double>(text::to_bytes(text.view(), static_cast<Encoding>(encoding), room));
+}
+const engine::FastCall kTryWriteFast(engine::run_export<try_write>, try_write_fast);
 
 Result<String> decode(v8::Isolate* isolate, const ReadBytes& bytes, size_t start, size_t end,
                       Encoding encoding) {
@@ -127,6 +154,8 @@ constexpr engine::Export kExports[] = {
     engine::function<byte_length>("byteLength(text, encoding)"),
     // Returns the count of bytes written.
     engine::function<write>("write(into, start, end, text, encoding)"),
+    // The same, and quicker from optimised code, where it may instead return -1 and do nothing.
+    engine::function<try_write>("tryWrite(into, start, end, text, encoding)"),
     engine::function<decode>("decode(bytes, start, end, encoding)"),
     engine::function<compare>("compare(left, right): -1 | 0 | 1"),
     engine::function<copy_argument>("copy(source, start, end, target, targetStart)"),

@@ -2,7 +2,22 @@
 
 #include <v8-template.h>
 
+#include "engine/fast_call.h"
+
 namespace gyre::engine {
+namespace {
+
+v8::MaybeLocal<v8::Function> new_function(v8::Isolate* isolate, v8::FunctionCallback callback) {
+  constexpr auto kNoNew = v8::ConstructorBehavior::kThrow;
+  const v8::Local<v8::Context> context = isolate->GetCurrentContext();
+  const v8::CFunction* fast = FastCall::in_place_of(callback);
+  if (!fast) return v8::Function::New(context, callback, {}, 0, kNoNew);
+  return v8::FunctionTemplate::New(isolate, callback, {}, {}, 0, kNoNew,
+                                   v8::SideEffectType::kHasSideEffect, fast)
+      ->GetFunction(context);
+}
+
+}  // namespace
 
 Binding::Binding(std::string_view name, std::span<const Export> exports, const char* file)
     : exports_(exports), file_(file) {
@@ -27,8 +42,7 @@ Result<v8::Local<v8::Object>> Binding::instantiate(v8::Isolate* isolate, std::st
       values.emplace_back(v8::Number::New(isolate, entry.number));
       continue;
     }
-    const auto function = GYRE_TRY(checked(
-        v8::Function::New(context, entry.callback, {}, 0, v8::ConstructorBehavior::kThrow)));
+    const auto function = GYRE_TRY(checked(new_function(isolate, entry.callback)));
     function->SetName(new_name(isolate, entry.name));
     values.emplace_back(function);
   }

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "engine/binding.h"
+#include "engine/fast_call.h"
 
 namespace gyre::engine {
 namespace {
@@ -69,6 +70,10 @@ void Image::link() {
     for (const Export& entry : binding->exports()) {
       if (entry.callback)
         external_references_.push_back(reinterpret_cast<intptr_t>(entry.callback));
+      if (const v8::CFunction* fast = FastCall::in_place_of(entry.callback)) {
+        external_references_.push_back(reinterpret_cast<intptr_t>(fast->address));
+        external_references_.push_back(reinterpret_cast<intptr_t>(fast->info));
+      }
     }
   }
   for (const auto& [name, module] : modules_) {

@@ -28,5 +28,6 @@ export function encode(into: Uint8Array, start: number, end: number, text: strin
     }
     if (i === length) return length;
   }
-  return native.write(into, start, end, text, encoding);
+  const written = native.tryWrite(into, start, end, text, encoding);
+  return written >= 0 ? written : native.write(into, start, end, text, encoding);
 }

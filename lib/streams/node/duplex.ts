@@ -51,7 +51,7 @@ function begin(stream: DuplexMembers): void {
 export function initDuplex(stream: DuplexMembers, options: DuplexOptions | undefined): void {
   const reading = new ReadableState(undefined, stream, true);
   stream._readableState = reading;
-  const writing = new WritableState(undefined, stream, true);
+  const writing = new WritableState(undefined, stream, true, reading.lifecycle);
   stream._writableState = writing;
   stream.allowHalfOpen = true;
   if (options) configure(stream, options);

@@ -46,8 +46,8 @@ export class WritableState {
   /** False on a duplex whose writable side is switched off. */
   declare writable: boolean | undefined;
 
-  constructor(options?: DuplexOptions | null, stream?: object, isDuplex?: boolean) {
-    const lifecycle = siblingLifecycle(stream, '_readableState') ?? new Lifecycle();
+  constructor(options?: DuplexOptions | null, stream?: object, isDuplex?: boolean, shared?: Lifecycle) {
+    const lifecycle = shared ?? siblingLifecycle(stream, '_readableState') ?? new Lifecycle();
     const highWaterMark = getDefaultHighWaterMark(false);
     this.lifecycle = lifecycle;
     this.highWaterMark = highWaterMark;
