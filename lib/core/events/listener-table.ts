@@ -15,25 +15,20 @@ export function emptyTable(): ListenerTable {
 
 /** Has a slot for each usual event of a stream, socket or HTTP message from the start, so that listening never changes its hidden class. */
 class StreamTable {
-  [name: EventName]: Listener | ListenerList | undefined;
-
-  constructor() {
-    // Assigned, since V8 runs a class's fields as a call of their own.
-    this.close = undefined;
-    this.error = undefined;
-    this.prefinish = undefined;
-    this.finish = undefined;
-    this.drain = undefined;
-    this.data = undefined;
-    this.end = undefined;
-    this.readable = undefined;
-    this.unpipe = undefined;
-    this.timeout = undefined;
-    this.connect = undefined;
-    this.response = undefined;
-    this.newListener = undefined;
-    this.aborted = undefined;
-  }
+  close: undefined;
+  error: undefined;
+  prefinish: undefined;
+  finish: undefined;
+  drain: undefined;
+  data: undefined;
+  end: undefined;
+  readable: undefined;
+  unpipe: undefined;
+  timeout: undefined;
+  connect: undefined;
+  response: undefined;
+  newListener: undefined;
+  aborted: undefined;
 }
 const streamSlots = new Set<EventName>(Object.keys(new StreamTable()));
 Object.setPrototypeOf(StreamTable.prototype, null);
@@ -43,7 +38,7 @@ Reflect.deleteProperty(StreamTable.prototype, 'constructor');
 export const kMakeTable = Symbol('makeTable');
 
 export function streamTable(): ListenerTable {
-  return new StreamTable();
+  return new StreamTable() as unknown as ListenerTable;
 }
 
 /** Where emit() is inlined with a constant name, a named load is all that remains of this. */
