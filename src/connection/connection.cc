@@ -61,11 +61,12 @@ std::unique_ptr<Connection> Connection::of_socket(runtime::Realm& realm, Fd sock
 }
 
 void Connection::send_all_queued(runtime::Realm& realm) {
+  // First, or the write below would mark a held stream as in use, and no other loop could take it.
+  realm.loop().send_list().end_turn();
   realm.resources().for_each([](const runtime::Resource& resource) {
     const auto* connection = dynamic_cast<const Connection*>(&resource);
     if (connection && connection->stream_->queued() > 0) connection->stream_->write(Bytes());
   });
-  realm.loop().send_list().flush();
 }
 
 void Connection::set_protocol(Protocol& protocol) {
