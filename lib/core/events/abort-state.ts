@@ -43,11 +43,7 @@ let lastSerial = 0;
 let lastMoment = 0;
 
 abstract class Cause {
-  declare private ring: Watch | undefined;
-
-  constructor() {
-    this.ring = undefined;
-  }
+  #ring: Watch | undefined = undefined;
 
   /** When it aborted the signal with this serial, as a number that grows with time. 0 if it has not. */
   abstract momentFor(serial: number): number;
@@ -57,17 +53,17 @@ abstract class Cause {
   review(): void {}
 
   watch(watcher: AbortWatcher): Watch {
-    this.ring ??= new Watch(this, undefined);
+    this.#ring ??= new Watch(this, undefined);
     const watch = new Watch(this, watcher);
-    watch.previous = this.ring.previous;
-    watch.next = this.ring;
-    this.ring.previous = watch.previous.next = watch;
+    watch.previous = this.#ring.previous;
+    watch.next = this.#ring;
+    this.#ring.previous = watch.previous.next = watch;
     this.review();
     return watch;
   }
 
   protected get isWatched(): boolean {
-    return this.ring !== undefined && this.ring.next !== this.ring;
+    return this.#ring !== undefined && this.#ring.next !== this.#ring;
   }
 
   /** The watchers in order, with those that come meanwhile and whose turn has not passed. */
@@ -75,7 +71,7 @@ abstract class Cause {
     const lastFirst: AbortWatcher[] = [];
     for (let turn = 0; ; ) {
       if (this.isWatched) {
-        for (const ring = this.ring as Watch; ring.previous !== ring; ring.previous.unlink()) {
+        for (const ring = this.#ring as Watch; ring.previous !== ring; ring.previous.unlink()) {
           const watcher = ring.previous.watcher as AbortWatcher;
           if (watcher.serial >= turn) lastFirst.push(watcher);
         }
@@ -147,31 +143,33 @@ function deadlineIn(delay: number): [Deadline] {
 }
 
 export class AbortState extends Cause implements AbortWatcher {
-  declare readonly serial: number;
-  declare reason: unknown;
-  declare private readonly signal: EventTarget;
-  declare private moment: number;
+  // The rest is hidden from deep comparisons, so that two signals in the same state are equal.
+  reason: unknown = undefined;
+  readonly #serial = ++lastSerial;
+  readonly #signal: EventTarget;
+  #moment = 0;
   /** A deadline, or signals of which none is from any(). After the abort, only the one that came first. */
-  declare private causes: readonly Cause[] | undefined;
-  declare private watches: Watch[] | undefined;
+  #causes: readonly Cause[] | undefined = undefined;
+  #watches: Watch[] | undefined = undefined;
   /** For a timeout, the context that its listeners run in. */
-  declare private context: AsyncContext;
+  #context: AsyncContext = undefined;
 
   constructor(signal: EventTarget) {
     super();
-    this.serial = ++lastSerial;
-    this.signal = signal;
-    this.moment = 0;
-    this.reason = this.causes = this.watches = this.context = undefined;
+    this.#signal = signal;
+  }
+
+  get serial(): number {
+    return this.#serial;
   }
 
   get aborted(): boolean {
-    if (this.moment === 0 && this.causes !== undefined) this.lookAt(this.causes);
-    return this.moment !== 0;
+    if (this.#moment === 0 && this.#causes !== undefined) this.lookAt(this.#causes);
+    return this.#moment !== 0;
   }
 
   momentFor(): number {
-    return this.aborted ? this.moment : 0;
+    return this.aborted ? this.#moment : 0;
   }
 
   reasonToPass(): unknown {
@@ -179,14 +177,14 @@ export class AbortState extends Cause implements AbortWatcher {
   }
 
   abort(reason: unknown): void {
-    this.moment = ++lastMoment;
+    this.#moment = ++lastMoment;
     this.reason = reason;
     this.announce();
   }
 
   timeOutIn(delay: number): void {
-    this.causes = deadlineIn(delay);
-    this.context = captureContext();
+    this.#causes = deadlineIn(delay);
+    this.#context = captureContext();
   }
 
   follow(states: AbortState[]): void {
@@ -196,27 +194,27 @@ export class AbortState extends Cause implements AbortWatcher {
         this.abort(state.reason);
         return;
       }
-      if (state.causes === undefined || state.causes[0] instanceof Deadline) sources.push(state);
-      else for (const source of state.causes) sources.push(source);
+      if (state.#causes === undefined || state.#causes[0] instanceof Deadline) sources.push(state);
+      else for (const source of state.#causes) sources.push(source);
     }
-    this.causes = sources.length > states.length ? [...new Set(sources)] : sources;
+    this.#causes = sources.length > states.length ? [...new Set(sources)] : sources;
   }
 
   override review(): void {
-    if (this.causes === undefined) return;
-    const hasAudience = this.isWatched || registryOf(this.signal).count('abort') > 0;
+    if (this.#causes === undefined) return;
+    const hasAudience = this.isWatched || registryOf(this.#signal).count('abort') > 0;
     if (!hasAudience) {
       this.stopWatching();
-    } else if (this.watches === undefined) {
-      if (this.moment === 0) this.lookAt(this.causes);
-      this.watches = this.causes.map((cause) => cause.watch(this));
+    } else if (this.#watches === undefined) {
+      if (this.#moment === 0) this.lookAt(this.#causes);
+      this.#watches = this.#causes.map((cause) => cause.watch(this));
     }
   }
 
   onAbort(cause: Cause): void {
-    if (!this.aborted || this.causes?.[0] !== cause) return;
-    if (cause instanceof Deadline) enterContext(this.context);
-    this.causes = this.context = undefined;
+    if (!this.aborted || this.#causes?.[0] !== cause) return;
+    if (cause instanceof Deadline) enterContext(this.#context);
+    this.#causes = this.#context = undefined;
     this.stopWatching();
     this.announce();
   }
@@ -225,25 +223,25 @@ export class AbortState extends Cause implements AbortWatcher {
     let first: Cause | undefined;
     for (const cause of causes) {
       const moment = cause.momentFor(this.serial);
-      if (moment === 0 || (first !== undefined && moment > this.moment)) continue;
+      if (moment === 0 || (first !== undefined && moment > this.#moment)) continue;
       // Timeouts that share a deadline pass in the order in which they were made.
-      if (moment === this.moment && (cause as AbortState).serial > (first as AbortState).serial) continue;
+      if (moment === this.#moment && (cause as AbortState).serial > (first as AbortState).serial) continue;
       first = cause;
-      this.moment = moment;
+      this.#moment = moment;
     }
     if (first === undefined) return;
     this.reason = first.reasonToPass();
-    if (causes.length > 1) this.causes = [first];
+    if (causes.length > 1) this.#causes = [first];
   }
 
   private stopWatching(): void {
-    const { watches } = this;
-    this.watches = undefined;
+    const watches = this.#watches;
+    this.#watches = undefined;
     if (watches !== undefined) for (const watch of watches) watch.stop();
   }
 
   private announce(): void {
-    if (registryOf(this.signal).count('abort') > 0) this.signal.dispatchEvent(trusted(new Event('abort')));
+    if (registryOf(this.#signal).count('abort') > 0) this.#signal.dispatchEvent(trusted(new Event('abort')));
     if (this.isWatched) for (const watcher of this.takeWatchers()) watcher.onAbort(this);
   }
 }

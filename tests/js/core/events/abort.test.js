@@ -99,3 +99,12 @@ test('neither a long-lived source nor a long timeout keeps signals, unless they 
   };
   assert.equal(runScript(script, { flags: ['--expose-gc'] }).stdout, 'true true TimeoutError,AbortError\n');
 });
+
+test('signals are deeply equal if they are in the same state', () => {
+  const fresh = () => new AbortController().signal;
+  assert.deepEqual({ signal: fresh() }, { signal: fresh() });
+  assert.deepEqual(AbortSignal.abort('why'), AbortSignal.abort('why'));
+  assert.deepEqual(AbortSignal.timeout(60_000), AbortSignal.timeout(60_000));
+  assert.notDeepEqual(AbortSignal.abort('why'), AbortSignal.abort('other'));
+  assert.notDeepEqual(AbortSignal.abort(), fresh());
+});
