@@ -17,9 +17,12 @@ const CODECS = new Map([
   ['brotli', ['createBrotliCompress', 'createBrotliDecompress']],
 ]);
 
+/** A copy, as a write may settle before the codec has read it, and the script then fill its buffer again. */
 function toBytes(chunk: unknown): unknown {
-  if (isArrayBuffer(chunk)) return new Uint8Array(chunk);
-  if (typeof chunk === 'string' || (ArrayBuffer.isView(chunk) && !isSharedArrayBuffer(chunk.buffer))) return chunk;
+  if (typeof chunk === 'string') return chunk;
+  if (isArrayBuffer(chunk)) return new Uint8Array(chunk).slice();
+  if (ArrayBuffer.isView(chunk) && !isSharedArrayBuffer(chunk.buffer))
+    return chunk.byteLength === 0 ? chunk : new Uint8Array(chunk.buffer, chunk.byteOffset, chunk.byteLength).slice();
   if (chunk === null) throw ERR_STREAM_NULL_VALUES();
   throw ERR_INVALID_ARG_TYPE('chunk', ['ArrayBuffer', 'Buffer', 'TypedArray', 'DataView'], chunk);
 }

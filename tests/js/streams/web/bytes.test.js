@@ -112,3 +112,18 @@ test('TextEncoder agrees with Buffer at every short length, and gives each resul
     }
   }
 });
+
+test('a buffer can be filled again once its write to a CompressionStream has settled', async () => {
+  const bytes = new Uint8Array(2);
+  for (const chunk of [bytes, bytes.buffer, new DataView(bytes.buffer)]) {
+    const { readable, writable } = new CompressionStream('gzip');
+    const result = new Response(readable.pipeThrough(new DecompressionStream('gzip'))).bytes();
+    const writer = writable.getWriter();
+    for (const value of [1, 2, 3]) {
+      bytes.fill(value);
+      await writer.write(chunk);
+    }
+    await writer.close();
+    assert.deepEqual([...(await result)], [1, 1, 2, 2, 3, 3]);
+  }
+});
