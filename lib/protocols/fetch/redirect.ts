@@ -24,6 +24,8 @@ export function followRedirect(
   if (earlierRedirects === MOST_REDIRECTS) throw new Error('redirect count exceeded');
   if (request.mode === 'cors' && hasCredentials(url) && url.origin !== URL.parse(baseUrl() ?? '')?.origin)
     throw new Error('cross origin not allowed for request mode "cors"');
+  if (request.mode === 'same-origin' && url.origin !== request.url.origin)
+    throw new Error('request mode cannot be "same-origin"');
   if (status !== 303 && body !== undefined && body.content === undefined)
     throw new Error('cannot follow a redirect with a body that is a stream');
 

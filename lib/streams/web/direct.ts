@@ -69,7 +69,7 @@ export function openByteStream(source: ByteSource, highWaterMark = 0): ByteFeed 
 export function streamOfBytes(bytes: Uint8Array): ReadableStream<Uint8Array> {
   const state = new ByteState(NO_SOURCE, 0);
   if (bytes.length > 0) state.push(bytes);
-  state.close();
+  state.end();
   return wrapReadable(state);
 }
 
@@ -135,6 +135,8 @@ export function readAllBytes(
 }
 
 export const isReadableStream = (value: unknown): value is ReadableStream => readableStateOf(value) !== undefined;
+/** Nobody but its reader can reach the memory of such a stream's chunks. */
+export const isByteStream = (stream: ReadableStream): boolean => stream[kReadableState] instanceof ByteState;
 export const isDisturbed = (stream: ReadableStream): boolean => stream[kReadableState].isDisturbed;
 export const isLocked = (stream: ReadableStream): boolean => stream[kReadableState].owner !== undefined;
 export const isReadable = (stream: ReadableStream): boolean => stream[kReadableState].status === 'readable';

@@ -4,6 +4,7 @@ import { FastBuffer } from '../../../core/buffer/buffer';
 import { DOMException } from '../../../core/errors/dom-exception';
 import { captureContext, currentContext, enterContext } from '../../../core/loop/context';
 import { encodeUtf8 } from '../../../core/text/encoding';
+import { isUint8Array } from '../../../core/util/types';
 import { type Body, lengthOf, streamOf } from '../body/body';
 import { concat } from '../body/bytes';
 import { HeaderList } from '../header-list';
@@ -26,8 +27,10 @@ interface Controller {
 
 type Fields = Record<string, string | string[] | undefined>;
 
+/** Copies, as the script may fill a chunk again while it waits to be sent. */
 async function* chunksOf(body: Body): AsyncGenerator<unknown> {
-  yield* body.content === undefined ? body.stream : streamOf(body.content);
+  for await (const chunk of body.content === undefined ? body.stream : streamOf(body.content))
+    yield isUint8Array(chunk) ? concat([chunk]) : chunk;
 }
 
 /** What is in memory goes as it is, so that a dispatcher can send it again. */

@@ -58,6 +58,11 @@ export class FetchExchange implements Transfer {
     return EXPECT_A_BODY.includes(this.head.method) ? 0 : null;
   }
 
+  /** False if its body is a stream, or it has been sent twice. */
+  get isRepeatable(): boolean {
+    return !this.wasRepeated && (this.body === undefined || this.body.content !== undefined);
+  }
+
   start(): void {
     const { head, body } = this;
     const length = body?.content === undefined ? undefined : lengthOf(body.content);
@@ -139,7 +144,7 @@ export class FetchExchange implements Transfer {
 
   /** For when the server did nothing with the request, or may do it twice. It is sent again once, if its body can be. */
   repeatOrFail(error: unknown): void {
-    if (this.wasRepeated || this.hasResponse || (this.body !== undefined && this.body.content === undefined)) {
+    if (this.hasResponse || !this.isRepeatable) {
       this.fail(error);
       return;
     }

@@ -163,7 +163,8 @@ export class PooledSession {
   private requests = 0;
   private pausedRequests = 0;
   private isReused = false;
-  private streamLimit = ASSUMED_STREAMS;
+  /** Undefined until the server has said. */
+  private streamLimit: number | undefined = undefined;
   private idleTimer: Timeout | undefined = undefined;
 
   constructor(
@@ -186,8 +187,9 @@ export class PooledSession {
     return !this.session.closed && !this.session.destroyed;
   }
 
-  get hasRoom(): boolean {
-    return this.isOpen && this.requests < this.streamLimit;
+  hasRoomFor({ isRepeatable }: FetchExchange): boolean {
+    // A request that cannot be sent again must not be refused for a wrong guess.
+    return this.isOpen && this.requests < (this.streamLimit ?? (isRepeatable ? ASSUMED_STREAMS : 1));
   }
 
   send(exchange: FetchExchange): void {

@@ -38,7 +38,7 @@ export class Pool {
 
   send(exchange: FetchExchange, needsNewConnection: boolean): void {
     try {
-      const connection = needsNewConnection ? undefined : this.find(exchange.head.origin);
+      const connection = needsNewConnection ? undefined : this.find(exchange);
       if (connection === undefined) this.connect(exchange, needsNewConnection);
       else connection.send(exchange);
     } catch (error) {
@@ -54,16 +54,17 @@ export class Pool {
     remove(this.idle, connection.origin, connection);
   }
 
-  private find(origin: string): Http1Connection | PooledSession | undefined {
+  private find(exchange: FetchExchange): Http1Connection | PooledSession | undefined {
+    const { origin } = exchange.head;
     for (let idle = takeIdle(this.idle, origin); idle !== undefined; idle = takeIdle(this.idle, origin)) {
       if (idle.isQuiet) return idle;
       idle.drop();
     }
-    return this.findSession(origin);
+    return this.findSession(exchange);
   }
 
-  private findSession(origin: string): PooledSession | undefined {
-    return this.sessions[origin]?.findLast((session) => session.hasRoom);
+  private findSession(exchange: FetchExchange): PooledSession | undefined {
+    return this.sessions[exchange.head.origin]?.findLast((session) => session.hasRoomFor(exchange));
   }
 
   private connect(exchange: FetchExchange, isNeeded: boolean): void {
@@ -77,7 +78,7 @@ export class Pool {
         return;
       }
       // Requests that began together have each connected, not knowing that one connection would do.
-      const shared = isNeeded ? undefined : this.findSession(origin);
+      const shared = isNeeded ? undefined : this.findSession(exchange);
       if (shared !== undefined) socket.destroy();
       (shared ?? this.openSession(origin, socket)).send(exchange);
     }).start(agent, options);

@@ -5,7 +5,7 @@ import { encodeUtf8 } from '../../../core/text/encoding';
 import { isUint8Array } from '../../../core/util/types';
 import type { ChunkSink } from '../../../streams/web/direct';
 import { type Body, partsInMemory, streamOf } from '../body/body';
-import { streams } from '../body/bytes';
+import { concat, streams } from '../body/bytes';
 import { RequestLengthError } from './errors';
 import type { FetchExchange } from './exchange';
 
@@ -23,6 +23,8 @@ export interface Outlet {
 
 export class Upload implements ChunkSink {
   private readonly draining;
+  /** The script still has the chunks, and may fill them again while they wait to be sent. */
+  private readonly mustCopy: boolean;
   private sent = 0;
 
   constructor(
@@ -30,7 +32,9 @@ export class Upload implements ChunkSink {
     private readonly outlet: Outlet,
   ) {
     const body = exchange.body as Body;
-    this.draining = streams().drain(body.content === undefined ? body.stream : streamOf(body.content), this);
+    const stream = body.content === undefined ? body.stream : streamOf(body.content);
+    this.mustCopy = !streams().isByteStream(stream);
+    this.draining = streams().drain(stream, this);
   }
 
   resume(): void {
@@ -51,7 +55,7 @@ export class Upload implements ChunkSink {
     this.sent += chunk.length;
     if (this.sent > (exchange.head.contentLength ?? this.sent)) return this.refuse(new RequestLengthError());
     const outer = exchange.enter();
-    const hasRoom = this.outlet.writeChunk(chunk);
+    const hasRoom = this.outlet.writeChunk(this.mustCopy && chunk === given ? concat([chunk]) : chunk);
     exchange.onChunkSent(chunk);
     enterContext(outer);
     return hasRoom;

@@ -52,13 +52,15 @@ export class ByteState extends WebReadableState<Uint8Array> {
   declare private currentOffer: Offer | undefined;
   /** Whether the waiting reads are those of a BYOB reader. */
   declare private readsInto: boolean;
+  /** Closed by the library, which may do so early: a last read that falls short still gets its bytes. */
+  declare private isEnded: boolean;
 
   constructor(source: Source<ByteState>, highWaterMark: number, autoAllocateSize: number | undefined = undefined) {
     super(source, highWaterMark);
     this.autoAllocateSize = autoAllocateSize;
     this.targets = undefined;
     this.currentOffer = undefined;
-    this.readsInto = false;
+    this.readsInto = this.isEnded = false;
   }
 
   get offer(): Offer | undefined {
@@ -163,6 +165,9 @@ export class ByteState extends WebReadableState<Uint8Array> {
     } else if (this.fill(target)) {
       this.afterDequeue();
       request.onChunk(target.toView());
+    } else if (this.isEnded && target.filled % target.elementSize === 0) {
+      this.afterDequeue();
+      request.onEnd(target.toView());
     } else if (this.isCloseRequested) {
       this.error(ERR_WRONG_STATE('Partial read'));
       request.onFailure(this.storedError);
@@ -258,6 +263,7 @@ export class ByteState extends WebReadableState<Uint8Array> {
 
   /** Also gives waiting reads their memory back, which a script's source does with `respond(0)`. */
   override end(): void {
+    this.isEnded = true;
     this.close();
     if (this.status === 'closed' && this.targets?.size) this.respond(0);
   }

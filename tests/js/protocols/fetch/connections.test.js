@@ -124,9 +124,9 @@ test('a body that is dropped frees its connection, and one that is awaited does 
   assert.equal(runScript(script, { flags: ['--expose-gc'] }).stdout, `${4 << 20}\n`);
 });
 
-async function serveHttp2(t, onStream) {
+async function serveHttp2(t, onStream, settings) {
   const { key, cert, ca } = issue({ altNames: ['127.0.0.1'] });
-  const server = http2.createSecureServer({ key, cert });
+  const server = http2.createSecureServer({ key, cert, settings });
   const sessions = [];
   server.on('session', (session) => sessions.push(session.on('error', () => {})));
   server.on('stream', (stream, headers) =>
@@ -222,4 +222,33 @@ test('chunks that arrive together are read whole, with whatever follows them', a
   }
   const { url } = await serveRaw(t, (socket) => socket.write(`${start}${chunk('a')}${chunk('b')}zz\r\n`));
   await assert.rejects(fetchText(url), failure('terminated', 'HPE_INVALID_CHUNK_SIZE'));
+});
+
+async function echoStream(stream) {
+  const body = await buffer(stream);
+  stream.respond();
+  stream.end(body);
+}
+
+test('streamed uploads that begin together all reach a server that allows few streams', async (t) => {
+  const server = await serveHttp2(t, echoStream, { maxConcurrentStreams: 1 });
+  server.trust();
+  const texts = [...'abcdef'];
+  const send = (text) => fetchText(server.url, { method: 'POST', body: new Blob([text]).stream(), duplex: 'half' });
+  assert.deepEqual(await Promise.all(texts.map(send)), texts);
+});
+
+test("a source may fill its buffer again while an upload's earlier chunks wait", async (t) => {
+  const secure = await serveHttp2(t, echoStream);
+  secure.trust();
+  const plain = await serve(t, async (request, response) => response.end(await buffer(request)));
+  const expected = Buffer.concat(Array.from({ length: 200 }, (_, i) => Buffer.alloc(10_000, i)));
+  for (const { url } of [secure, plain]) {
+    const chunk = Buffer.alloc(10_000);
+    let count = 0;
+    const pull = (controller) => (count < 200 ? controller.enqueue(chunk.fill(count++)) : controller.close());
+    const body = new ReadableStream({ pull }, { highWaterMark: 0 });
+    const response = await fetch(url, { method: 'POST', body, duplex: 'half' });
+    assert.ok(expected.equals(await response.bytes()), url);
+  }
 });

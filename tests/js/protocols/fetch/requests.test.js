@@ -192,3 +192,41 @@ test('large bodies arrive whole, whatever length was promised, and leave their c
     assert(data.equals(await (await fetch(url, { dispatcher: { dispatch } })).bytes()));
   }
 });
+
+test('in the mode "same-origin", a redirect cannot leave the origin', async (t) => {
+  const other = await serve(t, describeRequest);
+  const { url } = await serve(t, (request, response) => {
+    if (request.url === '/end') return response.end('arrived');
+    response.writeHead(307, { location: request.url === '/away' ? other.url : '/end' }).end();
+  });
+  assert.equal(await fetchText(url, { mode: 'same-origin' }), 'arrived');
+  await assert.rejects(
+    fetch(`${url}away`, { mode: 'same-origin' }),
+    failure('fetch failed', 'request mode cannot be "same-origin"'),
+  );
+  assert.equal(other.accepted, 0);
+});
+
+test('a read with a minimum gets the rest of a body, however short', async (t) => {
+  const { url } = await serve(t, (_, response) => response.end('abcdefg'));
+  const bodies = [
+    await fetch(url),
+    (await fetch(url)).clone(),
+    new Response('abcdefg'),
+    new Response(new Blob(['abcdefg'])),
+  ];
+  for (const { body } of bodies) {
+    const reader = body.getReader({ mode: 'byob' });
+    for (const expected of [
+      ['abcd', false],
+      ['efg', true],
+      ['', true],
+    ]) {
+      const { value, done } = await reader.read(new Uint8Array(4), { min: 4 });
+      assert.deepEqual([Buffer.from(value).toString(), done], expected);
+    }
+    await reader.closed;
+  }
+  const torn = new Response('abc').body.getReader({ mode: 'byob' });
+  await assert.rejects(torn.read(new Uint16Array(2), { min: 2 }), { code: 'ERR_INVALID_STATE' });
+});
