@@ -1,4 +1,4 @@
-// Mixed traffic with aborts at a fixed rate, for SOAK_MINUTES, against two loops. No answer may be wrong, and memory
+// Mixed traffic with aborts, for SOAK_MINUTES at SOAK_RATE, against two loops. No answer may be wrong, and memory
 // and descriptors must stay flat.
 
 const assert = require('node:assert/strict');
@@ -15,6 +15,8 @@ const { until } = require('../js/support/serving.js');
 const { makeTraffic } = require('./traffic.js');
 
 const MINUTES = Number(process.env.SOAK_MINUTES ?? 20);
+/** How many times the usual rate. */
+const RATE = Number(process.env.SOAK_RATE ?? 1);
 const ROUNDS = 20;
 const TICK_MS = 20;
 // A machine that cannot keep up sends less, so that queues are not taken for leaks.
@@ -49,7 +51,7 @@ async function send(kinds, milliseconds, random) {
   for (const start = performance.now(); performance.now() < start + milliseconds; ) {
     const tick = sleep(TICK_MS);
     for (const { name, rate, run } of inFlight.size < MOST_IN_FLIGHT ? kinds : []) {
-      for (let due = rate * TICK_MS; random(1000) < due; due -= 1000, count++) {
+      for (let due = rate * RATE * TICK_MS; random(1000) < due; due -= 1000, count++) {
         const exchange = { name };
         inFlight.add(exchange);
         run()
@@ -98,7 +100,7 @@ test(`${MINUTES} minutes of mixed traffic`, async (t) => {
     server.kill('SIGUSR2');
     const reports = await fromBothLoops();
     const [held, young] = ['held', 'young'].map((figure) => megabytes(sum(reports.map((loop) => loop[figure]))));
-    // V8 widens its young generation up to a fixed limit, which at this rate takes longer than the run.
+    // The young generation may grow at any time, up to a fixed limit.
     const resident = megabytes(allResident - young * 1e6);
     rounds.push({ exchanges, resident, held });
     console.log(
