@@ -44,6 +44,7 @@ export class Call implements Receiver, Sink, Producer, AbortWatcher {
   /** The response under way is not the one for the script. */
   private isSkipping = false;
   private isOver = false;
+  private hasAllArrived = false;
   /** Held weakly while no script waits for it, so that a body that is dropped unread frees its connection. */
   private inflow: Inflow | undefined = undefined;
   private weakInflow: WeakRef<Inflow> | undefined = undefined;
@@ -185,7 +186,8 @@ export class Call implements Receiver, Sink, Producer, AbortWatcher {
   onData(chunk: OwnBytes, isLast: boolean): boolean {
     if (this.isSkipping) return true;
     this.timing.encodedSize += chunk.length;
-    return this.decoders === undefined ? this.push(chunk, isLast) : this.decoders[this.decoders.length - 1].push(chunk);
+    this.hasAllArrived = isLast;
+    return this.decoders === undefined ? this.push(chunk) : this.decoders[this.decoders.length - 1].push(chunk);
   }
 
   onEnd(isFramed: boolean): void {
@@ -198,12 +200,12 @@ export class Call implements Receiver, Sink, Producer, AbortWatcher {
     if (!this.isSkipping) this.fail(error);
   }
 
-  push(chunk: OwnBytes, isLast: boolean): boolean {
+  push(chunk: OwnBytes): boolean {
     const inflow = this.inflow ?? this.weakInflow?.deref();
     if (inflow === undefined) return true;
     this.timing.decodedSize += chunk.length;
     const hasRoom = inflow.push(chunk);
-    if (!hasRoom || !(isLast || inflow.hasConsumer)) this.holdWeakly(inflow);
+    if (!hasRoom || !(this.hasAllArrived || inflow.hasConsumer)) this.holdWeakly(inflow);
     return hasRoom;
   }
 

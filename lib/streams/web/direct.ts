@@ -8,7 +8,7 @@ import { PROPAGATE_ALL, pipe } from './pipe';
 import { ByteState } from './readable/byte-state';
 import { type ChunkSink, Drain } from './readable/drain';
 import { kReadableState, readableStateOf } from './readable/handle';
-import { NO_SOURCE, type Source } from './readable/state';
+import { NO_SOURCE, type Source, type WebReadableState } from './readable/state';
 import { type ReadableStream, teeStream, wrapReadable } from './readable/stream';
 import './transfer';
 import { IDENTITY, TransformState } from './transform/state';
@@ -146,9 +146,20 @@ function cloneChunk(chunk: unknown): unknown {
   return isUint8Array(chunk) ? new Uint8Array(chunk) : cloning().structuredClone(chunk);
 }
 
-/** The second branch gets clones of the chunks. */
+// The state is held weakly too, since its source may refer to the stream.
+const droppedBranches = lazy(
+  () =>
+    new FinalizationRegistry<WeakRef<WebReadableState>>((reference) => {
+      const state = reference.deref();
+      if (state?.owner === undefined) state?.cancel(undefined, UNHEARD);
+    }),
+);
+
+/** The second branch gets clones of the chunks. One that is dropped is cancelled, or it would collect them all. */
 export function tee<T>(stream: ReadableStream<T>): [ReadableStream<T>, ReadableStream<T>] {
-  return teeStream(stream, cloneChunk);
+  const branches = teeStream(stream, cloneChunk);
+  for (const branch of branches) droppedBranches().register(branch, new WeakRef(branch[kReadableState]));
+  return branches;
 }
 
 /** Ignores the lock. A rejection is never reported as unhandled. */

@@ -6,8 +6,8 @@ import * as native from '../../../native/zlib';
 import type { OwnBytes } from './bytes';
 
 export interface Sink {
-  /** Returns whether there is room for more. `isLast` may be false for the last chunk. */
-  push(chunk: OwnBytes, isLast: boolean): boolean;
+  /** Returns whether there is room for more. */
+  push(chunk: OwnBytes): boolean;
   /** Not `isFramed` if only the close of the connection marked the end. */
   end(isFramed: boolean): void;
   fail(error: unknown): void;
@@ -93,7 +93,7 @@ export class Decoder implements Sink {
     if (more) this.input[0] = bytes.subarray(consumed);
     else this.input.shift();
     this.output += output.byteLength;
-    const hasRoom = this.sink.push(new Uint8Array(output), !more);
+    const hasRoom = this.sink.push(new Uint8Array(output));
     if (this.state !== 'running') return;
     if (!hasRoom) {
       this.state = 'full';

@@ -33,6 +33,8 @@ export class Inflow implements ByteSource {
   /** For a collector, the room for a large body of known length, which each chunk is moved to as it comes. */
   private whole: OwnBytes | undefined = undefined;
   private filled = 0;
+  /** Shared with its copies. Once one of them has been read, an abort spoils none. */
+  private original: { wasRead: boolean } | undefined = undefined;
 
   constructor(
     /** Undefined once no more will come. */
@@ -43,7 +45,11 @@ export class Inflow implements ByteSource {
   ) {}
 
   get hasConsumer(): boolean {
-    return this.collector !== undefined || this.feed !== undefined;
+    return this.collector !== undefined || (this.feed !== undefined && streams().isLocked(this.feed.stream));
+  }
+
+  private get isAborted(): boolean {
+    return this.signal?.aborted === true && !this.original?.wasRead;
   }
 
   /** Returns whether there is room for more. */
@@ -102,11 +108,13 @@ export class Inflow implements ByteSource {
     const copy = new Inflow(undefined, this.signal);
     copy.chunks = [concat(this.chunks)].filter((chunk) => chunk.length > 0);
     copy.failure = this.failure;
+    this.original ??= { wasRead: false };
+    copy.original = this.original;
     return copy;
   }
 
   pull(): void {
-    if (this.signal?.aborted) this.chunks = [];
+    if (this.isAborted) this.chunks = [];
     const chunk = this.chunks.shift();
     this.isPulled = chunk === undefined;
     if (chunk !== undefined) {
@@ -145,8 +153,10 @@ export class Inflow implements ByteSource {
   }
 
   private settle(): void {
-    if (this.signal?.aborted) this.failure ??= { reason: this.signal.reason };
-    const { collector, feed, failure, chunks } = this;
+    if (this.isAborted) this.failure ??= { reason: this.signal?.reason };
+    const { collector, feed, failure, chunks, original } = this;
+    const isRead = collector !== undefined || (feed !== undefined && chunks.length === 0);
+    if (original !== undefined && failure === undefined && isRead) original.wasRead = true;
     if (collector === undefined) {
       if (failure !== undefined) feed?.error(failure.reason);
       else if (chunks.length === 0) feed?.close();

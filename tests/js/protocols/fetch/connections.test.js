@@ -252,3 +252,33 @@ test("a source may fill its buffer again while an upload's earlier chunks wait",
     assert.ok(expected.equals(await response.bytes()), url);
   }
 });
+
+test('a body that is dropped closes its connection, though it was looked at, cloned or compressed', () => {
+  const script = async () => {
+    const { setTimeout: sleep } = require('node:timers/promises');
+    let open = 0;
+    const server = require('node:http').createServer((request, response) => {
+      open++;
+      response.on('close', () => open--);
+      if (request.url !== '/gzip') return response.write('a');
+      response.setHeader('content-encoding', 'gzip');
+      response.write(require('node:zlib').gzipSync('a'));
+    });
+    await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+    const url = `http://127.0.0.1:${server.address().port}/`;
+    await fetch(url).then((response) => void response.body);
+    await fetch(`${url}gzip`).then(() => {});
+    await fetch(url).then((response) => void response.clone());
+    await fetch(url).then((response) => void response.clone().body.cancel());
+    // Of these, only the stream or only its reader is kept.
+    const stream = await fetch(url).then((response) => response.clone().body);
+    const reader = await fetch(url).then((response) => response.clone().body.getReader());
+    for (let round = 0; round < 5 || (open > 2 && round < 500); round++) {
+      await sleep(5);
+      gc();
+    }
+    console.log(open, (await stream.getReader().read()).value.length, (await reader.read()).value.length);
+    process.exit();
+  };
+  assert.equal(runScript(script, { flags: ['--expose-gc'] }).stdout, '2 1 1\n');
+});

@@ -230,3 +230,18 @@ test('a read with a minimum gets the rest of a body, however short', async (t) =
   const torn = new Response('abc').body.getReader({ mode: 'byob' });
   await assert.rejects(torn.read(new Uint16Array(2), { min: 2 }), { code: 'ERR_INVALID_STATE' });
 });
+
+test('an abort spares a clone once the body has been read', async (t) => {
+  const { url } = await serve(t, (_, response) => response.end('whole'));
+  async function cloneAfterAbort(read) {
+    const controller = new AbortController();
+    const response = await fetch(url, { signal: controller.signal });
+    const clone = response.clone();
+    await read(response);
+    controller.abort();
+    return clone;
+  }
+  assert.equal(await (await cloneAfterAbort((response) => response.text())).text(), 'whole');
+  assert.equal(await text((await cloneAfterAbort((response) => text(response.body))).body), 'whole');
+  await assert.rejects((await cloneAfterAbort(() => {})).text(), { name: 'AbortError' });
+});
