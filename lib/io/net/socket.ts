@@ -130,7 +130,7 @@ class SocketMembers extends Duplex {
   declare [kExtras]: Extras | undefined;
   declare [kWriteDone]: Done | undefined;
   declare [kIdleTimer]: IdleTimer<Socket> | undefined;
-  /** Lets a subclass say when a write that was taken at once is done. */
+  /** Lets a subclass say when a write that was taken or refused at once is done. */
   [kOnWritten]?(done: Done): void;
   declare [kPeerEnded]: boolean;
   declare [kIsPooled]: boolean;
@@ -512,15 +512,17 @@ function onDrain(socket: Socket, status: number): void {
   else if (error) socket.destroy(error);
 }
 
-/** Counts `size` bytes that are already in the native queue as a write in progress, and calls back if they leave. */
-export function awaitNativeDrain(socket: Socket, size: number, onSent: () => void): void {
+/** Counts `size` bytes that are already in the native queue as a write in progress, and says what became of them. */
+export function awaitNativeDrain(socket: Socket, size: number, onOutcome: Done): void {
   // If only the shutdown is under way, no write may begin.
   if (socket._writableState.writing || !socket[kWriteDone]) countOutsideWrite(socket, size);
   const done = socket[kWriteDone] ?? (socket._writableState.onwrite as Done);
   if (socket[kIdleTimer]) socket[kIdleTimer].lastUnsent = unsentBy(socket);
   socket[kWriteDone] = (error) => {
+    // A failure comes first, since done() fails the writes behind these.
+    if (error) onOutcome(error);
     done(error);
-    if (!error) onSent();
+    if (!error) onOutcome();
   };
 }
 
@@ -542,6 +544,8 @@ function finishWrite(socket: Socket, status: WriteStatus, done: Done, syscall = 
     if (socket[kIdleTimer]) socket[kIdleTimer].lastUnsent = status;
   } else if (status === 0 && socket[kOnWritten]) {
     socket[kOnWritten](done);
+  } else if (socket[kOnWritten] && syscall === 'write') {
+    socket[kOnWritten](() => done(errnoError(status, syscall)));
   } else {
     done(status < 0 ? errnoError(status, syscall) : null);
   }

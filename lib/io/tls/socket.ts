@@ -15,7 +15,7 @@ import {
   checkUint32,
 } from '../../core/errors/validate';
 import type { EventEmitter } from '../../core/events/emitter';
-import { beforeImmediates } from '../../core/loop/immediates';
+import { afterImmediates, beforeImmediates } from '../../core/loop/immediates';
 import { nextTick } from '../../core/loop/ticks';
 import type { ResourceId } from '../../native/resource';
 import * as native from '../../native/tls';
@@ -91,8 +91,9 @@ class TlsSocketMembers extends Socket {
 
   override _destroy(error: Error | null, done: Done): void {
     this[kStarted] = false;
+    // The write is cancelled only if the socket closes before the turn that it lasts for is over.
+    if (this[kLastingWrite]) afterImmediates(endLastingWrite, this, errnoError(errorNumber('ECANCELED'), 'write'));
     super._destroy(error, done);
-    if (this[kLastingWrite]) nextTick(endLastingWrite, this, errnoError(errorNumber('ECANCELED'), 'write'));
     this[kCarrier]?.destroy();
   }
 

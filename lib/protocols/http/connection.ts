@@ -208,6 +208,10 @@ export abstract class Connection extends Wire {
   private followSocketFlow(): void {
     const paused = this.socket.readableFlowing === false;
     if (!this.attached || this.diverted || paused === this.socketPaused) return;
+    this.onSocketFlow(paused);
+  }
+
+  protected onSocketFlow(paused: boolean): void {
     this.socketPaused = paused;
     native.setSocketPaused(this.reader, paused);
   }

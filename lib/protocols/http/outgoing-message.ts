@@ -62,8 +62,6 @@ export interface OutgoingOptions {
 export interface Owner {
   /** Just before 'finish'. */
   onSent(message: OutgoingMessage): void;
-  /** The message has put bytes aside until its turn comes. */
-  onBuffered?(): void;
 }
 
 type Chunk = string | Uint8Array;
@@ -140,8 +138,9 @@ class OutgoingMessageMembers extends Stream {
     return (this[kFlags] & Flag.Sent) !== 0;
   }
   get writableLength(): number {
-    this[kWire]?.confirm();
-    return unsentOf(this);
+    const wire = this[kWire];
+    wire?.confirm();
+    return unsentOf(this) || (wire === undefined || this[kFlags] & Flag.Sent ? 0 : wire.unconfirmed(this.finished));
   }
   get writableHighWaterMark(): number {
     return this[kWire]?.highWaterMark ?? this[kRare]?.highWaterMark ?? getDefaultHighWaterMark(false);
@@ -151,7 +150,8 @@ class OutgoingMessageMembers extends Stream {
   }
   get writableCorked(): number {
     // A write corks the message for the rest of its tick.
-    return this[kRare]?.corks || (this[kWire]?.isCorked ? 1 : 0);
+    const isReleased = this.finished || (this.destroyed && this.chunkedEncoding);
+    return (this[kRare]?.corks ?? 0) + (this[kWire]?.isCorked && !isReleased ? 1 : 0);
   }
   get writableObjectMode(): boolean {
     return false;
@@ -295,6 +295,8 @@ class OutgoingMessageMembers extends Stream {
   cork(): void {
     outgoingRare(this).corks++;
     this.socket?.cork();
+    // end() has taken the cork of this tick's write, so the tick takes this one.
+    if (this.finished && this[kWire]?.hasCorkedInTick) nextTick(() => this.uncork());
   }
 
   uncork(): void {
@@ -315,7 +317,10 @@ class OutgoingMessageMembers extends Stream {
   destroy(error?: Error): this {
     if (this.destroyed) return this;
     this.destroyed = true;
-    outgoingRare(this).error = error;
+    const rare = outgoingRare(this);
+    rare.error = error;
+    // The corks go with the chunks that they held.
+    if (this.chunkedEncoding && this[kWire]?.unsent) rare.corks = 0;
     withSocket(this, (socket) => {
       // Nothing but a reset tells the peer that such a body is not whole.
       if (endsByClosing(this)) resetOnClose(socket);
@@ -396,7 +401,9 @@ function sendRaw(
 }
 
 function refuseWrite(message: OutgoingMessageMembers, error: Error, callback: WriteCallback | undefined): void {
+  if (message[kWire]?.isSecure) message[kFlags] |= Flag.OwesError;
   nextTick(() => {
+    message[kFlags] &= ~Flag.OwesError;
     if (typeof callback === 'function') callback(error);
     if (!message.destroyed) message.emit('error', error);
   });

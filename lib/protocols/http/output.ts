@@ -2,6 +2,7 @@
 // for its socket, and a pipelined response for the ones before it.
 
 import { type AsyncContext, currentContext } from '../../core/loop/context';
+import { nextTick } from '../../core/loop/ticks';
 import { plainEmit } from '../../io/net/socket';
 import { SendMode } from '../../native/http';
 import { kOnlyUnpipes } from '../../streams/node/pipe';
@@ -20,6 +21,8 @@ export const enum Flag {
   Sent = 1 << 10,
   /** The wire will call onDrained(). */
   AwaitsDrain = 1 << 11,
+  /** A write has been refused, which over TLS is reported before 'finish'. */
+  OwesError = 1 << 12,
 }
 
 /** What few messages need. */
@@ -44,7 +47,8 @@ export function outgoingRare(message: OutgoingMessage): Rare {
 /** As in a stream, 'drain' comes before the callbacks of the writes that it tells of. */
 function callBack([message, callback]: [OutgoingMessage, WriteCallback], error?: Error | null): void {
   if (!error) drainIfDue(message);
-  callback(error ? (message[kRare]?.error ?? error) : null);
+  // A write that had reached the kernel keeps the kernel's error.
+  callback(error && !('syscall' in error) ? (message[kRare]?.error ?? error) : (error ?? null));
 }
 
 export function output(
@@ -61,7 +65,6 @@ export function output(
     rare.backlog.push([before, data, after, callback]);
     rare.backlogSize += before.length + data.length + after.length;
     rare.context = currentContext();
-    message[kOwner]?.onBuffered?.();
     return;
   }
   wire.send(before, data, after, more ? SendMode.More : SendMode.Whole);
@@ -126,6 +129,10 @@ function isWatched(message: OutgoingMessage): boolean {
 }
 
 function emitFinish(message: OutgoingMessage, failure?: Error | null): void {
+  if (message[kFlags] & Flag.OwesError) {
+    nextTick(emitFinish, message, failure);
+    return;
+  }
   const wire = message[kWire];
   const error = failure ?? wire?.madeSocket?.errored;
   if (!error && isWatched(message) && wire?.confirm() === false) {

@@ -7,7 +7,7 @@ import { errnoError, errorNumber } from '../../core/errors/system';
 import { type AsyncContext, currentContext, enterContext } from '../../core/loop/context';
 import { nextTick } from '../../core/loop/ticks';
 import { Queue } from '../../core/util/queue';
-import { awaitNativeDrain, kUseContext, Socket, writesPlainly } from '../../io/net/socket';
+import { awaitNativeDrain, kOnWritten, kUseContext, Socket, writesPlainly } from '../../io/net/socket';
 import { StreamHandle } from '../../io/net/stream-handle';
 import { kIsPooled, kTouch } from '../../io/net/symbols';
 import { SendMode, send } from '../../native/http';
@@ -49,6 +49,11 @@ export class Wire {
   /** The size of the direct sends that wait for the end of the tick, and the number of the last. */
   private corkedSize = 0;
   private lastCorked = 0;
+  /** A send that is empty, or went through the socket's write(), waits for the end of the tick. */
+  private isCorkedOtherwise = false;
+  /** A send in this tick began to wait for its end, even if a later send has taken it along. */
+  hasCorkedInTick = false;
+  private lastSize = 0;
   /** A direct send that counts as done may still be held for the loop's next run of writes. */
   private mayBeHeld = false;
   /** A script waits to hear of the next direct send, so that must not be held. */
@@ -77,8 +82,24 @@ export class Wire {
     return this.socket.writableHighWaterMark ?? getDefaultHighWaterMark(false);
   }
 
+  /** A write over TLS lasts until the ticks of its turn are over. */
+  get isSecure(): boolean {
+    return this.madeSocket !== undefined && kOnWritten in this.madeSocket;
+  }
+
   get isCorked(): boolean {
-    return this.corkedSize > 0;
+    return this.corkedSize > 0 || this.isCorkedOtherwise;
+  }
+
+  /**
+   * What a message that has not finished counts as unsent, though no writer has to wait for it: bytes that can no
+   * longer leave, and its last write over TLS.
+   */
+  unconfirmed(hasEnded: boolean): number {
+    const socket = this.madeSocket;
+    if (socket === undefined) return 0;
+    if (socket.destroyed) return socket._writableState?.length ?? 0;
+    return hasEnded && (this.isSecure || socket.writable === false) ? this.lastSize : 0;
   }
 
   /** Whether send() would bypass the socket's write(), as SendMode.Borrowed needs. */
@@ -90,6 +111,7 @@ export class Wire {
   send(before: string, data: string | Uint8Array, after: string, mode: SendMode): void {
     const stream = this.directStream();
     const size = before.length + data.length + after.length;
+    this.lastSize = size;
     if (stream === 0) {
       if (size > 0) this.writeToSocket(before, data, after, mode === SendMode.More);
       return;
@@ -98,6 +120,7 @@ export class Wire {
     const status = send(stream, before, data, after, mode);
     if (mode === SendMode.More) {
       if (size > 0) this.noteCorked(size);
+      else this.noteEmptyCork();
     } else if (this.madeSocket !== undefined && this.corkedSize + size >= this.highWaterMark) {
       // Counted even if the kernel took it all, so that the socket emits 'drain'.
       this.isWatched = true;
@@ -145,9 +168,18 @@ export class Wire {
     this.blocked = false;
   }
 
-  /** The socket that has just been made takes over the count of what is corked. */
-  protected onSocketMade(): void {
+  /** The socket that has just been made takes over the count of what is corked, or a 'drain' that is due. */
+  protected onSocketMade(isFinishing: boolean): void {
     if (this.corkedSize > 0) countOutsideWrite(this.plainSocket, this.corkedSize);
+    else if (isFinishing && this.lastSize >= this.highWaterMark) this.plainSocket._writableState.needDrain = true;
+  }
+
+  /** The 'drain' of a long write that was taken at once, just before the socket was made. */
+  protected emitOwedDrain(): void {
+    const state = this.plainSocket._writableState;
+    if (!state?.needDrain || state.length > 0 || state.ending || !this.sendsDirectly) return;
+    state.needDrain = false;
+    this.socket.emit('drain');
   }
 
   /** Only a net.Socket is ever sent to directly. */
@@ -170,10 +202,21 @@ export class Wire {
   }
 
   private noteCorked(size: number): void {
-    if (this.corkedSize === 0) nextTick(Wire.uncork, this);
+    if (this.corkedSize === 0) nextTick(Wire.endTick, this);
+    this.hasCorkedInTick = true;
     this.corkedSize += size;
     this.lastCorked = ++this.sends;
     if (this.madeSocket !== undefined) countOutsideWrite(this.plainSocket, size);
+  }
+
+  private noteEmptyCork(): void {
+    if (!this.isCorked) nextTick(Wire.endTick, this);
+    this.isCorkedOtherwise = true;
+  }
+
+  private static endTick(wire: Wire): void {
+    wire.hasCorkedInTick = wire.isCorkedOtherwise = false;
+    Wire.uncork(wire);
   }
 
   static uncork(wire: Wire): void {
@@ -185,7 +228,10 @@ export class Wire {
     }
     // The socket has been destroyed, and the bytes with it.
     wire.corkedSize = 0;
-    if (wire.madeSocket !== undefined) finishOutsideWrite(wire.plainSocket);
+    if (wire.madeSocket === undefined) return;
+    finishOutsideWrite(wire.plainSocket);
+    // Now, or the writes that are refused from here on would be called back first.
+    if (!wire.blocked) wire.abandonWrites();
   }
 
   /** The send numbered `number` had `size`, and took along what was corked. */
@@ -197,11 +243,13 @@ export class Wire {
       this.awaitDrain(status, size, number);
       return;
     }
-    if (this.waiters?.size) nextTick(() => this.settle(number));
-    else this.sendsDone = number;
-    if (this.corkedSize === 0) return;
+    const isAwaited = Boolean(this.waiters?.size);
+    const wasCorked = this.corkedSize > 0;
+    if (!isAwaited) this.sendsDone = number;
     this.corkedSize = 0;
-    if (this.madeSocket !== undefined) finishOutsideWrite(this.plainSocket);
+    // The socket's 'drain' comes first, since a waiter may end the socket.
+    if (wasCorked && this.madeSocket !== undefined) finishOutsideWrite(this.plainSocket);
+    if (isAwaited) nextTick(() => this.settle(number));
   }
 
   private awaitDrain(status: WriteStatus, size: number, number: number): void {
@@ -210,13 +258,15 @@ export class Wire {
     this.corkedSize = 0;
     this.blocked = true;
     if (status < 0) {
-      socket.destroy(errnoError(status, 'write'));
+      const error = errnoError(status, 'write');
+      nextTick(() => this.settle(number, error));
+      socket.destroy(error);
       if (wasCorked) finishOutsideWrite(socket);
       return;
     }
-    awaitNativeDrain(socket, size, () => {
-      this.blocked = false;
-      this.settle(number);
+    awaitNativeDrain(socket, size, (error) => {
+      if (!error) this.blocked = false;
+      this.settle(number, error);
     });
   }
 
@@ -225,12 +275,19 @@ export class Wire {
     const number = ++this.sends;
     if (socket.destroyed || socket.writable === false) return;
     const written = (error?: Error | null) => this.settle(number, error);
+    if (more && !socket.writableCorked) this.isCorkedOtherwise = true;
     socket.cork?.();
     if (before !== '') socket.write(before, 'latin1', data.length + after.length === 0 ? written : undefined);
     if (data.length > 0) socket.write(data, 'utf8', after === '' ? written : undefined);
     if (after !== '') socket.write(after, 'latin1', written);
-    if (more) nextTick(() => socket.uncork?.());
-    else socket.uncork?.();
+    if (!more) {
+      socket.uncork?.();
+      return;
+    }
+    nextTick(() => {
+      this.isCorkedOtherwise = false;
+      socket.uncork?.();
+    });
   }
 
   private settle(number: number, error?: Error | null): void {

@@ -71,6 +71,11 @@ export class ClientExchange extends Connection implements Owner {
     return this.scope;
   }
 
+  /** A paused socket goes on filling its own buffer, and so still hears of the server's end. */
+  protected override onSocketFlow(): void {
+    this.onRawListener();
+  }
+
   protected override onHead(flags: number, reason: string, fields: string): void {
     const { request, socket } = this;
     if (request.res) {
@@ -145,6 +150,7 @@ export class ClientExchange extends Connection implements Owner {
   private onResponseRead(): void {
     const { request, socket } = this;
     this.responseEnded = true;
+    socket.removeListener('timeout', forwardTimeout);
     if (request.timeoutCb) socket.removeListener('timeout', request.timeoutCb);
     if (request.shouldKeepAlive) {
       if (request[kFlags] & Flag.Sent) this.release();
@@ -165,7 +171,6 @@ export class ClientExchange extends Connection implements Owner {
     this.released = request.destroyed = true;
     if (request.timeoutCb) socket.setTimeout(0, request.timeoutCb);
     request.timeoutCb = null;
-    socket.removeListener('timeout', forwardTimeout);
 
     // Later, so that the script's own 'end' listeners come before the socket's next request.
     nextTick(() => {

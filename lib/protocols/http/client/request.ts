@@ -194,7 +194,12 @@ function giveUp(request: ClientRequestMembers, socket: Transport | undefined, er
     if (reason) failRequest(request, reason);
     closeRequest(request);
   };
-  if (socket && !socket.destroyed) {
+  if (socket?.destroyed) {
+    // The socket's events are still to come, and so is the request's 'abort'.
+    nextTick(report);
+    return;
+  }
+  if (socket) {
     if (error || !request.agent) {
       socket.once('close', report).destroy();
       return;

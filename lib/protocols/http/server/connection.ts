@@ -78,6 +78,10 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
   private draining = false;
   /** Responses tell the client to close. */
   private closing = false;
+  /** The last response has left, and what the client still sends is dropped. */
+  private lingering = false;
+  /** The latest request did not say that it is the last. */
+  private clientKeepsAlive = true;
   private socketTimeoutSuspended = false;
   private reported: Error | undefined = undefined;
   private sendWatch: SendWatch | undefined = undefined;
@@ -121,7 +125,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
         // The reader has begun the read. Another would undo a pause.
         (this.madeSocket as unknown as Socket)._readableState.reading = true;
         if (stream !== 0) this.useSocket(this.madeSocket);
-        this.onSocketMade();
+        this.onSocketMade(this.current?.finished === true);
       });
     }
     return this.madeSocket as Transport;
@@ -200,7 +204,8 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
 
     const response = new Response(request, state.responseOptions);
     response[kOwner] = this;
-    response.shouldKeepAlive = (flags & HeadFlag.KeepAlive) !== 0 && !this.closing;
+    this.clientKeepsAlive = (flags & HeadFlag.KeepAlive) !== 0;
+    response.shouldKeepAlive = this.clientKeepsAlive && !this.closing;
     if (state.uniqueHeaders) outgoingRare(response).uniqueHeaders = state.uniqueHeaders;
     this.requestCount++;
     this.enqueue(response);
@@ -251,7 +256,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     const rest = this.releaseForUpgrade(wasAnnounced ? socket.readableFlowing : null);
     this.forget();
     // Responses that are still owed must hear of the end too.
-    if (this.current !== undefined) socket.once('close', () => this.onSocketClose());
+    if (this.current !== undefined) socket.once('close', () => this.onSocketClose(true));
     super.endMessage(request);
     if (!wasAnnounced) this.emitUpgrade(request, rest);
     else if (rest.length > 0) socket.push(rest);
@@ -293,8 +298,9 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
       if (this.refused) this.drain();
     }
     super.endMessage(request);
+    if (this.lingering) this.dropInput();
     // A closing server has waited for the rest of a body that was answered early.
-    if (this.draining && this.current === undefined && !this.refused) this.closeWhenSent();
+    else if (this.draining && this.current === undefined && !this.refused) this.closeWhenSent();
   }
 
   private enqueue(response: ServerResponse): void {
@@ -304,7 +310,15 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     }
     this.waiting ??= [];
     this.waiting.push(response);
-    this.onBuffered();
+    // Only a further request stops the reading, so that a client which has sent its last is still seen to hang up.
+    if (!this.isBackedUp) return;
+    this.setPaused(Pause.Responses, true);
+    this.whenWritten(ServerConnection.readOnIfClear, this);
+  }
+
+  private static readOnIfClear(connection: ServerConnection, error?: Error | null): void {
+    // Later, so that the next requests are not handled inside an event of this response.
+    if (!error) nextTick(() => connection.isBackedUp || connection.setPaused(Pause.Responses, false));
   }
 
   private giveTurn(response: ServerResponse): void {
@@ -314,14 +328,13 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     if (response._eventsCount > 0 && response.listenerCount('socket') > 0) response.emit('socket', this.socket);
   }
 
-  /** Stops reading from a client that sends requests faster than it takes responses. */
-  onBuffered(): void {
+  /** The client sends requests faster than it takes responses. */
+  private get isBackedUp(): boolean {
     const waiting = this.waiting ?? [];
     const size = waiting.reduce((sum, response) => sum + response.outputSize, this.unsent);
-    const isFull =
-      waiting.length >= MOST_WAITING_RESPONSES || (waiting.length > 0 && (this.blocked || size >= this.highWaterMark));
-    // A request that is being handled gets the rest of its body. The next one's head is stopped.
-    if (!isFull || this.receiving === undefined) this.setPaused(Pause.Responses, isFull);
+    return (
+      waiting.length >= MOST_WAITING_RESPONSES || (waiting.length > 0 && (this.blocked || size >= this.highWaterMark))
+    );
   }
 
   onSent(message: OutgoingMessage): void {
@@ -334,7 +347,12 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     if (!request._consuming && !isUntouched(request)) request._dump();
     response[kWire] = undefined;
     this.current = undefined;
-    if (this.madeSocket !== undefined) this.madeSocket._httpMessage = null;
+    if (this.madeSocket !== undefined) {
+      this.madeSocket._httpMessage = null;
+      // Corks from after the end must not hold back whatever uses the socket next.
+      for (let corks = response[kRare]?.corks ?? 0; corks > 0; corks--) this.madeSocket.uncork();
+      this.emitOwedDrain();
+    }
     nextTick(closeExchange, response);
 
     if (response.statusCode === 101) this.stopReader();
@@ -345,8 +363,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
       enterContext(next[kRare]?.context);
       this.giveTurn(next);
       enterContext(context);
-      // Later, so that the next requests are not handled inside this response's 'finish'.
-      nextTick(() => this.onBuffered());
+      ServerConnection.readOnIfClear(this);
     } else if (response._last || (this.draining && !this.receiving?._consuming)) {
       this.closeWhenSent();
     } else {
@@ -355,11 +372,14 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
   }
 
   private closeWhenSent(): void {
-    const isSendingMore =
-      this.refused || this.waiting !== undefined || (this.reader !== 0 && native.hasUnread(this.reader));
+    const isPipelining = this.waiting !== undefined && (this.waiting.length > 0 || this.clientKeepsAlive);
+    const isSendingMore = this.refused || isPipelining || (this.reader !== 0 && native.hasUnread(this.reader));
     this.refused = true;
     if (isSendingMore && nativeStreamOf(this.socket) !== 0) {
-      this.stopReader();
+      // A body that a script is reading gets what has arrived of it.
+      if (this.receiving?._consuming) afterImmediates(() => this.dropInput());
+      else this.stopReader();
+      this.lingering = true;
       endAndLinger(this.socket);
     } else if (this.madeSocket === undefined) {
       // A 'finish' listener may still want the peer's address.
@@ -369,6 +389,12 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     } else {
       this.madeSocket.end();
     }
+  }
+
+  private dropInput(): void {
+    this.stopReader();
+    // The body's reader may have paused the socket, which would then not hear of the client's end.
+    this.socket.resume();
   }
 
   private awaitNextRequest(): void {
@@ -432,7 +458,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
 
   protected override onError(error: Error & { code?: string }, isParseError = false): void {
     const { socket } = this;
-    if (isParseError && this.hasLeftHttp) {
+    if (isParseError && (this.lingering || this.hasLeftHttp)) {
       this.stopReader();
       return;
     }
@@ -454,7 +480,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     else if (!this.socket.destroyed) this.socket.end();
   }
 
-  protected override onSocketClose(): void {
+  protected override onSocketClose(wasUpgraded = false): void {
     const unanswered = this.current === undefined ? (this.waiting ?? []) : [this.current, ...(this.waiting ?? [])];
     this.stopReader();
     this.forget();
@@ -462,7 +488,8 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     this.upgrading?.request.destroy(connectionReset('aborted'));
     for (const { req: request } of unanswered) {
       abortSignalOf(request);
-      request.destroy(connectionReset('aborted'));
+      // The requests before an upgrade are whole, and can still be read.
+      if (!wasUpgraded) request.destroy(connectionReset('aborted'));
     }
     for (const response of unanswered) emitClose(response);
   }
