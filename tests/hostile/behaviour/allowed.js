@@ -20,7 +20,7 @@ function mayBeCut({ program, turn }) {
 }
 
 /** Only the end of the connection ends such a response, and Node takes a reset or an abort for that. */
-const isUnframed = (entries) => has(entries, /^arrives 200(?!.*(Content-Length|Transfer-Encoding))/);
+const isUnframed = (entries) => has(entries, /^arrives [24]00(?!.*(Content-Length|Transfer-Encoding))/);
 
 module.exports = [
   {
@@ -62,10 +62,17 @@ module.exports = [
       return { ours: unframed(ours), theirs: unframed(theirs) };
     },
     // To join a tick's writes, Node keeps them from the socket, so what a program does to the socket overtakes them.
-    excuses({ program, turn }) {
-      const { steps = [], replies = [] } = program.turns[turn] ?? {};
-      return [steps, ...replies.map((reply) => reply.steps)].some((burst) => {
-        const first = burst.findIndex(([name, action]) => /^(res|request)\d$/.test(name) && action === 'write');
+    // And a reader that answers its first 'data' has by then been given all of them.
+    excuses({ program, turn, name: reader }) {
+      // A reader that has paused sees the order only later.
+      const wasPaused = stepsOf(program).some(([name, action]) => name === reader && action === 'pause');
+      const turns = program.turns.slice(wasPaused && reader === 'client' ? 0 : turn, turn + 1);
+      const replies = turns.flatMap((each) => each.replies ?? []);
+      const answersData = replies.some(({ on, steps }) => `${on}` === `${reader},data` && steps.length > 0);
+      return [...turns, ...replies].some(({ steps: burst }) => {
+        const isWrite = ([name, action]) => /^(res|request)\d$/.test(name) && action === 'write';
+        if (answersData && burst.filter(isWrite).length > 1) return true;
+        const first = burst.findIndex(isWrite);
         return (
           first >= 0 &&
           burst
@@ -92,16 +99,26 @@ module.exports = [
     },
   },
   {
+    name: 'a response that is short of its length ends the connection',
+    excuses({ program, name, ours, theirs, ourPast }) {
+      const steps = stepsOf(program);
+      // The declared length counts the writes of replies that may never run.
+      const isShort = ([response]) => {
+        const planned = steps.filter(([to, action]) => to === response && /^(write|end)$/.test(action));
+        const made = ourPast(response).filter((entry) => entry.startsWith('call '));
+        const end = made.findIndex((entry) => entry.startsWith('call end'));
+        return end >= 0 && end < planned.findIndex(([, action]) => action === 'end');
+      };
+      const declaring = steps.filter(([to, action]) => /^res\d$/.test(to) && action === 'declareLength');
+      return name === 'client' && ours.includes('end') && !theirs.includes('end') && declaring.some(isShort);
+    },
+  },
+  {
     name: 'ticks run between the pieces of one read',
     amend({ name, theirs, ourPast }) {
       // Node goes on parsing the read in which a message was destroyed.
       const wasCutAtOnce = /^(req|response)\d$/.test(name) && has(ourPast(name), /^state destroyed aborted$/);
       return wasCutAtOnce ? { theirs: without(theirs, / complete$/) } : {};
-    },
-    // Raw scripts are also sent to Node piece by piece. A real client's head and first chunk cannot be parted.
-    excuses({ program, name, ours, ourPast }) {
-      const isOver = ourPast(name.replace('req', 'res')).includes('close');
-      return program.scene === 'http' && /^req\d$/.test(name) && ours.includes('arrives') && isOver;
     },
   },
   {
@@ -119,8 +136,14 @@ module.exports = [
       if (!isUnframed(ourPast(name)) || !mayBeCut(object) || !ourPast(name).includes('aborted')) return {};
       return { ours, theirs: without(theirs, / complete/) };
     },
-    excuses: ({ name, ours, theirs, ourPast }) =>
-      isUnframed(ourPast(name)) && ours.includes('aborted') && theirs.includes('end'),
+    excuses({ program, name, ours, theirs, ourPast }) {
+      if (isUnframed(ourPast(name))) return ours.includes('aborted') && theirs.includes('end');
+      // A raw client sees the reset itself. The response to HTTP/1.0 is the only one without framing.
+      const steps = stepsOf(program);
+      const [, number] = steps.map(([, , text]) => /^GET \/(\d) HTTP\/1\.0/.exec(text)).find(Boolean) ?? [];
+      const isDestroyed = steps.some(([to, action]) => to === `res${number}` && /destroy|fail/.test(action));
+      return name === 'client' && isDestroyed && has(ours, /ECONNRESET/) && !has(theirs, /ECONNRESET/);
+    },
   },
   {
     name: 'a cut HTTP/2 body does not end',
@@ -128,6 +151,8 @@ module.exports = [
       const { program, name, ours, theirs, ourPast, theirPast } = object;
       if (program.scene !== 'http2' || !mayBeCut(object) || !ourPast(name).includes('close')) return {};
       const signs = [/ rstCode=8/];
+      const lacksRestOfResponse = has(ourPast(name), /^response/) && !ourPast(name).includes('end');
+      if (lacksRestOfResponse && !theirPast(name).includes('aborted')) signs.push(/^aborted$| aborted/);
       if (!ourPast(name).includes('end')) {
         signs.push(/^(end|error ERR_STREAM_PREMATURE_CLOSE)$| (complete|readableEnded)/);
         if (theirPast(name).includes('end')) signs.push(/^error ERR_HTTP2_STREAM_ERROR| rstCode=\d/);

@@ -39,10 +39,12 @@ async function compare(program) {
   const ours = await gyre.run(program, { copies: program.copies, patience: 8 });
   const theirs = [];
   let outcome;
-  for (const settings of [{ copies: program.copies }, { copies: 3 }, { spreads: true }]) {
+  const splitting = /^http( server)?$/.test(program.scene) ? [{ splits: true }] : [];
+  for (const settings of [{ copies: program.copies }, ...splitting, { copies: 3 }, { spreads: true }]) {
     theirs.push(...(await node.run(program, { ...settings, patience: 8 })));
     outcome = judge(program, ours, theirs);
-    if (outcome.verdict !== 'different') return { verdict: 'a race' };
+    if (outcome.verdict === 'different') continue;
+    return { verdict: settings.splits ? 'ticks run between the pieces of one read' : 'a race' };
   }
   return outcome;
 }

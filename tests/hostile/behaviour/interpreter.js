@@ -9,6 +9,7 @@ const { createInterface } = require('node:readline');
 const { setTimeout: sleep } = require('node:timers/promises');
 const tls = require('node:tls');
 const SCENES = require('./scenes');
+const { splitReads } = require('./split-reads');
 const { Stage, describe, stepsOf } = require('./stage');
 
 const IDLE_ROUNDS = 12;
@@ -33,13 +34,16 @@ class Interpreter {
 
   /**
    * Runs `copies` of a program in step, and returns their distinct journals as JSON. `patience` lengthens each wait.
-   * With `spreads`, the pieces of a raw script arrive one by one, as a network may have it.
+   * With `spreads`, the pieces of a raw script arrive one by one, as a network may have it. With `splits`, they
+   * arrive together, and the server runs ticks between them.
    */
-  async run(program, { copies = 1, patience = 1, spreads = false } = {}) {
+  async run(program, { copies = 1, patience = 1, spreads = false, splits = false } = {}) {
     const hosts = [];
     for (let copy = 0; copy < copies; copy++) hosts.push(await this.#host(program, copy));
     const stages = hosts.map((host) => this.#stage(program, host));
     this.#stages = stages;
+    const accepts = program.options.secure ? 'secureConnection' : 'connection';
+    if (splits) for (const { server } of hosts) server.on(accepts, splitReads);
     const play = async (turnOf) => {
       for (const stage of stages) stage.begin(turnOf(stage));
       await this.#settle(patience);
@@ -66,7 +70,7 @@ class Interpreter {
     const journals = new Set(stages.map(({ journal }) => JSON.stringify(journal.map(sortedByName))));
 
     for (const stage of stages) for (const cleanup of stage.cleanups) cleanup();
-    for (const { server } of hosts) server.closeAllConnections?.();
+    for (const { server } of hosts) server.off(accepts, splitReads).closeAllConnections?.();
     await this.#settle(1);
     return [...journals];
   }
