@@ -16,6 +16,8 @@ list(JOIN threaded "|" replaced)
 list(TRANSFORM threaded REPLACE ".+" "src/\\0.cc")
 
 add_library(instrumented OBJECT EXCLUDE_FROM_ALL ${threaded} tests/sanitizers/thread_settings.cc)
+# Or clang-tidy would read each of these files twice.
+set_target_properties(instrumented PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 target_link_libraries(instrumented PRIVATE connection compress crypto "$<COMPILE_ONLY:napi>")
 target_precompile_headers(instrumented PRIVATE "$<TARGET_PROPERTY:engine,PRECOMPILE_HEADERS>")
 target_compile_options(instrumented PRIVATE -Og -g1 -w -fno-omit-frame-pointer -U_FORTIFY_SOURCE -fsanitize=thread)
