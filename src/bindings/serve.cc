@@ -17,7 +17,6 @@ struct gyre::engine::Implicit<gyre::connection::ServingHost*> {
 namespace gyre::bindings {
 namespace {
 
-using connection::Connection;
 using connection::MessageReader;
 using connection::ServedPort;
 using connection::ServingHost;
