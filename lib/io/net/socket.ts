@@ -290,6 +290,7 @@ class SocketMembers extends Duplex {
     this._handle = null;
     done(error);
     if (unsent && neverConnected) this.once('close', () => unsent(ERR_SOCKET_CLOSED_BEFORE_CONNECTION()));
+    else if (unsent && this[kExtras]?.deferred) nextTick(unsent, ERR_SOCKET_CLOSED());
     else if (unsent) nextTick(unsent, errnoError(errorNumber('ECANCELED'), 'write'));
     // A turn after 'error', so that code which awaits the one can still listen for the other.
     (handle ? afterImmediates : nextTick)(emitClose, this, Boolean(error));

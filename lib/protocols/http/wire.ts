@@ -61,6 +61,9 @@ export class Wire {
   /** The native queue holds bytes that the kernel would not take. */
   blocked = false;
 
+  /** Without this, those who wait for corked bytes hear of their loss when the socket closes. */
+  protected onCorkedLost?(): void;
+
   /** Until a socket is made, `bareStream` stands in for it. */
   constructor(
     public madeSocket: Transport | undefined,
@@ -230,8 +233,7 @@ export class Wire {
     wire.corkedSize = 0;
     if (wire.madeSocket === undefined) return;
     finishOutsideWrite(wire.plainSocket);
-    // Now, or the writes that are refused from here on would be called back first.
-    if (!wire.blocked) wire.abandonWrites();
+    wire.onCorkedLost?.();
   }
 
   /** The send numbered `number` had `size`, and took along what was corked. */

@@ -137,7 +137,10 @@ module.exports = [
       return { ours, theirs: without(theirs, / complete/) };
     },
     excuses({ program, name, ours, theirs, ourPast }) {
-      if (isUnframed(ourPast(name))) return ours.includes('aborted') && theirs.includes('end');
+      // In Node, a response that is paused ends only when it is resumed.
+      const isPaused = stepsOf(program).some(([to, action]) => to === name && action === 'pause');
+      const endsInNode = theirs.includes('end') || (isPaused && !theirs.includes('aborted'));
+      if (isUnframed(ourPast(name))) return ours.includes('aborted') && endsInNode;
       // A raw client sees the reset itself. The response to HTTP/1.0 is the only one without framing.
       const steps = stepsOf(program);
       const [, number] = steps.map(([, , text]) => /^GET \/(\d) HTTP\/1\.0/.exec(text)).find(Boolean) ?? [];

@@ -43,7 +43,7 @@ const STATUS_OF_ERROR: Record<string, number | undefined> = {
 };
 
 // What `req.socket` is for a script that first asks after the connection has ended.
-function closedSocket(server: HttpServer, peerEnded: boolean): Transport {
+function closedSocket(server: HttpServer, peerEnded: boolean, hasFailed: boolean): Transport {
   const socket = new Socket();
   // Its events are long past, so it is given their state and emits none.
   Object.assign(socket._readableState, {
@@ -53,7 +53,7 @@ function closedSocket(server: HttpServer, peerEnded: boolean): Transport {
     closed: true,
     closeEmitted: true,
   });
-  Object.assign(socket._writableState, { ending: true, ended: true, finished: true });
+  if (!hasFailed) Object.assign(socket._writableState, { ending: true, ended: true, finished: true });
   return Object.assign(socket, { server, _server: server }) as unknown as Transport;
 }
 
@@ -82,6 +82,8 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
   private lingering = false;
   /** The latest request did not say that it is the last. */
   private clientKeepsAlive = true;
+  /** The bare stream was reset, or could not be written to. */
+  private hasFailed = false;
   private socketTimeoutSuspended = false;
   private reported: Error | undefined = undefined;
   private sendWatch: SendWatch | undefined = undefined;
@@ -120,7 +122,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
         this.bareStream = 0;
         this.madeSocket =
           stream === 0
-            ? closedSocket(this.server, !this.refused)
+            ? closedSocket(this.server, !this.refused && !this.hasFailed, this.hasFailed)
             : (this.server[kAdopt](stream) as unknown as Transport);
         // The reader has begun the read. Another would undo a pause.
         (this.madeSocket as unknown as Socket)._readableState.reading = true;
@@ -147,6 +149,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     // Without a socket, the only Drain is the failure of a write that was held for a run.
     const isFailure = event !== StreamEvent.End;
     const isWatched = isFailure && this.server.listenerCount('clientError') > 0;
+    this.hasFailed = isFailure;
     if (!isWatched && this.isIdle) this.destroy();
     else if (isFailure)
       this.socket.destroy(errnoError(status as number, event === StreamEvent.Drain ? 'write' : 'read'));
@@ -471,6 +474,11 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
       socket.write(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\n\r\n`);
     }
     socket.destroy(error);
+  }
+
+  protected override onCorkedLost(): void {
+    // Now, or the writes that are refused from here on would be called back first.
+    if (!this.blocked) this.abandonWrites();
   }
 
   protected override onSocketEnd(): void {

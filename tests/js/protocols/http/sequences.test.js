@@ -248,6 +248,27 @@ check(
   [[GET, 'req1', 'res1.write A'], 'request1.socket.pause', 'res1.destroy'],
   { response1: 'aborted | error aborted | close' },
 );
+check(
+  "a request's error comes before the callback of the write that it lost",
+  'http client',
+  {},
+  ['dialer.request 1 POST', 'request1.write A callback; request1.fail'],
+  { request1: 'call write #1 "A" | error on purpose | callback of write #1 on purpose | close' },
+);
+check(
+  'a socket that is first asked for after a reset has not ended',
+  'http server',
+  {},
+  ['dialer.connect', [send(head('GET', 1)), 'req1', 'res1.end'], 'client.resetAndDestroy', 'req1.socket.look'],
+  { 'req1.socket': 'state destroyed readyState=closed' },
+);
+check(
+  'a write that waited for the connection finds the socket closed by an earlier reset',
+  'tcp',
+  {},
+  ['dialer.connect; client.resetAndDestroy; client.write A callback'],
+  { client: 'arrives | call write #1 "A" | connect | callback of write #1 ERR_SOCKET_CLOSED | close false' },
+);
 
 for (const [steps, state, options = {}] of [
   ['res1.write A; res1.cork', 'headersSent writableLength writableCorked=2'],
