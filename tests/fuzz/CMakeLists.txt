@@ -14,14 +14,14 @@ include("${root}/cmake/libraries.cmake")
 
 file(GLOB sources CONFIGURE_DEPENDS ${root}/src/http/*.cc ${root}/src/http/h2/*.cc)
 foreach(name IN ITEMS
-        base/result io/dns/record io/error io/fd_stream io/files/descriptor io/loop
-        io/mailbox io/net/acceptor io/net/address io/net/socket io/poller io/send_list io/stream
-        io/write_queue modules/cache/key modules/cache/private_folder modules/cache/store
-        modules/file_tree modules/files modules/load_report modules/mappings modules/package
-        modules/paths modules/resolve_import modules/resolve_require modules/resolver
-        modules/subpaths modules/url serve/channel serve/log serve/loop_table
-        serve/metrics/report serve/metrics/server text/charset text/data_url text/encoding
-        text/env_file text/percent text/punycode text/search text/url)
+        base/result io/dns/record io/error io/fd_stream io/files/descriptor io/loop io/mailbox
+        io/net/acceptor io/net/activation io/net/address io/net/bind io/net/socket io/poller
+        io/process/stdio io/send_list io/stream io/write_queue modules/cache/key
+        modules/cache/private_folder modules/cache/store modules/file_tree modules/files
+        modules/load_report modules/mappings modules/package modules/paths modules/resolve_import
+        modules/resolve_require modules/resolver modules/subpaths modules/url serve/channel
+        serve/log serve/loop_table serve/metrics/report serve/metrics/server text/charset
+        text/data_url text/encoding text/env_file text/percent text/punycode text/search text/url)
   list(APPEND sources "${root}/src/${name}.cc")
 endforeach()
 

@@ -20,11 +20,12 @@ const char* __tsan_default_options() {
 // V8's library is not instrumented, so the sanitizer sees its calls of malloc() and memcpy() but
 // not its locks. This ignores those calls alone: gyre's code is still checked when V8 calls it.
 //
-// Nor does it see libuv close a file, which is a raw system call. So when another thread is given
-// the same number by openat(), which it does not see either, it takes the two files for one.
+// Nor does it see libuv close a file or its epoll set, which is a raw system call. So when another
+// thread is given the same number by a call that it does not see either, it takes the two for one.
 const char* __tsan_default_suppressions() {
   return "called_from_lib:libnode.so\n"
-         "race:uv__open_cloexec\n";
+         "race:uv__open_cloexec\n"
+         "race:gyre::io::Loop::Source::~Source\n";
 }
 
 // The sanitizer takes every clone() for a fork, and breaks if the child shares its memory. With a
