@@ -143,6 +143,11 @@ function deadlineIn(delay: number): [Deadline] {
 }
 
 export class AbortState extends Cause implements AbortWatcher {
+  /** False for a Proxy of one, through which its private fields cannot be reached. */
+  static isGenuine(state: object): boolean {
+    return #moment in state;
+  }
+
   // The rest is hidden from deep comparisons, so that two signals in the same state are equal.
   reason: unknown = undefined;
   readonly #serial = ++lastSerial;

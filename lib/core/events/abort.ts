@@ -17,7 +17,10 @@ function defaultReason(): DOMException {
 
 /** Undefined for what is not a signal. */
 export function findAbortState(signal: unknown): AbortState | undefined {
-  return (signal as AbortSignal | undefined)?.[kState];
+  const state = (signal as AbortSignal | undefined)?.[kState];
+  if (state === undefined || AbortState.isGenuine(state)) return state;
+  // A Proxy of the signal may wrap whatever is read through it.
+  return Object.getOwnPropertyDescriptor(signal, kState)?.value;
 }
 
 /** A signal that aborts when one of these does. */
@@ -28,7 +31,7 @@ export function signalFollowing(states: AbortState[]): AbortSignal {
 }
 
 function stateOf(signal: AbortSignal): AbortState {
-  const state = signal?.[kState];
+  const state = findAbortState(signal);
   if (state === undefined) throw ERR_INVALID_THIS('AbortSignal');
   return state;
 }
@@ -82,7 +85,7 @@ export class AbortSignal extends EventTarget {
   }
 
   [kListenersChanged](): void {
-    this[kState].review();
+    stateOf(this).review();
   }
 
   override [kInspect](depth: number, options: InspectOptions): unknown {

@@ -20,9 +20,14 @@ export function dataCloneError(reason: string): Error {
 
 const codecNameOf = (object: object) => (object as { [kCodec]?: string })[kCodec];
 
+const isPrototype = (object: object) =>
+  Object.getOwnPropertyDescriptor(object, 'constructor')?.value?.prototype === object;
+
 function pack(object: object): Packed {
   if (isRealEnvironment(object)) return [PLAIN, { ...object }];
   const name = codecNameOf(object);
+  // A subclass's prototype inherits the refusal, but has none of an instance's private state.
+  if (name === undefined && isPrototype(object) && !Object.hasOwn(object, kCodec)) return [PLAIN, { ...object }];
   if (name === undefined) throw dataCloneError('Cannot clone object of unsupported type.');
   const codec = codecNamed(name);
   if (codec.isGenuine?.(object) === false) return [PLAIN, { ...object }];

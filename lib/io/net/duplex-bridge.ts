@@ -64,7 +64,9 @@ class BridgeHandle extends StreamHandle {
   #serve(): void {
     const duplex = this._parentWrap;
     const [output, end, reading] = native.take(this.#link);
-    if (output.byteLength > 0)
+    // What comes with the end is only a closing notice, for which a carrier that has ended has no use.
+    if (end && duplex.writableEnded) native.sent(this.#link, 0);
+    else if (output.byteLength > 0)
       duplex.write(new FastBuffer(output), (error) => native.sent(this.#link, error ? errorNumber('EPIPE') : 0));
     if (end) duplex.end();
     if (reading) duplex.resume();

@@ -108,3 +108,15 @@ test('signals are deeply equal if they are in the same state', () => {
   assert.notDeepEqual(AbortSignal.abort('why'), AbortSignal.abort('other'));
   assert.notDeepEqual(AbortSignal.abort(), fresh());
 });
+
+test('a signal works behind a Proxy that wraps all that is read through it', () => {
+  const deep = (value) =>
+    typeof value === 'object' && value !== null
+      ? new Proxy(value, { get: (target, key, receiver) => deep(Reflect.get(target, key, receiver)) })
+      : value;
+  const controller = new AbortController();
+  const signal = deep(controller.signal);
+  assert.equal(signal.aborted, false);
+  controller.abort('why');
+  assert.deepEqual([signal.aborted, signal.reason], [true, 'why']);
+});
