@@ -6,6 +6,7 @@
 #include "io/descriptors.h"
 #include "io/fd_stream.h"
 #include "io/net/bind.h"
+#include "runtime/threads/descriptors.h"
 
 namespace gyre::bindings {
 namespace {
@@ -25,13 +26,22 @@ int bind(int fd, std::string_view host, std::optional<uint16_t> port, bool reuse
   return address ? io::bind_socket(fd, *address, {.reuse_address = reuse_address}) : -EINVAL;
 }
 
-std::tuple<int, bool> open_bound(std::string_view host, std::optional<uint16_t> port, bool datagram,
-                                 bool reuse_address, bool reuse_port, bool ipv6_only) {
+// A worker may be terminated before a resource has taken the socket over, and must still close it.
+int open(v8::Isolate* isolate, int ip_version, bool datagram) {
+  const int fd = io::open_socket(ip_version, datagram);
+  runtime::ScriptDescriptors::opened(isolate, fd);
+  return fd;
+}
+
+std::tuple<int, bool> open_bound(v8::Isolate* isolate, std::string_view host,
+                                 std::optional<uint16_t> port, bool datagram, bool reuse_address,
+                                 bool reuse_port, bool ipv6_only) {
   const std::optional<Address> address = to_address(host, port);
   if (!address) return {-EINVAL, false};
   const auto [fd, is_activated] = io::open_bound(
       *address, datagram,
       {.reuse_address = reuse_address, .reuse_port = reuse_port, .ipv6_only = ipv6_only});
+  if (!is_activated) runtime::ScriptDescriptors::opened(isolate, fd);
   return {fd, is_activated};
 }
 
@@ -92,7 +102,7 @@ constexpr engine::Export kExports[] = {
     // The shortest form, without a zone.
     engine::function<canonical_ip>("canonicalIp(text)"),
     // Returns a descriptor that the caller owns. Version 0 makes a Unix socket.
-    engine::function<io::open_socket>("open(ipVersion, datagram)"),
+    engine::function<open>("open(ipVersion, datagram)"),
     engine::function<duplicate>("duplicate(fd)"),
     engine::function<close>("close(fd)"),
     engine::function<descriptor_type>(

@@ -110,3 +110,19 @@ for (const [place, main] of Object.entries({
     }
   });
 }
+
+test('a worker that ends with a socket that is only bound closes it', async () => {
+  const end = async () => {
+    const worker = startWorker(({ parentPort }) => {
+      globalThis.kept = new (require('node:net').BoundSocket)({ host: '127.0.0.1', port: 0 });
+      parentPort.postMessage(0);
+      for (;;);
+    });
+    await nextMessage(worker);
+    await worker.terminate();
+  };
+  await end();
+  const before = openDescriptors();
+  await end();
+  assert.deepEqual(openDescriptors(), before);
+});
