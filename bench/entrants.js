@@ -18,7 +18,8 @@ function nginxConfiguration(folder, port, { secure, client, file, expected }) {
   const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map((use) => `${use}_temp_path "${folder}";`);
   const tls = `ssl_protocols TLSv1.3; ssl_certificate "${folder}/cert.pem"; ssl_certificate_key "${folder}/key.pem";`;
   const answer = file ? `root "${folder}"; try_files /file =404;` : `return 200 ${JSON.stringify(expected)};`;
-  return `daemon off; master_process off; pid "${folder}/nginx.pid"; error_log stderr;
+  // The default user and group may not exist. With no master process, nginx never changes to these.
+  return `user root root; daemon off; master_process off; pid "${folder}/nginx.pid"; error_log stderr;
     events { worker_connections 12000; }
     http {
       access_log off; sendfile on; keepalive_requests 1000000000; ${temporary.join(' ')}
