@@ -17,7 +17,7 @@ CXX_FILES = $(shell find src tests bench -name node_modules -prune -o -name .nex
 WITH_SERVERS := PATH="$(CURDIR)/$(TEST_ENV)/sbin:$(CURDIR)/$(TEST_ENV)/bin:$$PATH"
 
 .PHONY: build run package install clean lint format declarations
-.PHONY: test test-unit test-concurrency test-js test-asan test-tsan test-node test-fuzz test-browser fuzzers fuzz siege soak
+.PHONY: test test-unit test-concurrency test-js test-asan test-tsan test-node test-ecosystem test-fuzz test-browser fuzzers fuzz siege soak
 .PHONY: compare compare-parsers compare-behaviour
 .PHONY: bench bench-library bench-startup bench-load
 
@@ -58,6 +58,10 @@ test-tsan: build
 # SUITE is a checkout of Node's tests: see docs/contributing.md. ONLY picks modules or files.
 test-node: build
 	build/gyre tests/node/run.js --suite="$(SUITE)" --only="$(ONLY)"
+
+# ONLY picks scenarios by name, separated by spaces.
+test-ecosystem: build $(TEST_ENV)/.installed
+	$(WITH_SERVERS) tests/ecosystem/run build/gyre $(ONLY)
 
 fuzzers: build-fuzz/build.ninja
 	@ninja -C build-fuzz $(NINJA_FLAGS)
