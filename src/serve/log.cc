@@ -3,14 +3,64 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include <array>
+#include <chrono>
 #include <climits>
-#include <cstdint>
+#include <ctime>
 #include <format>
+#include <ranges>
+
+#include "serve/json.h"
 
 namespace gyre::serve {
+namespace {
 
-void log(std::string_view text) {
-  const std::string line = std::format("gyre: {}\n", text.substr(0, PIPE_BUF - 8));
+LogFormat log_format = LogFormat::kText;
+thread_local std::function<void(std::string_view, Event)> log_listener;
+
+std::string_view level_of(std::string_view event) {
+  if (event.ends_with("-failed") || event == "loop-ended" || event == "watchdog-kill")
+    return "error";
+  return event == "stall" || event == "output-dropped" ? "warn" : "info";
+}
+
+std::string iso_time() {
+  const int64_t time = wall_time();
+  const time_t seconds = time / 1000;
+  tm parts{};
+  std::array<char, 32> text{};
+  std::strftime(text.data(), text.size(), "%FT%T", gmtime_r(&seconds, &parts));
+  return std::format("{}.{:03}Z", text.data(), time % 1000);
+}
+
+std::string as_json(std::string_view text, Event event) {
+  std::string line =
+      std::format(R"({{"time":"{}","level":"{}","name":"gyre","event":{})", iso_time(),
+                  level_of(event.name), json_string(event.name.empty() ? "notice" : event.name));
+  if (event.loop >= 0) line += std::format(R"(,"loop":{})", event.loop);
+  return line + std::format(R"(,"pid":{},"msg":{}}})", event.pid != 0 ? event.pid : getpid(),
+                            json_string(text));
+}
+
+}  // namespace
+
+void set_log_format(LogFormat format) { log_format = format; }
+
+void listen_to_log(std::function<void(std::string_view, Event)> listener) {
+  log_listener = std::move(listener);
+}
+
+std::string format_report(std::string_view text, Event event) {
+  for (text = text.substr(0, PIPE_BUF);; text.remove_suffix(text.size() / 16 + 1)) {
+    const std::string line =
+        log_format == LogFormat::kJson ? as_json(text, event) : "gyre: " + std::string(text);
+    if (line.size() < PIPE_BUF) return line + '\n';
+  }
+}
+
+void log(std::string_view text, Event event) {
+  if (log_listener) log_listener(text, event);
+  const std::string line = format_report(text, event);
   pollfd output{.fd = STDERR_FILENO, .events = POLLOUT};
   if (poll(&output, 1, 0) == 1) std::ignore = write(STDERR_FILENO, line.data(), line.size());
 }
@@ -28,6 +78,19 @@ std::string printable(std::string_view text) {
     }
   }
   return result;
+}
+
+std::string printable_lines(std::string_view text) {
+  std::string result;
+  for (const auto line : std::views::split(text, '\n'))
+    result += printable(std::string_view(line)) + '\n';
+  if (!result.empty()) result.pop_back();
+  return result;
+}
+
+int64_t wall_time() {
+  using namespace std::chrono;
+  return duration_cast<milliseconds>(system_clock::now().time_since_epoch()).count();
 }
 
 }  // namespace gyre::serve

@@ -29,6 +29,8 @@ struct alignas(64) LoopRecord {
 
   std::array<Counter, kLatencyBounds.size() + 1> latencies;
   Counter latency_ms;
+  std::array<Counter, 5> statuses;  // Responses by class: 1xx to 5xx.
+  Counter http2_requests;
   Counter busy_ms;
   Counter sheds;
   Counter takeovers;
@@ -71,6 +73,8 @@ class alignas(64) ProcessRecord {
   std::atomic<uint64_t> ports;  // A bit for each of the supervisor's ports that it listens on.
   std::atomic<int> connections;
   std::atomic<uint64_t> heap_bytes;
+  std::atomic<int> in_flight;  // Requests that have begun, and whose responses have not ended.
+  std::atomic<int> http2_sessions;
   // Its sentinel writes the rest.
   std::atomic<bool> is_waiting;     // For events, with nothing to do.
   std::atomic<bool> behind;         // A new request would have to wait.

@@ -20,7 +20,7 @@ foreach(name IN ITEMS
         modules/cache/private_folder modules/cache/store modules/file_tree modules/files
         modules/load_report modules/mappings modules/package modules/paths modules/resolve_import
         modules/resolve_require modules/resolver modules/subpaths modules/url serve/channel
-        serve/log serve/loop_table serve/metrics/report serve/metrics/server text/charset
+        serve/json serve/log serve/loop_table serve/metrics/report serve/metrics/server text/charset
         text/data_url text/encoding text/env_file text/percent text/punycode text/search text/url)
   list(APPEND sources "${root}/src/${name}.cc")
 endforeach()
@@ -35,7 +35,7 @@ target_precompile_headers(subjects PRIVATE <algorithm> <expected> <functional> <
 
 # Compiled as one, since each would spend many seconds on its own copy of std::format.
 set_target_properties(subjects PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-list(FILTER sources INCLUDE REGEX "/src/serve/(loop_table|log|metrics)")
+list(FILTER sources INCLUDE REGEX "/src/serve/(json|loop_table|log|metrics)")
 set_source_files_properties(${sources} PROPERTIES UNITY_GROUP formatting)
 
 file(GLOB fuzzers CONFIGURE_DEPENDS *_fuzzer.cc)

@@ -4,6 +4,8 @@
 #include <format>
 #include <ranges>
 
+#include "serve/json.h"
+
 namespace gyre::serve {
 namespace {
 
@@ -88,16 +90,6 @@ std::string latency_histogram(const LoopTable& table) {
   uint64_t sum = 0;
   for (const LoopRecord& loop : table.loops()) sum += loop.latency_ms;
   return text + std::format("{0}_sum {1}\n{0}_count {2}\n", kName, seconds(sum), count);
-}
-
-// The text of a stall has no control character but the newline.
-std::string json_string(std::string_view text) {
-  std::string quoted = "\"";
-  for (const char c : text) {
-    if (c == '"' || c == '\\' || c == '\n') quoted += '\\';
-    quoted += c == '\n' ? 'n' : c;
-  }
-  return quoted + '"';
 }
 
 }  // namespace
