@@ -16,6 +16,10 @@ export function setOwner(id: ResourceId, owner: object): void {
   if (id !== 0) owners.set(id, owner);
 }
 
+export function ownerOf(id: ResourceId): object | undefined {
+  return owners.get(id);
+}
+
 export function closeOwned(id: ResourceId): void {
   owners.delete(id);
   if (closedAtNaturalEnd.size > 0) closedAtNaturalEnd.delete(id);

@@ -41,6 +41,8 @@ export interface Caller {
   blockList: AddressFilter | undefined;
   /** Gives up the descriptor of a BoundSocket, if there is one. */
   takeBound(): number | undefined;
+  /** Lets an interceptor make the attempt. Returns false if there is none. */
+  delegate(address: string, port: number | undefined): boolean;
   /** Replaces the stream of the attempt before; 0 only closes that. */
   use(stream: ResourceId): void;
   connected(): void;
@@ -181,6 +183,7 @@ export class Dialer {
       if (this.#cancelled) return;
       if (this.#candidates.length > 1) socket.autoSelectFamilyAttemptedAddresses?.push(`${address}:${this.#port}`);
     }
+    if (this.#caller.delegate(address, this.#port)) return;
 
     const fd = this.#caller.takeBound() ?? native.open(family, false);
     const refusal = fd < 0 ? undefined : this.#bindLocally(fd, family);

@@ -329,6 +329,10 @@ class SocketMembers extends Duplex {
           client.bound = false;
           return native.duplicate(handle.fd);
         },
+        delegate: (address, port) => {
+          handle.connect?.({ oncomplete: (status) => this[kOnConnect](status) }, address, port);
+          return handle.connect !== undefined;
+        },
         use: (stream) => {
           handle.close();
           handle.id = stream;

@@ -27,6 +27,9 @@ export interface ConnectOptions extends TlsOptions, DialOptions {
 
 type Complete = ConnectOptions & Required<Pick<ConnectOptions, 'checkServerIdentity' | 'minDHSize'>>;
 
+/** Interceptors such as msw find a socket's options by this symbol's description. */
+const kConnectOptions = Symbol('connect-options');
+
 let hasWarned = false;
 let plainContext: { defaults: string; context: SecureContext } | undefined;
 
@@ -124,7 +127,8 @@ function readOptions(args: unknown[]): [Complete, (() => void) | null] {
 export function connect(...args: unknown[]): TLSSocket {
   const [options, callback] = readOptions(args);
   const socket = new TLSSocket(options.socket, { ...options, secureContext: contextFor(options) });
-  const onEarlyEnd = () => socket.destroy(disconnected(options));
+  Object.assign(socket, { [kConnectOptions]: options });
+  const onEarlyEnd = () => socket._secureEstablished || socket.destroy(disconnected(options));
   socket.removeListener('error', relayError).prependListener('end', onEarlyEnd);
   socket[kLink].judge = (id) => {
     socket.removeListener('end', onEarlyEnd);

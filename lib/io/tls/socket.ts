@@ -102,6 +102,11 @@ class TlsSocketMembers extends Socket {
     if (!this[kLink].isServer) this[kLink].whenStarted(native.resume);
   }
 
+  /** Picks the handle to encrypt over. msw withholds that of a socket that it intercepts, and no TLS then starts. */
+  _wrapHandle(_carrier: Socket, handle: StreamHandle | null | undefined): StreamHandle | null {
+    return handle === undefined ? new StreamHandle(0) : handle;
+  }
+
   setServername(name: string): void {
     checkString(name, 'name');
     if (this[kLink].isServer) throw ERR_TLS_SNI_FROM_SERVER();
@@ -276,7 +281,14 @@ function rideOn(socket: TLSSocket, carrier: Duplex | Socket): void {
     else socket.destroy();
   });
   if (stream.destroyed) nextTick(() => socket.destroy(stream.errored ?? ERR_SOCKET_CLOSED()));
-  if (carrier instanceof Socket) socket._parent = carrier;
+  if (carrier instanceof Socket) {
+    socket._parent = carrier;
+    const handle = socket._wrapHandle(carrier, carrier._handle);
+    if (handle && handle !== carrier._handle) {
+      socket._handle = handle;
+      return;
+    }
+  }
   if (!(carrier instanceof Socket && carrier.pending)) {
     startOver(socket, carrier);
     return;

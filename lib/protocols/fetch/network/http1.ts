@@ -3,6 +3,7 @@
 import { Buffer } from '../../../core/buffer/buffer';
 import { enterContext, withoutContext } from '../../../core/loop/context';
 import { setTimeout, type Timeout } from '../../../core/loop/timers';
+import { readsPlainly } from '../../../io/net/socket';
 import { joinChunks } from '../../../native/fetch';
 import * as native from '../../../native/http';
 import { HeadFlag, ReaderEvent, Strictness } from '../../../native/http';
@@ -54,7 +55,8 @@ export class Http1Connection implements Carrier, Outlet {
     /** The proxy that the socket leads to, if it is not a tunnel. */
     private readonly proxy: HttpProxy | undefined,
   ) {
-    this.isAttached = nativeStreamOf(socket) !== 0 && socket.listenerCount('data') === 0;
+    this.isAttached =
+      nativeStreamOf(socket) !== 0 && socket.listenerCount('data') === 0 && readsPlainly(socket as never);
     this.openReader(false);
     if (!this.isAttached) socket.on('data', (chunk: Uint8Array) => this.destroyed || native.feed(this.reader, chunk));
     socket.on('drain', () => this.onDrain()).on('end', () => this.onEnd());
