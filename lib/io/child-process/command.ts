@@ -137,7 +137,13 @@ export function splitArguments(args: unknown, options: unknown): [args: unknown[
   return [[], args];
 }
 
-export function toRequest(program: unknown, maybeArgs: unknown, maybeOptions: unknown): SpawnRequest {
+/** `isWatched`: a script will see the request, so it must spell out even the environment that is inherited. */
+export function toRequest(
+  program: unknown,
+  maybeArgs: unknown,
+  maybeOptions: unknown,
+  isWatched = false,
+): SpawnRequest {
   checkString(program, 'file');
   checkNoNull(program, 'file');
   if (program === '') throw ERR_INVALID_ARG_VALUE('file', program, 'cannot be empty');
@@ -156,6 +162,6 @@ export function toRequest(program: unknown, maybeArgs: unknown, maybeOptions: un
     file = typeof options.shell === 'string' ? options.shell : '/bin/sh';
   }
   const env = options.env || process.env;
-  const envPairs = thread.isMain && isRealEnvironment(env) ? undefined : toEnvPairs(env);
+  const envPairs = !isWatched && thread.isMain && isRealEnvironment(env) ? undefined : toEnvPairs(env);
   return Object.assign(options, { file, args: [options.argv0 ?? file, ...args], cwd, envPairs });
 }

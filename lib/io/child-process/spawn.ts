@@ -12,6 +12,7 @@ import { ERR_CHILD_PROCESS_IPC_REQUIRED } from './errors';
 import { expandStdio } from './stdio';
 
 const aborts = lazy(() => require(import('../../core/events/abort-listener')));
+const { spawn: plainSpawn } = ChildProcess.prototype;
 
 function untilEnd(child: ChildProcess, guard: Disposable): void {
   // A child that could not start has no 'exit'.
@@ -19,7 +20,7 @@ function untilEnd(child: ChildProcess, guard: Disposable): void {
 }
 
 export function spawn(file: unknown, args?: unknown, options?: unknown): ChildProcess {
-  const request = toRequest(file, args, options);
+  const request = toRequest(file, args, options, ChildProcess.prototype.spawn !== plainSpawn);
   const { signal, timeout } = request;
   checkAbortSignal(signal, 'options.signal');
   const child = new ChildProcess();

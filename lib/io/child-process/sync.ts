@@ -28,8 +28,14 @@ function inputOf({ input }: Options, encoding: BufferEncoding | undefined): Arra
   throw ERR_INVALID_ARG_TYPE('options.stdio[0]', ['Buffer', 'TypedArray', 'DataView', 'string'], input);
 }
 
+/** Scripts get this as process.binding('spawn_sync'). nyc replaces `spawn`, to change each child's environment. */
+export const launcher = { spawn: runToEnd };
+
 export function spawnSync(file: unknown, args?: unknown, options?: unknown): Outcome {
-  const request = toRequest(file, args, options);
+  return launcher.spawn(toRequest(file, args, options, launcher.spawn !== runToEnd));
+}
+
+function runToEnd(request: ReturnType<typeof toRequest>): Outcome {
   const { slots, ipc } = planStdio(request.stdio);
   if (ipc >= 0) throw ERR_IPC_SYNC_FORK();
   const encoding = request.encoding && request.encoding !== 'buffer' ? (request.encoding as BufferEncoding) : undefined;

@@ -8,7 +8,7 @@ test('process.binding() gives the same table each time, and refuses the others b
   const { HTTPParser, methods } = process.binding('http_parser');
   assert.equal(HTTPParser, require('node:_http_common').HTTPParser);
   assert.ok(methods.includes('GET'));
-  for (const name of ['fs', 'constructor'])
+  for (const name of ['tcp_wrap', 'constructor'])
     assert.throws(() => process.binding(name), { code: 'ERR_NOT_IMPLEMENTED', message: new RegExp(name) });
 });
 
