@@ -3,6 +3,7 @@
 #include <bit>
 #include <charconv>
 #include <cstring>
+#include <span>
 
 #include "http/syntax.h"
 
@@ -12,6 +13,7 @@ namespace {
 constexpr std::string_view kProtocol = "HTTP/";
 constexpr size_t kVersionSize = kProtocol.size() + 3;
 constexpr Fault kBadValue{"HPE_INVALID_HEADER_TOKEN", "Invalid header value char"};
+constexpr Fault kBadName{"HPE_INVALID_HEADER_TOKEN", "Invalid header token"};
 constexpr Fault kBareCr{"HPE_LF_EXPECTED", "Missing expected LF after header value"};
 constexpr Fault kBadCoding{"HPE_INVALID_TRANSFER_ENCODING",
                            "Invalid `Transfer-Encoding` header value"};
@@ -138,6 +140,30 @@ bool are_chunk_extensions(std::string_view text) {
   return text.empty();
 }
 
+// Adds a continuation line to the last field, unless that field says how the message is framed.
+Check unfold(std::string_view line, Head& head) {
+  if (head.fields.empty()) return kBadName;
+  const auto id = static_cast<FieldId>(head.fields[head.last_field]);
+  if (id == FieldId::kContentLength || id == FieldId::kTransferEncoding ||
+      id == FieldId::kConnection || id == FieldId::kProxyConnection) {
+    return kBadName;
+  }
+  const std::string_view more = trim_blanks(line);
+  if (more.contains('\r')) return kBareCr;
+  if (more.empty()) return {};
+  constexpr size_t kValueSizeOffset = 4;
+  const std::span size_bytes =
+      std::span(head.fields).subspan(head.last_field + kValueSizeOffset, 3);
+  uint32_t old_size = 0;
+  std::memcpy(&old_size, size_bytes.data(), size_bytes.size());
+  const std::string_view added = old_size == 0 ? more : std::string_view(line.begin(), more.end());
+  const size_t size = old_size + added.size();
+  if (size > Head::kMaxFieldSize) return Fault{"HPE_HEADER_OVERFLOW", "Header overflow"};
+  std::memcpy(size_bytes.data(), &size, size_bytes.size());
+  head.fields += added;
+  return {};
+}
+
 }  // namespace
 
 size_t plausible_request_prefix(std::string_view start) {
@@ -182,18 +208,20 @@ Check parse_status_line(std::string_view line, Head& head) {
 }
 
 Check parse_field_line(std::string_view line, Strictness strictness, bool is_request, Head& head) {
+  const bool strict = strictness != Strictness::kInsecure;
+  if (!strict && !is_request && line.find_first_of(" \t") == 0) return unfold(line, head);
   // This refuses folded lines too, and space before the colon.
   const std::string_view name = line.substr(0, token_length(line));
   if (name.empty() || !line.substr(name.size()).starts_with(':')) {
-    return Fault{"HPE_INVALID_HEADER_TOKEN", "Invalid header token"};
+    return kBadName;
   }
   const std::string_view value = trim_blanks(line.substr(name.size() + 1));
-  const bool strict = strictness != Strictness::kInsecure;
   if (has_control(value)) {
     if (value.contains('\r')) return kBareCr;
     if (strictness == Strictness::kStrict || (strict && value.contains('\0'))) return kBadValue;
   }
   const FieldId id = find_field(name);
+  head.last_field = head.fields.size();
   pack_field(id, name, value, head.fields);
 
   Head::Facts& facts = head.facts;

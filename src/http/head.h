@@ -32,7 +32,8 @@ struct Head {
   // asked.
   static constexpr size_t kMaxFieldSize = (1 << 24) - 1;
   std::string fields;
-  std::string text;  // A request's target, or a response's reason.
+  size_t last_field = 0;  // Where it starts in `fields`.
+  std::string text;       // A request's target, or a response's reason.
 
   struct Facts {
     int method = 0;  // A place in kMethods.

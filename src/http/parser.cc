@@ -163,6 +163,9 @@ Parser::Event Parser::on_line(std::string_view line) {
       state_ = State::kFields;
       break;
     case State::kChunkLine:
+      // Old servers pad the size.
+      if (options_.strictness == Strictness::kInsecure && !options_.is_request)
+        line = line.substr(0, line.find_last_not_of(" \t") + 1);
       fault = parse_chunk_line(line, message_->body_left);
       state_ = message_->body_left > 0 ? State::kChunk : State::kTrailers;
       message_->head_size = 0;
