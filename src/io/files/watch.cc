@@ -62,9 +62,27 @@ Result<void> Watch::add(const Path& directory) {
       [this, directory](uint32_t mask, std::string_view name) {
         on_event(directory, mask, name);
       }));
-  const auto [known, is_new] = tokens_.emplace((directory / "").bytes, token);
-  if (!is_new) notifier_->unsubscribe(std::exchange(known->second, token));
+  keep(directory, token);
   return {};
+}
+
+void Watch::keep(const Path& path, Notifier::Token token) {
+  const auto [known, is_new] = tokens_.emplace((path / "").bytes, token);
+  if (!is_new) notifier_->unsubscribe(std::exchange(known->second, token));
+}
+
+void Watch::add_if_linked_file(const Path& path) {
+  const Path link = root_ / path.bytes;
+  struct stat status{};
+  if (::lstat(link.c_str(), &status) != 0 || !S_ISLNK(status.st_mode)) return;
+  if (::stat(link.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return;
+  const auto token = notifier_->subscribe(link, 0, [this, path](uint32_t mask, std::string_view) {
+    if (mask & IN_Q_OVERFLOW) return;
+    // A save by rename leaves the link leading to a new file.
+    if (!(mask & IN_MODIFY)) add_if_linked_file(path);
+    listener_(Change{false, path.bytes});
+  });
+  if (token) keep(path, *token);
 }
 
 Result<std::vector<Path>> Watch::add_below(const Path& directory) {
@@ -78,6 +96,7 @@ Result<std::vector<Path>> Watch::add_below(const Path& directory) {
     if (!entries && is_out_of_reach(entries.error())) continue;
     for (const Entry& entry : GYRE_TRY(entries)) {
       const Path& path = found.emplace_back(current / entry.name);
+      if (entry.type == UV_DIRENT_LINK && recursive_) add_if_linked_file(path);
       if (entry.type != UV_DIRENT_DIR || !recursive_) continue;
       if (const Result<void> added = add(path)) {
         waiting.push_back(path);
@@ -131,10 +150,14 @@ void Watch::on_event(const Path& directory, uint32_t mask, std::string_view name
   const Path path = directory / name;
   // A new directory can be filled before its watch starts, so what it holds is news too.
   Result<std::vector<Path>> inside;
-  if (recursive_ && (mask & IN_ISDIR)) {
-    if (mask & (IN_DELETE | IN_MOVED_FROM)) remove_tree(path);
-    if (mask & (IN_CREATE | IN_MOVED_TO))
+  const bool replaces_file = (mask & (IN_MOVED_TO | IN_ISDIR)) == IN_MOVED_TO;
+  if (recursive_ && (replaces_file || (mask & (IN_DELETE | IN_MOVED_FROM)))) remove_tree(path);
+  if (recursive_ && (mask & (IN_CREATE | IN_MOVED_TO))) {
+    if (mask & IN_ISDIR) {
       inside = add(path).and_then([&] { return add_below(path); });
+    } else {
+      add_if_linked_file(path);
+    }
   }
 
   const Lifetime::Watch self(lifetime_);

@@ -8,7 +8,7 @@
 namespace gyre::io::files {
 
 // Reports changes to a file, to a directory's entries, or to a whole tree. Below the root it
-// follows no symbolic links.
+// follows symbolic links only to files.
 class Watch {
  public:
   struct Change {
@@ -27,6 +27,8 @@ class Watch {
 
  private:
   Result<void> add(const Path& directory);
+  void add_if_linked_file(const Path& path);
+  void keep(const Path& path, Notifier::Token token);
   // Lists what is in a watched directory. If recursive, it watches and lists those below it too.
   Result<std::vector<Path>> add_below(const Path& directory);
   void remove_tree(const Path& directory);
