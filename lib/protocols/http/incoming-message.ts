@@ -4,6 +4,7 @@
 import { callableClass } from '../../core/classes/callable';
 import { lazy } from '../../core/library/lazy';
 import { nextTick } from '../../core/loop/ticks';
+import { copyObject } from '../../native/http';
 import { Readable } from '../../streams/node/readable';
 import { ReadableState } from '../../streams/node/readable-state';
 import type { Connection } from './connection';
@@ -203,7 +204,9 @@ Object.defineProperty(IncomingMessageMembers.prototype, '_readableState', {
 
 // Brings a new state to where it would be had it been there all along.
 function makeState(message: IncomingMessageMembers): ReadableState | undefined {
-  if (!Object.hasOwn(message, kState)) return undefined;
+  // Object.create(request) shares the state of the request.
+  if (!Object.hasOwn(message, kState))
+    return kState in message ? Object.getPrototypeOf(message)._readableState : undefined;
   const wire = message[kWire];
   const highWaterMark = wire?.madeSocket === undefined ? wire?.highWaterMark : wire.madeSocket.readableHighWaterMark;
   const state = new ReadableState({ highWaterMark }, message, false);
@@ -258,3 +261,21 @@ export const IncomingMessage = callableClass(function IncomingMessage(
 }, IncomingMessageMembers);
 
 IncomingMessage.prototype.joinDuplicateHeaders = false;
+
+/** Lists the members that are made on first use among a message's own, so that `{ ...message }` has them. */
+export function listLazyMembers<Message extends object>(message: Message): Message {
+  for (const key of ['socket', 'rawHeaders', 'client']) {
+    const { get, set } = Object.getOwnPropertyDescriptor(IncomingMessageMembers.prototype, key) as PropertyDescriptor;
+    Object.defineProperty(message, key, { get, set, enumerable: true, configurable: true });
+  }
+  return message;
+}
+
+const blank = lazy(() => Object.assign(listLazyMembers(new IncomingMessage()), { [kRare]: undefined }));
+
+/** A message that a connection is to fill in. Copying a blank is far quicker than defining accessors. */
+export const ReceivedMessage = function ReceivedMessage(source: Connection): IncomingMessage {
+  const message = copyObject(blank()) as IncomingMessage;
+  message[kWire] = source;
+  return message;
+} as unknown as typeof IncomingMessage;

@@ -9,7 +9,7 @@ import { HeadFlag } from '../../../native/http';
 import { onClientRequestError, onClientResponseFinish } from '../channels';
 import { Connection } from '../connection';
 import { connectionReset } from '../errors';
-import { IncomingMessage } from '../incoming-message';
+import { type IncomingMessage, ReceivedMessage } from '../incoming-message';
 import { type Owner, withSocket } from '../outgoing-message';
 import { attachWire, Flag } from '../output';
 import { kFlags, kOwner } from '../symbols';
@@ -83,7 +83,7 @@ export class ClientExchange extends Connection implements Owner {
       socket.destroy();
       return;
     }
-    const response = new IncomingMessage(this);
+    const response = new ReceivedMessage(this);
     this.describe(response, flags, fields, request);
     const status = flags >> HeadFlag.CodeShift;
     response.statusCode = status;

@@ -7,7 +7,7 @@
 
 import { lazy } from '../../../core/library/lazy';
 import { blankClass, copyObject } from '../../../native/http';
-import { IncomingMessage } from '../incoming-message';
+import { IncomingMessage, listLazyMembers, ReceivedMessage } from '../incoming-message';
 import { OutgoingMessage } from '../outgoing-message';
 import { ServerResponse } from './response';
 
@@ -29,6 +29,7 @@ function blankWithoutHistory(Base: Maker, keys: (string | symbol)[]): object {
   const Native = Object.setPrototypeOf(blankClass(), Base) as new () => Record<PropertyKey, unknown>;
   const blank = new (class extends Native {})();
   for (const key of keys.slice(0, -1)) blank[key] = 0;
+  if (Base === IncomingMessage) listLazyMembers(blank);
   const siblings = Array.from({ length: TOO_MANY_SHAPES }, (_, i) =>
     Object.assign(copyObject(blank), { [`_${i}`]: 0 }),
   );
@@ -50,7 +51,7 @@ function reshapable<Class extends Maker>(Base: Class, keys: (string | symbol)[])
   } as unknown as Class;
 }
 
-export const PLAIN_CLASSES: MessageClasses = { Request: IncomingMessage, Response: ServerResponse, wantsSocket: false };
+export const PLAIN_CLASSES: MessageClasses = { Request: ReceivedMessage, Response: ServerResponse, wantsSocket: false };
 
 const reshapableClasses = lazy<MessageClasses>(() => ({
   Request: reshapable(IncomingMessage, Reflect.ownKeys(new IncomingMessage())),
