@@ -82,6 +82,7 @@ function handOverAgain(agent: AgentMembers, request: ClientRequest, socket: Reus
 
 function connectFor(agent: AgentMembers, request: ClientRequest, options: ConnectOptions): void {
   agent.createSocket(request, options, (error, socket) => {
+    if (error && Object.hasOwn(error, 'proxyTunnelTimeout')) request.emit('timeout');
     if (error || !socket) request.onSocket(socket, error ?? undefined);
     else handOver(agent, request, socket);
   });
@@ -127,7 +128,7 @@ function connector(agent: AgentMembers, target: ConnectOptions): Parameters<type
   if (!proxy?.serves(target)) return agent.createConnection.bind(agent);
   if (agent.protocol !== 'https:') return (options) => proxy.connect(options);
   return (options, done) =>
-    proxy.tunnel(options, (error, socket) => {
+    proxy.tunnel(options, agent.keepAlive || Number.isFinite(agent.maxSockets), (error, socket) => {
       if (error) return done(error);
       try {
         done(null, agent.createConnection({ ...options, socket }) ?? undefined);

@@ -7,22 +7,23 @@ import { defineError } from '../../../core/errors/define';
 import { URL } from '../../../core/url/url';
 import { connect } from '../../../io/net/connect';
 import { isIPv4 } from '../../../io/net/ip';
+import type { IncomingMessage } from '../incoming-message';
 import type { Transport } from '../wire';
 import type { ConnectOptions, OnSocket } from './agent';
 import { authority } from './authority';
 import { ClientRequest } from './request';
 
-// The URL is left out of both, since it may hold a password.
+// The URL is left out, since it may hold a password.
 const ERR_PROXY_INVALID_CONFIG = defineError(
   'ERR_PROXY_INVALID_CONFIG',
   Error,
   (name: string) => `Invalid proxy URL in ${name}`,
 );
-const ERR_PROXY_TUNNEL = defineError(
-  'ERR_PROXY_TUNNEL',
-  Error,
-  (target: string, why: string) => `Failed to establish tunnel to ${target}: ${why}`,
-);
+const ERR_PROXY_TUNNEL = defineError('ERR_PROXY_TUNNEL', Error, (message: string) => message);
+
+const LONGEST_QUOTED_ANSWER = 200;
+
+type TunnelFault = Error & { code?: string; rawPacket?: Buffer };
 
 export function proxySetting(env: ProxyEnv, name: string): string | undefined {
   return env[name.toLowerCase()] || env[name];
@@ -58,7 +59,8 @@ export class HttpProxy {
     const text = proxySetting(env, name);
     if (!text) return undefined;
     const url = /[\r\n]/.test(text) ? null : URL.parse(text);
-    if (url?.protocol !== 'http:' && url?.protocol !== 'https:') throw ERR_PROXY_INVALID_CONFIG(name);
+    if (!url) throw Object.assign(ERR_PROXY_INVALID_CONFIG(name), { cause: new TypeError('Invalid URL') });
+    if (url.protocol !== 'http:' && url.protocol !== 'https:') throw ERR_PROXY_INVALID_CONFIG(name);
     return new HttpProxy(
       url,
       (proxySetting(env, 'NO_PROXY') ?? '')
@@ -85,25 +87,38 @@ export class HttpProxy {
     }) as unknown as Transport;
   }
 
-  tunnel(options: ConnectOptions & { tunnelHeaders?: object }, done: OnSocket): undefined {
+  tunnel(options: ConnectOptions & { tunnelHeaders?: object }, keepAlive: boolean, done: OnSocket): undefined {
     const target = authority(options.host ?? 'localhost', options.port as number, undefined);
-    const headers = { host: target, connection: 'keep-alive', ...options.tunnelHeaders, ...this.headers };
+    const headers = { host: target, ...(keepAlive && { 'proxy-connection': 'keep-alive' }), ...options.tunnelHeaders };
     const { timeout } = options;
     const request = new ClientRequest({
       method: 'CONNECT',
       path: target,
-      headers,
+      headers: { ...headers, ...this.headers },
+      setDefaultHeaders: false,
       timeout,
       createConnection: () => this.connect(options),
     });
-    request
-      .on('error', done)
-      .on('timeout', () => request.destroy(ERR_PROXY_TUNNEL(target, 'the proxy did not answer')));
-    request.on('connect', ({ statusCode }: { statusCode: number }, socket: Transport, head: Buffer) => {
+    const via = this.url.origin;
+    const refusal = (answer: string) =>
+      ERR_PROXY_TUNNEL(`Failed to establish tunnel to ${target} via ${via}: ${answer}`);
+    request.on('error', (error: TunnelFault) => {
+      if (error.rawPacket)
+        done(refusal(error.rawPacket.toString('latin1', 0, LONGEST_QUOTED_ANSWER).split(/[\r\n]/)[0]));
+      else if (error.message === 'socket hang up')
+        done(ERR_PROXY_TUNNEL('Connection to establish proxy tunnel ended unexpectedly'));
+      else done(error);
+    });
+    request.on('timeout', () => {
+      const error = ERR_PROXY_TUNNEL(`Connection to establish proxy tunnel timed out after ${timeout}ms`);
+      request.destroy(Object.assign(error, { proxyTunnelTimeout: timeout }));
+    });
+    request.on('connect', (response: IncomingMessage, socket: Transport, head: Buffer) => {
+      const { httpVersion, statusCode, statusMessage } = response;
       // The client speaks first in TLS, so bytes behind the head are not the target's.
       if (statusCode === 200 && head.length === 0) return done(null, socket.setTimeout(0));
       socket.destroy();
-      done(Object.assign(ERR_PROXY_TUNNEL(target, `the proxy answered ${statusCode}`), { statusCode }));
+      done(Object.assign(refusal(`HTTP/${httpVersion} ${statusCode} ${statusMessage}`), { statusCode }));
     });
     request.end();
   }

@@ -19,7 +19,7 @@ import {
 } from '../errors';
 import { type GivenHeaders, storeHead } from '../head';
 import type { IncomingMessage } from '../incoming-message';
-import { type FieldValue, isToken, uniqueKeys } from '../outgoing-fields';
+import { type FieldValue, isToken, uniqueKeys, validateHeaderValue } from '../outgoing-fields';
 import { OutgoingMessage, withSocket } from '../outgoing-message';
 import { outgoingRare } from '../output';
 import { copyParserSettings, type ParserSettings } from '../settings';
@@ -238,12 +238,14 @@ function addressToProxy(
 ): void {
   const proxy = request.agent?.[kProxy];
   if (!proxy?.serves(options)) return;
-  if (request.path.startsWith('/'))
-    request.path = `http://${authority(request.host, options.port as number, defaultPort)}${request.path}`;
+  const target = authority(request.host, options.port as number, defaultPort);
+  validateHeaderValue('Host', target);
+  if (request.path.startsWith('/')) request.path = `http://${target}${request.path}`;
   const { headers } = options;
-  const pairs = Object.entries(proxy.headers);
+  const added = { 'proxy-connection': request.shouldKeepAlive ? 'keep-alive' : 'close', ...proxy.headers };
+  const pairs = Object.entries(added);
   if (Array.isArray(headers)) options.headers = [...headers, ...(Array.isArray(headers[0]) ? pairs : pairs.flat())];
-  else options.headers = { ...(headers as object), ...proxy.headers };
+  else options.headers = { ...(headers as object), ...added };
 }
 
 function connectWithoutAgent(request: ClientRequestMembers, options: ConnectOptions & Options): void {
