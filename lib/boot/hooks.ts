@@ -15,4 +15,7 @@ export function connectHooks(): void {
   });
   stdioHooks.setBlocking = (stream, blocks) => require(import('../compat/blocking-output')).setBlocking(stream, blocks);
   defineLazyFunctions(process, () => require(import('../compat/process-binding')), ['binding']);
+  const names = () => require(import('../compat/process-names'));
+  defineLazyFunctions(process, names, ['_getActiveRequests']);
+  Object.defineProperty(process, 'moduleLoadList', { get: () => names().moduleLoadList(), configurable: true });
 }

@@ -4,6 +4,7 @@
 
 #include "engine/binding.h"
 #include "engine/fast_call.h"
+#include "engine/lazy_value.h"
 
 namespace gyre::engine {
 namespace {
@@ -79,6 +80,7 @@ void Image::link() {
   for (const auto& [name, module] : modules_) {
     external_references_.push_back(reinterpret_cast<intptr_t>(&module));
   }
+  external_references_.push_back(reinterpret_cast<intptr_t>(&read_lazy_value));
   external_references_.push_back(0);
 }
 

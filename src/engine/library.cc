@@ -4,12 +4,21 @@
 #include <v8-script.h>
 
 #include <array>
+#include <vector>
 
 #include "engine/convert.h"
 #include "engine/isolate.h"
 
 namespace gyre::engine {
 namespace {
+
+constexpr auto kModuleParameters = std::to_array<std::string_view>(
+    {"exports", "require", "module", "process", "__importStar", "__importDefault"});
+
+// The globals that polyfills, promise libraries and fake clocks replace.
+constexpr auto kIntrinsics = std::to_array<std::string_view>(
+    {"Date", "FinalizationRegistry", "Intl", "JSON", "Map", "Promise", "Proxy", "RegExp", "Set",
+     "Symbol", "WeakMap", "WeakRef", "WeakSet"});
 
 // As stack traces show it. Tools take "node:" as the mark of a frame that is not the user's.
 std::string script_name(std::string_view id) {
@@ -19,6 +28,8 @@ std::string script_name(std::string_view id) {
 }
 
 }  // namespace
+
+std::vector<std::string_view> library_intrinsics() { return {std::from_range, kIntrinsics}; }
 
 Result<v8::Local<v8::Function>> compile_library_module(v8::Isolate* isolate, std::string_view id,
                                                        bool eagerly) {
@@ -40,9 +51,10 @@ Result<v8::Local<v8::Function>> compile_library_module(v8::Isolate* isolate, std
     cache = new Compiler::CachedData(module.code_cache.data(), module.code_cache.size());
   }
   Compiler::Source source(text, v8::ScriptOrigin(new_name(isolate, script_name(id))), cache);
-  std::array parameters{new_name(isolate, "exports"),      new_name(isolate, "require"),
-                        new_name(isolate, "module"),       new_name(isolate, "process"),
-                        new_name(isolate, "__importStar"), new_name(isolate, "__importDefault")};
+  std::vector<v8::Local<v8::String>> parameters;
+  for (const std::string_view name : kModuleParameters)
+    parameters.push_back(new_name(isolate, name));
+  for (const std::string_view name : kIntrinsics) parameters.push_back(new_name(isolate, name));
   return checked(Compiler::CompileFunction(isolate->GetCurrentContext(), &source, parameters.size(),
                                            parameters.data(), 0, nullptr, options));
 }

@@ -3,6 +3,7 @@
 #include <v8-function.h>
 
 #include <string_view>
+#include <vector>
 
 #include "base/result.h"
 
@@ -12,5 +13,8 @@ namespace gyre::engine {
 // the parameters of ModuleFunction in bindings/library.cc. It uses the code cache if there is one.
 Result<v8::Local<v8::Function>> compile_library_module(v8::Isolate* isolate, std::string_view id,
                                                        bool eagerly = false);
+
+// The globals that each module has as parameters, after its first six.
+std::vector<std::string_view> library_intrinsics();
 
 }  // namespace gyre::engine

@@ -1,7 +1,7 @@
 import { buffer } from '../../core/buffer/public';
-import { defineLazy, defineLazyExports } from '../../core/library/lazy';
+import { defineLazyClasses, defineLazyValue } from '../../core/library/lazy';
 
-defineLazyExports(buffer, () => require(import('../../streams/web/blob')), ['Blob', 'File']);
-defineLazy(buffer, 'resolveObjectURL', () => require(import('../../core/url/object-urls')).resolveObjectURL);
+defineLazyClasses(buffer, () => require(import('../../streams/web/blob')), ['Blob', 'File']);
+defineLazyValue(buffer, 'resolveObjectURL', () => require(import('../../core/url/object-urls')).resolveObjectURL);
 
 export default buffer;

@@ -1,4 +1,4 @@
-import { defineLazy, defineLazyExports, defineLazyFunctions } from '../../core/library/lazy';
+import { defineLazy, defineLazyClasses, defineLazyFunctions } from '../../core/library/lazy';
 import { optionEnabled } from '../../core/library/options';
 import { deprecate } from '../../core/util/deprecate';
 import { kResultNames } from '../../core/util/promisify';
@@ -27,18 +27,18 @@ defineLazyFunctions(crypto, () => require(import('../../io/crypto/cipher')), [
   'createDecipheriv',
   'getCipherInfo',
 ]);
-defineLazyExports(crypto, () => require(import('../../io/crypto/cipher')), ['Cipheriv', 'Decipheriv']);
+defineLazyClasses(crypto, () => require(import('../../io/crypto/cipher')), ['Cipheriv', 'Decipheriv']);
 defineLazyFunctions(crypto, () => require(import('../../io/crypto/diffie-hellman')), [
   'createDiffieHellman',
   'createDiffieHellmanGroup',
   'getDiffieHellman',
 ]);
-defineLazyExports(crypto, () => require(import('../../io/crypto/diffie-hellman')), [
+defineLazyClasses(crypto, () => require(import('../../io/crypto/diffie-hellman')), [
   'DiffieHellman',
   'DiffieHellmanGroup',
 ]);
 defineLazyFunctions(crypto, () => require(import('../../io/crypto/ecdh')), ['createECDH']);
-defineLazyExports(crypto, () => require(import('../../io/crypto/ecdh')), ['ECDH']);
+defineLazyClasses(crypto, () => require(import('../../io/crypto/ecdh')), ['ECDH']);
 defineLazyFunctions(crypto, () => require(import('../../io/crypto/exchange')), [
   'decapsulate',
   'diffieHellman',
@@ -53,7 +53,7 @@ defineLazyFunctions(crypto, () => require(import('../../io/crypto/key-object')),
   'createPublicKey',
   'createSecretKey',
 ]);
-defineLazyExports(crypto, () => require(import('../../io/crypto/key-object')), ['KeyObject']);
+defineLazyClasses(crypto, () => require(import('../../io/crypto/key-object')), ['KeyObject']);
 defineLazyFunctions(crypto, () => require(import('../../io/crypto/keygen')), [
   'generateKey',
   'generateKeyPair',
@@ -66,9 +66,9 @@ defineLazyFunctions(crypto, () => require(import('../../io/crypto/signature')), 
   'sign',
   'verify',
 ]);
-defineLazyExports(crypto, () => require(import('../../io/crypto/signature')), ['Sign', 'Verify']);
-defineLazyExports(crypto, () => require(import('../../io/crypto/spkac')), ['Certificate']);
-defineLazyExports(crypto, () => require(import('../../io/crypto/x509')), ['X509Certificate']);
+defineLazyClasses(crypto, () => require(import('../../io/crypto/signature')), ['Sign', 'Verify']);
+defineLazyClasses(crypto, () => require(import('../../io/crypto/spkac')), ['Certificate']);
+defineLazyClasses(crypto, () => require(import('../../io/crypto/x509')), ['X509Certificate']);
 defineLazyFunctions(crypto, () => require(import('../../io/crypto/kdf')), [
   'argon2',
   'argon2Sync',

@@ -8,7 +8,7 @@ import {
 } from '../../core/events/emitter';
 import { getEventListeners, getMaxListeners, listenerCount, setMaxListeners } from '../../core/events/introspection';
 import { on, once } from '../../core/events/once';
-import { defineLazy } from '../../core/library/lazy';
+import { defineLazyValue } from '../../core/library/lazy';
 
 Object.assign(EventEmitter, {
   EventEmitter,
@@ -26,7 +26,7 @@ Object.assign(EventEmitter, {
     initEmitter(this, options);
   },
 });
-defineLazy(
+defineLazyValue(
   EventEmitter,
   'EventEmitterAsyncResource',
   () => require(import('../../core/events/async-resource')).EventEmitterAsyncResource,

@@ -23,7 +23,9 @@ function connect(...args: Parameters<Client['connect']>) {
 
 Object.defineProperty(connect, Symbol.for('nodejs.util.promisify.custom'), {
   configurable: true,
-  value: (...args: Parameters<Client['connect']>) => client().connectAndWait(...args),
+  value: function connect(...args: Parameters<Client['connect']>) {
+    return client().connectAndWait(...args);
+  },
 });
 
 function createServer(...args: Parameters<Plain['createServer']>) {

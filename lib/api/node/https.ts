@@ -1,4 +1,4 @@
-import { defineLazy, lazy } from '../../core/library/lazy';
+import { defineLazyValue, lazy } from '../../core/library/lazy';
 import { ClientRequest, readRequestArguments } from '../../protocols/http/client/request';
 import { Agent, defaults } from '../../protocols/https/agent';
 
@@ -30,6 +30,6 @@ const https = {
   request,
 };
 
-defineLazy(https, 'Server', () => server().Server);
+defineLazyValue(https, 'Server', () => server().Server);
 
 export default https;

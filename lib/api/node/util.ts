@@ -1,5 +1,5 @@
 import { missing } from '../../core/errors/missing';
-import { defineLazyExports, defineLazyFunctions } from '../../core/library/lazy';
+import { defineLazyClasses, defineLazyFunctions } from '../../core/library/lazy';
 import { debuglog } from '../../core/util/debuglog';
 import { deprecate } from '../../core/util/deprecate';
 import { format, formatWithOptions, inspect } from '../../core/util/inspect';
@@ -39,7 +39,7 @@ defineLazyFunctions(util, () => require(import('../../core/util/call-sites')), [
 defineLazyFunctions(util, () => require(import('../../core/async/callbackify')), ['callbackify']);
 defineLazyFunctions(util, () => require(import('../../core/util/deep-equal')), ['isDeepStrictEqual']);
 defineLazyFunctions(util, () => require(import('../../core/util/diff')), ['diff']);
-defineLazyExports(util, () => require(import('../../core/util/mime')), ['MIMEParams', 'MIMEType']);
+defineLazyClasses(util, () => require(import('../../core/util/mime')), ['MIMEParams', 'MIMEType']);
 defineLazyFunctions(util, () => require(import('../../core/util/parse-args')), ['parseArgs']);
 defineLazyFunctions(util, () => require(import('../../core/util/style-text')), ['styleText']);
 defineLazyFunctions(util, () => require(import('../../core/util/system-errors')), [
@@ -49,7 +49,7 @@ defineLazyFunctions(util, () => require(import('../../core/util/system-errors'))
   'getSystemErrorMessage',
   'getSystemErrorName',
 ]);
-defineLazyExports(util, () => require(import('../../core/text/encoding')), ['TextDecoder', 'TextEncoder']);
+defineLazyClasses(util, () => require(import('../../core/text/encoding')), ['TextDecoder', 'TextEncoder']);
 defineLazyFunctions(util, () => require(import('../../io/os/signals')), ['convertProcessSignalToExitCode']);
 
 export default util;

@@ -2,6 +2,7 @@ import { defineLazy } from '../../core/library/lazy';
 import { isMarkedAsUntransferable, markAsUncloneable, markAsUntransferable } from '../../core/messaging/clone';
 import { receiveMessageOnPort } from '../../core/messaging/receive';
 import { thread } from '../../core/process/thread';
+import { isHookThread } from '../../host/modules/register';
 import { self, setEnvironmentData } from '../../host/process/self';
 import { postMessageToThread } from '../../host/worker/direct';
 import { SHARE_ENV } from '../../host/worker/options';
@@ -13,7 +14,7 @@ function moveMessagePortToContext(port: unknown, context: unknown): object {
 }
 
 const workerThreads = {
-  isInternalThread: false,
+  isInternalThread: isHookThread(),
   isMainThread: thread.isMain,
   threadId: thread.id,
   threadName: self.name,

@@ -8,19 +8,27 @@ export interface AsyncResourceOptions {
   requireManualDestroy?: boolean;
 }
 
+// Not private fields, which a Proxy or Object.create() would put out of reach.
+const kScope = Symbol('scope');
+const kContext = Symbol('context');
+
 export class AsyncResource {
-  readonly #scope: Scope;
-  readonly #context: AsyncContext = captureContext();
+  readonly [kScope]: Scope;
+  readonly [kContext]: AsyncContext = captureContext();
 
   constructor(type: string, options?: number | AsyncResourceOptions) {
     checkString(type, 'type');
     const triggerId = typeof options === 'number' ? options : options?.triggerAsyncId;
     if (triggerId !== undefined && !(Number.isSafeInteger(triggerId) && triggerId >= -1))
       throw ERR_INVALID_ASYNC_ID('triggerAsyncId', triggerId);
-    this.#scope = newScope(this, triggerId);
+    this[kScope] = newScope(this, triggerId);
     if (execution.observer === undefined) return;
     if (type === '') throw ERR_ASYNC_TYPE(type);
-    execution.observer.created(this.#scope, type, !(options as AsyncResourceOptions | undefined)?.requireManualDestroy);
+    execution.observer.created(
+      this[kScope],
+      type,
+      !(options as AsyncResourceOptions | undefined)?.requireManualDestroy,
+    );
   }
 
   runInAsyncScope<This, Args extends unknown[], Result>(
@@ -29,25 +37,25 @@ export class AsyncResource {
     ...args: Args
   ): Result {
     const outer = currentContext();
-    enterContext(this.#context);
+    enterContext(this[kContext]);
     try {
-      return runInScope(this.#scope, fn as AnyFunction, thisArg, args) as Result;
+      return runInScope(this[kScope], fn as AnyFunction, thisArg, args) as Result;
     } finally {
       enterContext(outer);
     }
   }
 
   emitDestroy(): this {
-    execution.observer?.destroyed(this.#scope);
+    execution.observer?.destroyed(this[kScope]);
     return this;
   }
 
   asyncId(): number {
-    return this.#scope.id;
+    return this[kScope].id;
   }
 
   triggerAsyncId(): number {
-    return this.#scope.triggerId;
+    return this[kScope].triggerId;
   }
 
   bind<Fn>(fn: Fn, thisArg?: unknown): Fn {

@@ -30,9 +30,9 @@ function throwLater(error: unknown): void {
 export class Channel {
   name: ChannelName;
   // Replaced rather than changed, so that a subscriber can unsubscribe while it is called.
-  #subscribers: Subscriber[] = [];
-  #stores: Map<Store, Transform | undefined> | undefined;
-  #active = false;
+  private subscribers: Subscriber[] = [];
+  private stores: Map<Store, Transform | undefined> | undefined;
+  private active = false;
 
   constructor(name: ChannelName) {
     this.name = name;
@@ -41,37 +41,37 @@ export class Channel {
   }
 
   get hasSubscribers(): boolean {
-    return this.#active;
+    return this.active;
   }
 
   subscribe(subscriber: Subscriber): void {
     checkFunction(subscriber, 'subscription');
-    this.#subscribers = [...this.#subscribers, subscriber];
-    this.#update();
+    this.subscribers = [...this.subscribers, subscriber];
+    this.update();
   }
 
   unsubscribe(subscriber: Subscriber): boolean {
-    const index = this.#subscribers.indexOf(subscriber);
+    const index = this.subscribers.indexOf(subscriber);
     if (index < 0) return false;
-    this.#subscribers = this.#subscribers.toSpliced(index, 1);
-    this.#update();
+    this.subscribers = this.subscribers.toSpliced(index, 1);
+    this.update();
     return true;
   }
 
   bindStore(store: Store, transform?: Transform): void {
-    this.#stores ??= new Map();
-    this.#stores.set(store, transform);
-    this.#update();
+    this.stores ??= new Map();
+    this.stores.set(store, transform);
+    this.update();
   }
 
   unbindStore(store: Store): boolean {
-    const wasBound = this.#stores?.delete(store) ?? false;
-    this.#update();
+    const wasBound = this.stores?.delete(store) ?? false;
+    this.update();
     return wasBound;
   }
 
   publish(message: unknown): void {
-    for (const subscriber of this.#subscribers) {
+    for (const subscriber of this.subscribers) {
       try {
         subscriber(message, this.name);
       } catch (error) {
@@ -83,7 +83,7 @@ export class Channel {
   /** Enters the bound stores and publishes. Disposing of the result leaves them. */
   withStoreScope(message: unknown): Disposable {
     const scopes: Disposable[] = [];
-    for (const [store, transform] of this.#stores ?? []) {
+    for (const [store, transform] of this.stores ?? []) {
       try {
         scopes.push(store.withScope(transform ? transform(message) : message));
       } catch (error) {
@@ -104,7 +104,7 @@ export class Channel {
     thisArg?: This,
     ...args: Args
   ): Result {
-    const scope = this.#active ? this.withStoreScope(message) : undefined;
+    const scope = this.active ? this.withStoreScope(message) : undefined;
     try {
       return Reflect.apply(fn, thisArg, args);
     } finally {
@@ -112,9 +112,9 @@ export class Channel {
     }
   }
 
-  #update(): void {
-    this.#active = this.#subscribers.length > 0 || Boolean(this.#stores?.size);
-    if (this.#active) inUse.add(this);
+  private update(): void {
+    this.active = this.subscribers.length > 0 || Boolean(this.stores?.size);
+    if (this.active) inUse.add(this);
     else inUse.delete(this);
   }
 }

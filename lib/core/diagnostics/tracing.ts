@@ -116,7 +116,7 @@ export class TracingChannel {
     ...args: Args
   ): Result {
     if (!this.hasSubscribers) return Reflect.apply(fn, thisArg, args);
-    return this.#trace(context, () => Object.assign(context, { result: Reflect.apply(fn, thisArg, args) }).result);
+    return this.trace(context, () => Object.assign(context, { result: Reflect.apply(fn, thisArg, args) }).result);
   }
 
   tracePromise<Args extends unknown[], Result>(
@@ -136,10 +136,10 @@ export class TracingChannel {
       return result;
     };
     const rejected = (error: unknown) => {
-      this.#publishError(context, error);
+      this.publishError(context, error);
       publishSettled();
     };
-    return this.#trace(context, () => {
+    return this.trace(context, () => {
       const result = Reflect.apply(fn, thisArg, args);
       if (result?.constructor === Promise) {
         // A new promise, so that a rejection which the caller ignores is still reported.
@@ -171,25 +171,25 @@ export class TracingChannel {
     checkFunction(callback, 'callback');
     const group = this;
     args.splice(position, 1, function (this: unknown, ...outcome: unknown[]) {
-      if (outcome[0]) group.#publishError(context, outcome[0]);
+      if (outcome[0]) group.publishError(context, outcome[0]);
       else Object.assign(context, { result: outcome[1] });
       return between(group.asyncStart, group.asyncEnd, context, () => callback.apply(this, outcome));
     });
-    return this.#trace(context, () => Reflect.apply(fn, thisArg, args));
+    return this.trace(context, () => Reflect.apply(fn, thisArg, args));
   }
 
-  #trace<Result>(context: object, task: () => Result): Result {
+  private trace<Result>(context: object, task: () => Result): Result {
     return between(this.start, this.end, context, () => {
       try {
         return task();
       } catch (error) {
-        this.#publishError(context, error);
+        this.publishError(context, error);
         throw error;
       }
     });
   }
 
-  #publishError(context: object, error: unknown): void {
+  private publishError(context: object, error: unknown): void {
     this.error.publish(Object.assign(context, { error }));
   }
 }

@@ -1,3 +1,4 @@
+import { allowProxies, unproxied } from '../classes/proxied';
 import { defineConstants, exposeInterface, type InspectOptions, kInspect, showFields } from '../classes/web-interface';
 import { ERR_INVALID_THIS, ERR_MISSING_ARGS } from '../errors/common';
 import { checkObject } from '../errors/validate';
@@ -39,8 +40,9 @@ export class Event {
   readonly #state = new EventState();
 
   static {
+    const own = (value: object) => (#state in value ? value.#state : undefined);
     findEventState = (value) =>
-      typeof value === 'object' && value !== null && #state in value ? value.#state : undefined;
+      typeof value === 'object' && value !== null ? (own(value) ?? own(unproxied(value))) : undefined;
   }
 
   constructor(type: string, options: EventInit | null | undefined = undefined) {
@@ -165,6 +167,7 @@ export class CustomEvent extends Event {
     return this.#detail;
   }
 }
+allowProxies(CustomEvent);
 exposeInterface(CustomEvent, 'CustomEvent');
 
 /** Marks an event as the runtime's own. */

@@ -2,7 +2,6 @@
 
 import { ERR_INVALID_ARG_TYPE } from '../errors/common';
 import { checkAbortSignal, checkInteger, checkObject } from '../errors/validate';
-import { NativePromise } from '../library/native-promise';
 import { Queue } from '../util/queue';
 import { abortErrorOf, addAbortListener } from './abort-listener';
 import type { EventEmitter, EventName, Listener } from './emitter';
@@ -139,7 +138,7 @@ export function iterateEvents<T>(
         return Promise.reject(error);
       }
       if (isClosed) return close();
-      const waiter = NativePromise.withResolvers<IteratorResult<T>>();
+      const waiter = Promise.withResolvers<IteratorResult<T>>();
       waiting.push(waiter);
       return waiter.promise;
     },

@@ -1,3 +1,7 @@
+import { defineLazyValue } from '../../native/library';
+
+export { defineLazyValue };
+
 /** Defers work, often an import, until its first use: `const zlib = lazy(() => require(import('./zlib')))`. */
 export function lazy<T>(make: () => T): () => T {
   let value: T | undefined;
@@ -11,7 +15,7 @@ function settle(owner: object, key: PropertyKey, value: unknown, enumerable: boo
   Reflect.defineProperty(owner, key, { value, enumerable, configurable: true, writable: true });
 }
 
-/** Defines a property whose value is made on first read. Reading or assigning leaves a plain property. */
+/** Defines a getter, for where Node has one too. Reading or assigning leaves a plain property. */
 export function defineLazy<Key extends PropertyKey>(
   target: object,
   key: Key,
@@ -34,7 +38,7 @@ export function defineLazy<Key extends PropertyKey>(
   });
 }
 
-/** Defines a lazy property for each of some exports of a module, under the export's own name. */
+/** Defines a lazy getter for each of some exports of a module, under the export's own name. */
 export function defineLazyExports<Module>(
   target: object,
   load: () => Module,
@@ -45,10 +49,17 @@ export function defineLazyExports<Module>(
   for (const name of names) defineLazy(target, name, make, enumerable);
 }
 
-/**
- * Like defineLazyExports(), for functions that are not classes. Each is a plain property from the start, because
- * stubs, automocks and promisifyAll() skip getters. Its module loads at the first call.
- */
+/** The same with plain properties, because stubs, automocks and promisifyAll() skip getters. */
+export function defineLazyClasses<Module>(
+  target: object,
+  load: () => Module,
+  names: NoInfer<keyof Module & string>[],
+): void {
+  const make = (name: keyof Module) => load()[name];
+  for (const name of names) defineLazyValue(target, name, make);
+}
+
+/** Likewise for functions that are not classes. Their module loads at the first call, and not when they are read. */
 export function defineLazyFunctions<Module>(target: object, load: () => Module, names: NoInfer<keyof Module>[]): void {
   for (const name of names) {
     let loaded: (...args: unknown[]) => unknown;

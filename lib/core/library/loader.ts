@@ -1,8 +1,11 @@
 // Loads the modules of lib/. It is the first JavaScript to run, and can import nothing but its binding.
 
-import { binding, compile, moduleIds } from '../../native/library';
+import { binding, compile, intrinsics, moduleIds } from '../../native/library';
 
-const loaded = new Map<string, { exports: object }>();
+// Every other module has these as parameters, so its `Promise` or `Date` is the original whatever a script replaces.
+const originals = intrinsics().map((name) => Reflect.get(globalThis, name));
+
+const loaded = new globalThis.Map<string, { exports: object }>();
 
 // Every module of lib/ has this as `process`, whatever a script does to the global.
 const processObject: NodeJS.Process = Object.create(function process() {}.prototype);
@@ -46,7 +49,7 @@ export function load(id: string): object {
       id,
       RUN_AT_START.some((start) => id.startsWith(start)),
     );
-    body.call(module.exports, module.exports, require, module, processObject, asItIs, asItIs);
+    body.call(module.exports, module.exports, require, module, processObject, asItIs, asItIs, ...originals);
   } catch (error) {
     loaded.delete(id);
     throw error;
@@ -61,8 +64,12 @@ export function loadPublic(specifier: string): unknown {
 }
 
 /** Every specifier that loadPublic() knows, with its scheme. */
-export function publicSpecifiers(): string[] {
-  return moduleIds()
+export const publicSpecifiers = (): string[] => toSpecifiers(moduleIds());
+
+export const loadedSpecifiers = (): string[] => toSpecifiers([...loaded.keys()]);
+
+function toSpecifiers(ids: string[]): string[] {
+  return ids
     .filter((id) => id.startsWith('api/node/') || id.startsWith('api/gyre/'))
     .map((id) => id.slice('api/'.length).replace('/', ':'));
 }

@@ -1,6 +1,5 @@
 // The engine's own promises. Start-up imports this, so it sees them before a script can replace or patch them.
 
-export const NativePromise = Promise;
 export const resolvedWith = Promise.resolve.bind(Promise) as <T>(value: T) => Promise<Awaited<T>>;
 export const rejectedWith = Promise.reject.bind(Promise) as (reason: unknown) => Promise<never>;
 

@@ -1,4 +1,5 @@
 import { join } from '../../native/port';
+import { allowProxies } from '../classes/proxied';
 import { exposeInterface, type InspectOptions, kInspect, showFields } from '../classes/web-interface';
 import { ERR_INVALID_THIS, ERR_MISSING_ARGS } from '../errors/common';
 import { DOMException } from '../errors/dom-exception';
@@ -64,6 +65,7 @@ export class BroadcastChannel extends EventTarget {
     return showFields(this, { name: this.#name, active }, depth, options);
   }
 }
+allowProxies(BroadcastChannel);
 exposeInterface(BroadcastChannel, 'BroadcastChannel');
 defineEventHandler(BroadcastChannel.prototype, 'message');
 defineEventHandler(BroadcastChannel.prototype, 'messageerror');

@@ -1,6 +1,6 @@
 import type * as NodePath from 'node:path';
 import { checkString } from '../errors/validate';
-import { defineLazy } from '../library/lazy';
+import { defineLazyValue } from '../library/lazy';
 import { nameFunctions } from './names';
 import { collapse } from './segments';
 
@@ -91,5 +91,5 @@ export const posix = pathModule(
   '/',
   ':',
 );
-defineLazy(posix, 'win32', () => require(import('./win32')).win32);
+defineLazyValue(posix, 'win32', () => require(import('./win32')).win32);
 Object.assign(posix, { posix });

@@ -2,6 +2,7 @@ import * as native from '../../native/histogram';
 import { close } from '../../native/resource';
 import { idleTime } from '../../native/timing';
 import { defineCodec } from '../classes/codecs';
+import { allowProxies } from '../classes/proxied';
 import { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_ARG_TYPE, ERR_NOT_IMPLEMENTED, ERR_OUT_OF_RANGE } from '../errors/common';
 import { inspectValue } from '../errors/describe';
 import { checkBoolean, checkInteger, checkNumber, checkObject } from '../errors/validate';
@@ -237,6 +238,8 @@ export function monitorEventLoopDelay(options: { resolution?: number } = {}): EL
   const sampler = samplePerIteration ? sampleEachTurn : sampleByTimer(resolution);
   return new ELDHistogram(kInternal, native.create(1000, Number.MAX_SAFE_INTEGER, 3), sampler);
 }
+
+for (const Class of [Histogram, RecordableHistogram, ELDHistogram]) allowProxies(Class);
 
 // A clone shares the counts.
 for (const Class of [Histogram, RecordableHistogram]) {

@@ -3,6 +3,7 @@ import * as native from '../../native/text';
 import { LARGEST_INLINE, newMemory } from '../buffer/allocate';
 import { encode } from '../buffer/codec';
 import { Encoding } from '../buffer/encoding';
+import { unproxied } from '../classes/proxied';
 import { exposeInterface, type InspectOptions, inspectInner, kInspect } from '../classes/web-interface';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_THIS } from '../errors/common';
 import { checkString } from '../errors/validate';
@@ -56,8 +57,9 @@ export class TextEncoder {
   #encoding = 'utf-8';
 
   static #check(value: unknown): TextEncoder {
-    if (typeof value !== 'object' || value === null || !(#encoding in value)) throw ERR_INVALID_THIS('TextEncoder');
-    return value;
+    if (typeof value === 'object' && value !== null && #encoding in value) return value;
+    if (unproxied(value) === value) throw ERR_INVALID_THIS('TextEncoder');
+    return TextEncoder.#check(unproxied(value));
   }
 
   get encoding(): string {
@@ -94,8 +96,9 @@ export class TextDecoder {
   #atStart = true;
 
   static #check(value: unknown): TextDecoder {
-    if (typeof value !== 'object' || value === null || !(#encoding in value)) throw ERR_INVALID_THIS('TextDecoder');
-    return value;
+    if (typeof value === 'object' && value !== null && #encoding in value) return value;
+    if (unproxied(value) === value) throw ERR_INVALID_THIS('TextDecoder');
+    return TextDecoder.#check(unproxied(value));
   }
 
   constructor(label: unknown = 'utf-8', options: unknown = undefined) {
@@ -111,13 +114,14 @@ export class TextDecoder {
   }
 
   decode(input: unknown = undefined, options: unknown = undefined): string {
-    TextDecoder.#check(this);
+    const decoder = TextDecoder.#check(this);
     const last = !readOptions(options)?.stream;
-    const text = this.#decode(toBytes(input), last);
-    const atStart = this.#atStart;
-    this.#atStart = last || text === undefined || (atStart && text === '');
-    if (text === undefined) throw ERR_ENCODING_INVALID_ENCODED_DATA(this.#encoding);
-    const skipsMark = atStart && text.startsWith('\ufeff') && !this.#ignoreBOM && this.#encoding.startsWith('utf-');
+    const text = decoder.#decode(toBytes(input), last);
+    const atStart = decoder.#atStart;
+    decoder.#atStart = last || text === undefined || (atStart && text === '');
+    if (text === undefined) throw ERR_ENCODING_INVALID_ENCODED_DATA(decoder.#encoding);
+    const skipsMark =
+      atStart && text.startsWith('\ufeff') && !decoder.#ignoreBOM && decoder.#encoding.startsWith('utf-');
     return skipsMark ? text.slice(1) : text;
   }
 

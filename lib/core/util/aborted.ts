@@ -1,14 +1,13 @@
 import { ERR_INVALID_ARG_TYPE } from '../errors/common';
 import { checkAbortSignal } from '../errors/validate';
 import { lazy } from '../library/lazy';
-import { NativePromise } from '../library/native-promise';
 
 // Takes the listener off the signal once its resource is collected.
 const cleanup = lazy(() => new FinalizationRegistry<() => void>((stopListening) => stopListening()));
 
 // Apart from aborted(), so that no closure here can hold the resource.
 function listen(signal: AbortSignal, resource: WeakRef<object>): { promise: Promise<void>; stop: () => void } {
-  const { promise, resolve } = NativePromise.withResolvers<void>();
+  const { promise, resolve } = Promise.withResolvers<void>();
   const onAbort = () => {
     cleanup().unregister(promise);
     if (resource.deref()) resolve();

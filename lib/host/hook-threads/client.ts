@@ -6,12 +6,12 @@ import { Endpoint } from '../../core/messaging/endpoint';
 import { thread } from '../../core/process/thread';
 import type { Transfers } from '../../native/clone';
 import { join, postTo } from '../../native/port';
-import { ERR_LOADER_THREAD_ENDED } from '../modules/errors';
+import { ERR_ASYNC_LOADER_REQUEST_NEVER_SETTLED, ERR_LOADER_THREAD_ENDED } from '../modules/errors';
 import { HOOK_THREAD_NAME, hookThread, type Loaded, type Resolved } from '../modules/hooks';
 import { exit } from '../process/lifecycle';
 import { unpackThrown } from '../worker/thrown';
 import { Worker } from '../worker/worker';
-import type { Question, Reply, Request, Start } from './protocol';
+import type { Question, Registered, Reply, Request, Start } from './protocol';
 
 // A thread that runs out of memory cannot say so.
 const LIFE_CHECK_MS = 200;
@@ -19,6 +19,11 @@ const LIFE_CHECK_MS = 200;
 const inbox = lazy(() => {
   const address = `hook replies ${thread.id}`;
   return { address, endpoint: new Endpoint(join(address), { onReadable() {} }) };
+});
+
+const warnOfGlobalPreload = lazy(() => {
+  process.emitWarning('`globalPreload` has been removed; use `initialize` instead.', 'UnsupportedWarning');
+  return true;
 });
 
 let newest: string | undefined;
@@ -31,6 +36,7 @@ function ask(address: string, question: Question, transfers?: Transfers): unknow
   if (Atomics.load(done, 0) === 0) throw ERR_LOADER_THREAD_ENDED();
   const reply = inbox().endpoint.take() as Reply;
   if ('thrown' in reply) throw unpackThrown(reply.thrown);
+  if ('neverSettles' in reply) throw ERR_ASYNC_LOADER_REQUEST_NEVER_SETTLED();
   return 'value' in reply ? reply.value : exit(reply.exitCode);
 }
 
@@ -52,7 +58,8 @@ export function addHookThread(
   const workerData: Start = { end: join(address), previous: newest };
   const worker = new Worker('', { eval: true, name: HOOK_THREAD_NAME, workerData });
   try {
-    ask(address, { step: 'register', input: specifier, context: { parentURL, data } }, transfers);
+    const question: Question = { step: 'register', input: specifier, context: { parentURL, data } };
+    if ((ask(address, question, transfers) as Registered).needsGlobalPreload) warnOfGlobalPreload();
   } catch (error) {
     worker.on('error', () => {}).terminate();
     throw error;

@@ -21,4 +21,9 @@ export type Request = Question & {
   done: Int32Array;
 };
 
-export type Reply = { value: unknown } | { thrown: Thrown } | { exitCode: number };
+export type Reply = { value: unknown } | { thrown: Thrown } | { exitCode: number } | { neverSettles: true };
+
+/** The value of the reply to 'register'. */
+export interface Registered {
+  needsGlobalPreload: boolean;
+}

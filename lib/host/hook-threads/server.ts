@@ -6,15 +6,13 @@ import { postTo } from '../../native/port';
 import { writeFully } from '../../native/stdio';
 import { Writable } from '../../streams/node/writable';
 import { importModule } from '../modules/esm/import';
-import { onOutOfWork } from '../process/lifecycle';
+import { onEmptyLoop } from '../process/lifecycle';
 import { type Parent, parent, setParent } from '../process/parent';
 import { self } from '../process/self';
 import { packThrown } from '../worker/thrown';
 import { connect } from './client';
-import type { Reply, Request, Start } from './protocol';
+import type { Registered, Reply, Request, Start } from './protocol';
 import { type HookModule, runStep } from './steps';
-
-const UNSETTLED_AWAIT = 13;
 
 const pending = new Set<Request>();
 let endpoint: Endpoint;
@@ -33,17 +31,21 @@ function answerAll(reply: Reply): void {
   for (const request of pending) answer(request, reply);
 }
 
-async function register(specifier: string, parentURL: string, data: unknown): Promise<void> {
-  const { initialize, resolve, load } = (await importModule(specifier, parentURL)) as Partial<HookModule>;
+async function register(specifier: string, parentURL: string, data: unknown): Promise<Registered> {
+  const { initialize, resolve, load, globalPreload } = (await importModule(
+    specifier,
+    parentURL,
+  )) as Partial<HookModule>;
   hooks = { name: specifier, resolve, load };
   await initialize?.(data);
+  return { needsGlobalPreload: globalPreload !== undefined && initialize === undefined };
 }
 
 /** Null only asks whether this thread lives. */
 async function onRequest(request: Request | null): Promise<void> {
   if (!request) return;
   pending.add(request);
-  // So that a hook which can never finish ends the thread, and does not hang the program.
+  // So that a hook which can never finish empties the loop, and does not hang the program.
   endpoint.setReferenced(false);
   try {
     const value = await (request.step === 'register'
@@ -73,13 +75,11 @@ function bypassParent(): void {
 
 export function serveHooks(): void {
   const { end, previous } = self.workerData as Start;
-  self.workerData = null;
+  self.workerData = self.parentPort = null;
   bypassParent();
   if (previous) connect(previous);
   processEvents.on('exit', (code: number) => answerAll({ exitCode: code }));
-  onOutOfWork(() => {
-    process.exitCode ??= UNSETTLED_AWAIT;
-  });
+  onEmptyLoop(() => answerAll({ neverSettles: true }));
   endpoint = Endpoint.listening(end, onRequest);
   endpoint.setReferenced(true);
 }

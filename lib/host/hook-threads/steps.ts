@@ -3,7 +3,9 @@
 import { Buffer } from '../../core/buffer/buffer';
 import { ERR_INVALID_ARG_VALUE, ERR_INVALID_RETURN_VALUE } from '../../core/errors/common';
 import { checkObject, checkString } from '../../core/errors/validate';
+import { lazy } from '../../core/library/lazy';
 import { URL } from '../../core/url/url';
+import type { Attributes } from '../../native/es-module';
 import { ERR_INVALID_RETURN_PROPERTY_VALUE, ERR_LOADER_CHAIN_INCOMPLETE } from '../modules/errors';
 import { readDefault } from '../modules/esm/read';
 import { resolveWithFormat } from '../modules/esm/resolve';
@@ -15,12 +17,14 @@ import {
   type ResolveContext,
   type Resolved,
 } from '../modules/hooks';
+import { settings } from '../modules/settings';
 
 type Hook = (input: string, context: object, next: (input: unknown, context?: unknown) => Promise<object>) => unknown;
 
 export interface HookModule {
   name: string;
   initialize?(data: unknown): unknown;
+  globalPreload?: unknown;
   resolve?: Hook;
   load?: Hook;
 }
@@ -40,7 +44,10 @@ function loadLast(url: string, context: LoadContext): Loaded {
 }
 
 // Only these fields go to the asking thread, which could not be sent whatever else a hook adds.
-function toResolved({ url, format, importAttributes }: Resolved, hook: string): Resolved {
+function toResolved(result: Resolved & { importAssertions?: Attributes }, hook: string): Resolved {
+  const { url, format, importAssertions } = result;
+  if (!result.importAttributes && importAssertions) warnOfAssertions();
+  const importAttributes = result.importAttributes ?? importAssertions;
   if (typeof url !== 'string' || !URL.canParse(url))
     throw ERR_INVALID_RETURN_PROPERTY_VALUE('a URL string', hook, 'url', url);
   if (format != null && typeof format !== 'string')
@@ -55,13 +62,41 @@ function toLoaded({ format, source, responseURL }: Loaded, hook: string, url: st
   return { format, source, responseURL };
 }
 
-const STEPS = {
-  resolve: { next: 'nextResolve', input: 'specifier', last: resolveLast, finish: toResolved },
-  load: { next: 'nextLoad', input: 'url', last: loadLast, finish: toLoaded },
+const warnOfAssertions = lazy(() => {
+  process.emitWarning('Use `importAttributes` instead of `importAssertions`', 'ExperimentalWarning');
+  return true;
+});
+
+/** The name that hooks written before Node 21 use. */
+const IMPORT_ASSERTIONS: PropertyDescriptor & ThisType<LoadContext> = {
+  get() {
+    warnOfAssertions();
+    return this.importAttributes;
+  },
+  set(attributes: Attributes) {
+    warnOfAssertions();
+    this.importAttributes = attributes;
+  },
 };
 
-export async function runStep(hooks: HookModule, name: 'resolve' | 'load', input: string, context: object) {
+function resolveContext({ conditions, importAttributes, parentURL, ...added }: ResolveContext): object {
+  return { conditions, importAttributes, parentURL, ...added };
+}
+
+// Node documents `conditions` for this context, but does not list it among the keys.
+function loadContext({ conditions = settings().importConditions, ...listed }: LoadContext): object {
+  return Object.setPrototypeOf(listed, { conditions });
+}
+
+const STEPS = {
+  resolve: { next: 'nextResolve', input: 'specifier', context: resolveContext, last: resolveLast, finish: toResolved },
+  load: { next: 'nextLoad', input: 'url', context: loadContext, last: loadLast, finish: toLoaded },
+};
+
+export async function runStep(hooks: HookModule, name: 'resolve' | 'load', input: string, given: object) {
   const step = STEPS[name];
+  const context = step.context(given as ResolveContext & LoadContext);
+  Object.defineProperty(context, 'importAssertions', IMPORT_ASSERTIONS);
   const place = `${hooks.name} '${name}'`;
   const call = `${place} hook's ${step.next}()`;
   let reachedEnd = false;

@@ -115,3 +115,9 @@ export const ERR_PROTO_ACCESS = defineError(
   Error,
   'The `Object.prototype.__proto__` accessor has been disabled',
 );
+
+export const ERR_ASYNC_LOADER_REQUEST_NEVER_SETTLED = defineError(
+  'ERR_ASYNC_LOADER_REQUEST_NEVER_SETTLED',
+  Error,
+  'Async loader request never settled',
+);

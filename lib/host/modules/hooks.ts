@@ -103,6 +103,9 @@ export const HOOK_THREAD_NAME = 'gyre:module-hooks';
 /** Set by module.register(). For imports, these come after the hooks above, in place of the loader's own steps. */
 export const hookThread: { resolve?: Step<ResolveContext, Resolved>; load?: Step<LoadContext, Loaded> } = {};
 
+/** The files whose source came from a hook of module.register(). What they require goes through those hooks too. */
+export const madeByHookThread = new Set<unknown>();
+
 export function registerHooks(hooks: { resolve?: Hook<ResolveContext, Resolved>; load?: Hook<LoadContext, Loaded> }) {
   const { resolve, load } = hooks;
   if (resolve !== undefined) checkFunction(resolve, 'hooks.resolve');

@@ -1,7 +1,7 @@
 // Puts `Module` together, under the names by which tools know its parts. Scripts get it as node:module and as
 // `module.constructor`. The parts import the bare class from commonjs/module.ts, and call each other through it.
 
-import { defineLazy, defineLazyExports, defineLazyFunctions } from '../../core/library/lazy';
+import { defineLazyClasses, defineLazyFunctions, defineLazyValue } from '../../core/library/lazy';
 import { optionEnabled } from '../../core/library/options';
 import { onStart } from '../../core/library/startup';
 import { kindOf } from '../../native/resolver';
@@ -63,14 +63,16 @@ Object.assign(Module, {
 // Every program has `Module`, and few use these, so they stay out of the snapshot.
 const compileCache = () => require(import('./compile-cache'));
 defineLazyFunctions(Module, compileCache, ['enableCompileCache', 'flushCompileCache', 'getCompileCacheDir']);
-defineLazy(Module, 'constants', () =>
+defineLazyValue(Module, 'constants', () =>
   Object.freeze({ __proto__: null, compileCacheStatus: compileCache().compileCacheStatus }),
 );
 defineLazyFunctions(Module, () => require(import('./find-package')), ['findPackageJSON']);
-defineLazyExports(Module, () => require(import('./source-maps/source-map')), ['SourceMap']);
+defineLazyClasses(Module, () => require(import('./source-maps/source-map')), ['SourceMap']);
 
 Object.assign(Module.prototype, { load: loadFile, require: requireFrom, _compile: compile });
 Object.defineProperties(Module.prototype, {
+  // So that a setter which a script has put on Object.prototype does not get each module's exports.
+  exports: { value: undefined, writable: true, configurable: true },
   isPreloading: { get: () => preloading },
   parent: {
     get(this: Module) {

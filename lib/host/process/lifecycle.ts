@@ -16,6 +16,7 @@ export const ending = {
   isHandlingUncaught: false,
 };
 
+const whenEmpty: (() => void)[] = [];
 const whenOutOfWork: (() => void)[] = [];
 
 export function setExitCode(given: unknown): void {
@@ -59,7 +60,13 @@ export function onOutOfWork(task: () => void): void {
   whenOutOfWork.push(task);
 }
 
+/** Runs `task` each time that the loop empties, before 'beforeExit'. It may give the loop more work. */
+export function onEmptyLoop(task: () => void): void {
+  whenEmpty.push(task);
+}
+
 export function onIdle(): void {
+  for (const task of whenEmpty) task();
   processEvents.emit('beforeExit', ending.code ?? 0);
 }
 

@@ -2,7 +2,6 @@
 
 import { ERR_INVALID_THIS } from '../../core/errors/common';
 import { type AnyFunction, checkFunction, checkObject, checkString } from '../../core/errors/validate';
-import { NativePromise } from '../../core/library/native-promise';
 import { isModuleNamespaceObject } from '../../core/util/types';
 import * as native from '../../native/es-module';
 import type { Context } from '../../native/script';
@@ -160,7 +159,7 @@ export class Module {
       if (failure) throw failure.error;
       const done: PromiseLike<void> = native.evaluate(handle, limits);
       // Awaiting another context's promise would wait for that context's own microtasks to run.
-      return done instanceof NativePromise ? done : new Promise((resolve, reject) => done.then(resolve, reject));
+      return done instanceof Promise ? done : new Promise((resolve, reject) => done.then(resolve, reject));
     } catch (error) {
       return Promise.reject(error);
     }

@@ -2,7 +2,6 @@
 
 import { checkArray, checkNumber } from '../../core/errors/validate';
 import { lazy } from '../../core/library/lazy';
-import { NativePromise } from '../../core/library/native-promise';
 import { clearTimeout, setTimeout } from '../../core/loop/timers';
 import { toTransfers } from '../../core/messaging/clone';
 import { Endpoint } from '../../core/messaging/endpoint';
@@ -54,7 +53,7 @@ export async function postMessageToThread(
   if (timeout !== undefined) checkNumber(timeout, 'timeout', 0);
   if (threadId === thread.id) throw errors().ERR_WORKER_MESSAGING_SAME_THREAD();
 
-  const { promise, resolve } = NativePromise.withResolvers<Outcome | 'late'>();
+  const { promise, resolve } = Promise.withResolvers<Outcome | 'late'>();
   const [here, replyTo] = newPair();
   // A letter that is dropped closes its reply channel.
   const replies = Endpoint.listening(here, resolve, () => resolve('unheard'));

@@ -5,7 +5,6 @@ import { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_ARG_VALUE } from '../../core/error
 import { DOMException } from '../../core/errors/dom-exception';
 import { type AnyFunction, checkAbortSignal, checkFunction, checkObject } from '../../core/errors/validate';
 import { addAbortListener } from '../../core/events/abort-listener';
-import { NativePromise } from '../../core/library/native-promise';
 import { thread } from '../../core/process/thread';
 import * as native from '../../native/lock';
 import { LockEvent, Manner } from '../../native/lock';
@@ -53,12 +52,12 @@ const clientId = () => `node-${process.pid}-${thread.id}`;
 const stolen = () => new DOMException('The operation was aborted', 'AbortError');
 
 function runHolding(lock: Lock, manner: Manner, signal: AbortSignal | undefined, task: AnyFunction): Promise<unknown> {
-  const { promise, resolve, reject } = NativePromise.withResolvers();
+  const { promise, resolve, reject } = Promise.withResolvers();
   const id = native.request(lock.name, clientId(), lock.mode === 'shared', manner, (event) => {
     aborting?.[Symbol.dispose]();
     if (event === LockEvent.Stolen) reject(stolen());
     else
-      NativePromise.try(task, event === LockEvent.Granted ? lock : null)
+      Promise.try(task, event === LockEvent.Granted ? lock : null)
         .finally(() => {
           // News of a theft may still be on its way.
           if (native.wasStolen(id)) reject(stolen());

@@ -1,7 +1,6 @@
 // Questions that a parent asks about a running worker. They are answered even if it is busy.
 
 import { checkNumber, checkObject } from '../../core/errors/validate';
-import { NativePromise } from '../../core/library/native-promise';
 import type { ResourceId } from '../../native/resource';
 import * as native from '../../native/worker';
 import { cpuSampling, heapSampling } from '../v8/profiles';
@@ -33,7 +32,7 @@ export class Probe {
 
   #ask<T, Args extends unknown[]>(question: Question<T, Args>, ...args: Args): Promise<T> {
     if (this.worker === 0) return Promise.reject(ERR_WORKER_NOT_RUNNING());
-    const { promise, resolve, reject } = NativePromise.withResolvers<T>();
+    const { promise, resolve, reject } = Promise.withResolvers<T>();
     this.#unanswered.add(reject);
     const answer: native.Answer<T> = (error, value) => {
       this.#unanswered.delete(reject);

@@ -3,7 +3,6 @@
 import { Buffer } from '../../core/buffer/buffer';
 import { errorName } from '../../core/errors/system';
 import { type AnyFunction, checkFunction } from '../../core/errors/validate';
-import { NativePromise } from '../../core/library/native-promise';
 import { setTimeout } from '../../core/loop/timers';
 import type { ChildProcess } from './child';
 import { checkLimits, checkMaxBuffer, type Options, ownOptions } from './command';
@@ -100,7 +99,7 @@ export function exec(command: unknown, options?: unknown, callback?: unknown): C
 
 function definePromiseForm(start: (file: unknown, ...rest: unknown[]) => ChildProcess): void {
   function promised(file: unknown, ...rest: unknown[]) {
-    const { promise, resolve, reject } = NativePromise.withResolvers();
+    const { promise, resolve, reject } = Promise.withResolvers();
     const settle: AnyFunction = (error, stdout, stderr) =>
       error ? reject(Object.assign(error, { stdout, stderr })) : resolve({ stdout, stderr });
     return Object.assign(promise, { child: start(file, ...rest, settle) });

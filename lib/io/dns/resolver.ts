@@ -1,5 +1,6 @@
 // What the callback and promise forms of Resolver share.
 
+import { allowProxies, unproxied } from '../../core/classes/proxied';
 import { ERR_INVALID_ARG_VALUE } from '../../core/errors/common';
 import { errorNumber } from '../../core/errors/system';
 import { checkArray, checkInt32, checkString, checkUint32 } from '../../core/errors/validate';
@@ -102,7 +103,7 @@ class ResolverBase {
 
   static {
     channelOf = (owner) => {
-      if (owner instanceof ResolverBase) return owner.#channel;
+      if (owner instanceof ResolverBase) return unproxied(owner).#channel;
       defaultChannel ??= new DnsChannel();
       return defaultChannel;
     };
@@ -128,6 +129,7 @@ class ResolverBase {
     this.#channel.setLocalAddress(ipv4, ipv6);
   }
 }
+allowProxies(ResolverBase);
 
 function getServers(): string[] {
   return channelOf(undefined).getServers();

@@ -2,7 +2,6 @@
 // checks the other arguments and ends in perform(). The three public functions derive from it.
 
 import { checkFunction } from '../../core/errors/validate';
-import { NativePromise } from '../../core/library/native-promise';
 import { nextTick } from '../../core/loop/ticks';
 import * as blocking from '../../native/fs';
 import * as pooled from '../../native/fs-pooled';
@@ -99,7 +98,7 @@ async function runAwaiting<T>(steps: Steps<T>): Promise<T> {
   let next = steps.next();
   while (!next.done) {
     const start = next.value;
-    next = await NativePromise.try(start, PROMISE).then(
+    next = await Promise.try(start, PROMISE).then(
       (result) => steps.next(result),
       (error) => steps.throw(error),
     );

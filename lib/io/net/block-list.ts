@@ -1,4 +1,5 @@
 import { defineCodec } from '../../core/classes/codecs';
+import { allowProxies } from '../../core/classes/proxied';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../../core/errors/common';
 import { inspectValue } from '../../core/errors/describe';
 import { checkArray, checkInt32, checkString } from '../../core/errors/validate';
@@ -170,6 +171,7 @@ export class BlockList {
     native.remove(this.#rules, rule.text);
   }
 }
+allowProxies(BlockList);
 
 export function checkBlockList(value: unknown, name: string): asserts value is BlockList {
   if (!BlockList.isBlockList(value)) throw ERR_INVALID_ARG_TYPE(name, 'net.BlockList', value);

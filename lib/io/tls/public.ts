@@ -1,6 +1,6 @@
 // The object that scripts get as node:tls. HTTPS and HTTP/2 connect through it, because programs replace `connect`.
 
-import { defineLazyExports, defineLazyFunctions, lazy } from '../../core/library/lazy';
+import { defineLazyClasses, defineLazyFunctions, lazy } from '../../core/library/lazy';
 import { settings } from './settings';
 
 const connecting = lazy(() => require(import('./connect')));
@@ -14,9 +14,9 @@ const trust = lazy(() => require(import('./trust')));
 defineLazyFunctions(settings, context, ['getCiphers']);
 defineLazyFunctions(settings, trust, ['getCACertificates', 'setDefaultCACertificates']);
 defineLazyFunctions(settings, input, ['convertALPNProtocols']);
-defineLazyExports(settings, context, ['SecureContext']);
-defineLazyExports(settings, socket, ['TLSSocket']);
-defineLazyExports(settings, server, ['Server']);
+defineLazyClasses(settings, context, ['SecureContext']);
+defineLazyClasses(settings, socket, ['TLSSocket']);
+defineLazyClasses(settings, server, ['Server']);
 
 Object.defineProperty(settings, 'rootCertificates', {
   enumerable: true,

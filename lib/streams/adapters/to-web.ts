@@ -2,7 +2,6 @@
 
 import { AbortError, ERR_INVALID_ARG_TYPE } from '../../core/errors/common';
 import { checkObject, checkOneOf } from '../../core/errors/validate';
-import { NativePromise } from '../../core/library/native-promise';
 import type { Duplex } from '../node/duplex';
 import { finished } from '../node/finished';
 import type { Readable } from '../node/readable';
@@ -73,7 +72,7 @@ export function writableToWeb(sink: Writable, mapError = asItIs, mapChunk = asIt
   let waiting: PromiseWithResolvers<void> | undefined;
   let isClosing = false;
   const wait = () => {
-    waiting = NativePromise.withResolvers();
+    waiting = Promise.withResolvers();
     return waiting.promise;
   };
 

@@ -3,7 +3,6 @@
 import { FastBuffer } from '../../core/buffer/buffer';
 import { AbortError, ERR_INVALID_ARG_TYPE, ERR_INVALID_RETURN_VALUE } from '../../core/errors/common';
 import { AbortController } from '../../core/events/abort';
-import { NativePromise } from '../../core/library/native-promise';
 import { nextTick } from '../../core/loop/ticks';
 import { forwardReads, forwardWrites } from './bridge';
 import { destroy } from './destroy';
@@ -82,12 +81,12 @@ function fromPromise(promise: PromiseLike<unknown>): Duplex {
 /** Turns writes into an async iterable. A write completes when the iteration takes it. */
 class Inlet {
   readonly controller = new AbortController();
-  #next = NativePromise.withResolvers<{ chunk?: unknown; isEnd: boolean; taken: Callback }>();
+  #next = Promise.withResolvers<{ chunk?: unknown; isEnd: boolean; taken: Callback }>();
 
   async *chunks(): AsyncGenerator<unknown> {
     for (;;) {
       const { chunk, isEnd, taken } = await this.#next.promise;
-      this.#next = NativePromise.withResolvers();
+      this.#next = Promise.withResolvers();
       nextTick(taken);
       if (isEnd) return;
       const { aborted, reason } = this.controller.signal;

@@ -1,4 +1,4 @@
-import { NativePromise, react, rejectedWith, resolvedWith } from '../../core/loop/promises';
+import { react, rejectedWith, resolvedWith } from '../../core/loop/promises';
 import { isObject } from './jobs';
 
 /** Hears how an operation ended. */
@@ -20,7 +20,7 @@ export function wrapped(result: unknown): unknown {
   return isObject(result) ? wrapObject(result) : result;
 }
 
-const wrapObject = (result: object) => new NativePromise((resolve) => resolve(result));
+const wrapObject = (result: object) => new Promise((resolve) => resolve(result));
 
 /** Calls a script's optional callback, of the kind whose exception counts as a rejection. */
 export function attempt(callback: unknown, receiver: unknown, ...args: unknown[]): unknown {
@@ -60,7 +60,7 @@ export class Outcome implements Completion {
   private make(): Promise<void> {
     if (this.status === Status.Fulfilled) return resolvedWith(undefined);
     if (this.status === Status.Rejected) return this.marked(rejectedWith(this.reason));
-    return new NativePromise((resolve, reject) => {
+    return new Promise((resolve, reject) => {
       this.onFulfilled = resolve;
       this.onRejected = reject;
     });

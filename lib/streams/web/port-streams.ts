@@ -1,6 +1,5 @@
 // Transferring web streams: the stream stays where it is, and is piped to a new one over a channel.
 
-import { NativePromise } from '../../core/library/native-promise';
 import { setImmediate } from '../../core/loop/immediates';
 import { dataCloneError } from '../../core/messaging/clone';
 import { Endpoint } from '../../core/messaging/endpoint';
@@ -69,7 +68,7 @@ export function readableAt(end: Parcel): ReadableStream {
 
 export function writableAt(end: Parcel): WritableStream {
   let controller: WritableStreamDefaultController;
-  let demand = NativePromise.withResolvers<void>();
+  let demand = Promise.withResolvers<void>();
   const fail = (reason: unknown) => {
     controller.error(reason);
     demand.resolve();
@@ -84,7 +83,7 @@ export function writableAt(end: Parcel): WritableStream {
       setWaiting(endpoint, true);
       await demand.promise;
       setWaiting(endpoint, false);
-      demand = NativePromise.withResolvers();
+      demand = Promise.withResolvers();
       try {
         send(endpoint, { kind: 'chunk', value });
       } catch (error) {

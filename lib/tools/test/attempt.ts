@@ -4,7 +4,6 @@
 import { AsyncLocalStorage } from '../../core/async/local-storage';
 import type { AnyFunction } from '../../core/errors/validate';
 import { addAbortListener } from '../../core/events/abort-listener';
-import { NativePromise } from '../../core/library/native-promise';
 import { clearTimeout, setTimeout, type Timeout } from '../../core/loop/timers';
 import { type TestFailure, testFailure } from './errors';
 import type { Limits } from './options';
@@ -22,7 +21,7 @@ export class Attempt {
   /** In the order they began. */
   static readonly running = new Set<Attempt>();
 
-  readonly #outcome = NativePromise.withResolvers<TestFailure | undefined>();
+  readonly #outcome = Promise.withResolvers<TestFailure | undefined>();
   #timer: Timeout | undefined;
   #abortListener: Disposable | undefined;
 
@@ -65,14 +64,14 @@ export class Attempt {
   /** Calls `fn` with the context and, if it takes a second argument, a `done` callback. */
   call(fn: AnyFunction, context: object): unknown {
     if (fn.length < 2) return fn.call(context, context);
-    const { promise, resolve, reject } = NativePromise.withResolvers<void>();
+    const { promise, resolve, reject } = Promise.withResolvers<void>();
     let calls = 0;
     const returned = fn.call(context, context, (error: unknown) => {
       if (++calls === 2) throw testFailure('callback invoked multiple times', 'multipleCallbackInvocations');
       if (error) reject(error);
       else resolve();
     });
-    if (!(returned instanceof NativePromise)) return promise;
+    if (!(returned instanceof Promise)) return promise;
     this.end(testFailure('passed a callback but also returned a Promise', 'callbackAndPromisePresent'));
     return Promise.all([returned, promise]);
   }

@@ -1,6 +1,6 @@
 // The function that scripts get as node:test.
 
-import { defineLazy } from '../../core/library/lazy';
+import { defineLazyValue } from '../../core/library/lazy';
 import { register } from './assertions';
 import { currentAttempt } from './attempt';
 import { callerOf, declarer } from './declare';
@@ -18,7 +18,7 @@ const hookDeclarer = (kind: HookKind) =>
     currentTest().addHook(kind, fn, limits, callerOf(hook));
   };
 
-defineLazy(test, 'run', () => require(import('./run')).run);
+defineLazyValue(test, 'run', () => require(import('./run')).run);
 
 export const nodeTest = Object.assign(test, {
   after: hookDeclarer('after'),

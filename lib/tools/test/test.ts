@@ -2,7 +2,6 @@
 
 import { AbortError } from '../../core/errors/common';
 import { type AnyFunction, checkFunction } from '../../core/errors/validate';
-import { NativePromise } from '../../core/library/native-promise';
 import { assert } from '../assert/public';
 import { Attempt } from './attempt';
 import { SuiteContext, TestContext } from './context';
@@ -51,7 +50,7 @@ export class Test {
   readonly #concurrency: number;
   readonly #timeout: number;
   readonly #attempt: Attempt;
-  readonly #finished = NativePromise.withResolvers<void>();
+  readonly #finished = Promise.withResolvers<void>();
   #controller: AbortController | undefined;
   /** What children wait for: a suite's function, and `before` hooks. */
   #setUp: Promise<unknown> | undefined;

@@ -1,7 +1,6 @@
 // Watch mode: runs every test file, and then again those that a change affects, and new ones.
 
 import { addAbortListener } from '../../core/events/abort-listener';
-import { NativePromise } from '../../core/library/native-promise';
 import { setTimeout } from '../../core/loop/timers';
 import { posix as path } from '../../core/path/posix';
 import { fs } from '../../io/fs/public';
@@ -40,7 +39,7 @@ export class TestWatch {
   readonly #runs = new Map<string, Run>();
   readonly #folders = new Map<string, { close(): void }>();
   readonly #settled = setTimeout(() => this.#wake(), SETTLE_MS);
-  #woken = NativePromise.withResolvers<void>();
+  #woken = Promise.withResolvers<void>();
 
   constructor(
     readonly plan: WatchPlan,
@@ -54,7 +53,7 @@ export class TestWatch {
     const abortListener = addAbortListener(signal, () => this.#wake());
     try {
       for (let first = true; !signal.aborted; first = false) {
-        this.#woken = NativePromise.withResolvers();
+        this.#woken = Promise.withResolvers();
         const due = this.#findDue();
         if (first || due.size > 0) await this.#runRound(due, first);
         await this.#woken.promise;

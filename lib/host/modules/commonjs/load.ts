@@ -5,11 +5,11 @@ import { isProxy } from '../../../core/util/types';
 import { reportLoad } from '../../../native/resolver';
 import { hasBuiltinScheme, isBuiltin, loadBuiltin } from '../builtins';
 import { ERR_REQUIRE_CYCLE_MODULE } from '../errors';
-import { loadHooks, resolveHooks } from '../hooks';
+import { loadHooks, madeByHookThread, resolveHooks } from '../hooks';
 import { substitutes } from '../substitutes';
 import { adopt, Module, type Parent, parentOf } from './module';
 import { moduleUrl, type Resolution, resolveWithHooks } from './resolve';
-import { evaluatingEsModules, madeByHookThread, prepared, readWithHooks, runPrepared } from './run';
+import { evaluatingEsModules, prepared, readWithHooks, runPrepared } from './run';
 
 // By the folder that asks, and then by request.
 const knownFilenames = new Map<string, Map<string, string>>();
@@ -113,6 +113,9 @@ function handledExtension(filename: string): string {
   return '.js';
 }
 
+/** What each module exported when it had run, which is what an import gets. */
+export const firstExports = new WeakMap<Module, unknown>();
+
 export function loadFile(this: Module, filename: string): void {
   this.filename ??= filename;
   this.paths ??= Module._nodeModulePaths(dirname(filename));
@@ -121,4 +124,5 @@ export function loadFile(this: Module, filename: string): void {
   if (extension === '.json' && prepared.has(filename)) runPrepared(this, filename);
   else Module._extensions[extension](this, filename);
   this.loaded = true;
+  firstExports.set(this, this.exports);
 }

@@ -3,10 +3,13 @@
 import { tracingChannel } from '../../../core/diagnostics/channel';
 import { ERR_INVALID_ARG_VALUE } from '../../../core/errors/common';
 import { checkString } from '../../../core/errors/validate';
+import { lazy } from '../../../core/library/lazy';
 import { urlToPath } from '../../../native/resolver';
+import { madeByHookThread } from '../hooks';
 import { Module, moduleAt, type ResolveOptions } from './module';
-import { resolveWithHooks } from './resolve';
+import { givenUrls, resolveWithHooks } from './resolve';
 
+const hookedRequire = lazy(() => require(import('../esm/hooked-require')));
 const tracing = tracingChannel('module.require');
 
 /** `Module.prototype.require`. */
@@ -23,6 +26,7 @@ export function makeRequire(module: Module) {
   }
   function resolve(request: unknown, options?: ResolveOptions): string {
     checkString(request, 'request');
+    if (madeByHookThread.has(module.filename)) return hookedRequire().resolveThroughHooks(request, module, options);
     return resolveWithHooks(request, module, false, options).filename;
   }
   resolve.paths = function paths(request: unknown): string[] | null {
@@ -30,7 +34,13 @@ export function makeRequire(module: Module) {
     return Module._resolveLookupPaths(request, module);
   };
   require.resolve = resolve;
-  require.main = process.mainModule;
+  // Defined, since a script may have put a setter of this name on Object.prototype.
+  Object.defineProperty(require, 'main', {
+    value: process.mainModule,
+    writable: true,
+    enumerable: true,
+    configurable: true,
+  });
   require.extensions = Module._extensions;
   require.cache = Module._cache;
   return require;
@@ -46,5 +56,7 @@ export function createRequire(filename: unknown) {
     );
   }
   const path = given.startsWith('/') ? given : urlToPath(given);
-  return makeRequire(moduleAt(path.endsWith('/') ? `${path}noop.js` : path));
+  const module = moduleAt(path.endsWith('/') ? `${path}noop.js` : path);
+  if (path !== given) givenUrls.set(module, given);
+  return makeRequire(module);
 }

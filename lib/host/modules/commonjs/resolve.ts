@@ -106,6 +106,9 @@ export interface Resolution {
   format?: string | null;
 }
 
+/** What createRequire() was given. Hooks keep their own marks in a URL's query. */
+export const givenUrls = new WeakMap<Module, string>();
+
 export function resolveWithHooks(
   request: string,
   parent: Parent,
@@ -113,7 +116,7 @@ export function resolveWithHooks(
   options?: ResolveOptions,
 ): Resolution {
   if (!resolveHooks.active) return { filename: Module._resolveFilename(request, parent, isMain, options) };
-  const parentURL = parent?.filename ? urlOf(parent.filename) : undefined;
+  const parentURL = parent?.filename ? (givenUrls.get(parent) ?? urlOf(parent.filename)) : undefined;
   const context = { parentURL, conditions: settings().requireConditions, importAttributes: undefined };
   let own: Resolution | undefined;
   const { url, format } = resolveHooks.run(

@@ -10,6 +10,7 @@ import { ERR_REQUIRE_ESM } from '../errors';
 import { loadHooks, sourceText } from '../hooks';
 import { fileFormat, pathOrUrl } from '../resolving';
 import { settings } from '../settings';
+import { tieSourceMap } from '../source-maps/registry';
 import {
   type Code,
   compileCommonJs,
@@ -31,8 +32,6 @@ export interface Prepared extends Code {
 
 /** By file name: what a load hook or the ES module loader has read already. */
 export const prepared = new Map<string, Prepared>();
-/** The files whose source came from a hook of module.register(). What they require goes through those hooks too. */
-export const madeByHookThread = new Set<unknown>();
 export const evaluatingEsModules = new Set<Module>();
 
 export const WRAPPER = ['(function (exports, require, module, __filename, __dirname) { ', '\n});'];
@@ -156,5 +155,6 @@ export function compile(this: Module, text: string, filename: string, given?: st
   const body = compileAs(format, source, filename, this.id === '.');
   if (!body && format !== 'module' && this.id === '.') warnOfMissingType(filename);
   if (!body) return runEsModule(this, source, filename);
+  tieSourceMap(filename, this);
   return body.call(this.exports, this.exports, makeRequire(this), this, filename, dirname(filename));
 }

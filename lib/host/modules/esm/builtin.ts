@@ -1,6 +1,7 @@
 // Built-in modules as ES modules.
 
 import * as native from '../../../native/es-module';
+import { isComputed } from '../../../native/library';
 import { loadBuiltin } from '../builtins';
 import { type ModuleRecord, NO_LIMITS, syntheticRecord } from './record';
 
@@ -13,7 +14,7 @@ export function builtinRecord(url: string): ModuleRecord {
   const exports = loadBuiltin(url) as Record<string, unknown>;
   const names = Object.keys(exports).filter((name) => name !== 'default');
   // A getter may load a whole subsystem, so it runs only once an importer's source names it.
-  const unread = new Set(names.filter((name) => Object.getOwnPropertyDescriptor(exports, name)?.get));
+  const unread = new Set(names.filter((name) => isComputed(exports, name)));
   const valueFor = (name: string) => (name === 'default' ? exports : unread.has(name) ? undefined : exports[name]);
   const record = syntheticRecord(url, 'builtin', [...names, 'default'], () => valueFor);
   native.instantiate(record.handle);

@@ -2,7 +2,7 @@
 
 import type { AnyFunction } from '../../../core/errors/validate';
 import { lazy } from '../../../core/library/lazy';
-import { loadResolved } from '../commonjs/load';
+import { firstExports, loadResolved } from '../commonjs/load';
 import { Module, moduleAt } from '../commonjs/module';
 import { prepared, readSource } from '../commonjs/run';
 import { hookThread, loadHooks, resolveHooks } from '../hooks';
@@ -55,11 +55,14 @@ export function commonJsRecord(url: string, source: string, body: AnyFunction | 
     unused = undefined;
     const isMain = url === entryPoint.url;
     const parent = isMain ? null : undefined;
-    const exports =
+    const earlier = Module._cache[filename];
+    const current =
       resolveHooks.active || loadHooks.active || hookThread.load || filename === url
         ? loadResolved({ filename, url }, parent, isMain)
         : Module._load(filename, parent, isMain);
     prepared.delete(filename);
+    const isUnhooked = earlier !== undefined && current === earlier.exports && firstExports.has(earlier);
+    const exports = isUnhooked ? firstExports.get(earlier) : current;
     return (name) => (name === 'default' || name === 'module.exports' ? exports : ownValue(exports, name));
   });
 }

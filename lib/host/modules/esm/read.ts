@@ -5,7 +5,7 @@ import { extname } from '../../../core/path/posix';
 import type { Attributes } from '../../../native/es-module';
 import * as native from '../../../native/resolver';
 import { hasBuiltinScheme } from '../builtins';
-import { madeByHookThread, type Prepared, readSource } from '../commonjs/run';
+import { type Prepared, readSource } from '../commonjs/run';
 import {
   ERR_IMPORT_ATTRIBUTE_MISSING,
   ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE,
@@ -14,7 +14,7 @@ import {
   ERR_UNKNOWN_MODULE_FORMAT,
   ERR_UNSUPPORTED_ESM_URL_SCHEME,
 } from '../errors';
-import { hookThread, type LoadContext, type Loaded, loadHooks, type Resolved } from '../hooks';
+import { hookThread, type LoadContext, type Loaded, loadHooks, madeByHookThread, type Resolved } from '../hooks';
 import { fileFormat, pathOrUrl } from '../resolving';
 import { settings } from '../settings';
 import { compileUnlessModule, warnOfMissingType, withoutTypes } from '../syntax';

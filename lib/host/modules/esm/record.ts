@@ -5,6 +5,7 @@ import { dirname } from '../../../core/path/posix';
 import { compileModule } from '../../../native/compile-cache';
 import * as native from '../../../native/es-module';
 import { urlToPath } from '../../../native/resolver';
+import { isHookThread } from '../register';
 import { withSourceMap } from '../source-maps/registry';
 import { resolveToUrl } from './resolve';
 
@@ -33,9 +34,12 @@ function fillMeta(meta: Record<string, unknown>, url: string): void {
     meta.filename = filename;
   }
   meta.main = url === entryPoint.url;
-  meta.resolve = function resolve(specifier: unknown, parent: unknown = url) {
-    return resolveToUrl(`${specifier}`, optionEnabled('--experimental-import-meta-resolve') ? `${parent}` : url);
-  };
+  // Node documents that hooks lack it.
+  if (!isHookThread()) {
+    meta.resolve = function resolve(specifier: unknown, parent: unknown = url) {
+      return resolveToUrl(`${specifier}`, optionEnabled('--experimental-import-meta-resolve') ? `${parent}` : url);
+    };
+  }
   meta.url = url;
 }
 

@@ -21,6 +21,23 @@ export function withSourceMap<T>({ value, sourceMapUrl }: Compiled<T>, name: str
   return value;
 }
 
+const mapsByOwner = new WeakMap<object, () => SourceMap | undefined>();
+
+/** From now on, the map of the file lasts only as long as `owner`. */
+export function tieSourceMap(name: string, owner: object): void {
+  if (mapsByUrl.size === 0) return;
+  const url = urlOf(name);
+  const load = mapsByUrl.get(url);
+  if (!load) return;
+  mapsByOwner.set(owner, load);
+  mapsByUrl.set(url, mapOf(new WeakRef(owner)));
+}
+
+// Apart from tieSourceMap(), so that the closure cannot share a scope with the owner.
+function mapOf(owner: WeakRef<object>): () => SourceMap | undefined {
+  return () => mapsByOwner.get(owner.deref() as object)?.();
+}
+
 export function findSourceMap(name: unknown): SourceMap | undefined {
   return typeof name === 'string' && name && mapsByUrl.size > 0 ? mapsByUrl.get(urlOf(name))?.() : undefined;
 }

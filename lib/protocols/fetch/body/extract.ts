@@ -2,7 +2,6 @@
 
 import { Buffer } from '../../../core/buffer/buffer';
 import { lazy } from '../../../core/library/lazy';
-import { NativePromise } from '../../../core/library/native-promise';
 import { encodeUtf8 } from '../../../core/text/encoding';
 import { URLSearchParams } from '../../../core/url/search-params';
 import { isArrayBuffer } from '../../../core/util/types';
@@ -46,7 +45,7 @@ function streamOfIterable(iterable: AsyncIterable<unknown>): ByteStream {
     cancel() {
       isCancelled = true;
       // Nobody is left to hear of a failure.
-      NativePromise.try(() => iterator.return?.()).catch(() => {});
+      Promise.try(() => iterator.return?.()).catch(() => {});
     },
   });
   return feed.stream;

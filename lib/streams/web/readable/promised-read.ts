@@ -1,4 +1,3 @@
-import { NativePromise } from '../../../core/loop/promises';
 import type { ReadRequest } from './state';
 
 export interface ReadResult<T = unknown> {
@@ -13,7 +12,7 @@ export class PromisedRead implements ReadRequest {
   declare private reject: (reason: unknown) => void;
 
   constructor() {
-    this.promise = new NativePromise((resolve, reject) => {
+    this.promise = new Promise((resolve, reject) => {
       this.resolve = resolve;
       this.reject = reject;
     });

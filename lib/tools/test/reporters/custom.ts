@@ -1,7 +1,6 @@
 // A reporter from a module, whose default export is a stream, a class of streams or a generator.
 
 import { ERR_INVALID_ARG_TYPE } from '../../../core/errors/common';
-import { NativePromise } from '../../../core/library/native-promise';
 import { inspect } from '../../../core/util/inspect';
 import { pipeline } from '../../../streams/node/pipeline';
 import { Readable } from '../../../streams/node/readable';
@@ -24,7 +23,7 @@ export function customSink(specifier: string, write: (text: string) => unknown):
   };
   const ended = load(specifier)
     .then((reporter) => {
-      const { promise, resolve, reject } = NativePromise.withResolvers<void>();
+      const { promise, resolve, reject } = Promise.withResolvers<void>();
       Reflect.apply(pipeline, undefined, [
         events,
         reporter,
