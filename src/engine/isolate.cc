@@ -29,6 +29,7 @@ Isolate::Isolate(const Image& image, const v8::ResourceConstraints& limits,
   parameters.snapshot_blob = &snapshot_;
   parameters.constraints = limits;
   v8::Isolate::Initialize(isolate_, parameters);
+  lock_.emplace(isolate_);
   isolate_->Enter();
   manage_spare_memory(isolate_);
   grow_young_generation_while_it_pays(isolate_);
@@ -42,7 +43,7 @@ Isolate::Isolate(const Image& image) : image_(image) {
 
 v8::Isolate::CreateParams Isolate::prepare(std::function<void()> wake) {
   tasks_ = TaskQueue::attach(isolate_, std::move(wake));
-  isolate_->SetData(0, this);
+  isolate_->SetData(kIsolateSlot, this);
   v8::Isolate::CreateParams parameters;
   parameters.array_buffer_allocator_shared = buffer_allocator();
   parameters.oom_error_callback = report_no_memory;
@@ -56,10 +57,11 @@ Isolate::~Isolate() {
     snapshot_creator_.reset();
   } else {
     isolate_->Exit();
+    lock_.reset();
   }
   // In this order, so that no new isolate gets this address while the platform still knows it.
   isolate_->Deinitialize();
-  TaskQueue::detach(isolate_);
+  unregister_isolate(isolate_);
   v8::Isolate::Free(isolate_);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <v8-isolate.h>
+#include <v8-locker.h>
 #include <v8-snapshot.h>
 #include <v8-template.h>
 
@@ -13,6 +14,10 @@
 
 namespace gyre::engine {
 
+// The data slots of an isolate that gyre uses. Addons use the first: Nan::SetIsolateData() does.
+constexpr uint32_t kIsolateSlot = 2;
+constexpr uint32_t kRealmSlot = 3;
+
 // Owns a V8 isolate, entered by the thread that made it for as long as it lives.
 class Isolate {
  public:
@@ -23,7 +28,9 @@ class Isolate {
   Isolate(const Isolate&) = delete;
   ~Isolate();
 
-  static Isolate& from(v8::Isolate* isolate) { return *static_cast<Isolate*>(isolate->GetData(0)); }
+  static Isolate& from(v8::Isolate* isolate) {
+    return *static_cast<Isolate*>(isolate->GetData(kIsolateSlot));
+  }
 
   v8::Isolate* get() const { return isolate_; }
   const Image& image() const { return image_; }
@@ -38,6 +45,9 @@ class Isolate {
   const Image& image_;
   v8::Isolate* isolate_ = v8::Isolate::Allocate();
   std::shared_ptr<TaskQueue> tasks_;
+  // Addons such as isolated-vm lock the isolate. If theirs were the outermost lock, its release
+  // would free the thread's handles.
+  std::optional<v8::Locker> lock_;
   v8::StartupData snapshot_{};
   std::optional<v8::SnapshotCreator> snapshot_creator_;
   v8::Eternal<v8::ObjectTemplate> wrapper_template_;

@@ -6,8 +6,12 @@
 #include <v8-initialization.h>
 
 #include <algorithm>
+#include <deque>
 #include <thread>
 #include <utility>
+#include <vector>
+
+#include "engine/forwarding_platform.h"
 
 #ifdef __SANITIZE_THREAD__
 #include <sanitizer/tsan_interface.h>
@@ -16,51 +20,33 @@
 namespace gyre::engine {
 namespace {
 
-// V8's own platform for background threads, with gyre's queues for each isolate's thread.
-class Platform final : public v8::Platform {
+struct Registration {
+  std::function<std::shared_ptr<v8::TaskRunner>()> runner;
+  std::vector<std::function<void()>> afterwards;
+};
+
+// V8's own platform for background threads, with a queue of its owner's for each isolate's thread.
+class Platform final : public ForwardingPlatform<v8::Platform> {
  public:
-  void set_queue(v8::Isolate* isolate, std::shared_ptr<TaskQueue> queue) {
-    const auto queues = queues_.lock();
-    if (queue) {
-      (*queues)[isolate] = std::move(queue);
-    } else {
-      queues->erase(isolate);
-    }
-  }
+  explicit Platform(std::unique_ptr<v8::Platform> base)
+      : ForwardingPlatform(*base), base_(std::move(base)) {}
 
   std::shared_ptr<v8::TaskRunner> GetForegroundTaskRunner(v8::Isolate* isolate,
                                                           v8::TaskPriority) override {
-    return queues_.lock()->at(isolate);
+    const auto runner = isolates.lock()->at(isolate).back().runner;
+    return runner();
   }
 
-  v8::PageAllocator* GetPageAllocator() override { return base_->GetPageAllocator(); }
-  int NumberOfWorkerThreads() override { return base_->NumberOfWorkerThreads(); }
-  double MonotonicallyIncreasingTime() override { return base_->MonotonicallyIncreasingTime(); }
-  double CurrentClockTimeMillis() override { return base_->CurrentClockTimeMillis(); }
-  v8::TracingController* GetTracingController() override { return base_->GetTracingController(); }
+  // The oldest is first. An addon frees an isolate before it unregisters it, and another thread's
+  // new isolate can get the same address in between.
+  Guarded<std::map<v8::Isolate*, std::deque<Registration>>> isolates;
 
  private:
-  std::unique_ptr<v8::JobHandle> CreateJobImpl(v8::TaskPriority priority,
-                                               std::unique_ptr<v8::JobTask> job,
-                                               const v8::SourceLocation&) override {
-    return base_->CreateJob(priority, std::move(job));
-  }
-  void PostTaskOnWorkerThreadImpl(v8::TaskPriority priority, std::unique_ptr<v8::Task> task,
-                                  const v8::SourceLocation&) override {
-    base_->PostTaskOnWorkerThread(priority, std::move(task));
-  }
-  void PostDelayedTaskOnWorkerThreadImpl(v8::TaskPriority priority, std::unique_ptr<v8::Task> task,
-                                         double delay, const v8::SourceLocation&) override {
-    base_->PostDelayedTaskOnWorkerThread(priority, std::move(task), delay);
-  }
-
-  std::unique_ptr<v8::Platform> base_ = v8::platform::NewDefaultPlatform(
-      std::clamp(static_cast<int>(std::thread::hardware_concurrency()) - 1, 1, 4));
-  Guarded<std::map<v8::Isolate*, std::shared_ptr<TaskQueue>>> queues_;
+  std::unique_ptr<v8::Platform> base_;
 };
 
 // Never destroyed: V8's threads use it until the process ends.
-Platform* platform = nullptr;
+Platform* instance = nullptr;
 
 }  // namespace
 
@@ -78,15 +64,42 @@ void initialize(std::span<const std::string> v8_flags) {
   v8::V8::SetEntropySource([](unsigned char* into, size_t size) {
     return std::cmp_equal(::getrandom(into, size, 0), size);
   });
-  platform = new Platform;
-  v8::V8::InitializePlatform(platform);
-  cppgc::InitializeProcess(platform->GetPageAllocator());
+  instance = new Platform(v8::platform::NewDefaultPlatform(
+      std::clamp(static_cast<int>(std::thread::hardware_concurrency()) - 1, 1, 4)));
+  v8::V8::InitializePlatform(instance);
+  cppgc::InitializeProcess(instance->GetPageAllocator());
   v8::V8::Initialize();
 }
 
 void run_in_background(std::unique_ptr<v8::Task> task, double delay_seconds) {
-  platform->PostDelayedTaskOnWorkerThread(v8::TaskPriority::kBestEffort, std::move(task),
+  instance->PostDelayedTaskOnWorkerThread(v8::TaskPriority::kBestEffort, std::move(task),
                                           delay_seconds);
+}
+
+v8::Platform& platform() { return *instance; }
+
+void register_isolate(v8::Isolate* isolate,
+                      std::function<std::shared_ptr<v8::TaskRunner>()> runner) {
+  (*instance->isolates.lock())[isolate].emplace_back(std::move(runner));
+}
+
+void unregister_isolate(v8::Isolate* isolate) {
+  Registration ended;
+  if (const auto isolates = instance->isolates.lock(); isolates->contains(isolate)) {
+    auto& registrations = isolates->at(isolate);
+    ended = std::move(registrations.front());
+    registrations.pop_front();
+    if (registrations.empty()) isolates->erase(isolate);
+  }
+  for (const auto& callback : ended.afterwards) callback();
+}
+
+void after_isolate(v8::Isolate* isolate, std::function<void()> callback) {
+  if (const auto isolates = instance->isolates.lock(); isolates->contains(isolate)) {
+    isolates->at(isolate).back().afterwards.push_back(std::move(callback));
+    return;
+  }
+  callback();
 }
 
 std::shared_ptr<TaskQueue> TaskQueue::attach(v8::Isolate* isolate, std::function<void()> wake) {
@@ -95,11 +108,9 @@ std::shared_ptr<TaskQueue> TaskQueue::attach(v8::Isolate* isolate, std::function
   // V8 passes the queue to its threads under locks that the sanitizer cannot see. post() acquires.
   __tsan_release(queue.get());
 #endif
-  platform->set_queue(isolate, queue);
+  register_isolate(isolate, [queue] { return queue; });
   return queue;
 }
-
-void TaskQueue::detach(v8::Isolate* isolate) { platform->set_queue(isolate, nullptr); }
 
 void TaskQueue::post(Task task, double delay_seconds) {
 #ifdef __SANITIZE_THREAD__

@@ -20,6 +20,17 @@ void initialize(std::span<const std::string> v8_flags = {});
 // Runs `task` on one of V8's threads. It does not keep the process alive.
 void run_in_background(std::unique_ptr<v8::Task> task, double delay_seconds);
 
+v8::Platform& platform();
+
+// Tells the platform where the tasks of an isolate that is not yet initialised go. Any thread may
+// call `runner`.
+void register_isolate(v8::Isolate* isolate,
+                      std::function<std::shared_ptr<v8::TaskRunner>()> runner);
+// For an isolate that has been disposed of.
+void unregister_isolate(v8::Isolate* isolate);
+// Calls `callback` when the isolate is unregistered, or at once if it is not registered.
+void after_isolate(v8::Isolate* isolate, std::function<void()> callback);
+
 // The tasks that V8 wants run on one isolate's thread: finished WebAssembly compilations,
 // Atomics.waitAsync, finalisation callbacks and GC steps. Any thread may post.
 class TaskQueue final : public v8::TaskRunner {
@@ -29,9 +40,8 @@ class TaskQueue final : public v8::TaskRunner {
   // `wake` is called after each post, on the posting thread.
   explicit TaskQueue(std::function<void()> wake) : wake_(std::move(wake)) {}
 
-  // Makes this the queue of an isolate that is not yet initialised.
+  // Registers an isolate, with a new queue.
   static std::shared_ptr<TaskQueue> attach(v8::Isolate* isolate, std::function<void()> wake);
-  static void detach(v8::Isolate* isolate);
 
   // Returns a task that is due, or null.
   std::unique_ptr<v8::Task> take();

@@ -13,8 +13,17 @@ namespace {
 
 constexpr auto kTag = v8::CppHeapPointerTag::kDefaultTag;
 
+constexpr v8::Object::WrapperTypeInfo kOurs{};
+
 class Wrapped final : public v8::Object::Wrappable {
  public:
+  // Null for any other object. V8 does not check the tag, and addons wrap values of their own.
+  static Wrapped* in(v8::Isolate* isolate, v8::Local<v8::Object> object) {
+    if (!object->IsApiWrapper()) return nullptr;
+    auto* found = v8::Object::Unwrap<kTag, Wrappable>(isolate, object);
+    return found && found->GetWrapperTypeInfo() == &kOurs ? static_cast<Wrapped*>(found) : nullptr;
+  }
+
   Wrapped(v8::Isolate* isolate, std::shared_ptr<void> value, const std::type_info& type)
       : value_(std::move(value)), type_(type), memory_(isolate) {}
 
@@ -22,6 +31,7 @@ class Wrapped final : public v8::Object::Wrappable {
     return type == type_ ? &value_ : nullptr;
   }
 
+  const v8::Object::WrapperTypeInfo* GetWrapperTypeInfo() const override { return &kOurs; }
   NativeValue share() const { return {value_, &type_, memory_.size()}; }
   void set_size(size_t size) { memory_.set(size); }
 
@@ -46,18 +56,17 @@ Result<v8::Local<v8::Value>> wrap(v8::Isolate* isolate, std::shared_ptr<void> va
 
 const std::shared_ptr<void>* unwrap(v8::Isolate* isolate, v8::Local<v8::Value> object,
                                     const std::type_info& type) {
-  if (!object->IsObject() || !object.As<v8::Object>()->IsApiWrapper()) return nullptr;
-  const auto* wrapped = v8::Object::Unwrap<kTag, Wrapped>(isolate, object.As<v8::Object>());
+  if (!object->IsObject()) return nullptr;
+  const Wrapped* wrapped = Wrapped::in(isolate, object.As<v8::Object>());
   return wrapped ? wrapped->as(type) : nullptr;
 }
 
 void discount(v8::Isolate* isolate, v8::Local<v8::Value> object) {
-  v8::Object::Unwrap<kTag, Wrapped>(isolate, object.As<v8::Object>())->set_size(0);
+  Wrapped::in(isolate, object.As<v8::Object>())->set_size(0);
 }
 
 std::optional<NativeValue> native_value(v8::Isolate* isolate, v8::Local<v8::Object> object) {
-  if (!object->IsApiWrapper()) return std::nullopt;
-  const auto* wrapped = v8::Object::Unwrap<kTag, Wrapped>(isolate, object);
+  const Wrapped* wrapped = Wrapped::in(isolate, object);
   return wrapped ? std::optional(wrapped->share()) : std::nullopt;
 }
 

@@ -33,7 +33,7 @@ Realm::Realm(const engine::Image& image, std::unique_ptr<io::Loop> loop, Launch 
       loop_(std::move(loop)),
       isolate_(image, limits, [mailbox = loop_->mailbox()] { mailbox->wake(); }) {
   state<Milestones>().isolate_ready = uv_hrtime();
-  isolate()->SetData(1, this);
+  isolate()->SetData(engine::kRealmSlot, this);
   const v8::HandleScope scope(isolate());
   context_.Reset(isolate(), v8::Context::FromSnapshot(isolate(), 0).ToLocalChecked());
   context()->Enter();
@@ -96,6 +96,10 @@ bool Realm::invoke(const Callback& callback, engine::Value receiver,
   if (!returned && caught.CanContinue()) report_uncaught(caught.Exception(), caught.Message());
   depth_--;
   return returned;
+}
+
+void Realm::begin_own_calls() {
+  if (depth_++ == 0) io::heartbeat.beat();
 }
 
 void Realm::settle() {

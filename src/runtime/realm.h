@@ -43,7 +43,9 @@ class Realm {
   ~Realm();
 
   // Null while the snapshot is being made.
-  static Realm* from(v8::Isolate* isolate) { return static_cast<Realm*>(isolate->GetData(1)); }
+  static Realm* from(v8::Isolate* isolate) {
+    return static_cast<Realm*>(isolate->GetData(engine::kRealmSlot));
+  }
 
   // Runs the program until nothing is left to do or stop() is called. Returns the exit status.
   int run();
@@ -69,6 +71,10 @@ class Realm {
   }
   // Runs ticks and microtasks after native code has settled a promise.
   void settle();
+  // For an addon that calls JavaScript by itself: between these two, JavaScript counts as running,
+  // so ticks and microtasks wait. The second says whether they are now free to run.
+  void begin_own_calls();
+  bool end_own_calls() { return --depth_ == 0; }
 
   v8::Isolate* isolate() const { return isolate_.get(); }
   v8::Local<v8::Context> context() const { return context_.Get(isolate()); }
