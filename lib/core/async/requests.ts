@@ -31,8 +31,6 @@ export function observeRequests(): true {
   wrapBinding(require(import('../../native/fs-pooled')), (call) => observed(call, 'FSREQCALLBACK'));
   wrapBinding(require(import('../../native/zlib')), (call) => observed(call, 'ZLIB'));
   observe(require(import('../../native/dns')), {
-    lookUpHost: 'GETADDRINFOREQWRAP',
-    lookUpService: 'GETNAMEINFOREQWRAP',
     query: 'QUERYWRAP',
     reverse: 'QUERYWRAP',
   });

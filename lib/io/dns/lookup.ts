@@ -1,9 +1,10 @@
 // Lookups by the system's resolver, on the thread pool.
 
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../../core/errors/common';
-import { checkBoolean, checkNumber, checkOneOf, checkString } from '../../core/errors/validate';
+import { type AnyFunction, checkBoolean, checkNumber, checkOneOf, checkString } from '../../core/errors/validate';
 import { optionValue } from '../../core/library/options';
 import { captureContext, enterContext } from '../../core/loop/context';
+import { execution } from '../../core/loop/execution';
 import { nextTick } from '../../core/loop/ticks';
 import { Queue } from '../../core/util/queue';
 import * as native from '../../native/dns';
@@ -74,9 +75,15 @@ export function toHostQuery(hostname: unknown, given: LookupOptions | number | n
 const waiting = new Queue<() => void>();
 let vacancies: number | undefined;
 
-function onPool<T>(start: (finish: (error: Error | null, result: T) => void) => void, done: (result: T) => void): void {
+function onPool<T>(
+  type: string,
+  start: (finish: (error: Error | null, result: T) => void) => void,
+  callback: (result: T) => void,
+): void {
   vacancies ??= Math.ceil((Math.max(Number(process.env.UV_THREADPOOL_SIZE), 0) || 4) / 2);
   const context = captureContext();
+  // Now, because one that has to wait starts inside another's callback.
+  const done = execution.observer?.scheduled(type, {}, callback as AnyFunction, true) ?? callback;
   const run = () =>
     start((_, result) => {
       if (waiting.size > 0) waiting.shift()?.();
@@ -110,6 +117,7 @@ export function lookUpHost(hostname: string, query: HostQuery, callback: Done<Lo
     addresses: found.map(({ address }) => address),
   }));
   onPool<string[] | number>(
+    'GETADDRINFOREQWRAP',
     (finish) => native.lookUpHost(name, family, hints, finish),
     (found) => {
       if (typeof found === 'number') return done(dnsError(found, 'getaddrinfo', hostname));
@@ -136,6 +144,7 @@ export function lookUpService(
 ): void {
   const done = traced('lookupService', callback, (found) => ({ host: address, port, ...found }));
   onPool<[string, string] | number>(
+    'GETNAMEINFOREQWRAP',
     (finish) => native.lookUpService(address, port, finish),
     (found) => {
       if (typeof found === 'number') done(dnsError(found, 'getnameinfo', address));

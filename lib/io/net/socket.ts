@@ -16,7 +16,7 @@ import {
 } from '../../core/loop/context';
 import { afterImmediates, afterThisPhase } from '../../core/loop/immediates';
 import { nextTick } from '../../core/loop/ticks';
-import { setOwner } from '../../core/process/handles';
+import { ownerOf, setOwner } from '../../core/process/handles';
 import * as native from '../../native/socket';
 import { SocketOption } from '../../native/socket';
 import * as streams from '../../native/stream';
@@ -468,6 +468,11 @@ export function listenToHandle(socket: Socket): void {
   withoutContext(() => streams.listen(id, onStreamEvent.bind(socket)));
   setOwner(id, socket);
   if (socket[kExtras]?.wantsDescriptors) descriptors().startReceiving(socket);
+}
+
+/** Async hooks see a reused socket as a new resource, so that its events belong to its new user. */
+export function renewAsyncResource(socket: object): void {
+  if (socket instanceof Socket && ownerOf(socket._handle?.id ?? 0) === socket) listenToHandle(socket);
 }
 
 export function enterContextOf(socket: Socket): void {

@@ -6,8 +6,10 @@ import { checkNumber, checkOneOf, checkString } from '../../../core/errors/valid
 import { EventEmitter } from '../../../core/events/emitter';
 import { optionEnabled } from '../../../core/library/options';
 import { onStart } from '../../../core/library/startup';
+import { execution, openScope, runInScope, type Scope } from '../../../core/loop/execution';
 import { connect } from '../../../io/net/connect';
 import { isIP } from '../../../io/net/ip';
+import { renewAsyncResource } from '../../../io/net/socket';
 import { kIsPooled, kRefuseReuse } from '../../../io/net/symbols';
 import { dropIdleSocket, isParked } from '../connection';
 import type { Transport } from '../wire';
@@ -23,6 +25,20 @@ export type OnSocket = (error: Error | null | undefined, socket?: Transport) => 
 
 export const kProxy = Symbol('proxy');
 const queuedOptions = new WeakMap<ClientRequest, ConnectOptions>();
+/** Only while async hooks are enabled. */
+const queuedScopes = new WeakMap<ClientRequest, Scope>();
+
+/** A queued request goes on in its own async scope, and not in that of the request which made room for it. */
+function dequeue(agent: AgentMembers, origin: string, request: ClientRequest, proceed: () => void): void {
+  remove(agent.requests, origin, request);
+  const scope = queuedScopes.get(request);
+  if (scope === undefined) {
+    proceed();
+    return;
+  }
+  runInScope(scope, proceed, undefined, []);
+  execution.observer?.destroyed(scope);
+}
 
 /** `create` may return the socket, or pass it to its callback, or both. */
 export function openSocket(
@@ -70,6 +86,7 @@ function handOver(agent: AgentMembers, request: ClientRequest, socket: Transport
 type Reusable = Transport & { [kRefuseReuse]?(options: ConnectOptions): Error | undefined };
 
 function handOverAgain(agent: AgentMembers, request: ClientRequest, socket: Reusable, options?: ConnectOptions): void {
+  if (execution.observer !== undefined) renewAsyncResource(socket);
   let refusal: Error | undefined;
   try {
     refusal = options && socket[kRefuseReuse]?.(options);
@@ -96,8 +113,7 @@ function onFree(this: AgentMembers, socket: Transport, options: ConnectOptions):
   }
   const next = this.requests[origin]?.[0];
   if (next !== undefined) {
-    remove(this.requests, origin, next);
-    handOverAgain(this, next, socket, queuedOptions.get(next));
+    dequeue(this, origin, next, () => handOverAgain(this, next, socket, queuedOptions.get(next)));
     return;
   }
   const idleCount = this.freeSockets[origin]?.length ?? 0;
@@ -203,6 +219,7 @@ class AgentMembers extends EventEmitter {
       return;
     }
     queuedOptions.set(request, options);
+    if (execution.observer !== undefined) queuedScopes.set(request, openScope('QueuedRequest'));
     add(this.requests, origin, request);
     // Only the total is in the way, so an idle socket of another origin makes room.
     if (this.sockets[origin].length < this.maxSockets) Object.values(this.freeSockets)[0]?.[0]?.destroy();
@@ -230,8 +247,7 @@ class AgentMembers extends EventEmitter {
     const origin = hasRoom(freed) ? freed : Object.keys(this.requests).find(hasRoom);
     const next = origin === undefined ? undefined : this.requests[origin]?.[0];
     if (origin === undefined || next === undefined) return;
-    remove(this.requests, origin, next);
-    connectFor(this, next, queuedOptions.get(next) ?? options);
+    dequeue(this, origin, next, () => connectFor(this, next, queuedOptions.get(next) ?? options));
   }
 
   keepSocketAlive(socket: Transport): boolean {
