@@ -1,5 +1,6 @@
 import { type CodedError, defineError } from '../../core/errors/define';
 import { onStart } from '../../core/library/startup';
+import { fs } from '../../io/fs/public';
 import * as native from '../../native/resolver';
 import { bareBuiltins } from './builtins';
 import { settings } from './settings';
@@ -22,6 +23,13 @@ export function resolving<T>(call: () => T): T {
     }
   }
 }
+
+const { realpathSync } = fs;
+
+/** Whether a tool has replaced fs.realpathSync(), as Bazel's does to keep links from leading out of its sandbox. */
+export const followsLinksByScript = (): boolean => fs.realpathSync !== realpathSync;
+
+export const realPathByScript = (path: string): string => `${fs.realpathSync(path)}`;
 
 /** By a file's extension and its package's type. */
 export function fileFormat(path: string): ReturnType<typeof native.formatOf> {

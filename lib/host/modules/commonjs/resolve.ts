@@ -8,7 +8,7 @@ import { dirname, resolve } from '../../../core/path/posix';
 import * as native from '../../../native/resolver';
 import { hasBuiltinScheme, isBuiltin } from '../builtins';
 import { resolveHooks } from '../hooks';
-import { pathOrUrl, resolving, urlOf, workingFolder } from '../resolving';
+import { followsLinksByScript, pathOrUrl, realPathByScript, resolving, urlOf, workingFolder } from '../resolving';
 import { settings } from '../settings';
 import { Module, type Parent, parentOf, type ResolveOptions } from './module';
 
@@ -52,14 +52,15 @@ export function findPath(
   if (known) return known;
 
   const extensions = Object.keys(Module._extensions);
+  const keepsLinks = isMain ? keepMainLink : keepLinks;
+  const byScript = !keepsLinks && followsLinksByScript();
   let found: string | undefined;
   try {
-    found = resolving(() =>
-      native.findFile(request, folders, extensions, [...conditions], isMain ? keepMainLink : keepLinks),
-    );
+    found = resolving(() => native.findFile(request, folders, extensions, [...conditions], keepsLinks || byScript));
   } catch (error) {
     throw Object.hasOwn(error as Error, 'path') ? Object.assign(error as Error, { requestPath: request }) : error;
   }
+  if (found && byScript) found = realPathByScript(found);
   if (key && found) Module._pathCache[key] = found;
   return found ?? false;
 }

@@ -62,7 +62,7 @@ function readFile(path: string, hint: string | null | undefined): Read {
   const format = hint ?? fileFormat(path);
   if (format === undefined || format === 'addon') throw ERR_UNKNOWN_FILE_EXTENSION(extname(path), path);
   if (format === 'wasm') return { format, source: buffer().Buffer.from(native.readBytes(path)) };
-  const source = format === 'module' ? native.readSource(path) : readSource(path);
+  const source = readSource(path);
   if (format !== 'commonjs' && !extname(path) && source.startsWith('\0asm')) return readFile(path, 'wasm');
   return format === 'ambiguous' || format === 'typescript' ? detectFormat(source, format, path) : { format, source };
 }

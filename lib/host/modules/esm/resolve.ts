@@ -7,7 +7,15 @@ import type { Attributes } from '../../../native/es-module';
 import * as native from '../../../native/resolver';
 import { Module, moduleAt } from '../commonjs/module';
 import { hookThread, type ResolveContext, type Resolved, resolveHooks } from '../hooks';
-import { fileFormat, pathOrUrl, resolving, withoutWarnings, workingFolderUrl } from '../resolving';
+import {
+  fileFormat,
+  followsLinksByScript,
+  pathOrUrl,
+  realPathByScript,
+  resolving,
+  withoutWarnings,
+  workingFolderUrl,
+} from '../resolving';
 import { settings } from '../settings';
 
 const NOT_A_FILE = ['ERR_MODULE_NOT_FOUND', 'ERR_UNSUPPORTED_DIR_IMPORT'];
@@ -34,7 +42,11 @@ export function resolveDefault(
   if (!url.startsWith('file:')) return { url };
   const keepLinks = parentURL === undefined ? settings().keepMainLink : settings().keepLinks;
   try {
-    return { url: resolving(() => native.locate(url, parent, keepLinks)) };
+    const byScript = !keepLinks && followsLinksByScript();
+    const found = resolving(() => native.locate(url, parent, keepLinks || byScript));
+    if (!byScript) return { url: found };
+    const [queryAndFragment = ''] = /[?#].*/.exec(found) ?? [];
+    return { url: native.pathToUrl(realPathByScript(native.urlToPath(found))) + queryAndFragment };
   } catch (thrown) {
     const error = thrown as CodedError;
     if (error.code === 'ERR_INVALID_FILE_URL_HOST') Object.assign(error, { input: specifier, module: parent });
