@@ -5,7 +5,7 @@ import { AsyncLocalStorage } from '../../core/async/local-storage';
 import type { AnyFunction } from '../../core/errors/validate';
 import { addAbortListener } from '../../core/events/abort-listener';
 import { clearTimeout, setTimeout, type Timeout } from '../../core/loop/timers';
-import { type TestFailure, testFailure } from './errors';
+import { isTestFailure, misuse, type TestFailure, testFailure } from './errors';
 import type { Limits } from './options';
 import type { Location } from './report';
 import type { Test } from './test';
@@ -43,11 +43,11 @@ export class Attempt {
     }
     current.run(this, async () => {
       try {
-        const result = task() as PromiseLike<unknown> | undefined;
-        if (typeof result?.then === 'function') await result;
+        const result = task();
+        if (Object(result) === result) await result;
         this.end();
       } catch (error) {
-        this.end(testFailure(error, 'testCodeFailure'));
+        this.end(isTestFailure(error) ? error : testFailure(error, 'testCodeFailure'));
       }
     });
     return this.#outcome.promise;
@@ -67,7 +67,7 @@ export class Attempt {
     const { promise, resolve, reject } = Promise.withResolvers<void>();
     let calls = 0;
     const returned = fn.call(context, context, (error: unknown) => {
-      if (++calls === 2) throw testFailure('callback invoked multiple times', 'multipleCallbackInvocations');
+      if (++calls === 2) throw misuse('callback invoked multiple times', 'multipleCallbackInvocations');
       if (error) reject(error);
       else resolve();
     });

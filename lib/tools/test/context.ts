@@ -1,6 +1,7 @@
 // What the function of a suite, test or hook is given.
 
 import { checkString } from '../../core/errors/validate';
+import type { AbortSignal } from '../../core/events/abort';
 import { assertionsFor } from './assertions';
 import { callerOf, declarer } from './declare';
 import type { TestFailure } from './errors';

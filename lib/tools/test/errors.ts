@@ -24,9 +24,29 @@ export function isError(value: unknown): value is Error {
   return isNativeError(value) || value instanceof Error;
 }
 
+function describe(thrown: unknown): string {
+  try {
+    return inspect(thrown);
+  } catch {
+    return inspect(thrown, { customInspect: false });
+  }
+}
+
+export function isTestFailure(value: unknown): value is TestFailure {
+  return isError(value) && Reflect.get(value, 'code') === 'ERR_TEST_FAILURE' && 'failureType' in value;
+}
+
+/** A failure that a call by the test's own code brings about. Its stack shows that call. */
+export function misuse(message: string, failureType: FailureType): TestFailure {
+  const failure = Object.assign(ERR_TEST_FAILURE(message), { failureType, cause: message });
+  const [heading, ...frames] = `${failure.stack}`.split('\n');
+  const caller = frames.findIndex((frame) => !frame.includes('node:internal/'));
+  return Object.assign(failure, { stack: [heading, ...frames.slice(Math.max(caller, 0))].join('\n') });
+}
+
 export function testFailure(cause: unknown, failureType: FailureType, message?: string): TestFailure {
   const described = isError(cause) ? cause.message : cause;
-  const failure = ERR_TEST_FAILURE(message ?? (typeof described === 'string' ? described : inspect(described)));
+  const failure = ERR_TEST_FAILURE(message ?? (typeof described === 'string' ? described : describe(described)));
   // The frames would all be the runner's own.
   failure.stack = `${failure}`;
   return Object.assign(failure, { failureType, cause });

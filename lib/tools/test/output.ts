@@ -3,7 +3,7 @@
 import { ERR_INVALID_ARG_VALUE } from '../../core/errors/common';
 import { lazy } from '../../core/library/lazy';
 import { optionValues } from '../../core/library/options';
-import { nextTick } from '../../core/loop/ticks';
+import { afterImmediates } from '../../core/loop/immediates';
 import { shouldColorize } from '../../core/util/colorize';
 import { fs } from '../../io/fs/public';
 import type { Sink } from './report';
@@ -37,7 +37,7 @@ function builtInSink(format: Format, { write, colors }: Destination): Sink {
   };
   return {
     write(event) {
-      if (!pending) nextTick(flush);
+      if (!pending) afterImmediates(flush);
       pending += formatter.format(event);
       if (event.type !== 'test:watch:drained') return;
       // Each round of watch mode is a whole report.

@@ -1,6 +1,7 @@
 import { ERR_INVALID_ARG_TYPE } from '../../core/errors/common';
 import { checkNumber, checkObject, checkUint32 } from '../../core/errors/validate';
 import { clearTimeout, MAX_DELAY, setTimeout, type Timeout } from '../../core/loop/timers';
+import { testFailure } from './errors';
 
 /** How many assertions and subtests a test says it will run. */
 export class Plan {
@@ -31,7 +32,8 @@ export class Plan {
         this.#stopWaiting = resolve;
         if (wait === true) return;
         const progress = () => `with ${this.#actual} assertions when expecting ${this.#expected}`;
-        this.#timer = setTimeout(() => reject(`plan timed out after ${wait}ms ${progress()}`), wait);
+        const giveUp = () => reject(testFailure(`plan timed out after ${wait}ms ${progress()}`, 'testTimeoutFailure'));
+        this.#timer = setTimeout(giveUp, wait);
       });
     }
     if (this.#actual !== this.#expected)

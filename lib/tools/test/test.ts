@@ -2,10 +2,11 @@
 
 import { AbortError } from '../../core/errors/common';
 import { type AnyFunction, checkFunction } from '../../core/errors/validate';
+import { AbortController, type AbortSignal } from '../../core/events/abort';
 import { assert } from '../assert/public';
 import { Attempt } from './attempt';
 import { SuiteContext, TestContext } from './context';
-import { isCancellation, type TestFailure, testFailure } from './errors';
+import { isCancellation, misuse, type TestFailure, testFailure } from './errors';
 import { isSelected } from './filter';
 import type { Harness } from './harness';
 import { type Hook, type HookKind, runHooks } from './hooks';
@@ -102,8 +103,8 @@ export class Test {
     parent.children.push(child);
     child.progress.queued();
     if (isLate)
-      child.failure = testFailure('test could not be started because its parent finished', 'parentAlreadyFinished');
-    else if (child.isSuite && child.skip === undefined) child.#build();
+      child.failure = misuse('test could not be started because its parent finished', 'parentAlreadyFinished');
+    else if (child.isSuite && child.skip === undefined && !definition.options.signal?.aborted) child.#build();
     if (child.only) this.harness.noteOnly(child);
     parent.plan?.count();
     if (parent.parent === undefined) this.harness.startSoon();
@@ -162,9 +163,14 @@ export class Test {
   abandon(reason: string): void {
     if (this.state === 'finished') return;
     for (const child of this.children) child.abandon(reason);
-    this.fail(testFailure(reason, 'cancelledByParent'));
-    this.#attempt.end(this.failure);
+    this.#cancel(reason);
     this.#finish();
+  }
+
+  #cancel(reason: string): void {
+    const { signal } = this.definition.options;
+    this.fail(signal?.aborted ? testFailure(signal.reason, 'testAborted') : testFailure(reason, 'cancelledByParent'));
+    this.#attempt.end(this.failure);
   }
 
   #build(): void {
@@ -208,7 +214,7 @@ export class Test {
     }
     if (this.state === 'finished') return;
     this.state = 'closing';
-    if (this.failure && isCancellation(this.failure)) this.#controller?.abort(this.failure.cause);
+    if (this.failure && isCancellation(this.failure)) this.#controller?.abort();
     await this.#cancelChildren();
     this.#judge();
     const cleanUp = [...ancestors.reverse().flatMap((test) => test.#hooks.afterEach), ...this.#hooks.after];
@@ -229,10 +235,7 @@ export class Test {
     const reason = 'test did not finish before its parent and was cancelled';
     for (const [index, child] of this.children.entries()) {
       if (index >= this.#started) child.abandon(reason);
-      else if (child.state === 'waiting' || child.state === 'running') {
-        child.fail(testFailure(reason, 'cancelledByParent'));
-        child.#attempt.end(child.failure);
-      }
+      else if (child.state === 'waiting' || child.state === 'running') child.#cancel(reason);
     }
     for (const child of this.children) await child.#finished.promise;
   }

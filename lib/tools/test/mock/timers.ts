@@ -22,7 +22,8 @@ export class MockTimers {
     for (const api of apis)
       if (!Object.hasOwn(FAKES, api))
         throw ERR_INVALID_ARG_VALUE('options.apis', api, `option ${api} is not supported`);
-    if (apis.includes('Date') && Reflect.get(Date, 'isMock')) throw ERR_INVALID_STATE('Date is already being mocked!');
+    if (apis.includes('Date') && Reflect.get(globalThis.Date, 'isMock'))
+      throw ERR_INVALID_STATE('Date is already being mocked!');
 
     const clock = new Clock(Number(now));
     this.#clock = clock;
