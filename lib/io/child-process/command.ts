@@ -64,7 +64,8 @@ export function toPath(given: unknown, name: string): string {
   if (typeof path !== 'string' && !(path instanceof Uint8Array)) {
     throw ERR_INVALID_ARG_TYPE(name, ['string', 'Buffer', 'URL'], path);
   }
-  const text = typeof path === 'string' ? path : new TextDecoder().decode(path);
+  const text =
+    typeof path === 'string' ? path : new (require(import('../../core/text/encoding')).TextDecoder)().decode(path);
   if (text.includes('\0')) {
     throw ERR_INVALID_ARG_VALUE(name, path, 'must be a string, Uint8Array, or URL without null bytes');
   }

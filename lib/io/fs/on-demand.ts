@@ -52,8 +52,10 @@ export const iterators = {
   watch: (path: unknown, options?: unknown) => changing().changes(path, options),
 };
 
+export const loadDir = () => dirs().Dir;
+
+/** These are getters in Node too. */
 export const classes = {
-  Dir: () => dirs().Dir,
   FileReadStream: () => reading().ReadStream,
   FileWriteStream: () => writing().WriteStream,
   ReadStream: () => reading().ReadStream,

@@ -2,7 +2,7 @@
 // graceful-fs replace its members.
 
 import { checkFunction } from '../../core/errors/validate';
-import { defineLazy } from '../../core/library/lazy';
+import { defineLazy, defineLazyValue } from '../../core/library/lazy';
 import { kResultNames } from '../../core/util/promisify';
 import { constants } from './constants';
 import * as contents from './contents';
@@ -106,6 +106,7 @@ const members = {
   _toUnixTimestamp: metadata.toSeconds,
 };
 
+defineLazyValue(members, 'Dir', onDemand.loadDir);
 for (const [name, load] of Object.entries(onDemand.classes)) defineLazy(members, name, load);
 Object.defineProperties(members, {
   constants: { value: constants, enumerable: true },

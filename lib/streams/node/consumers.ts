@@ -1,6 +1,7 @@
 // node:stream/consumers: all of a stream or an async iterable as one value.
 
 import { Buffer, FastBuffer } from '../../core/buffer/buffer';
+import { TextDecoder } from '../../core/text/encoding';
 import { asBuffer } from './chunk';
 import { type Chunks, forEachChunk } from './web';
 
