@@ -57,3 +57,34 @@ test('setBlocking() keeps the order of what was written before and after it', ()
   });
   assert.equal(stdout, `${'a'.repeat(300_000)}bcd`);
 });
+
+test("process.binding('fs') lets Yarn wrap its member, and refuses the one that mock-fs adds", () => {
+  const binding = process.binding('fs');
+  const { readFileUtf8 } = binding;
+  binding.readFileUtf8 = readFileUtf8;
+  assert.match(readFileUtf8(__filename), /^const assert/);
+  assert.throws(() => Object.assign(binding, { _mockedBinding: {} }), { code: 'ERR_NOT_IMPLEMENTED' });
+});
+
+test("whoever wraps the two ways to spawn can change a child's inherited environment", () => {
+  const { stdout, stderr } = runScript(() => {
+    const { ChildProcess, spawn, spawnSync } = require('node:child_process');
+    process.env.INHERITED = 'a';
+    for (const owner of [process.binding('spawn_sync'), ChildProcess.prototype]) {
+      const original = owner.spawn;
+      owner.spawn = function (options) {
+        return original.call(this, { ...options, envPairs: [...options.envPairs, 'ADDED=b'] });
+      };
+    }
+    for (const start of [spawnSync, spawn]) start('echo $INHERITED$ADDED', { shell: true, stdio: 'inherit' });
+  });
+  assert.equal(stdout, 'ab\nab\n', stderr);
+});
+
+test('process.moduleLoadList has a built-in module once it is loaded', () => {
+  const { stdout } = runScript(() => {
+    const isListed = () => process.moduleLoadList.includes('NativeModule dgram');
+    console.log(isListed(), require('node:dgram') && isListed());
+  });
+  assert.equal(stdout, 'false true\n');
+});

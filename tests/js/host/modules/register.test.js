@@ -77,3 +77,14 @@ test('--loader registers hooks, which may give CommonJS that has no file', (t) =
   };
   assert.equal(run(t, files, ['--loader', './hooks.mjs']).stdout, 'made\n');
 });
+
+test('a hook that can never finish holds up only its own import', (t) => {
+  const { stdout, stderr, status } = run(t, {
+    'main.mjs': `${REGISTER} register('./hooks.mjs', import.meta.url);
+      import('never').finally(() => console.log('settled'));
+      console.log((await import('node:path')).sep);
+      try { import.meta.resolve('never'); } catch (error) { console.log(error.code); }`,
+    'hooks.mjs': `export const resolve = (name, _, next) => (name === 'never' ? new Promise(() => {}) : next(name));`,
+  });
+  assert.deepEqual([stdout, status], ['/\nERR_ASYNC_LOADER_REQUEST_NEVER_SETTLED\n', 0], stderr);
+});

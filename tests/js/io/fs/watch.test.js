@@ -78,3 +78,19 @@ test("what changed while the kernel's queue was full is still reported", async (
   fs.writeFileSync(at('tree/new/later'), '');
   assert.deepEqual(await namesUntil(tree, 'new/later'), ['new/later']);
 });
+
+test('a recursive watch follows a new link to a file, and that file through a save by rename', async (t) => {
+  const [at, outside] = [makeFolder(t), makeFolder(t, { target: '', next: '' })];
+  const watcher = fs.watch(at(), { recursive: true });
+  t.after(() => watcher.close());
+  const changes = [
+    () => fs.symlinkSync(outside('target'), at('link')),
+    () => fs.renameSync(outside('next'), outside('target')),
+    () => fs.appendFileSync(outside('target'), 'more'),
+  ];
+  for (const [index, change] of changes.entries()) {
+    change();
+    fs.mkdirSync(at(`mark${index}`));
+    assert.deepEqual(await namesUntil(watcher, `mark${index}`), ['link', `mark${index}`]);
+  }
+});

@@ -69,3 +69,20 @@ test('a bad proxy URL is refused without being shown', () => {
   const error = { code: 'ERR_PROXY_INVALID_CONFIG', message: 'Invalid proxy URL in HTTP_PROXY' };
   assert.throws(() => new http.Agent({ proxyEnv: { HTTP_PROXY: 'socks://user:secret@127.0.0.1' } }), error);
 });
+
+test("a tunnel's failure quotes the proxy's answer, and never the password", async (t) => {
+  const answers = {
+    'HTTP/1.1 403 No\r\n\r\n': /: HTTP\/1.1 403 No$/,
+    'SSH-2.0\r\n': /: SSH-2.0$/,
+    '': /ended unexpectedly/,
+  };
+  for (const [answer, message] of Object.entries(answers)) {
+    const proxy = await serve(t, () => {});
+    proxy.on('connect', (_request, client) => client.end(answer));
+    const agent = new https.Agent({ proxyEnv: { HTTPS_PROXY: `http://a:secret@127.0.0.1:${proxy.target.port}` } });
+    const [error] = await once(https.get({ ...proxy.target, agent }), 'error');
+    assert.equal(error.code, 'ERR_PROXY_TUNNEL');
+    assert.match(error.message, message);
+    assert.doesNotMatch(error.stack, /secret/);
+  }
+});
