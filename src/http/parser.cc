@@ -6,6 +6,7 @@ namespace gyre::http {
 namespace {
 
 constexpr size_t kMaxChunkLine = 16 * 1024;
+constexpr size_t kMaxChunkDigits = 16;
 // What a line holds beside the parts that count towards the size of the head.
 constexpr size_t kStartLineOverhead = std::string_view("GET  HTTP/1.1").size();
 constexpr size_t kFieldOverhead = std::string_view(": ").size();
@@ -137,11 +138,16 @@ Parser::Event Parser::take_line(Bytes& input) {
 // it.
 Check Parser::check_line_start(std::string_view start, size_t& bad_offset) const {
   if (state_ == State::kChunkEnd) return start.empty() ? Check() : kBadChunkEnd;
+  if (start.empty()) return {};
   if (state_ == State::kChunkLine) {
+    // What is no chunk at all may never bring the end of a line.
+    const std::string_view digits = start.substr(0, kMaxChunkDigits);
+    uint64_t size = 0;
+    if (const Check fault = parse_chunk_line(digits.substr(0, digits.find(';')), size))
+      return fault;
     if (start.size() <= kMaxChunkLine) return {};
     return Fault{"HPE_CHUNK_EXTENSIONS_OVERFLOW", "Chunk extensions overflow"};
   }
-  if (start.empty()) return {};
   if (state_ == State::kStartLine) {
     bad_offset =
         options_.is_request ? plausible_request_prefix(start) : plausible_response_prefix(start);

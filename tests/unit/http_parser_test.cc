@@ -101,6 +101,8 @@ const std::vector<Sample> kRequests = {
      "!HPE_INVALID_TRANSFER_ENCODING"},
     {kPost + "Transfer-Encoding: gzip\r\n\r\n", "!HPE_INVALID_TRANSFER_ENCODING"},
     {kChunked + "0x1\r\n", kChunkedHead + "!HPE_INVALID_CHUNK_SIZE"},
+    {kChunked + "W", kChunkedHead + "!HPE_INVALID_CHUNK_SIZE"},
+    {kChunked + "1\r\na\r\n1W", kChunkedHead + "a!HPE_INVALID_CHUNK_SIZE"},
     {kChunked + "1 \r\n", kChunkedHead + "!HPE_INVALID_CHUNK_SIZE"},
     {kChunked + "10000000000000000\r\n", kChunkedHead + "!HPE_INVALID_CHUNK_SIZE"},
     {kChunked + "1;a=\"\r\n", kChunkedHead + "!HPE_STRICT"},
