@@ -38,7 +38,9 @@ require(import('../api/web/messaging'));
 const OPENSSL_FLAGS = ['--openssl-config', '--openssl-legacy-provider', '--secure-heap'];
 
 export function start(): void {
-  native.setHooks({ runEvent, runTicks, runTimers, runImmediates, onUncaught, onRejection, onIdle, onFinish });
+  // Packages that look for their caller, such as caller-callsite, expect every stack to have a method's frame.
+  const loop = { runEvent, runTicks: runTicks.bind(process), runTimers, runImmediates };
+  native.setHooks({ ...loop, onUncaught, onRejection, onIdle, onFinish });
   startProcess();
   runStartTasks();
   if (isWorker()) {

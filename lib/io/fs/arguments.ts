@@ -20,6 +20,10 @@ export function toPath(value: unknown, name = 'path'): Path {
   return path;
 }
 
+export function coerceToPath(value: unknown): Path {
+  return toPath(typeof value === 'string' || isUint8Array(value) ? value : `${fileUrls().toPathIfFileURL(value)}`);
+}
+
 export function pathText(path: Path): string {
   return typeof path === 'string' ? path : Buffer.from(path).toString();
 }

@@ -6,7 +6,17 @@ import { checkInt32, checkObject, checkOneOf, checkUint32 } from '../../core/err
 import { lazy } from '../../core/library/lazy';
 import { resolve } from '../../core/path/posix';
 import type { Path } from '../../native/fs';
-import { decode, isUtf8, type Options, pathText, toBoolean, toMode, toOptions, toPath } from './arguments';
+import {
+  coerceToPath,
+  decode,
+  isUtf8,
+  type Options,
+  pathText,
+  toBoolean,
+  toMode,
+  toOptions,
+  toPath,
+} from './arguments';
 import { type Form, PROMISE, perform, SYNC, shaped } from './forms';
 
 export function rename(form: Form, oldPath: unknown, newPath: unknown) {
@@ -51,9 +61,9 @@ function absolute(path: Path): Path {
   return Buffer.from(resolve(byteString(process.cwd()), byteString(path)), 'latin1');
 }
 
-/** Unlike the system's, this one folds ".." before it follows links. */
+/** Unlike the system's, this one folds ".." before it follows links, and takes any value as its text. */
 export function realpath(form: Form, path: unknown, options?: unknown) {
-  return nameFrom(form, 'resolveLinks', toOptions(options), absolute(toPath(path)));
+  return nameFrom(form, 'resolveLinks', toOptions(options), absolute(coerceToPath(path)));
 }
 
 export const system = {

@@ -143,7 +143,7 @@ export function drainHttpServer(target: NetServer): void {
     deadlineTimer?.close();
     if (!server.listening) lazyConnections.delete(connections);
   });
-  httpMethods.closeIdleConnections.call(server);
+  server.closeIdleConnections();
   for (const connection of server[kState].connections) connection.drain();
 }
 

@@ -87,3 +87,15 @@ test('timers can be cleared and unreferenced through proxies that wrap all they 
   await new Promise((resolve) => setTimeout(resolve, 5));
   assert.deepEqual(fired, ['second']);
 });
+
+test("the stack of a tick or a microtask has a method's frame, which caller-callsite looks for", () => {
+  const { stdout } = runScript(`
+    'use strict';
+    Error.prepareStackTrace = (_, sites) => sites.some((site) => site.getTypeName() !== null);
+    const report = () => console.log(new Error().stack);
+    process.nextTick(report);
+    queueMicrotask(report);
+    setTimeout(() => process.nextTick(report));
+  `);
+  assert.equal(stdout, 'true\ntrue\ntrue\n');
+});

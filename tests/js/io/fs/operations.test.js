@@ -137,3 +137,14 @@ test('a signal stops reads and writes', async (t) => {
 test('a function in the place of an option is not taken for the callback', () => {
   assert.throws(() => fs.read(0, Buffer.alloc(1), 0, 1, assert.fail, assert.fail), { code: 'ERR_INVALID_ARG_TYPE' });
 });
+
+test("realpath takes any value as its text, and the system's does not", async (t) => {
+  const folder = fs.realpathSync(makeFolder(t)());
+  const named = { toString: () => folder };
+  assert.equal(fs.realpathSync(named), folder);
+  assert.equal(fs.realpathSync(new URL(`file://${folder}`)), folder);
+  const error = await new Promise((resolve) => fs.realpath(undefined, resolve));
+  assert.equal(error.code, 'ENOENT');
+  assert.throws(() => fs.realpathSync.native(named), { code: 'ERR_INVALID_ARG_TYPE' });
+  await assert.rejects(fs.promises.realpath(named), { code: 'ERR_INVALID_ARG_TYPE' });
+});

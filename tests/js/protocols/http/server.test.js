@@ -157,6 +157,15 @@ test('after close(), a response in flight says Connection: close and ends its co
   await closed;
 });
 
+test("close() calls the server's own closeIdleConnections()", (t) => {
+  const secure = require('node:http2').createSecureServer({ allowHTTP1: true });
+  for (const server of [http.createServer(), require('node:https').createServer(), secure]) {
+    const { mock } = t.mock.method(server, 'closeIdleConnections');
+    server.close();
+    assert.equal(mock.callCount(), 1);
+  }
+});
+
 test('any duplex can be a connection', async () => {
   const [client, served] = duplexPair();
   http.createServer(echoUrl).emit('connection', served);
