@@ -18,7 +18,7 @@ WITH_SERVERS := PATH="$(CURDIR)/$(TEST_ENV)/sbin:$(CURDIR)/$(TEST_ENV)/bin:$$PAT
 
 .PHONY: build run package install clean lint format declarations
 .PHONY: test test-unit test-concurrency test-js test-asan test-tsan test-node test-ecosystem test-fuzz test-browser fuzzers fuzz siege soak
-.PHONY: compare compare-parsers compare-behaviour
+.PHONY: test-suites compare compare-parsers compare-behaviour
 .PHONY: bench bench-library bench-startup bench-load
 
 build: build/build.ninja $(PACKAGES) $(ENV)/licences
@@ -62,6 +62,10 @@ test-node: build
 # ONLY picks scenarios by name, separated by spaces.
 test-ecosystem: build $(TEST_ENV)/.installed
 	$(WITH_SERVERS) tests/ecosystem/run build/gyre $(ONLY)
+
+# SUITES is a folder of packages' checkouts, and PEERS holds node: see docs/contributing.md. ONLY picks packages.
+test-suites: build
+	build/gyre tests/suites/run.js --suites="$(SUITES)" --peers="$(PEERS)" --only="$(ONLY)"
 
 fuzzers: build-fuzz/build.ninja
 	@ninja -C build-fuzz $(NINJA_FLAGS)

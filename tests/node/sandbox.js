@@ -1,4 +1,4 @@
-// Runs a test of Node's suite in private network, pid and mount namespaces, with a fixed environment.
+// Runs a test of Node's suite, or of a package's, in private network, pid and mount namespaces, with a fixed environment.
 
 const { spawn } = require('node:child_process');
 const { once } = require('node:events');
@@ -35,9 +35,9 @@ class Sandbox {
   #scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'gyre-node-tests-'));
   #serial = 0;
 
-  /** `suite` holds `test/`. `runtime` is a program's absolute path, and its arguments. */
-  constructor({ suite, runtime, seconds }) {
-    Object.assign(this, { suite, runtime, seconds });
+  /** The `folder` of `suite` appears as /run/suite/test. `runtime` is a program's absolute path, and its arguments. */
+  constructor({ suite, folder = 'test', runtime, seconds }) {
+    Object.assign(this, { suite, tests: path.join(suite, folder), runtime, seconds });
     fs.mkdirSync(path.join(this.#scratch, 'test/canary'), { recursive: true });
     for (const [name, text] of Object.entries(ETC)) fs.writeFileSync(path.join(this.#scratch, name), text);
   }
@@ -56,7 +56,7 @@ class Sandbox {
     const began = performance.now();
     const child = spawn(
       program,
-      [...args, 'sh', path.join(__dirname, 'isolate.sh'), this.#scratch, this.suite, ...command],
+      [...args, 'sh', path.join(__dirname, 'isolate.sh'), this.#scratch, this.tests, ...command],
       {
         env: { ...ENV, TEST_SERIAL_ID: serial, TEST_THREAD_ID: serial, ...env },
         stdio: ['ignore', output.fd, output.fd],
