@@ -68,8 +68,6 @@ include(cmake/image.cmake)
 
 add_executable(gyre src/cli/main/gyre.cc image.o)
 target_link_libraries(gyre bindings napi cli)
-# The executable is searched first, so addons bind here and not to Node's in V8's library.
-target_link_options(gyre PRIVATE LINKER:--export-dynamic-symbol=napi_*,--export-dynamic-symbol=node_api_*)
 # The compile cache tells builds apart by this.
 target_link_options(gyre PRIVATE LINKER:--build-id)
 include(cmake/prebind.cmake)

@@ -1,3 +1,8 @@
+# What addons bind to. The executable is searched before any library.
+set(GYRE_ADDON_EXPORTS napi_* node_api_* node_module_register uv_default_loop _ZN4node* _ZNK4node* _ZT?N4node*)
+list(TRANSFORM GYRE_ADDON_EXPORTS PREPEND LINKER:--export-dynamic-symbol=)
+target_link_options(gyre PRIVATE ${GYRE_ADDON_EXPORTS})
+
 # The addons that tests/js/host/addons loads, in build/addons.
 add_custom_target(test-addons)
 
@@ -15,5 +20,13 @@ gyre_addon(values values)
 gyre_addon(events events)
 gyre_addon(v8 refused)
 gyre_addon(node refused)
-gyre_addon(libnode refused LINKER:--no-as-needed "${GYRE_ENV}/lib/libnode.so.147")
+gyre_addon(other_node refused LINKER:-soname,libnode.so.127)
+gyre_addon(libnode refused LINKER:--no-as-needed $<TARGET_FILE:addon-other_node>)
+add_dependencies(addon-libnode addon-other_node)
 gyre_addon(unregistered refused)
+gyre_addon(cxx cxx)
+foreach(name single symbol outdated)
+  gyre_addon(${name} registration)
+  # Node's macros cast between types of functions.
+  target_compile_options(addon-${name} PRIVATE -Wno-cast-function-type)
+endforeach()

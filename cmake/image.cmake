@@ -61,3 +61,12 @@ add_custom_command(
           --rename-section .data=.rodata,alloc,load,readonly,data,contents gyre.image image.o
   DEPENDS gyre.image
   VERBATIM)
+
+# For process.versions.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS package.json)
+file(READ package.json manifest)
+foreach(package amaro undici)
+  string(JSON version GET "${manifest}" dependencies ${package})
+  string(TOUPPER ${package} package)
+  set_property(SOURCE src/bindings/process/versions.cc APPEND PROPERTY COMPILE_DEFINITIONS ${package}_VERSION="${version}")
+endforeach()

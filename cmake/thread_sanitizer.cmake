@@ -29,7 +29,7 @@ add_executable(gyre-tsan EXCLUDE_FROM_ALL "$<TARGET_OBJECTS:instrumented>" "$<TA
 add_dependencies(gyre-tsan gyre)
 target_link_libraries(gyre-tsan connection cli compress crypto)
 target_link_options(gyre-tsan PRIVATE -fsanitize=thread LINKER:--build-id,--wrap=clone
-                    LINKER:--export-dynamic-symbol=napi_*,--export-dynamic-symbol=node_api_*
+                    ${GYRE_ADDON_EXPORTS}
                     "LINKER:--export-dynamic-symbol=__tsan_default_*")
 set_source_files_properties(tests/sanitizers/thread_settings.cc PROPERTIES
                             COMPILE_DEFINITIONS GYRE_REPORTS="${PROJECT_BINARY_DIR}/thread-reports")

@@ -8,6 +8,9 @@
 // All that a process loads at start-up takes the place of an addon's own functions and libraries of
 // the same names: SQLCipher would call our SQLite, and store plain text. Addons expect that only of
 // what Node exports, so the other names are respelt, alike in the files that define and use them.
+//
+// V8's library holds Node too, which never starts. Its names are hidden, so that nothing binds to
+// them: not an addon's copy of an inline function, not a library that an addon loads, nor dlsym().
 
 #include <elf.h>
 
@@ -110,6 +113,17 @@ void hide_private_names(std::span<const Elf64_Dyn> dynamic, std::span<const Elf6
     GYRE_CHECK(name == names + offset || name.starts_with(respell_symbol("mbedtls_")));
 }
 
+void hide_node(std::span<const Elf64_Dyn> dynamic, std::span<Elf64_Sym> symbols,
+               const char* names) {
+  const auto soname = std::ranges::find(dynamic, DT_SONAME, &Elf64_Dyn::d_tag);
+  if (soname == dynamic.end() || !starts_with_any(names + soname->d_un.d_val, {"libnode."})) return;
+  for (Elf64_Sym& symbol : symbols) {
+    const std::string_view name = names + symbol.st_name;
+    const bool of_node = name.contains("N4node") || name.contains("NK4node");
+    if (of_node && symbol.st_shndx != SHN_UNDEF) symbol.st_other = STV_HIDDEN;
+  }
+}
+
 void prebind(File file) {
   const Elf64_Ehdr& header = table_at<Elf64_Ehdr>(file, 0, 1).front();
   GYRE_CHECK(std::memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 && header.e_machine == EM_X86_64);
@@ -128,6 +142,7 @@ void prebind(File file) {
   const auto others = std::ranges::stable_partition(relocations, is_relative);
   const auto count = std::ranges::find(dynamic, DT_RELACOUNT, &Elf64_Dyn::d_tag);
   if (count != dynamic.end()) count->d_un.d_val = relocations.size() - others.size();
+  hide_node(dynamic, symbols, names);
   hide_private_names(dynamic, symbols, names);
 }
 

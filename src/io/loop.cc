@@ -1,6 +1,7 @@
 #include "io/loop.h"
 
 #include <sched.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -12,6 +13,8 @@
 
 namespace gyre::io {
 namespace {
+
+uv_loop_t* main_loop = nullptr;
 
 // Where no core is idle, a thread that is woken for a job would take the loop's core at once, for
 // two context switches a job. A batch thread waits its turn, and then finds many jobs.
@@ -45,6 +48,7 @@ Result<std::unique_ptr<Loop>> Loop::create() {
   Loop* self = loop.get();
   if (self->poller_.fd() < 0 || !self->mailbox_->event_) return system_error(errno, "epoll_create");
   if (const int status = uv_loop_init(&self->uv_)) return system_error(status, "uv_loop_init");
+  if (gettid() == getpid()) main_loop = &self->uv_;
   uv_prepare_init(&self->uv_, &self->anchor_);
   uv_prepare_start(&self->anchor_, [](uv_prepare_t*) {});
   self->uv_source_ = std::make_unique<Source>(self->poller_, uv_backend_fd(&self->uv_), EPOLLIN,
@@ -147,3 +151,7 @@ void Loop::finish_submitted() {
 }
 
 }  // namespace gyre::io
+
+// Addons put work and handles on this loop, and libuv's own would never run. The executable exports
+// this function, which so takes the place of libuv's.
+uv_loop_t* uv_default_loop() { return gyre::io::main_loop; }

@@ -110,6 +110,7 @@ napi_status napi_open_callback_scope(napi_env env, napi_value, napi_async_contex
     if (context)
       isolate->SetContinuationPreservedEmbedderDataV2(context->context.async_context(isolate));
     env->host.callback_scopes++;
+    env->host.realm().begin_own_calls();
     return put(result, new napi_callback_scope__{{isolate, outer}});
   });
 }
@@ -120,7 +121,8 @@ napi_status napi_close_callback_scope(napi_env env, napi_callback_scope closed) 
     const v8::HandleScope scope(env->isolate);
     env->isolate->SetContinuationPreservedEmbedderDataV2(closed->outer_context.Get(env->isolate));
     delete closed;
-    if (--env->host.callback_scopes == 0) settle_aside(env);
+    env->host.callback_scopes--;
+    if (env->host.realm().end_own_calls()) settle_aside(env);
     return napi_ok;
   });
 }
@@ -130,14 +132,6 @@ napi_status napi_make_callback(napi_env env, napi_async_context context, napi_va
                                napi_value* result) {
   return plain(env, true, [&] {
     if (!env->exception.IsEmpty()) return napi_pending_exception;
-    if (env->host.callback_scopes > 0) {
-      // Ticks wait for the outermost scope, and the gate would run them.
-      napi_callback_scope scope = nullptr;
-      napi_open_callback_scope(env, nullptr, context, &scope);
-      const auto status = napi_call_function(env, receiver, function, count, arguments, result);
-      napi_close_callback_scope(env, scope);
-      return status;
-    }
     napi_status status = napi_ok;
     v8::Global<v8::Value> returned;
     v8::Global<v8::Value> thrown;

@@ -54,7 +54,8 @@ class SharedObject {
     const uint64_t size = GYRE_TRY(count_bound_symbols()) * sizeof(Elf64_Sym);
     const auto symbols = GYRE_TRY(read_mapped<Elf64_Sym>(entry(DT_SYMTAB), size));
     for (const Elf64_Sym& symbol : symbols) {
-      if (symbol.st_shndx == SHN_UNDEF) imports.symbols.push_back(GYRE_TRY(name(symbol.st_name)));
+      if (symbol.st_shndx == SHN_UNDEF && ELF64_ST_BIND(symbol.st_info) != STB_WEAK)
+        imports.symbols.push_back(GYRE_TRY(name(symbol.st_name)));
     }
     return imports;
   }
@@ -77,8 +78,9 @@ class SharedObject {
   }
 
   Result<std::string> name(uint64_t offset) const {
-    // Only a name's start matters, and the bound keeps overlapping names from filling memory.
-    constexpr size_t kLongest = 256;
+    // No name that is looked up is longer, and the bound keeps overlapping names from filling
+    // memory.
+    constexpr size_t kLongest = 1024;
     if (offset >= names_.size()) return malformed();
     const size_t room = std::min(kLongest, names_.size() - offset);
     return std::string(&names_[offset], strnlen(&names_[offset], room));

@@ -10,5 +10,7 @@ std::string_view version();
 constexpr std::string_view kNodeApiVersion = "26.10.0";
 // The newest version of Node-API, the interface of native addons, that gyre has in full.
 constexpr int kAddonApiVersion = 10;
+// Of V8's and Node's C++ interface, which other addons are compiled for: NODE_MODULE_VERSION.
+constexpr int kAddonAbiVersion = 147;
 
 }  // namespace gyre::runtime

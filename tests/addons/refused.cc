@@ -1,19 +1,21 @@
-// Built several ways, none of them a Node-API addon. It says so if any of its code runs.
+// Built several ways, none of which gyre can load. It says so if any of its code runs.
 
 #include <cstdio>
 
 namespace v8 {
-struct Isolate {
-  static Isolate* GetCurrent();
+struct Object {
+  static void GetIsolate();  // Only older versions of V8 have it.
 };
 }  // namespace v8
-extern "C" void node_module_register(void*);
+namespace node {
+int Start(int, char**);
+}
 
 [[gnu::constructor]] static void start() {
   std::puts("constructor ran");
 #if defined(USE_v8)
-  v8::Isolate::GetCurrent();
+  v8::Object::GetIsolate();
 #elif defined(USE_node)
-  node_module_register(nullptr);
+  node::Start(0, nullptr);
 #endif
 }

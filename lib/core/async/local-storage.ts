@@ -27,12 +27,47 @@ function without(storage: object): Link | undefined {
   return rest;
 }
 
+let asMaps = false;
+
+/**
+ * Datadog's profiler takes the context for a Map from storages to values, as Node's is. It reads that in a signal
+ * handler, and adds a key of its own, to link samples with spans. So from now on each first link is such a Map too.
+ */
+export function makeContextsMaps(): void {
+  asMaps = true;
+}
+
+class MapLink extends Map<object, unknown> implements Link {
+  readonly storage: object;
+  readonly store: unknown;
+  readonly next: Link | undefined;
+
+  /** `first` differs from the current context only in the value of `changed`. What an addon wrote is inherited. */
+  constructor(first: Link, changed: object) {
+    super();
+    const current = currentLinks();
+    if (current instanceof MapLink) for (const [key, value] of current) this.set(key, value);
+    else for (let link = current; link !== undefined; link = link.next) this.set(link.storage, link.store);
+    if (first.storage === changed) this.set(changed, first.store);
+    else this.delete(changed);
+    this.storage = first.storage;
+    this.store = first.store;
+    this.next = first.next;
+  }
+}
+
 export function storeOf(storage: object): unknown {
   return find(storage)?.store;
 }
 
 export function contextWith(storage: object, store: unknown): AsyncContext {
-  return { storage, store, next: without(storage) } satisfies Link;
+  const first: Link = { storage, store, next: without(storage) };
+  return asMaps ? new MapLink(first, storage) : first;
+}
+
+function remove(storage: object): void {
+  const rest = without(storage);
+  enterContext(asMaps && rest !== undefined ? new MapLink(rest, storage) : rest);
 }
 
 function put(storage: object, store: unknown): void {
@@ -58,7 +93,7 @@ class RunScope {
     this.#entered = undefined;
     if (currentLinks() === entered) enterContext(this.#outer);
     else if (this.#previous) put(entered.storage, this.#previous.store);
-    else enterContext(without(entered.storage));
+    else remove(entered.storage);
   }
 
   [Symbol.dispose](): void {
@@ -116,7 +151,7 @@ export class AsyncLocalStorage<T = unknown> {
   }
 
   disable(): void {
-    enterContext(without(this));
+    remove(this);
   }
 }
 

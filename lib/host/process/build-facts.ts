@@ -19,6 +19,7 @@ export const buildFacts = {
       target_arch: arch,
       asan: 0,
       napi_build_version: versions.napi,
+      node_module_version: Number(versions.modules),
       node_shared: false,
       node_shared_openssl: true,
       node_use_amaro: true,

@@ -6,6 +6,7 @@
 #include <link.h>
 #include <nghttp2/nghttp2ver.h>
 #include <openssl/opensslv.h>
+#include <sqlite3.h>
 #include <unicode/ucal.h>
 #include <unicode/uchar.h>
 #include <unicode/ulocdata.h>
@@ -42,15 +43,19 @@ std::vector<std::pair<std::string_view, std::string>> versions() {
   UErrorCode status = U_ZERO_ERROR;
   return {
       {"node", std::string(runtime::kNodeApiVersion)},
+      {"amaro", AMARO_VERSION},
       {"ares", ARES_VERSION_STR},
       {"brotli", brotli_version()},
       {"cldr", cldr_version()},
       {"gyre", std::string(runtime::version())},
       {"icu", U_ICU_VERSION},
+      {"modules", std::to_string(runtime::kAddonAbiVersion)},
       {"napi", std::to_string(runtime::kAddonApiVersion)},
       {"nghttp2", NGHTTP2_VERSION},
       {"openssl", OPENSSL_VERSION_STR},
+      {"sqlite", SQLITE_VERSION},
       {"tz", ucal_getTZDataVersion(&status)},
+      {"undici", UNDICI_VERSION},
       {"unicode", U_UNICODE_VERSION},
       {"uv", uv_version_string()},
       {"v8", v8::V8::GetVersion()},

@@ -1,7 +1,9 @@
 const assert = require('node:assert/strict');
+const { once } = require('node:events');
 const fs = require('node:fs');
 const { test } = require('node:test');
 const { pathToFileURL } = require('node:url');
+const { Worker } = require('node:worker_threads');
 const { addonPath } = require('../../support/addon');
 const { makeFolder } = require('../../support/folder');
 const { runScript } = require('../../support/script');
@@ -23,15 +25,51 @@ test("an addon binds to gyre's own functions, and learns where it is", (t) => {
   assert.equal(boundTo, process.execPath);
 });
 
-test("an addon built on Node's C++ is refused before any of it runs", () => {
-  const needs = { v8: 'v8::Isolate::GetCurrent()', node: 'node_module_register', libnode: 'libnode.so.147' };
-  for (const [name, needed] of Object.entries(needs)) {
+test('an addon that needs what gyre does not have is refused by name, before any of it runs', () => {
+  assert.equal(
+    tryToLoad('node'),
+    `ERR_DLOPEN_FAILED The addon '${addonPath('node')}' needs node::Start(int, char**), ` +
+      "a part of Node's C++ interface that gyre does not have.\n",
+  );
+  for (const [name, needed] of Object.entries({ v8: 'v8::Object::GetIsolate()', libnode: 'libnode.so.127' })) {
     assert.equal(
       tryToLoad(name),
-      `ERR_DLOPEN_FAILED The addon '${addonPath(name)}' is built on Node's C++ interface (it needs ${needed}). ` +
-        'gyre loads only addons that are built on Node-API.\n',
+      `ERR_DLOPEN_FAILED The addon '${addonPath(name)}' was compiled against a different Node.js version ` +
+        `(it needs ${needed}). gyre requires NODE_MODULE_VERSION 147. Rebuild it, for instance with \`npm rebuild\`.\n`,
     );
   }
+});
+
+test('an addon that registers for another version does not start', () => {
+  assert.equal(process.versions.modules, '147');
+  assert.match(tryToLoad('outdated'), /^ERR_DLOPEN_FAILED .*MODULE_VERSION 127\. .*MODULE_VERSION 147\. Please/s);
+});
+
+async function loadInWorker(name) {
+  const source = `const { parentPort, workerData } = require('node:worker_threads');
+    parentPort.postMessage(require(workerData));`;
+  const worker = new Worker(source, { eval: true, workerData: addonPath(name) });
+  const exited = new Promise((resolve) => worker.on('exit', resolve));
+  const [result] = await once(worker, 'message').catch((error) => [error.message]);
+  await exited;
+  return result;
+}
+
+function loadAfresh(name) {
+  const module = { exports: {} };
+  process.dlopen(module, addonPath(name));
+  return module.exports;
+}
+
+test('an addon that is not context-aware serves one realm at a time', async () => {
+  assert.deepEqual([await loadInWorker('single'), await loadInWorker('single'), loadAfresh('single')], [1, 1, 1]);
+  const message = `Module did not self-register: '${addonPath('single')}'.`;
+  assert.equal(await loadInWorker('single'), message);
+  assert.throws(() => loadAfresh('single'), { message });
+});
+
+test('an addon with the well-known symbol starts any number of times', async () => {
+  assert.deepEqual([loadAfresh('symbol'), await loadInWorker('symbol'), loadAfresh('symbol')], [1, 2, 3]);
 });
 
 test('a library that is no addon runs, and is then refused', () => {
