@@ -1,7 +1,6 @@
 // Runs at build time. Whatever this imports is in the snapshot; the rest of lib/ loads on first use.
 
 import { loadPublic } from '../core/library/loader';
-import '../core/library/native-promise';
 import { optionValue } from '../core/library/options';
 import { runStartTasks } from '../core/library/startup';
 import { runImmediates } from '../core/loop/immediates';

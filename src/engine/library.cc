@@ -15,10 +15,17 @@ namespace {
 constexpr auto kModuleParameters = std::to_array<std::string_view>(
     {"exports", "require", "module", "process", "__importStar", "__importDefault"});
 
-// The globals that polyfills, promise libraries and fake clocks replace.
-constexpr auto kIntrinsics = std::to_array<std::string_view>(
-    {"Date", "FinalizationRegistry", "Intl", "JSON", "Map", "Promise", "Proxy", "RegExp", "Set",
-     "Symbol", "WeakMap", "WeakRef", "WeakSet"});
+// The globals that polyfills, promise libraries, fake clocks and DOM emulators replace.
+constexpr auto kIntrinsics = std::to_array<std::string_view>({"Date",        "FinalizationRegistry",
+                                                              "Intl",        "JSON",
+                                                              "Map",         "Promise",
+                                                              "Proxy",       "RegExp",
+                                                              "Set",         "Symbol",
+                                                              "WeakMap",     "WeakRef",
+                                                              "WeakSet",     "ArrayBuffer",
+                                                              "DataView",    "Float64Array",
+                                                              "Int32Array",  "Uint8Array",
+                                                              "Uint16Array", "Uint32Array"});
 
 // As stack traces show it. Tools take "node:" as the mark of a frame that is not the user's.
 std::string script_name(std::string_view id) {
