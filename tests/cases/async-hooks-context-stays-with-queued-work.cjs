@@ -5,6 +5,8 @@ const { once } = require('node:events');
 const fs = require('node:fs');
 const http = require('node:http');
 const net = require('node:net');
+const tls = require('node:tls');
+const { Worker } = require('node:worker_threads');
 const zlib = require('node:zlib');
 
 const contexts = new Map();
@@ -39,6 +41,8 @@ function within(context, task) {
       fetch(`http://127.0.0.1:${target.port}`)
         .then((res) => res.text())
         .then(done),
+    'failed handshake': (done) => tls.connect(target).on('error', done),
+    worker: (done) => new Worker('', { eval: true }).on('exit', done),
     file: (done) => fs.readFile(__filename, done),
     gzip: (done) => zlib.gzip(Buffer.alloc(100_000), done),
   };

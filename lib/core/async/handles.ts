@@ -1,4 +1,4 @@
-// Shows createHook() the sockets, servers, children and watchers that are opened while a hook is enabled.
+// Shows createHook() the sockets, servers, children, workers and watchers that are opened while a hook is enabled.
 
 import * as resources from '../../native/resource';
 import type { AnyFunction } from '../errors/validate';
@@ -14,9 +14,12 @@ class Handle {
   }
 }
 
-const open = new Map<resources.ResourceId, Handle>();
+type Open = Map<resources.ResourceId, Handle>;
 
-function forget(id: resources.ResourceId): void {
+/** One for each kind, because a stream and the TLS on it share an id. */
+const openByKind: Open[] = [];
+
+function forget(open: Open, id: resources.ResourceId): void {
   const handle = open.get(id);
   open.delete(id);
   if (handle) execution.observer?.finished(handle);
@@ -32,6 +35,8 @@ interface Opener {
 /** `name` is a function whose first callback gets the resource's events. */
 function observe<Binding extends object>(binding: Binding, name: keyof Binding, opener: Opener): void {
   const call = binding[name] as AnyFunction;
+  const open: Open = new Map();
+  openByKind.push(open);
   Reflect.set(binding, name, (...args: unknown[]) => {
     const { observer } = execution;
     if (!observer) return call(...args);
@@ -45,7 +50,7 @@ function observe<Binding extends object>(binding: Binding, name: keyof Binding, 
       return result;
     } finally {
       // A stream may be given a new listener.
-      forget(handle.id);
+      forget(open, handle.id);
       if (handle.id === 0) observer.finished(handle);
       else open.set(handle.id, handle);
     }
@@ -64,6 +69,8 @@ export function observeHandles(): void {
     type: ([id]) => `${kindOf(streams.descriptor(id as number))}WRAP`,
     id: (_, [id]) => id as number,
   });
+  observe(require(import('../../native/tls')), 'start', { type: () => 'TLSWRAP', id: (_, [id]) => id as number });
+  observe(require(import('../../native/worker')), 'start', { type: () => 'WORKER', id: returned });
   observe(sockets, 'listen', { type: ([fd]) => `${kindOf(fd)}SERVERWRAP`, id: returned });
   observe(require(import('../../native/datagram')), 'open', { type: () => 'UDPWRAP', id: returned });
   observe(require(import('../../native/fs-watch')), 'watch', { type: () => 'FSEVENTWRAP', id: returned });
@@ -76,7 +83,7 @@ export function observeHandles(): void {
       ? call
       : (id) => {
           call(id);
-          forget(id as number);
+          for (const open of openByKind) forget(open, id as number);
         },
   );
 }

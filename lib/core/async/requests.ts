@@ -36,6 +36,7 @@ export function observeRequests(): true {
   });
   observe(require(import('../../native/crypto-derive')), {
     fillRandom: 'RANDOMBYTESREQUEST',
+    generatePrime: 'RANDOMPRIMEREQUEST',
     isPrime: 'CHECKPRIMEREQUEST',
     pbkdf2: 'PBKDF2REQUEST',
     hkdf: 'DERIVEBITSREQUEST',
