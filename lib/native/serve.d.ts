@@ -7,7 +7,16 @@ export function isActive(): boolean;
 export function isSupervised(): boolean;
 /** How long a loop has to leave, in milliseconds. */
 export function drainLimit(): number;
-/** Tells this loop to leave, as its supervisor would. */
+export function loopIndex(): number;
+export function waitsForReady(): boolean;
+export function isStarting(): boolean;
+/** Whether anything but timers keeps the process running. */
+export function hasWork(): boolean;
+/** It takes effect when the current callback has returned. */
+export function announceReady(): void;
+/** Tells the supervisor that this process will open no more ports. */
+export function announceSettled(): void;
+/** Asks the supervisor to tell this loop to leave. */
 export function beginDraining(): void;
 /** Called once. With `hasSuccessor`, idle connections are being handed to a new loop. */
 export function onToldToLeave(listener: (hasSuccessor: boolean) => void): void;
@@ -28,13 +37,28 @@ export function ownPort(fd: number): ResourceId;
 export function duplicateListener(port: ResourceId): number;
 /** Of a shared port: random bytes that are the same in every loop. */
 export function secret(port: ResourceId): ArrayBuffer;
-/** Once the socket listens. `onConnection` gets the streams that do not come from the server's own listener. */
-export function open(port: ResourceId, isPlainHttp: boolean, onConnection: (stream: ResourceId) => void): void;
+/**
+ * Once the socket listens. `onConnection` gets the streams that do not come from the server's own listener. If it
+ * returns false, the server must not accept until `onAllowed` is called.
+ */
+export function open(
+  port: ResourceId,
+  isPlainHttp: boolean,
+  onConnection: (stream: ResourceId, wasAdmitted: boolean) => void,
+  onAllowed: () => void,
+): boolean;
 /** For a stream that the server's listener accepted. If false, another loop has it: close it here. */
 export function keep(port: ResourceId, stream: ResourceId): boolean;
 /** Admits what has connected so far, and lets go of the socket. */
 export function stopAccepting(port: ResourceId): void;
-/** Follows a connection's requests. It may move only if it is `asAccepted`, by the server that reads it. */
-export function track(reader: ResourceId, stream: ResourceId, asAccepted: boolean): void;
+/**
+ * Follows a connection's requests. It may move only if it is `asAccepted`, by the server that reads it. Returns whether
+ * it can move, its count of requests in other loops, and the milliseconds since the last.
+ */
+export function track(reader: ResourceId, stream: ResourceId, asAccepted: boolean): [boolean, number, number];
+/** Keeps a connection in this loop for as long as the process lasts. */
+export function anchor(stream: ResourceId): void;
+/** Whether a stream's connection has gone to another loop, or has been refused. */
+export function hasMoved(stream: ResourceId): boolean;
 /** With `awaitsRequest`, no other response is owed and the connection stays open. */
 export function responseSent(reader: ResourceId, awaitsRequest: boolean): void;

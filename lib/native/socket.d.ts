@@ -63,3 +63,5 @@ export function listen(
 export function setAccepting(listener: ResourceId, accepting: boolean): void;
 export function localName(fd: number): number | SocketName;
 export function peerName(fd: number): number | SocketName;
+/** How many bytes have arrived, and wait in the kernel. */
+export function unreadBytes(fd: number): number;

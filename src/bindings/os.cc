@@ -4,6 +4,7 @@
 
 #include "engine/binding.h"
 #include "io/host.h"
+#include "io/process/allowance.h"
 
 namespace gyre::engine {
 
@@ -51,7 +52,7 @@ constexpr engine::Export kExports[] = {
     engine::function<host::uptime_seconds>("uptime()"),
     engine::function<host::load_averages>("loadAverages()"),
     engine::function<host::cpus>("cpus()"),
-    engine::function<uv_available_parallelism>("availableParallelism()"),
+    engine::function<io::allowed_cpus>("availableParallelism()"),
     engine::function<uv_get_free_memory>("freeMemory()"),
     engine::function<uv_get_total_memory>("totalMemory()"),
     engine::function<host::interface_addresses>("interfaceAddresses()"),

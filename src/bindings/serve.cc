@@ -25,8 +25,26 @@ bool is_active(runtime::Realm& realm) { return ServingHost::of(realm) != nullptr
 bool is_supervised(ServingHost& host) { return host.membership().supervisor_fd() >= 0; }
 double drain_limit(ServingHost& host) { return host.membership().settings().drain; }
 
-void begin_draining(ServingHost& host) {
-  host.registry().process().begin_leaving(serve::Phase::kDraining);
+int loop_index(ServingHost& host) { return host.membership().index(); }
+bool waits_for_ready(ServingHost& host) { return host.membership().settings().wait_ready; }
+void announce_ready(ServingHost& host) { host.sentinel().ready_after_this_round(); }
+void announce_settled(ServingHost& host) { host.membership().announce(serve::Progress::kSettled); }
+void begin_draining(ServingHost& host) { host.membership().announce(serve::Progress::kDraining); }
+
+bool is_starting(ServingHost& host) {
+  return host.registry().process().phase() < serve::Phase::kServing;
+}
+
+bool has_work(ServingHost& host) {
+  return host.realm().loop().alive() || host.realm().isolate()->HasPendingBackgroundTasks();
+}
+
+void anchor(ServingHost& host, connection::Connection& connection) {
+  if (const auto tracked = host.registry().find(connection.stream().fd())) tracked->anchor();
+}
+
+bool has_moved(ServingHost& host, connection::Connection& connection) {
+  return host.registry().former_ends(connection.stream().fd()).has_value();
 }
 
 runtime::ResourceId add_port(ServingHost& host, std::shared_ptr<serve::ListeningPort> port) {
@@ -54,7 +72,16 @@ constexpr engine::Export kExports[] = {
     engine::function<is_supervised>("isSupervised()"),
     // How long a loop has to leave, in milliseconds.
     engine::function<drain_limit>("drainLimit()"),
-    // Tells this loop to leave, as its supervisor would.
+    engine::function<loop_index>("loopIndex()"),
+    engine::function<waits_for_ready>("waitsForReady()"),
+    engine::function<is_starting>("isStarting()"),
+    // Whether anything but timers keeps the process running.
+    engine::function<has_work>("hasWork()"),
+    // It takes effect when the current callback has returned.
+    engine::function<announce_ready>("announceReady()"),
+    // Tells the supervisor that this process will open no more ports.
+    engine::function<announce_settled>("announceSettled()"),
+    // Asks the supervisor to tell this loop to leave.
     engine::function<begin_draining>("beginDraining()"),
     // Called once. With `hasSuccessor`, idle connections are being handed to a new loop.
     engine::function<&ServingHost::on_told_to_leave>("onToldToLeave(listener(hasSuccessor))"),
@@ -69,17 +96,22 @@ constexpr engine::Export kExports[] = {
     // Of a shared port: random bytes that are the same in every loop.
     engine::function<&ServedPort::secret>("secret(port)"),
     // Once the socket listens. `onConnection` gets the streams that do not come from the server's
-    // own listener.
+    // own listener. If it returns false, the server must not accept until `onAllowed` is called.
     engine::function<&ServedPort::open>(
-        "open(port, isPlainHttp, onConnection(stream: ResourceId))"),
+        "open(port, isPlainHttp, onConnection(stream: ResourceId, wasAdmitted), onAllowed())"),
     // For a stream that the server's listener accepted. If false, another loop has it: close it
     // here.
     engine::function<&ServedPort::keep>("keep(port, stream)"),
     // Admits what has connected so far, and lets go of the socket.
     engine::function<&ServedPort::stop_accepting>("stopAccepting(port)"),
     // Follows a connection's requests. It may move only if it is `asAccepted`, by the server that
-    // reads it.
+    // reads it. Returns whether it can move, its count of requests in other loops, and the
+    // milliseconds since the last.
     engine::function<&ServingHost::track_requests>("track(reader, stream, asAccepted)"),
+    // Keeps a connection in this loop for as long as the process lasts.
+    engine::function<anchor>("anchor(stream)"),
+    // Whether a stream's connection has gone to another loop, or has been refused.
+    engine::function<has_moved>("hasMoved(stream)"),
     // With `awaitsRequest`, no other response is owed and the connection stays open.
     engine::function<&MessageReader::on_response_sent>("responseSent(reader, awaitsRequest)"),
 };

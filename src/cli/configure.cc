@@ -1,6 +1,5 @@
 #include "cli/configure.h"
 
-#include <uv.h>
 #include <v8-initialization.h>
 
 #include <cstdio>
@@ -10,6 +9,7 @@
 #include "modules/files.h"
 #include "modules/load_report.h"
 #include "runtime/flags/parser.h"
+#include "runtime/memory_share.h"
 #include "text/env_file.h"
 
 namespace gyre::cli {
@@ -73,11 +73,9 @@ Result<runtime::Launch> configure(std::span<const std::string> words) {
 }
 
 Result<v8::ResourceConstraints> heap_limits(const runtime::Launch& launch, int loops) {
-  uint64_t memory = uv_get_total_memory();
-  if (const uint64_t allowed = uv_get_constrained_memory()) memory = std::min(memory, allowed);
-  memory /= std::max(loops, 1);
-  v8::ResourceConstraints limits;
-  limits.ConfigureDefaults(memory, 0);
+  runtime::share_memory_among(std::max(loops, 1));
+  const uint64_t memory = runtime::memory_share();
+  v8::ResourceConstraints limits = runtime::default_heap_limits();
   // Each young collection walks the snapshot's roots, and from V8's 1 MB a server would collect
   // several times before it listens. The size counts the 4 MB for new objects three times.
   constexpr size_t kFirstYoungSize = 12 << 20;

@@ -1,10 +1,10 @@
 #include "cli/serving.h"
 
-#include <uv.h>
-
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+
+#include "io/process/allowance.h"
 
 namespace gyre::cli {
 namespace {
@@ -43,8 +43,7 @@ Result<serve::Millis> milliseconds(const runtime::Launch& launch, std::string_vi
 }
 
 Result<int> count_loops(std::string_view value) {
-  // libuv goes by the CPU affinity and the cgroup's quota.
-  if (value == "auto") return std::min<int>(uv_available_parallelism(), serve::kMostLoops);
+  if (value == "auto") return std::min(io::allowed_cpus(), serve::kMostLoops);
   if (const auto number = parse_number(value, 1, serve::kMostLoops)) return *number;
   return refuse("--loops", value, "auto, or from 1 to " + std::to_string(serve::kMostLoops));
 }
@@ -83,6 +82,13 @@ Result<serve::Settings> serving_settings(const runtime::Launch& launch) {
     settings.drain = std::llround(*seconds * 1000);
     settings.loops = 1;
   }
+  if (const auto value = last_value(launch, "--start-timeout")) {
+    const auto seconds = parse_number<double>(*value, 0.001, kSecondsInADay);
+    if (!seconds) return refuse("--start-timeout", *value, "a number of seconds, up to a day's");
+    settings.start_timeout = std::llround(*seconds * 1000);
+  }
+  settings.wait_ready = last_value(launch, "--wait-ready") == "true";
+  if (settings.start_timeout || settings.wait_ready) settings.loops = 1;
   if (const auto value = last_value(launch, "--loops"))
     settings.loops = GYRE_TRY(count_loops(*value));
   if (const auto value = last_value(launch, "--metrics")) {

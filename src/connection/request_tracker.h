@@ -29,6 +29,7 @@ class RequestTracker {
   }
   void on_response(bool awaits_request) {
     loop_record_.count_request(sentinel_.time() - began_);
+    tracked_->count_response(sentinel_.time());
     if (!awaits_request) return;
     owes_response_ = false;
     tracked_->set_beat(0);

@@ -30,6 +30,7 @@ ServedPort::ServedPort(ServingHost& host, std::shared_ptr<serve::ListeningPort> 
 
 ServedPort::~ServedPort() {
   queue_.stop();
+  host_.remove_port(id());
   host_.registry().close_port(*port_);
   host_.membership().release_port(*port_);
 }
@@ -38,43 +39,57 @@ int ServedPort::duplicate_listener() const {
   return io::or_errno(io::duplicate(port_->listener.get()).release());
 }
 
-void ServedPort::open(bool http, runtime::CallbackOf<runtime::ResourceId> on_connection) {
-  if (on_connection_) return;
+bool ServedPort::open(bool http, OnConnection on_connection, runtime::CallbackOf<> on_allowed) {
+  if (on_connection_) return is_accepting_;
   on_connection_ = std::move(on_connection);
+  on_allowed_ = std::move(on_allowed);
   port_->http = http;
-  if (port_->queue && queue_.start(port_->queue.get()) < 0) return;
   host_.add_port(id());
-  host_.registry().open_port(port_);
-  host_.sentinel().note_listening();
+  return begin_accepting();
+}
+
+bool ServedPort::begin_accepting() {
+  const serve::ProcessRecord& process = host_.registry().process();
+  if (is_accepting_ || !port_->listener) return false;
+  if (port_->id >= 0 && (process.allowed & serve::bit_of(port_->id)) == 0) return false;
+  is_accepting_ = true;
+  port_->opened = serve::now();
+  if (!port_->queue || queue_.start(port_->queue.get()) == 0) host_.registry().open_port(port_);
+  return true;
+}
+
+void ServedPort::accept_if_allowed() {
+  if (begin_accepting()) host_.realm().enter(on_allowed_);
 }
 
 bool ServedPort::keep(Connection& accepted) {
   auto* stream = dynamic_cast<io::FdStream*>(&accepted.stream());
   if (!stream) return true;
   if (host_.registry().pass_on_new(*port_, stream->fd())) return false;
-  track(*stream);
+  track(*stream, {});
   return true;
 }
 
-void ServedPort::track(io::FdStream& stream) {
+void ServedPort::track(io::FdStream& stream, serve::History history) {
   stream.set_gate(nullptr);
-  auto tracked = host_.registry().add(stream.fd(), port_);
+  auto tracked = host_.registry().add(stream.fd(), port_, history);
   tracked->on_gone = [&stream] { stream.end_as_taken(); };
   stream.set_gate(std::make_unique<TrackingGate>(host_.registry(), std::move(tracked)));
 }
 
-void ServedPort::admit(Fd connection) {
+void ServedPort::admit(serve::Passed connection) {
   runtime::Realm& realm = host_.realm();
-  auto stream = std::make_unique<io::FdStream>(realm.loop(), std::move(connection),
+  auto stream = std::make_unique<io::FdStream>(realm.loop(), std::move(connection.socket),
                                                io::FdStream::Kind::kConnection);
-  track(*stream);
+  track(*stream, connection.history);
   realm.enter(on_connection_,
-              realm.resources().add(std::make_unique<Connection>(realm, std::move(stream))));
+              realm.resources().add(std::make_unique<Connection>(realm, std::move(stream))),
+              connection.history.was_admitted);
 }
 
-void ServedPort::admit_all(std::vector<Fd> connections) {
+void ServedPort::admit_all(std::vector<serve::Passed> connections) {
   const Lifetime::Watch self(lifetime_);
-  for (Fd& connection : connections) {
+  for (serve::Passed& connection : connections) {
     if (!self.ended()) admit(std::move(connection));
   }
 }
@@ -87,7 +102,7 @@ void ServedPort::read_queue() {
   for (int taken = 0; taken < kBurst && !self.ended() && !host_.realm().stopping(); taken++) {
     // From now on, the queue is for this loop's successor.
     if (host_.registry().process().phase() == serve::Phase::kRetiring) return queue_.stop();
-    Fd connection = serve::dequeue(port_->queue.get(), host_.registry().loop_record());
+    serve::Passed connection = serve::dequeue(port_->queue.get(), host_.registry().loop_record());
     if (!connection) return;
     admit(std::move(connection));
   }
@@ -95,11 +110,11 @@ void ServedPort::read_queue() {
 
 void ServedPort::stop_accepting() {
   constexpr size_t kLongestBacklog = 65'536;
-  std::vector<Fd> last;
-  while (last.size() < kLongestBacklog) {
+  std::vector<serve::Passed> last;
+  while (is_accepting_ && last.size() < kLongestBacklog) {
     Fd connection = serve::accept_from(port_->listener.get());
     if (!connection) break;
-    last.push_back(std::move(connection));
+    last.push_back({std::move(connection)});
   }
   host_.registry().stop_accepting(*port_);
   admit_all(std::move(last));

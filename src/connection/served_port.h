@@ -17,8 +17,12 @@ class ServedPort final : public runtime::Resource {
   // A new descriptor for the socket, or a negative errno.
   int duplicate_listener() const;
   Bytes secret() const { return port_->secret; }
-  // Once the socket listens. `on_connection` gets the id of each stream that it brings in.
-  void open(bool http, runtime::CallbackOf<runtime::ResourceId> on_connection);
+  // Gets the id of a stream, and whether another loop had already admitted it.
+  using OnConnection = runtime::CallbackOf<runtime::ResourceId, bool>;
+  // Once the socket listens. Returns whether the server may accept from it now. If not,
+  // `on_allowed` is called when it may.
+  bool open(bool http, OnConnection on_connection, runtime::CallbackOf<> on_allowed);
+  void accept_if_allowed();
   // For a connection that the server has accepted. If false, another loop has it: close it here.
   bool keep(Connection& accepted);
   // Brings in what has connected so far, and lets go of the socket.
@@ -27,14 +31,17 @@ class ServedPort final : public runtime::Resource {
 
  private:
   void read_queue();
-  void track(io::FdStream& stream);
+  bool begin_accepting();
+  void track(io::FdStream& stream, serve::History history);
   // Both may destroy this.
-  void admit(Fd connection);
-  void admit_all(std::vector<Fd> connections);
+  void admit(serve::Passed connection);
+  void admit_all(std::vector<serve::Passed> connections);
 
   ServingHost& host_;
   std::shared_ptr<serve::ListeningPort> port_;
-  runtime::CallbackOf<runtime::ResourceId> on_connection_;
+  OnConnection on_connection_;
+  runtime::CallbackOf<> on_allowed_;
+  bool is_accepting_ = false;
   serve::WhenReadable queue_;
   Lifetime lifetime_;
 };

@@ -43,7 +43,7 @@ ServingHost::ServingHost(runtime::Realm& realm, serve::Membership& membership)
       registry_(membership.settings(), membership.table(), membership.process(),
                 realm.loop().poller().fd(), [this] { post([this] { collect_from_sentinel(); }); }),
       watchdog_(registry_, watchdog_hooks()),
-      sentinel_(registry_, watchdog_, io::heartbeat, membership.supervisor_fd(), sentinel_hooks()) {
+      sentinel_(registry_, watchdog_, io::heartbeat, membership, sentinel_hooks()) {
   realm.state<ServingHost*>() = this;
   sample_heap();
 }
@@ -58,17 +58,13 @@ serve::StallWatchdog::Hooks ServingHost::watchdog_hooks() {
           },
       .native_call = [&running = engine::running_export] { return export_name(running); },
       .publish = [this](const serve::Stall& stall) { membership_.publish(stall); },
+      .leave_for_good = [this] { leave_for_good(); },
   };
 }
 
 serve::Sentinel::Hooks ServingHost::sentinel_hooks() {
   return {
-      .on_told_to_leave =
-          [this](serve::Phase phase) {
-            post([this, phase] {
-              realm_.enter(on_told_to_leave_, phase == serve::Phase::kRetiring);
-            });
-          },
+      .on_standing = [this] { post([this] { follow_standing(); }); },
       .every_second =
           [this] {
             if (membership_.settings().metrics) post([this] { sample_heap(); });
@@ -76,27 +72,61 @@ serve::Sentinel::Hooks ServingHost::sentinel_hooks() {
   };
 }
 
-void ServingHost::track_requests(MessageReader& reader, Connection& connection, bool as_accepted) {
+void ServingHost::follow_standing() {
+  // The phase is read first: the supervisor allows the ports before it moves the phase on.
+  const serve::Phase phase = registry_.process().phase();
+  for_each_port(&ServedPort::accept_if_allowed);
+  if (phase <= serve::Phase::kServing || std::exchange(was_told_to_leave_, true)) return;
+  if (on_told_to_leave_) realm_.enter(on_told_to_leave_, phase == serve::Phase::kRetiring);
+}
+
+void ServingHost::leave_for_good() {
+  const bool is_first = registry_.process().enter(serve::Phase::kExiting);
+  registry_.evacuate(std::bind_front(&serve::Membership::send_overflow, &membership_));
+  if (is_first) membership_.announce(serve::Progress::kExiting);
+}
+
+void ServingHost::add_port(runtime::ResourceId id) {
+  ports_.push_back(id);
+  if (ports_.size() == 1 && !membership_.settings().wait_ready) sentinel_.ready_after_this_round();
+}
+
+void ServingHost::remove_port(runtime::ResourceId id) {
+  std::erase(ports_, id);
+  // A program that listened only to find a free port has not started.
+  if (ports_.empty() && !membership_.settings().wait_ready) sentinel_.cancel_readiness();
+}
+
+void ServingHost::for_each_port(void (ServedPort::*step)()) {
+  // A copy: a step runs scripts, which may open and close ports.
+  for (const runtime::ResourceId id : std::vector(ports_)) {
+    if (auto* port = dynamic_cast<ServedPort*>(realm_.resources().find(id))) (port->*step)();
+  }
+}
+
+std::tuple<bool, uint32_t, double> ServingHost::track_requests(MessageReader& reader,
+                                                               Connection& connection,
+                                                               bool as_accepted) {
   const io::Stream& stream = connection.stream();
   std::shared_ptr<serve::TrackedConnection> tracked = registry_.find(stream.fd());
-  if (!tracked) return;
+  if (!tracked) return {};
+  const bool is_shared = tracked->port().id >= 0;
+  const serve::History history = tracked->history();
   // Only the socket goes to another loop, so nothing else may hold any of the connection's state.
   const bool movable = as_accepted && tracked->port().http && reader.is_attached_to(connection) &&
                        typeid(stream) == typeid(io::FdStream) &&
                        stream.bytes_read() + stream.bytes_written() == 0;
   reader.track(std::make_unique<RequestTracker>(sentinel_, registry_.loop_record(),
                                                 std::move(tracked), movable));
+  return {movable && is_shared, history.requests,
+          std::max<double>(sentinel_.time() - history.quiet_since, 0)};
 }
 
 void ServingHost::collect_from_sentinel() {
   for (const std::shared_ptr<serve::TrackedConnection>& tracked : registry_.take_gone()) {
     if (io::Task on_gone = std::exchange(tracked->on_gone, nullptr)) on_gone();
   }
-  std::erase_if(ports_, [&](runtime::ResourceId id) { return !realm_.resources().find(id); });
-  // A copy: admitting a connection runs scripts, which may open and close ports.
-  for (const runtime::ResourceId id : std::vector(ports_)) {
-    if (auto* port = dynamic_cast<ServedPort*>(realm_.resources().find(id))) port->admit_parked();
-  }
+  for_each_port(&ServedPort::admit_parked);
 }
 
 void ServingHost::sample_heap() {

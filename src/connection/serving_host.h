@@ -8,6 +8,7 @@ namespace gyre::connection {
 
 class Connection;
 class MessageReader;
+class ServedPort;
 
 // Joins the main thread's realm to src/serve, which knows nothing of V8: it owns the sentinel, and
 // does on the loop's thread what the sentinel asks for. It lasts until the process ends.
@@ -29,15 +30,22 @@ class ServingHost {
   void on_told_to_leave(runtime::CallbackOf<bool> listener) {
     on_told_to_leave_ = std::move(listener);
   }
-  // The ports to ask when connections have been parked.
-  void add_port(runtime::ResourceId id) { ports_.push_back(id); }
+  // From either thread, as the process ends: gives every idle connection to its successor.
+  void leave_for_good();
+  // For a port that has begun, or has ceased, to listen.
+  void add_port(runtime::ResourceId id);
+  void remove_port(runtime::ResourceId id);
   // Shows a connection's requests to the sentinel. The connection may move to another loop only if
-  // it is `as_accepted`, by the server that reads it.
-  void track_requests(MessageReader& reader, Connection& connection, bool as_accepted);
+  // it is `as_accepted`, by the server that reads it. Returns whether it can, how many requests it
+  // has had in other loops, and for how long it has been quiet.
+  std::tuple<bool, uint32_t, double> track_requests(MessageReader& reader, Connection& connection,
+                                                    bool as_accepted);
 
  private:
   void post(io::Task task) { mailbox_->post(std::move(task)); }
   void collect_from_sentinel();
+  void follow_standing();
+  void for_each_port(void (ServedPort::*step)());
   void sample_heap();
   void capture_stack();
   serve::StallWatchdog::Hooks watchdog_hooks();
@@ -47,6 +55,7 @@ class ServingHost {
   serve::Membership& membership_;
   const std::shared_ptr<io::Mailbox> mailbox_;
   runtime::CallbackOf<bool> on_told_to_leave_;
+  bool was_told_to_leave_ = false;
   std::vector<runtime::ResourceId> ports_;
   serve::ConnectionRegistry registry_;
   serve::StallWatchdog watchdog_;

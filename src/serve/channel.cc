@@ -1,5 +1,6 @@
 #include "serve/channel.h"
 
+#include <sys/mman.h>
 #include <sys/socket.h>
 
 #include <array>
@@ -47,6 +48,22 @@ bool receive_bytes(int channel, MutableBytes message, std::vector<Fd>& descripto
   if (size > 0)
     Carried::take(header, [&](Fd received) { descriptors.push_back(std::move(received)); });
   return std::cmp_equal(size, message.size());
+}
+
+Fd make_parcel(std::string_view text) {
+  Fd parcel(memfd_create("gyre-parcel", MFD_CLOEXEC));
+  if (!parcel || !std::cmp_equal(write(parcel.get(), text.data(), text.size()), text.size()))
+    return {};
+  return parcel;
+}
+
+Result<std::string> read_parcel(const Fd& parcel) {
+  const off_t size = lseek(parcel.get(), 0, SEEK_END);
+  std::string text(std::max<off_t>(size, 0), '\0');
+  if (size < 0 || pread(parcel.get(), text.data(), text.size(), 0) != size) {
+    return io::system_error(errno, "pread");
+  }
+  return text;
 }
 
 }  // namespace gyre::serve

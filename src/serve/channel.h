@@ -18,6 +18,10 @@ Result<std::pair<Fd, Fd>> open_channel();
 bool send_bytes(int channel, Bytes message, std::span<const int> descriptors, int flags);
 bool receive_bytes(int channel, MutableBytes message, std::vector<Fd>& descriptors, int flags);
 
+// Text of any length, as a descriptor to send with a message. Empty on failure, and errno says why.
+Fd make_parcel(std::string_view text);
+Result<std::string> read_parcel(const Fd& parcel);
+
 template <class T>
   requires std::is_trivially_copyable_v<T>
 MutableBytes bytes_of(T& message) {

@@ -1,6 +1,7 @@
 #include "serve/loop_table.h"
 
 #include <sys/mman.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -34,10 +35,16 @@ void LoopRecord::count_request(Millis latency) {
   if (latency > 0) latency_ms += latency;
 }
 
-bool ProcessRecord::change(std::initializer_list<Phase> from, Phase to) {
+bool FileIdentity::is_at(const char* path) const {
+  struct stat status{};
+  return inode != 0 && lstat(path, &status) == 0 && status.st_ino == inode &&
+         status.st_dev == device && S_ISSOCK(status.st_mode);
+}
+
+bool ProcessRecord::enter(Phase phase) {
   Phase seen = phase_;
-  while (std::ranges::contains(from, seen)) {
-    if (phase_.compare_exchange_weak(seen, to)) return true;
+  while (seen != Phase::kGone && seen < phase) {
+    if (phase_.compare_exchange_weak(seen, phase)) return true;
   }
   return false;
 }
@@ -47,23 +54,35 @@ Result<std::unique_ptr<LoopTable>> LoopTable::create(int loops) {
   if (!memory || ftruncate(memory.get(), sizeof(Page)) < 0) {
     return io::system_error(errno, "memfd_create");
   }
-  return join(std::move(memory), loops);
+  std::unique_ptr<LoopTable> table = GYRE_TRY(join(std::move(memory)));
+  table->set_loop_count(loops);
+  return table;
 }
 
-Result<std::unique_ptr<LoopTable>> LoopTable::join(Fd memory, int loops) {
+Result<std::unique_ptr<LoopTable>> LoopTable::join(Fd memory) {
   void* page = mmap(nullptr, sizeof(Page), PROT_READ | PROT_WRITE, MAP_SHARED, memory.get(), 0);
   if (page == MAP_FAILED) return io::system_error(errno, "mmap");
-  return std::unique_ptr<LoopTable>(
-      new LoopTable(std::move(memory), static_cast<Page*>(page), loops));
+  return std::unique_ptr<LoopTable>(new LoopTable(std::move(memory), static_cast<Page*>(page)));
 }
 
 LoopTable::~LoopTable() { munmap(page_, sizeof(Page)); }
+
+ProcessRecord* LoopTable::occupy(int loop) {
+  const auto record = std::ranges::find(page_->processes, Phase::kGone, &ProcessRecord::phase);
+  if (record == page_->processes.end()) return nullptr;
+  std::construct_at(record);
+  record->loop = loop;
+  record->phase_ = Phase::kStarting;
+  page_->process_count =
+      std::max<size_t>(page_->process_count, record - page_->processes.begin() + 1);
+  return record;
+}
 
 const ProcessRecord* LoopTable::process_of(int loop) const {
   const ProcessRecord* found = nullptr;
   for (const ProcessRecord& process : processes()) {
     const Phase phase = process.phase();
-    if (phase == Phase::kVacant || process.loop != loop) continue;
+    if (phase == Phase::kGone || process.loop != loop) continue;
     if (phase == Phase::kServing) return &process;
     found = &process;
   }
@@ -80,7 +99,7 @@ const ProcessRecord* LoopTable::with_room(int port, const ProcessRecord* except)
 
 double LoopTable::expected_wait(const ProcessRecord& process, double request_ms) const {
   return static_cast<double>(process.in_callback) +
-         (process.backlog + loops()[process.loop].queued) * request_ms;
+         (process.backlog + loop(process.loop).queued) * request_ms;
 }
 
 const ProcessRecord* LoopTable::soonest(int port, const ProcessRecord& from) const {

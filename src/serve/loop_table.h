@@ -6,12 +6,12 @@
 
 #include <array>
 #include <atomic>
-#include <initializer_list>
 #include <memory>
 #include <span>
 
 #include "base/fd.h"
 #include "base/result.h"
+#include "serve/phase.h"
 #include "serve/settings.h"
 
 namespace gyre::serve {
@@ -19,7 +19,6 @@ namespace gyre::serve {
 // The upper bounds of the latency buckets. One more bucket takes the rest.
 constexpr auto kLatencyBounds =
     std::to_array<Millis>({5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10'000});
-constexpr int kMostPorts = 64;
 
 using Counter = std::atomic<uint64_t>;
 
@@ -39,38 +38,43 @@ struct alignas(64) LoopRecord {
   std::atomic<int> queued;  // Connections that other processes have passed and it has not read.
 };
 
-enum class Phase {
-  kVacant,    // No process has this record.
-  kStarting,  // The application is loading.
-  kServing,
-  kRetiring,  // It is leaving, and other processes take over its connections.
-  kDraining,  // It is leaving, and its connections end with it.
+// Of the whole server.
+struct Totals {
+  Counter reloads;
+  Counter failed_reloads;
+};
+
+// Of the file of one of the supervisor's Unix sockets. The inode is 0 if there is none.
+struct FileIdentity {
+  bool is_at(const char* path) const;
+
+  std::atomic<uint64_t> device;
+  std::atomic<uint64_t> inode;
 };
 
 // The state of one process. During a reload, a loop has two: the old and the new.
 class alignas(64) ProcessRecord {
  public:
   Phase phase() const { return phase_; }
-  bool takes(int port) const { return phase() == Phase::kServing && (ports >> port & 1) != 0; }
-
-  // The supervisor, the loop and its sentinel may all change the phase at the same moment. So each
-  // change is a compare-and-swap from the phases that allow it, and says whether it happened.
-  bool occupy() { return change({Phase::kVacant}, Phase::kStarting); }
-  bool begin_serving() { return change({Phase::kStarting}, Phase::kServing); }
-  // `how` is kRetiring or kDraining. A process that is already leaving goes on as it began.
-  bool begin_leaving(Phase how) { return change({Phase::kStarting, Phase::kServing}, how); }
-  // For when the whole server stops, and no process is left to take over.
-  bool drain_instead_of_retiring() { return change({Phase::kRetiring}, Phase::kDraining); }
-  // Once the process has ended.
-  bool vacate() {
-    return change({Phase::kStarting, Phase::kServing, Phase::kRetiring, Phase::kDraining},
-                  Phase::kVacant);
+  // Whether other loops may pass it connections.
+  bool takes(int port) const { return phase() == Phase::kServing && (ports & bit_of(port)) != 0; }
+  bool reads_queue(int port) const {
+    return phase() != Phase::kGone && phase() != Phase::kRetiring && phase() != Phase::kExiting &&
+           (ports & bit_of(port)) != 0;
   }
+
+  // The supervisor decides the phase, but the process says at once that it is exiting. So this is a
+  // compare-and-swap, which fails if the phase is already as late, or the process has gone.
+  bool enter(Phase phase);
+  void vacate() { phase_ = Phase::kGone; }
 
   std::atomic<int> loop;  // Which of the N loops it runs.
   std::atomic<int> pid;
   std::atomic<bool> listening;
-  std::atomic<uint64_t> ports;  // A bit for each of the supervisor's ports that it listens on.
+  std::atomic<Ports> allowed;    // Those from which the supervisor lets it take connections.
+  std::atomic<Ports> ports;      // Those from which it does.
+  std::atomic<bool> has_worked;  // It has had a connection.
+  std::atomic<bool> paused;      // In a debugger.
   std::atomic<int> connections;
   std::atomic<uint64_t> heap_bytes;
   std::atomic<int> in_flight;  // Requests that have begun, and whose responses have not ended.
@@ -86,7 +90,7 @@ class alignas(64) ProcessRecord {
   std::atomic<Millis> delay;  // The longest time in the last second without a look for events.
 
  private:
-  bool change(std::initializer_list<Phase> from, Phase to);
+  friend class LoopTable;
 
   std::atomic<Phase> phase_;
 };
@@ -95,20 +99,30 @@ class LoopTable {
  public:
   static Result<std::unique_ptr<LoopTable>> create(int loops);
   // `memory` is another process's fd().
-  static Result<std::unique_ptr<LoopTable>> join(Fd memory, int loops);
+  static Result<std::unique_ptr<LoopTable>> join(Fd memory);
   LoopTable(const LoopTable&) = delete;
   ~LoopTable();
 
   int fd() const { return memory_.get(); }
-  std::span<LoopRecord> loops() const { return std::span(page_->loops).first(loops_); }
+  // The number changes when the server is scaled.
+  std::span<LoopRecord> loops() const { return std::span(page_->loops).first(page_->loop_count); }
+  // Also for a loop that is being added or removed, and so is not among loops().
+  LoopRecord& loop(int index) const { return page_->loops[index]; }
+  std::span<LoopRecord> all_loops() const { return page_->loops; }
+  void set_loop_count(int loops) { page_->loop_count = loops; }
+  Totals& totals() const { return page_->totals; }
+  std::span<FileIdentity> socket_files() const { return page_->socket_files; }
   std::span<ProcessRecord> processes() const {
-    return std::span(page_->processes).first(loops_ * kProcessesPerLoop);
+    return std::span(page_->processes).first(page_->process_count);
   }
+  // A record for a process that is starting, or null if there is none left. Only one thread calls
+  // it.
+  ProcessRecord* occupy(int loop);
   // The process that serves a loop, or else one that is starting or leaving, or null.
   const ProcessRecord* process_of(int loop) const;
 
   int load(const ProcessRecord& process) const {
-    return process.connections + loops()[process.loop].queued;
+    return process.connections + loop(process.loop).queued;
   }
   // The least loaded process that listens on `port` and is not behind, or null.
   const ProcessRecord* with_room(int port, const ProcessRecord* except = nullptr) const;
@@ -119,20 +133,22 @@ class LoopTable {
   const ProcessRecord* soonest(int port, const ProcessRecord& from) const;
 
  private:
-  // Room for loops that are still draining after earlier reloads.
-  static constexpr size_t kProcessesPerLoop = 4;
+  // With room for loops that are still draining after earlier reloads. Unused pages cost nothing.
+  static constexpr size_t kMostProcesses = 4096;
 
   struct Page {
+    std::atomic<int> loop_count;
+    std::atomic<size_t> process_count;  // The most that there have been at once.
+    Totals totals;
+    std::array<FileIdentity, kMostPorts> socket_files;
     std::array<LoopRecord, kMostLoops> loops;
-    std::array<ProcessRecord, kMostLoops * kProcessesPerLoop> processes;
+    std::array<ProcessRecord, kMostProcesses> processes;
   };
 
-  LoopTable(Fd memory, Page* page, size_t loops)
-      : memory_(std::move(memory)), page_(page), loops_(loops) {}
+  LoopTable(Fd memory, Page* page) : memory_(std::move(memory)), page_(page) {}
 
   Fd memory_;
   Page* page_;
-  size_t loops_;
 };
 
 }  // namespace gyre::serve

@@ -1,6 +1,7 @@
 #pragma once
 
-// What a loop says to its supervisor. Both are the same executable, so messages are plain structs.
+// What a loop and its supervisor say to each other. Both are the same executable, so messages are
+// plain structs.
 
 #include <algorithm>
 #include <array>
@@ -15,6 +16,7 @@ namespace gyre::serve {
 constexpr const char* kLoopVariable = "GYRE_SUPERVISED";
 constexpr int kControlFd = 3;
 constexpr int kTableFd = 4;
+constexpr int kOrdersFd = 5;
 
 // Text that is cut to fit.
 template <size_t kRoom>
@@ -49,7 +51,8 @@ struct PortRequest {
   int ordinal = 0;
 };
 
-// Random, and the same in every loop, so that each can resume the TLS sessions of the others.
+// Random, and the same in every loop of a generation, so that each can resume the TLS sessions of
+// the others.
 using PortSecret = std::array<uint8_t, 48>;
 
 // Sent with descriptors: the socket, the reading end of this loop's queue, and the writing end of
@@ -63,6 +66,44 @@ struct PortRelease {
   int port = 0;
 };
 
-using LoopMessage = std::variant<PortRequest, PortRelease, Stall>;
+enum class Progress {
+  kReady,
+  kSettled,   // Nothing but its servers keeps it running.
+  kDraining,  // It has been sent SIGTERM.
+  kExiting,
+};
+
+// What goes with a connection from one process to another, so that its limits carry on.
+struct History {
+  bool was_admitted = false;  // It has its place under a server's maxConnections.
+  uint32_t requests = 0;
+  Millis quiet_since = 0;  // The last response, or else when it was admitted.
+};
+
+// Sent with a connection that did not fit in the queue of a loop that is exiting.
+struct Overflow {
+  int port = 0;
+  History history;
+};
+
+// These three are sent with a parcel: see serve/channel.h.
+struct News {};
+struct Question {
+  int id = 0;
+};
+struct Answer {
+  int id = 0;
+};
+
+using LoopMessage = std::variant<PortRequest, PortRelease, Progress, Overflow, Stall, Answer, News>;
+
+// Sent with the writing end of every loop's queue, when loops are added.
+struct MoreQueues {
+  int port = 0;
+};
+
+// These have a socket of their own, which the sentinel reads, since the loop waits on the control
+// socket for a PortGrant.
+using Order = std::variant<MoreQueues, Question>;
 
 }  // namespace gyre::serve

@@ -7,22 +7,28 @@
 
 namespace gyre::serve {
 
-bool enqueue(int writer, LoopRecord& loop, int connection) {
+void QueueWriters::extend(std::span<Fd> all) {
+  for (int loop = count_; loop < kMostLoops && std::cmp_less(loop, all.size()); count_ = ++loop) {
+    writers_[loop] = std::move(all[loop]);
+  }
+}
+
+bool enqueue(int writer, LoopRecord& loop, int connection, History history) {
   loop.queued++;
-  if (send_bytes(writer, as_bytes("c"), {&connection, 1}, MSG_DONTWAIT)) return true;
+  if (send_bytes(writer, bytes_of(history), {&connection, 1}, MSG_DONTWAIT)) return true;
   loop.queued--;
   return false;
 }
 
-Fd dequeue(int reader, LoopRecord& loop) {
+Passed dequeue(int reader, LoopRecord& loop) {
   // At the limit on descriptors, recvmsg() would close the connection. So first see that one is
   // free.
   if (!io::duplicate(reader)) return {};
-  char mark = 0;
+  History history;
   std::vector<Fd> connection;
-  if (!receive_bytes(reader, bytes_of(mark), connection, MSG_DONTWAIT)) return {};
+  if (!receive_bytes(reader, bytes_of(history), connection, MSG_DONTWAIT)) return {};
   loop.queued--;
-  return connection.empty() ? Fd() : std::move(connection.front());
+  return {connection.empty() ? Fd() : std::move(connection.front()), history};
 }
 
 Fd accept_from(int listener) {

@@ -5,13 +5,34 @@
 // outlasts the loop's process.
 
 #include "serve/loop_table.h"
+#include "serve/protocol.h"
 
 namespace gyre::serve {
 
+struct Passed {
+  explicit operator bool() const { return static_cast<bool>(socket); }
+
+  Fd socket;
+  History history;
+};
+
+// The writing end of each loop's queue for one port. One thread may add while others read.
+class QueueWriters {
+ public:
+  // Takes those of `all` that it lacks.
+  void extend(std::span<Fd> all);
+  // -1 if it has not come yet, which enqueue() takes for a full queue.
+  int of(int loop) const { return loop < count_ ? writers_[loop].get() : -1; }
+
+ private:
+  std::array<Fd, kMostLoops> writers_;
+  std::atomic<int> count_ = 0;
+};
+
 // Leaves `connection` open. False if the queue is full.
-bool enqueue(int writer, LoopRecord& loop, int connection);
+bool enqueue(int writer, LoopRecord& loop, int connection, History history = {});
 // Nothing if the queue is empty, or if this process has no descriptor to spare.
-Fd dequeue(int reader, LoopRecord& loop);
+Passed dequeue(int reader, LoopRecord& loop);
 
 // Never blocks. Nothing if none is waiting.
 Fd accept_from(int listener);

@@ -20,12 +20,14 @@ constexpr int kMostLoops = 128;
 
 // What the flags ask for. A time of 0 means off.
 struct Settings {
-  int loops = 0;  // With 0, there is no supervisor.
+  int loops = 0;  // At the start. With 0, there is no supervisor.
   bool sticky = false;
   Millis shed = 0;
   Millis watchdog = 0;
   Millis watchdog_kill = 0;
   Millis drain = 25'000;
+  bool wait_ready = false;
+  std::optional<Millis> start_timeout;
   std::optional<io::Address> metrics;
 
   bool wanted() const { return loops > 0 || shed > 0 || watchdog > 0 || metrics; }

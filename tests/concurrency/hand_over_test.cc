@@ -33,7 +33,7 @@ class Process {
   Process(LoopTable& table, int loop, std::shared_ptr<ListeningPort> port, Runs& runs)
       : port_(std::move(port)),
         runs_(runs),
-        registry_({.loops = kLoops}, table, take_record(table, loop), poller_.get(), [] {}) {}
+        registry_({.loops = kLoops}, table, *table.occupy(loop), poller_.get(), [] {}) {}
 
   void run_loop(const std::stop_token& stop) {
     registry_.open_port(port_);
@@ -49,8 +49,9 @@ class Process {
     for (const auto& tracked : registry_.take_gone()) {
       if (io::Task on_gone = std::exchange(tracked->on_gone, nullptr)) on_gone();
     }
-    for (Fd& parked : registry_.take_parked(*port_)) admit(std::move(parked));
-    if (Fd queued = dequeue(port_->queue.get(), registry_.loop_record())) admit(std::move(queued));
+    for (Passed& parked : registry_.take_parked(*port_)) admit(std::move(parked.socket));
+    if (Passed queued = dequeue(port_->queue.get(), registry_.loop_record()))
+      admit(std::move(queued.socket));
     std::array<epoll_event, 16> events;
     const int count = epoll_wait(poller_.get(), events.data(), events.size(), 0);
     for (int i = 0; i < count; i++) serve(events[i].data.fd);
@@ -85,11 +86,6 @@ class Process {
     Fd socket;
     std::shared_ptr<TrackedConnection> tracked;
   };
-
-  static ProcessRecord& take_record(LoopTable& table, int loop) {
-    table.processes()[loop].loop = loop;
-    return table.processes()[loop];
-  }
 
   void admit(Fd socket) {
     const int fd = socket.get();
@@ -135,7 +131,7 @@ void run_client(int client, LoopTable& table, const ListeningPort& port, Runs& r
     if (!socket) {
       auto [near, far] = *open_channel();
       const int loop = number % kLoops;
-      ASSERT_TRUE(enqueue(port.queue_writers[loop].get(), table.loops()[loop], far.get()));
+      ASSERT_TRUE(enqueue(port.queue_writers.of(loop), table.loops()[loop], far.get()));
       socket = std::move(near);
     }
     send_number(socket.get(), number);
@@ -154,11 +150,13 @@ TEST(HandOver, EveryRequestIsRunOnceOrRefused) {
   const std::unique_ptr<LoopTable> table = *LoopTable::create(kLoops);
   const std::array ports{std::make_shared<ListeningPort>(0, true),
                          std::make_shared<ListeningPort>(0, true)};
+  std::array<std::vector<Fd>, kLoops> writers;
   for (const auto& owner : ports) {
     auto [writer, reader] = *open_channel();
     owner->queue = std::move(reader);
-    for (const auto& port : ports) port->queue_writers.emplace_back(dup(writer.get()));
+    for (std::vector<Fd>& copies : writers) copies.emplace_back(dup(writer.get()));
   }
+  for (int loop = 0; loop < kLoops; loop++) ports[loop]->queue_writers.extend(writers[loop]);
   Runs runs{};
   Runs refusals{};
   std::array<Process, kLoops> processes{{{*table, 0, ports[0], runs}, {*table, 1, ports[1], runs}}};

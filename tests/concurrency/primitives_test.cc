@@ -34,13 +34,14 @@ TEST(ThreadAffinityDeathTest, AbortsOnASecondThread) {
   EXPECT_DEATH(std::jthread([&] { affinity.check(); }), "is_on_its_own_thread");
 }
 
-// The sentinel finds that the process serves, while the supervisor and the loop both end it.
+// The supervisor lets the process serve, while its loop and its sentinel both end it.
 TEST(ProcessRecord, OnlyOneOfTwoRacingDismissalsWinsAndNothingUndoesIt) {
   constexpr size_t kRaces = 500;
-  std::array<ProcessRecord, kRaces> processes{};
-  std::array<bool, kRaces> retired{};
-  std::array<bool, kRaces> drained{};
-  for (ProcessRecord& process : processes) process.occupy();
+  const auto table = *serve::LoopTable::create(1);
+  for (size_t i = 0; i < kRaces; i++) ASSERT_NE(table->occupy(0), nullptr);
+  const std::span<ProcessRecord> processes = table->processes();
+  std::array<bool, kRaces> by_loop{};
+  std::array<bool, kRaces> by_sentinel{};
   std::barrier start(3);
   const auto race = [&](auto change) {
     return std::jthread([&start, change] {
@@ -52,13 +53,13 @@ TEST(ProcessRecord, OnlyOneOfTwoRacingDismissalsWinsAndNothingUndoesIt) {
   };
   {
     const std::array threads{
-        race([&](size_t i) { processes[i].begin_serving(); }),
-        race([&](size_t i) { retired[i] = processes[i].begin_leaving(Phase::kRetiring); }),
-        race([&](size_t i) { drained[i] = processes[i].begin_leaving(Phase::kDraining); })};
+        race([&](size_t i) { processes[i].enter(Phase::kServing); }),
+        race([&](size_t i) { by_loop[i] = processes[i].enter(Phase::kExiting); }),
+        race([&](size_t i) { by_sentinel[i] = processes[i].enter(Phase::kExiting); })};
   }
   for (size_t i = 0; i < kRaces; i++) {
-    ASSERT_NE(retired[i], drained[i]);
-    ASSERT_EQ(processes[i].phase(), retired[i] ? Phase::kRetiring : Phase::kDraining);
+    ASSERT_NE(by_loop[i], by_sentinel[i]);
+    ASSERT_EQ(processes[i].phase(), Phase::kExiting);
   }
 }
 

@@ -19,15 +19,15 @@ class Supervised : public testing::Test {
 
   // A process for `loop` that serves port 0.
   ProcessRecord& serve(int loop) {
-    ProcessRecord& process = table_->processes()[used_++];
-    process.loop = loop;
+    ProcessRecord& process = *table_->occupy(loop);
     process.ports = 1;
-    EXPECT_TRUE(process.occupy() && process.begin_serving());
+    EXPECT_TRUE(process.enter(kServing));
     return process;
   }
 
   int obtain(int ordinal = 0) {
-    return ports_.obtain({.address = *io::Address::from_ip("127.0.0.1", 0), .ordinal = ordinal});
+    return ports_.obtain({.address = *io::Address::from_ip("127.0.0.1", 0), .ordinal = ordinal},
+                         ".");
   }
 
   // Queues a connection for `loop`, and returns its other end.
@@ -42,7 +42,6 @@ class Supervised : public testing::Test {
 
   const std::unique_ptr<LoopTable> table_ = *LoopTable::create(kLoops);
   SharedPorts ports_{*table_};
-  size_t used_ = 0;
 };
 
 bool is_closed_by_peer(const Fd& socket) {
@@ -50,39 +49,24 @@ bool is_closed_by_peer(const Fd& socket) {
   return recv(socket.get(), &byte, 1, MSG_DONTWAIT) == 0;
 }
 
-TEST(ProcessRecord, ChangesPhaseOnlyAsAllowed) {
-  struct Change {
-    bool (*apply)(ProcessRecord&);
-    std::vector<Phase> from;
-    Phase to;
-  };
-  const Change changes[] = {
-      {[](ProcessRecord& it) { return it.occupy(); }, {kVacant}, kStarting},
-      {[](ProcessRecord& it) { return it.begin_serving(); }, {kStarting}, kServing},
-      {[](ProcessRecord& it) { return it.begin_leaving(kRetiring); },
-       {kStarting, kServing},
-       kRetiring},
-      {[](ProcessRecord& it) { return it.begin_leaving(kDraining); },
-       {kStarting, kServing},
-       kDraining},
-      {[](ProcessRecord& it) { return it.drain_instead_of_retiring(); }, {kRetiring}, kDraining},
-      {[](ProcessRecord& it) { return it.vacate(); },
-       {kStarting, kServing, kRetiring, kDraining},
-       kVacant},
-  };
+TEST_F(Supervised, APhaseOnlyMovesOn) {
   std::minstd_rand random(1);  // NOLINT(bugprone-random-generator-seed)
-  ProcessRecord process{};
-  for (int step = 0; step < 2000; step++) {
-    const Change& change = changes[random() % std::size(changes)];
-    const Phase before = process.phase();
-    const bool is_allowed = std::ranges::contains(change.from, before);
-    ASSERT_EQ(change.apply(process), is_allowed);
-    ASSERT_EQ(process.phase(), is_allowed ? change.to : before);
+  for (int life = 0; life < 200; life++) {
+    ProcessRecord& process = *table_->occupy(0);
+    for (int step = 0; step < 5; step++) {
+      const Phase before = process.phase();
+      const auto wanted = static_cast<Phase>(random() % 7);
+      ASSERT_EQ(process.enter(wanted), wanted > before);
+      ASSERT_EQ(process.phase(), std::max(before, wanted));
+    }
+    process.vacate();
+    ASSERT_FALSE(process.enter(kServing));
   }
+  EXPECT_EQ(table_->processes().size(), 1U);
 }
 
 TEST_F(Supervised, AnotherMappingSeesTheSameTable) {
-  const auto other = *LoopTable::join(Fd(dup(table_->fd())), kLoops);
+  const auto other = *LoopTable::join(Fd(dup(table_->fd())));
   serve(2).pid = 42;
   ASSERT_NE(other->process_of(2), nullptr);
   EXPECT_EQ(other->process_of(2)->pid, 42);
@@ -91,10 +75,10 @@ TEST_F(Supervised, AnotherMappingSeesTheSameTable) {
 
 TEST_F(Supervised, ALoopIsRepresentedByTheProcessThatServes) {
   ProcessRecord& old = serve(0);
-  old.begin_leaving(kRetiring);
+  old.enter(kRetiring);
   EXPECT_EQ(table_->process_of(0), &old);
   const ProcessRecord& fresh = serve(0);
-  serve(0).begin_leaving(kDraining);
+  serve(0).enter(kDraining);
   EXPECT_EQ(table_->process_of(0), &fresh);
 }
 
@@ -107,7 +91,7 @@ TEST_F(Supervised, ANewConnectionGoesToTheLeastLoadedProcessThatCanTakeIt) {
   table_->loops()[0].queued = 11;
   EXPECT_EQ(table_->with_room(0), processes[1]);
   processes[0]->behind = true;
-  processes[1]->begin_leaving(kDraining);
+  processes[1]->enter(kDraining);
   processes[2]->ports = 0;
   EXPECT_EQ(table_->with_room(0), processes[3]);
 }
@@ -143,10 +127,11 @@ TEST_F(Supervised, TheSameRequestGetsTheSamePortAndSecret) {
   ASSERT_GE(first, 0);
   ASSERT_GE(second, 0);
   EXPECT_NE(first, second);
-  EXPECT_NE(ports_.secret(first), ports_.secret(second));
-  const PortSecret secret = ports_.secret(first);
+  EXPECT_NE(ports_.secret(first, 1), ports_.secret(second, 1));
+  const PortSecret secret = ports_.secret(first, 1);
   EXPECT_EQ(obtain(), first);
-  EXPECT_EQ(ports_.secret(first), secret);
+  EXPECT_EQ(ports_.secret(first, 1), secret);
+  EXPECT_NE(ports_.secret(first, 2), secret);
 }
 
 TEST_F(Supervised, AQueueKeepsItsOrder) {
@@ -165,20 +150,51 @@ TEST_F(Supervised, AQueueKeepsItsOrder) {
 TEST_F(Supervised, ConnectionsForALoopThatIsDownWaitUntilAnotherHasRoom) {
   ASSERT_EQ(obtain(), 0);
   const std::array clients{connect(0, 0), connect(0, 0), connect(0, 3)};
-  ports_.move_stranded();
+  ports_.move_stranded(false);
   EXPECT_EQ(queued(0), 2);
   serve(1);
   serve(2);
   serve(3).behind = true;
-  ports_.move_stranded();
+  ports_.move_stranded(false);
   EXPECT_EQ((std::array{queued(0), queued(1), queued(2), queued(3)}), (std::array{0, 1, 1, 1}));
   EXPECT_TRUE(std::ranges::none_of(clients, is_closed_by_peer));
+}
+
+TEST_F(Supervised, StickyConnectionsMoveOnlyFromALoopThatIsScaledAway) {
+  ASSERT_EQ(obtain(), 0);
+  serve(0);
+  const std::array clients{connect(0, 1), connect(0, 3)};
+  table_->set_loop_count(2);
+  ports_.move_stranded(true);
+  EXPECT_EQ((std::array{queued(0), queued(1), queued(3)}), (std::array{1, 1, 0}));
+}
+
+TEST_F(Supervised, AHeldConnectionKeepsItsHistory) {
+  const int port = obtain();
+  auto [client, server] = *open_channel();
+  ports_.hold(port, 2, {std::move(server), {true, 7, 1234}});
+  EXPECT_TRUE(ports_.is_holding());
+  ports_.move_stranded(false);
+  EXPECT_FALSE(ports_.is_holding());
+  EXPECT_TRUE(ports_.has_waiting_clients());
+  const Passed passed = dequeue(ports_.descriptors(port, 2)[1], table_->loop(2));
+  EXPECT_EQ(passed.history.requests, 7U);
+  EXPECT_EQ(passed.history.quiet_since, 1234);
+  EXPECT_FALSE(is_closed_by_peer(client));
+}
+
+TEST(Parcel, CarriesTextOfAnyLength) {
+  for (const size_t size : {0, 1, 5'000'000}) {
+    const std::string text(size, 'x');
+    EXPECT_TRUE(read_parcel(make_parcel(text)).value_or("?") == text);
+  }
+  EXPECT_FALSE(read_parcel({}));
 }
 
 TEST_F(Supervised, ClosingAPortEndsWhatIsQueuedOnItAlone) {
   const Fd dropped = connect(obtain(0), 2);
   const Fd kept = connect(obtain(1), 2);
-  ports_.keep_only(uint64_t{1} << obtain(1));
+  ports_.keep_only(bit_of(obtain(1)), 1);
   EXPECT_TRUE(is_closed_by_peer(dropped));
   EXPECT_FALSE(is_closed_by_peer(kept));
   EXPECT_EQ(queued(2), 1);

@@ -39,6 +39,8 @@ interface Borrowing {
 }
 
 export class Borrower {
+  /** Those that listen, and those that have closed but still have connections. */
+  readonly servers = new Set<Server>();
   readonly #worker: Worker;
   readonly #asked = new Map<number, Borrowing>();
   readonly #held = new Map<number, Borrowing>();
@@ -81,6 +83,7 @@ export class Borrower {
     const announce = () => post(primary, { act: 'listening', address });
     owner.once('listening', announce);
     this.#held.set(id, borrowing);
+    if (!request.datagram) this.#follow(owner as Server);
     done({
       fd: socket.fd,
       isDealt: isDealt === true,
@@ -90,6 +93,11 @@ export class Borrower {
         if (this.#held.delete(id)) post(primary, { act: 'close', id });
       },
     });
+  }
+
+  #follow(server: Server): void {
+    for (const other of this.servers) if (!other.listening && other._connections === 0) this.servers.delete(other);
+    this.servers.add(server);
   }
 
   /** The answer leaves before any byte is read, so the primary knows whether another worker can still serve it. */

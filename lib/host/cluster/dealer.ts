@@ -37,16 +37,31 @@ export class Dealer {
   readonly #free = new Set<SocketUser>();
   readonly #waiting: StreamHandle[] = [];
   #isAccepting = true;
+  #isAllowed = true;
   #isClosed = false;
 
   /** Takes over `fd`, and removes `file` when closed. */
   constructor(fd: number, backlog: number, file: string | undefined) {
     this.listener = listen(fd, backlog, file, (stream) => {
       // The listener tries again by itself after a failure.
-      if (stream < 0) return;
-      this.#waiting.push(new StreamHandle(stream));
-      this.#deal();
+      if (stream >= 0) this.admit(stream);
     });
+  }
+
+  /** Some connection is not yet a worker's. */
+  get isBusy(): boolean {
+    return this.#waiting.length > 0 || this.#users.values().some((user) => user.onAnswer !== undefined);
+  }
+
+  admit(stream: ResourceId): void {
+    this.#waiting.push(new StreamHandle(stream));
+    this.#deal();
+  }
+
+  /** Under a supervisor, whether this loop may accept. */
+  setAllowed(isAllowed: boolean): void {
+    this.#isAllowed = isAllowed;
+    this.#deal();
   }
 
   add(user: SocketUser): void {
@@ -78,7 +93,7 @@ export class Dealer {
       this.#free.delete(user);
       this.#offer(user, connection);
     }
-    const hasRoom = this.#waiting.length < MOST_WAITING;
+    const hasRoom = this.#isAllowed && this.#waiting.length < MOST_WAITING;
     if (hasRoom === this.#isAccepting) return;
     this.#isAccepting = hasRoom;
     setAccepting(this.listener, hasRoom);

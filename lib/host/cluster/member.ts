@@ -1,5 +1,6 @@
 // A worker's side of the cluster: its start and its ways of ending.
 
+import { lazy } from '../../core/library/lazy';
 import { nextTick } from '../../core/loop/ticks';
 import { datagramSource } from '../../io/dgram/source';
 import { addListenerSource } from '../../io/net/listener';
@@ -8,6 +9,8 @@ import { cluster, primaryMembers } from './cluster';
 import { primarySockets } from './listener';
 import { onPost, post, type ToWorker } from './messages';
 import { kControls, Worker, type WorkerProcess } from './worker';
+
+const draining = lazy(() => require(import('./draining')));
 
 /** Runs before the main script of a process that cluster.fork() started. */
 export function joinCluster(): void {
@@ -49,6 +52,8 @@ export function joinCluster(): void {
     if (message.act === 'disconnect') worker[kControls].disconnect();
     else if (message.act === 'opened') borrower.onOpened(message, carried);
     else if (message.act === 'newconn') borrower.onOffer(message.id, carried);
+    else if (message.act === 'drain') draining().drain(worker, borrower.servers, message);
+    else if (message.act === 'finish') draining().finish(worker);
   });
   process.once('disconnect', () => {
     worker.emit('disconnect');

@@ -13,6 +13,7 @@ export interface ListeningAddress {
 export type ToPrimary =
   | { act: 'online' }
   | { act: 'leaving' }
+  | { act: 'drained' }
   | { act: 'open'; id: number; request: BindRequest }
   | { act: 'listening'; address: ListeningAddress }
   | { act: 'close'; id: number }
@@ -20,6 +21,9 @@ export type ToPrimary =
 
 export type ToWorker =
   | { act: 'disconnect' }
+  /** From a supervised primary. `hasHandlers` is whether it has any for SIGTERM. If not, 'finish' follows. */
+  | { act: 'drain'; limit: number; hasSuccessor: boolean; hasHandlers: boolean }
+  | { act: 'finish' }
   /** Carries the socket, unless `status` is an errno. If `isDealt`, only the primary accepts from it. */
   | { act: 'opened'; id: number; status: number; isDealt: boolean; secret?: number[] }
   /** Carries a connection, and gets an answer. */

@@ -1,12 +1,18 @@
 // The sockets that the primary holds for its workers. Each is open for as long as a worker uses it.
 
 import { errorNumber } from '../../core/errors/system';
+import { lazy } from '../../core/library/lazy';
 import { posix as path } from '../../core/path/posix';
+import { serving } from '../../core/process/serving';
 import { fs } from '../../io/fs/public';
 import { type BindRequest, fileOf, openBound } from '../../io/net/bind';
 import { fillRandomSync } from '../../native/crypto-derive';
+import { isSupervised } from '../../native/serve';
 import * as native from '../../native/socket';
 import { Dealer, type SocketUser } from './dealer';
+import type { Lease } from './supervised';
+
+const supervised = lazy(() => require(import('./supervised')));
 
 /** By what was asked for. Workers that each ask twice for port 0 share two sockets, the first and the second. */
 const sockets = new Map<string, Set<SharedSocket>>();
@@ -21,8 +27,11 @@ export class SharedSocket {
     public fd: number,
     private readonly file: string | undefined,
     readonly dealer: Dealer | undefined,
+    private readonly lease: Lease | undefined,
   ) {
-    fillRandomSync(this.secret);
+    if (lease) this.secret.set(lease.secret);
+    else fillRandomSync(this.secret);
+    lease?.open(dealer);
   }
 
   leave(user: SocketUser): void {
@@ -41,6 +50,7 @@ export class SharedSocket {
       if (this.file) fs.rmSync(this.file, { force: true });
       native.close(this.fd);
     }
+    this.lease?.close();
     this.fd = -1;
   }
 }
@@ -60,12 +70,18 @@ export function joinSocket(user: SocketUser, request: BindRequest, isDealt: bool
 
 function openSocket(key: string, request: BindRequest, isDealt: boolean): SharedSocket | number {
   const shortened = withShortPath(request);
-  const fd = request.fd === undefined ? openBound(shortened) : borrow(request, request.fd);
+  const isSupervisors = serving.active && isSupervised() && request.fd === undefined && !request.datagram;
+  const lease = isSupervisors ? supervised().lease(shortened) : undefined;
+  if (typeof lease === 'number') return lease;
+  const fd = lease?.fd ?? (request.fd === undefined ? openBound(shortened) : borrow(request, request.fd));
   if (fd < 0) return fd;
-  const file = shortened.activated ? undefined : fileOf(request);
+  const file = shortened.activated || lease ? undefined : fileOf(request);
   const dealer = isDealt ? new Dealer(fd, request.backlog ?? 0, file) : undefined;
-  if (dealer && dealer.listener < 0) return dealer.listener;
-  const socket = new SharedSocket(key, fd, file, dealer);
+  if (dealer && dealer.listener < 0) {
+    lease?.close();
+    return dealer.listener;
+  }
+  const socket = new SharedSocket(key, fd, file, dealer, lease);
   const { readableAll = false, writableAll = false } = request;
   const status = file && (readableAll || writableAll) ? native.shareFile(fd, readableAll, writableAll) : 0;
   if (status === 0) return socket;

@@ -8,7 +8,7 @@ import type { Server } from '../../io/net/server';
 import { kAdmit } from '../../io/net/symbols';
 import { close, type ResourceId } from '../../native/resource';
 import * as native from '../../native/serve';
-import type { SocketName } from '../../native/socket';
+import { type SocketName, setAccepting } from '../../native/socket';
 import { Server as HttpServer } from '../../protocols/http/server/server';
 
 const READABLE_BY_ALL = 0o444;
@@ -40,7 +40,10 @@ export class WatchedListener extends ServerListener {
     if (this.#port === 0) return 0;
     for (const other of servers) if (!other.listening && other._connections === 0) servers.delete(other);
     servers.add(server);
-    native.open(this.#port, server instanceof HttpServer, (stream) => server[kAdmit](stream));
+    const admit = (stream: ResourceId, wasAdmitted: boolean) => server[kAdmit](stream, wasAdmitted);
+    // Until the supervisor lets this loop serve, connections are for the loops that do.
+    const allow = () => this.id !== 0 && setAccepting(this.id, true);
+    if (!native.open(this.#port, server instanceof HttpServer, admit, allow)) setAccepting(this.id, false);
     return 0;
   }
 
@@ -94,29 +97,45 @@ class SupervisedListener extends WatchedListener {
  */
 const held = new Set<string>();
 
+export interface SupervisorsPort {
+  id: ResourceId;
+  fd: number;
+  /** To be called when both have been closed. */
+  release(): void;
+}
+
+/** Returns a negative errno on failure. */
+export function obtainPort(request: BindRequest): SupervisorsPort | number {
+  const { port: number, ipv6Only = false, readableAll, writableAll } = request;
+  const fileMode = (readableAll ? READABLE_BY_ALL : 0) | (writableAll ? WRITABLE_BY_ALL : 0);
+  let key = '';
+  const id = onAnyAddress(request, (address) => {
+    let ordinal = -1;
+    do key = JSON.stringify([address, number, ipv6Only, ++ordinal]);
+    while (held.has(key));
+    return native.sharedPort(address, number, ipv6Only, fileMode, ordinal);
+  });
+  const fd = id < 0 ? id : native.duplicateListener(id);
+  if (fd < 0) {
+    if (id >= 0) close(id);
+    return fd;
+  }
+  held.add(key);
+  return { id, fd, release: () => held.delete(key) };
+}
+
 export const supervisorSockets: ListenerSource = {
   // `reusePort` makes a request exclusive, but its purpose is to share the port.
   handles: (request) => request.fd === undefined && (!request.exclusive || request.reusePort === true),
 
   obtain(_server, request, done) {
-    const { port: number, ipv6Only = false, readableAll, writableAll } = request;
-    const fileMode = (readableAll ? READABLE_BY_ALL : 0) | (writableAll ? WRITABLE_BY_ALL : 0);
-    let key = '';
-    const port = onAnyAddress(request, (address) => {
-      let ordinal = -1;
-      do key = JSON.stringify([address, number, ipv6Only, ++ordinal]);
-      while (held.has(key));
-      return native.sharedPort(address, number, ipv6Only, fileMode, ordinal);
-    });
-    const fd = port < 0 ? port : native.duplicateListener(port);
-    if (fd < 0) {
-      if (port >= 0) close(port);
-      done(fd);
+    const port = obtainPort(request);
+    if (typeof port === 'number') {
+      done(port);
       return;
     }
-    const listener = new SupervisedListener(fd, port);
-    held.add(key);
-    listener.onClose = () => held.delete(key);
+    const listener = new SupervisedListener(port.fd, port.id);
+    listener.onClose = port.release;
     done(listener);
   },
 };

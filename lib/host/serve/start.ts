@@ -5,13 +5,16 @@ import { addListenerSource, ownSockets } from '../../io/net/listener';
 import * as native from '../../native/serve';
 import { interceptSignal } from '../process/signals';
 import { leave } from './leave';
-import { supervisorSockets, WatchedListener } from './listener';
+import { servers, supervisorSockets, WatchedListener } from './listener';
+import { offerSend, watchForSettling } from './readiness';
 
 export function startServing(): void {
   serving.active = true;
   addListenerSource(ownSockets(WatchedListener));
   if (!native.isSupervised()) return;
   addListenerSource(supervisorSockets);
+  if (native.waitsForReady()) offerSend();
+  watchForSettling(servers);
   // A service manager may send SIGTERM to every process, and not only to the supervisor.
   const stopIntercepting = interceptSignal('SIGTERM', native.beginDraining);
   native.onToldToLeave((hasSuccessor) => leave(hasSuccessor, stopIntercepting));

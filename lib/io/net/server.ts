@@ -14,7 +14,7 @@ import { type AddressInfo, readEndpoint, toAddressInfo } from './address';
 import type { BindRequest } from './bind';
 import { checkBlockList } from './block-list';
 import type { AddressFilter } from './dialer';
-import { type DrainableConnection, type DrainableSession, kConnections, kSessions } from './drain';
+import { type DrainableConnection, type DrainableSession, kConnections, type kDrainable, kSessions } from './drain';
 import { ERR_SERVER_ALREADY_LISTEN, ERR_SERVER_NOT_RUNNING, listenError } from './errors';
 import { toSeconds } from './handle';
 import { type ListenOptions, resolveHost, sourceOf, toBacklog, toBindRequest } from './listen-options';
@@ -61,7 +61,7 @@ class ServerMembers extends EventEmitter {
   declare [kPath]: string | undefined;
   declare [kReferenced]: boolean;
   declare [kConnections]?: ReadonlySet<DrainableConnection>;
-  declare [kSessions]?: ReadonlySet<DrainableSession>;
+  declare [kSessions]?: ReadonlySet<{ readonly [kDrainable]: DrainableSession }>;
 
   listen(...args: unknown[]): this {
     const [options, callback] = readEndpoint<ListenOptions>(args);
@@ -117,8 +117,9 @@ class ServerMembers extends EventEmitter {
     return toAddressInfo(name) ?? name[0];
   }
 
-  [kAdmit](id: ResourceId): void {
-    if (this.maxConnections != null && this._connections >= this.maxConnections) {
+  /** A connection that another loop has admitted keeps its place. */
+  [kAdmit](id: ResourceId, wasAdmitted = false): void {
+    if (!wasAdmitted && this.maxConnections != null && this._connections >= this.maxConnections) {
       const ends = describeEnds(descriptor(id));
       close(id);
       this.emit('drop', ...ends);

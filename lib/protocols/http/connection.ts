@@ -28,7 +28,7 @@ export const enum Pause {
 type Settings = ParserSettings & { maxHeadersCount?: number | null };
 
 /** The connection that a socket's events go to. Null while it waits for the next, with the listeners in place. */
-const kConnection = Symbol('connection');
+export const kConnection = Symbol('connection');
 type Listened = Transport & { [kConnection]?: Connection | null | undefined };
 
 /** Whether the socket is between two exchanges. An error or data then ends it. */

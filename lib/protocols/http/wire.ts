@@ -190,7 +190,7 @@ export class Wire {
     return this.socket as unknown as Socket;
   }
 
-  private nativeStream(): ResourceId {
+  protected nativeStream(): ResourceId {
     return this.madeSocket === undefined ? this.bareStream : nativeStreamOf(this.madeSocket);
   }
 

@@ -4,7 +4,9 @@ import { type AnyFunction, checkString } from '../../core/errors/validate';
 import type { EventEmitter } from '../../core/events/emitter';
 import { runInScope } from '../../core/loop/execution';
 import { URL } from '../../core/url/url';
+import { type DrainableSession, kDrainable } from '../../io/net/drain';
 import * as native from '../../native/http2';
+import { unreadBytes } from '../../native/socket';
 import { ERR_INVALID_CHAR } from '../http/errors';
 import { isFieldText } from '../http/outgoing-fields';
 import type { Socket } from './carrier';
@@ -26,7 +28,19 @@ export type Origin = string | { origin: string };
 /** The smallest frame that a peer must take, less the two bytes of a length. */
 const MAX_EXTENSION_SIZE = 16382;
 
-class Http2ServerConnection extends Http2Connection {
+class Http2ServerConnection extends Http2Connection implements DrainableSession {
+  get unreadBytes(): number {
+    return unreadBytes(this.socket?._handle?.fd ?? -1);
+  }
+
+  shutDown(): void {
+    if (this.closed || this.destroyed || this.connecting) return;
+    native.announceShutdown(this.link);
+    // Or nghttp2 would send the ping first, and its answer would not show that the client has seen the GOAWAY.
+    native.flush(this.link);
+    if (!this.destroyed) this.control.probe(() => this.close());
+  }
+
   protected onNewStream(id: number, headers: Headers, flags: number, raw: string[]): void {
     const stream = new ServerHttp2Stream(this);
     openServerStream(stream, id, headers, (flags & END_STREAM) !== 0);
@@ -54,6 +68,10 @@ export class ServerHttp2Session extends Http2Session {
 
   get server(): EventEmitter | undefined {
     return this.#server;
+  }
+
+  get [kDrainable](): DrainableSession {
+    return this[kConnection] as Http2ServerConnection;
   }
 
   altsvc(alt: string, originOrStream: Origin | number): void {

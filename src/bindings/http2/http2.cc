@@ -144,6 +144,7 @@ constexpr engine::Export kExports[] = {
     engine::function<on_session<&Session::ping, Bytes>>("ping(id, payload): Status"),
     engine::function<on_session<&Session::goaway, uint32_t, StreamId, Bytes>>(
         "goaway(id, code, lastStream, data): Status"),
+    engine::function<on_session<&Session::announce_shutdown>>("announceShutdown(id): Status"),
     engine::function<on_session<&Session::altsvc, StreamId, Bytes, Bytes>>(
         "altsvc(id, stream, origin, value): Status"),
     engine::function<on_session<&Session::origins, std::string_view>>("origins(id, lines): Status"),

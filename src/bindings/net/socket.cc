@@ -2,7 +2,10 @@
 
 #include "io/net/socket.h"
 
+#include <sys/ioctl.h>
+
 #include "connection/listener.h"
+#include "connection/serving_host.h"
 #include "io/descriptors.h"
 #include "io/fd_stream.h"
 #include "io/net/bind.h"
@@ -72,12 +75,23 @@ void set_accepting(Listener& listener, bool accepting) {
 using SocketName = std::tuple<std::string, int, int>;
 
 template <bool kOfPeer>
-std::variant<int, SocketName> name(int fd) {
+std::variant<int, SocketName> name(runtime::Realm& realm, int fd) {
   Address address;
-  if (address.fill(
-          [&](auto... room) { return (kOfPeer ? getpeername : getsockname)(fd, room...); }) < 0)
-    return -errno;
+  const int status = io::or_errno(address.fill(
+      [&](auto... room) { return (kOfPeer ? getpeername : getsockname)(fd, room...); }));
+  // When a connection goes to another loop, a placeholder takes its descriptor.
+  auto* host = address.ip_version() == 0 ? connection::ServingHost::of(realm) : nullptr;
+  if (const auto ends = host ? host->registry().former_ends(fd) : std::nullopt) {
+    address = kOfPeer ? ends->peer : ends->local;
+  } else if (status < 0) {
+    return status;
+  }
   return std::tuple{address.text(), address.ip_version(), int{address.port()}};
+}
+
+int unread_bytes(int fd) {
+  int count = 0;
+  return ioctl(fd, FIONREAD, &count) == 0 ? count : 0;
 }
 
 std::optional<std::string> canonical_ip(std::string_view text) {
@@ -127,6 +141,8 @@ constexpr engine::Export kExports[] = {
     engine::function<set_accepting>("setAccepting(listener, accepting)"),
     engine::function<name<false>>("localName(fd)"),
     engine::function<name<true>>("peerName(fd)"),
+    // How many bytes have arrived, and wait in the kernel.
+    engine::function<unread_bytes>("unreadBytes(fd)"),
 };
 const engine::Binding kBinding("socket", kExports);
 

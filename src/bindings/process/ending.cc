@@ -15,8 +15,8 @@ void stop_serving(runtime::Realm& realm) {
   io::SendList::send_held();
   auto* host = connection::ServingHost::of(realm);
   const bool is_supervised = host && host->membership().settings().loops > 0;
-  if (host) host->registry().evacuate();
-  // The supervisor keeps the ports open, and cannot replace this loop until it has gone.
+  if (host) host->leave_for_good();
+  // The supervisor keeps the ports open, and a loop that lingers holds its memory and its locks.
   if (is_supervised) io::limit_waiting();
   realm.resources().for_each([](runtime::Resource& resource) {
     if (auto* worker = dynamic_cast<runtime::Worker*>(&resource)) worker->terminate();

@@ -57,10 +57,12 @@ int watch(const runtime::Launch& launch, std::span<const std::string> words,
   return status ? *status : complain(launch.program, status.error(), kFailed);
 }
 
-int supervise(const std::string& program, std::span<const std::string> words,
+int supervise(const runtime::Launch& launch, std::span<const std::string> words,
               std::span<char* const> environment, const serve::Settings& settings) {
+  const std::string& program = launch.program;
   serve::Program again{{program}, {environment.begin(), environment.end()}};
   again.arguments.append_range(words);
+  if (!launch.options.contains("--eval")) again.script = 1 + words.size() - launch.arguments.size();
   const Result<int> status = serve::supervise(settings, again);
   return status ? *status : complain(program, status.error(), kFailed);
 }
@@ -87,7 +89,7 @@ int run_application(const std::string& program, runtime::Launch launch, serve::S
   std::optional<connection::ServingHost> host;
   if (membership) host.emplace(realm, *membership);
   const int status = realm.run();
-  if (host) host->registry().evacuate();
+  if (host) host->leave_for_good();
   runtime::ProfileFiles::finish_all();
   // Addons clean up only when the loop ran out of work, not after exit() or a crash.
   if (realm.state<runtime::Milestones>().loop_exit != 0) realm.state<runtime::Cleanup>().run();
@@ -123,7 +125,7 @@ int run(const std::string& program, std::span<const std::string> words) {
   if (!settings) return complain(program, settings.error(), kBadUsage);
   if (cli::wants_restarts(*launch)) return watch(*launch, words, environment);
   if (settings->loops > 0 && !serve::Membership::is_supervised()) {
-    return supervise(program, words, environment, *settings);
+    return supervise(*launch, words, environment, *settings);
   }
   return run_application(program, *std::move(launch), *settings);
 }

@@ -233,6 +233,12 @@ int Session::goaway(uint32_t code, StreamId last, Bytes data) {
   return status;
 }
 
+int Session::announce_shutdown() {
+  const int status = nghttp2_submit_shutdown_notice(raw());
+  if (status == 0) own_goaways_++;
+  return status;
+}
+
 int Session::altsvc(StreamId id, Bytes origin, Bytes value) {
   return nghttp2_submit_altsvc(raw(), 0, id, origin.data(), origin.size(), value.data(),
                                value.size());

@@ -80,6 +80,8 @@ class Session {
   int send_settings(Bytes packed);
   int ping(Bytes payload);
   int goaway(uint32_t code, StreamId last, Bytes data);
+  // The first GOAWAY of RFC 9113's two (6.8), after which the peer's streams are still taken.
+  int announce_shutdown();
   int altsvc(StreamId id, Bytes origin, Bytes value);
   int origins(std::string_view lines);
 

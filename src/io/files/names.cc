@@ -13,6 +13,8 @@
 namespace gyre::io::files {
 namespace {
 
+bool (*is_kept_from_unlink)(const char* path) = nullptr;
+
 // Returns an errno: 0 if it made the directory, and EISDIR if there is one already.
 int try_mkdir(const std::string& path, mode_t mode) {
   if (::mkdir(path.c_str(), mode) == 0) return 0;
@@ -37,7 +39,12 @@ Result<void> symlink(const Path& target, const Path& path) {
   return outcome(::symlink(target.c_str(), path.c_str()), "symlink", target, path);
 }
 
-Result<void> unlink(const Path& path) { return outcome(::unlink(path.c_str()), "unlink", path); }
+Result<void> unlink(const Path& path) {
+  if (is_kept_from_unlink && is_kept_from_unlink(path.c_str())) return {};
+  return outcome(::unlink(path.c_str()), "unlink", path);
+}
+
+void keep_from_unlink(bool (*is_kept)(const char* path)) { is_kept_from_unlink = is_kept; }
 
 Result<Path> readlink(const Path& path) {
   std::array<char, PATH_MAX> target;

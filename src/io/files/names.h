@@ -13,6 +13,9 @@ Result<void> rename(const Path& from, const Path& to);
 Result<void> link(const Path& existing, const Path& path);
 Result<void> symlink(const Path& target, const Path& path);
 Result<void> unlink(const Path& path);
+// Makes unlink() succeed, and do nothing, for the files that `is_kept` picks. It must come before
+// any thread starts.
+void keep_from_unlink(bool (*is_kept)(const char* path));
 Result<Path> readlink(const Path& path);
 
 Result<Path> realpath(const Path& path);

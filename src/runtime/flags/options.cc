@@ -40,6 +40,8 @@ constexpr Option kOptions[] = {
   {"--watchdog", "ms", "report a callback that runs this long (500)", kServing | kOptionalValue},
   {"--watchdog-kill", "ms", "replace a loop whose callback runs this long", kServing},
   {"--drain", "seconds", "how long loops have to finish after SIGTERM or SIGHUP (25)", kServing},
+  {"--wait-ready", "", "a loop is starting until it calls process.send('ready')", kServing},
+  {"--start-timeout", "seconds", "how long a loop has to start (60)", kServing},
   {"--metrics", "[host:]port", "serve metrics, probes and a live page", kServing},
   {"--status", "[host:]port", "print the status of the server with that --metrics port", kCommand},
 

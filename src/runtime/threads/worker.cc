@@ -6,6 +6,7 @@
 #include "base/guarded.h"
 #include "io/idle_time.h"
 #include "runtime/diagnostics/heap.h"
+#include "runtime/memory_share.h"
 #include "runtime/milestones.h"
 #include "runtime/threads/resource_address.h"
 
@@ -26,13 +27,7 @@ Failure cannot_start(const std::string& reason) {
 }  // namespace
 
 WorkerLimits WorkerLimits::with_defaults() const {
-  // It reads files, and the answer does not change.
-  static const v8::ResourceConstraints defaults = [] {
-    const uint64_t allowed = uv_get_constrained_memory();
-    v8::ResourceConstraints limits;
-    limits.ConfigureDefaults(std::min(uv_get_total_memory(), allowed ? allowed : UINT64_MAX), 0);
-    return limits;
-  }();
+  const v8::ResourceConstraints defaults = default_heap_limits();
   // V8 aborts the process if it cannot build a heap, or restore the snapshot in it.
   const auto choose = [](double given, double otherwise, double least, double most) {
     return given > 0 ? std::clamp(given, least, most) : otherwise;

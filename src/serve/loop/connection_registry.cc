@@ -32,7 +32,7 @@ ConnectionRegistry::ConnectionRegistry(const Settings& settings, LoopTable& tabl
     : settings_(settings),
       table_(table),
       process_(process),
-      loop_record_(table.loops()[process.loop]),
+      loop_record_(table.loop(process.loop)),
       poller_(poller),
       wake_loop_(std::move(wake_loop)),
       watched_(epoll_create1(EPOLL_CLOEXEC)),
@@ -43,7 +43,7 @@ ConnectionRegistry::ConnectionRegistry(const Settings& settings, LoopTable& tabl
 void ConnectionRegistry::open_port(const std::shared_ptr<ListeningPort>& port) {
   loop_thread_.check();
   const auto shared = shared_.lock();
-  if (port->id >= 0) process_.ports |= uint64_t{1} << port->id;
+  if (port->id >= 0) process_.ports |= bit_of(port->id);
   shared->ports.push_back({port, port->listener.get(), port->queue.get()});
   process_.listening = true;
 }
@@ -61,35 +61,40 @@ void ConnectionRegistry::close_port(ListeningPort& port) {
   loop_thread_.check();
   {
     const auto shared = shared_.lock();
-    if (port.id >= 0) process_.ports &= ~(uint64_t{1} << port.id);
+    if (port.id >= 0) process_.ports &= ~bit_of(port.id);
     port.listener = {};
     port.queue = {};
     std::erase_if(shared->ports, [&](const OpenPort& open) { return open.port.get() == &port; });
     process_.listening = !shared->ports.empty();
   }
-  for (const Fd& connection : take_parked(port)) {
-    if (port.id >= 0)
-      enqueue(port.queue_writers[process_.loop].get(), loop_record_, connection.get());
+  for (const auto& [socket, history] : take_parked(port)) {
+    enqueue(port.queue_writers.of(process_.loop), loop_record_, socket.get(), history);
   }
 }
 
 bool ConnectionRegistry::pass_on_new(const ListeningPort& port, int fd) {
-  if (port.id < 0 || settings_.loops < 2 || process_.phase() == Phase::kDraining) return false;
   int loop = process_.loop;
+  const auto send = [&] { return enqueue(port.queue_writers.of(loop), table_.loop(loop), fd); };
+  if (port.id < 0 || process_.phase() == Phase::kDraining) return false;
+  // Its successor reads the same queue.
+  if (process_.phase() == Phase::kRetiring) return send();
+  if (!has_other_loops()) return false;
   if (settings_.sticky) {
-    loop = sticky_loop(fd, settings_.loops);
+    loop = sticky_loop(fd, static_cast<int>(table_.loops().size()));
   } else if (const ProcessRecord* other = table_.with_room(port.id, &process_)) {
     // Passing a connection costs as much as a small request, so an eighth more load is tolerated.
     const int load = table_.load(*other);
     if (process_.behind || table_.load(process_) > load + load / 8) loop = other->loop;
   }
-  return loop != process_.loop && enqueue(port.queue_writers[loop].get(), table_.loops()[loop], fd);
+  return loop != process_.loop && send();
 }
 
 std::shared_ptr<TrackedConnection> ConnectionRegistry::add(
-    int fd, std::shared_ptr<const ListeningPort> port) {
+    int fd, std::shared_ptr<const ListeningPort> port, History history) {
   loop_thread_.check();
-  auto tracked = std::make_shared<TrackedConnection>(fd, std::move(port));
+  if (!history.was_admitted) history = {.was_admitted = true, .quiet_since = now()};
+  auto tracked = std::make_shared<TrackedConnection>(fd, std::move(port), history);
+  process_.has_worked = true;
   insert(*shared_.lock(), {tracked});
   return tracked;
 }
@@ -97,9 +102,16 @@ std::shared_ptr<TrackedConnection> ConnectionRegistry::add(
 void ConnectionRegistry::remove(TrackedConnection& tracked) {
   loop_thread_.check();
   tracked.on_gone = nullptr;
-  if (!tracked.begin_use()) return;
+  const bool is_here = tracked.begin_use();
   const auto shared = shared_.lock();
-  erase(*shared, shared->entries.find(tracked.fd()));
+  if (is_here) erase(*shared, shared->entries.find(tracked.fd()));
+  shared->former_ends.erase(tracked.fd());
+}
+
+std::optional<ConnectionRegistry::Ends> ConnectionRegistry::former_ends(int fd) {
+  const auto shared = shared_.lock();
+  const auto found = shared->former_ends.find(fd);
+  return found == shared->former_ends.end() ? std::nullopt : std::optional(found->second);
 }
 
 std::shared_ptr<TrackedConnection> ConnectionRegistry::find(int fd) {
@@ -115,16 +127,16 @@ std::vector<std::shared_ptr<TrackedConnection>> ConnectionRegistry::take_gone() 
   return std::exchange(shared->gone, {});
 }
 
-std::vector<Fd> ConnectionRegistry::take_parked(const ListeningPort& port) {
+std::vector<Passed> ConnectionRegistry::take_parked(const ListeningPort& port) {
   loop_thread_.check();
   const auto shared = shared_.lock();
-  std::vector<Fd> taken;
+  std::vector<Passed> taken;
   // The sentinel claims a connection only under the lock, so begin_use() does not wait here.
   std::erase_if(shared->parked, [&](int fd) {
     const auto place = shared->entries.find(fd);
     Entry& entry = place->second;
     if (&entry.tracked->port() != &port || !entry.tracked->begin_use()) return false;
-    taken.push_back(std::move(entry.parked));
+    taken.push_back({std::move(entry.parked), entry.tracked->history()});
     erase(*shared, place);
     return true;
   });
@@ -149,12 +161,12 @@ void ConnectionRegistry::erase(Shared& shared, Entries::iterator place) {
   process_.connections--;
 }
 
-void ConnectionRegistry::park(Shared& shared, Fd connection,
+void ConnectionRegistry::park(Shared& shared, Passed connection,
                               const std::shared_ptr<const ListeningPort>& port) {
-  const int fd = connection.get();
-  auto tracked = std::make_shared<TrackedConnection>(fd, port);
+  const int fd = connection.socket.get();
+  auto tracked = std::make_shared<TrackedConnection>(fd, port, connection.history);
   tracked->end_use();
-  insert(shared, {std::move(tracked), std::move(connection)});
+  insert(shared, {std::move(tracked), std::move(connection.socket)});
   shared.parked.push_back(fd);
   if (shared.parked.size() == 1) wake_loop_();
 }
@@ -165,7 +177,7 @@ void ConnectionRegistry::park_arrivals() {
   if (shared->evacuating) return;
   for (const auto& [port, listener, queue] : shared->ports) {
     while (queue >= 0 && shared->parked.size() < kMostParked) {
-      Fd connection = dequeue(queue, loop_record_);
+      Passed connection = dequeue(queue, loop_record_);
       if (!connection) break;
       park(*shared, std::move(connection), port);
     }
@@ -175,7 +187,7 @@ void ConnectionRegistry::park_arrivals() {
     for (size_t room = kMostParked - shared->parked.size(); room > 0; room--) {
       Fd connection = accept_from(listener);
       if (!connection) break;
-      if (!pass_on_new(*port, connection.get())) park(*shared, std::move(connection), port);
+      if (!pass_on_new(*port, connection.get())) park(*shared, {std::move(connection)}, port);
     }
   }
 }
@@ -244,6 +256,9 @@ bool ConnectionRegistry::give_up(const Idle& connection, const std::function<boo
     if (place->second.parked) {
       std::erase(shared->parked, fd);
     } else {
+      Ends& ends = shared->former_ends[fd];
+      ends.local.fill([&](auto... room) { return getsockname(fd, room...); });
+      ends.peer.fill([&](auto... room) { return getpeername(fd, room...); });
       // Only the loop frees the number, so that it is never reused under it. But the socket must go
       // now, or its new owner's close() would not reach the client. So a placeholder takes the
       // number.
@@ -258,11 +273,15 @@ bool ConnectionRegistry::give_up(const Idle& connection, const std::function<boo
   return passed;
 }
 
+bool ConnectionRegistry::send_to(int loop, const TrackedConnection& connection) {
+  return enqueue(connection.port().queue_writers.of(loop), table_.loop(loop), connection.fd(),
+                 connection.history());
+}
+
 bool ConnectionRegistry::hand_over(const Idle& connection, int loop) {
-  const ListeningPort& port = connection.tracked->port();
-  return port.id >= 0 && give_up(connection, [&](int fd) {
-           return enqueue(port.queue_writers[loop].get(), table_.loops()[loop], fd);
-         });
+  const TrackedConnection& tracked = *connection.tracked;
+  return tracked.port().id >= 0 && !tracked.is_anchored() &&
+         give_up(connection, [&](int) { return send_to(loop, tracked); });
 }
 
 Fd ConnectionRegistry::take(const Idle& connection) {
@@ -275,10 +294,18 @@ Fd ConnectionRegistry::take(const Idle& connection) {
   return copy;
 }
 
-void ConnectionRegistry::evacuate() {
+void ConnectionRegistry::evacuate(const OnOverflow& overflow) {
   shared_.lock()->evacuating = true;
+  const bool is_exiting = process_.phase() == Phase::kExiting;
   // This loop's next process reads the same queue. If there is none, the supervisor does.
-  for (const Idle& connection : idle()) hand_over(connection, process_.loop);
+  for (const Idle& connection : idle()) {
+    const TrackedConnection& tracked = *connection.tracked;
+    if (tracked.port().id < 0 || (tracked.is_anchored() && !is_exiting)) continue;
+    give_up(connection, [&](int fd) {
+      return send_to(process_.loop, tracked) ||
+             (overflow && overflow({tracked.port().id, tracked.history()}, fd));
+    });
+  }
 }
 
 std::string ConnectionRegistry::describe_requests(uint64_t beat) {

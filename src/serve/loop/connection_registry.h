@@ -29,22 +29,31 @@ class ConnectionRegistry {
                      std::function<void()> wake_loop);
 
   const Settings& settings() const { return settings_; }
+  bool has_other_loops() const { return table_.loops().size() > 1; }
   LoopTable& table() const { return table_; }
   ProcessRecord& process() const { return process_; }
   LoopRecord& loop_record() const { return loop_record_; }
 
   // From the loop.
+  // Once the loop may take its connections.
   void open_port(const std::shared_ptr<ListeningPort>& port);
   // Both close descriptors of the port, once the sentinel can no longer use them.
   void stop_accepting(ListeningPort& port);
   void close_port(ListeningPort& port);
-  std::shared_ptr<TrackedConnection> add(int fd, std::shared_ptr<const ListeningPort> port);
+  std::shared_ptr<TrackedConnection> add(int fd, std::shared_ptr<const ListeningPort> port,
+                                         History history = {});
   // Must come before the descriptor is closed.
   void remove(TrackedConnection& tracked);
   std::shared_ptr<TrackedConnection> find(int fd);
   // Those that the sentinel has passed on or refused. The loop must still close their descriptors.
   std::vector<std::shared_ptr<TrackedConnection>> take_gone();
-  std::vector<Fd> take_parked(const ListeningPort& port);
+  std::vector<Passed> take_parked(const ListeningPort& port);
+  // The addresses that a connection had, if it is gone and the loop has not yet closed it.
+  struct Ends {
+    io::Address local;
+    io::Address peer;
+  };
+  std::optional<Ends> former_ends(int fd);
 
   // From either thread.
   // Sends a new connection to the loop that should have it. False if that is this one.
@@ -52,8 +61,10 @@ class ConnectionRegistry {
   std::vector<Idle> idle();
   // Passes a connection to another loop, unless this loop has used it since it was seen.
   bool hand_over(const Idle& connection, int loop);
-  // Hands over every idle connection: this process is about to end.
-  void evacuate();
+  // Hands every idle connection to this loop's next process. `overflow` is offered those for which
+  // the queue has no room.
+  using OnOverflow = std::function<bool(const Overflow&, int fd)>;
+  void evacuate(const OnOverflow& overflow = {});
 
   // From the sentinel.
   // Parks the connections that wait in the loop's queues and backlogs, where the time that their
@@ -86,12 +97,14 @@ class ConnectionRegistry {
     Entries entries;  // By descriptor.
     std::vector<int> parked;
     std::vector<std::shared_ptr<TrackedConnection>> gone;
+    std::unordered_map<int, Ends> former_ends;
     bool all_watched = true;  // Every entry is in the sentinel's epoll set.
     bool evacuating = false;
   };
 
   void insert(Shared& shared, Entry entry);
-  void park(Shared& shared, Fd connection, const std::shared_ptr<const ListeningPort>& port);
+  bool send_to(int loop, const TrackedConnection& connection);
+  void park(Shared& shared, Passed connection, const std::shared_ptr<const ListeningPort>& port);
   static bool has_request(Entry& entry, Millis time);
   bool give_up(const Idle& connection, const std::function<bool(int fd)>& pass);
   void unwatch(Entry& entry);

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
+#include "base/guarded.h"
 #include "serve/loop/tracked_connection.h"
 #include "serve/loop_table.h"
 #include "serve/protocol.h"
@@ -23,8 +25,9 @@ class Membership {
   const Settings& settings() const { return settings_; }
   LoopTable& table() const { return *table_; }
   ProcessRecord& process() const { return *process_; }
-  // -1 with no supervisor.
-  int supervisor_fd() const { return control_.get(); }
+  int index() const { return process_->loop; }
+  // Readable when there is an order, and hangs up when the supervisor dies. -1 with no supervisor.
+  int supervisor_fd() const { return orders_.get(); }
 
   // From the loop. The port's listener is bound, and the supervisor's answer comes at once. A
   // failure is a negative errno.
@@ -32,15 +35,33 @@ class Membership {
   void release_port(const ListeningPort& port);
   // From any thread.
   void publish(const Stall& stall);
+  // For Companion::on_news(). It never blocks, and is dropped if the supervisor is behind.
+  void tell(std::string_view news);
+  void announce(Progress progress);
+  // Waits until the supervisor has room for it.
+  bool send_overflow(const Overflow& overflow, int connection);
+
+  // For Controls::ask(). The handler runs on the sentinel's thread, so even while the loop is
+  // blocked. The reply may be given later, from any thread.
+  using Reply = std::move_only_function<void(std::string_view)>;
+  using OnQuestion = std::function<void(std::string question, Reply)>;
+  void on_question(OnQuestion handler) { *on_question_.lock() = std::move(handler); }
+  // From the sentinel.
+  void take_orders();
 
  private:
   Membership();
-  bool send(LoopMessage message, int flags);
+  bool send(LoopMessage message, int flags, std::span<const int> descriptors = {});
+  void answer(Question question, const Fd& parcel);
 
   Settings settings_;
   std::unique_ptr<LoopTable> table_;
   ProcessRecord* process_ = nullptr;
   Fd control_;
+  Fd orders_;
+  // Locked from a request until its grant is here, so that no MoreQueues falls between the two.
+  Guarded<std::array<std::weak_ptr<ListeningPort>, kMostPorts>> ports_;
+  Guarded<OnQuestion> on_question_;
   std::unique_ptr<MetricsThread> metrics_;
 };
 

@@ -3,10 +3,10 @@
 #include <poll.h>
 
 #include <algorithm>
-#include <csignal>
 #include <ranges>
 
 #include "io/thread.h"
+#include "serve/loop/this_loop.h"
 
 namespace gyre::serve {
 namespace {
@@ -15,7 +15,7 @@ constexpr int kTick = 4;
 // A loop is behind if it has not looked for events for this long, or has this much work waiting.
 constexpr Millis kBehind = 8;
 constexpr Millis kPeriod = 250;
-// A program that has not listened by now may not be a server.
+// With no supervisor, a program that has not listened by now is shown as up. It may be no server.
 constexpr Millis kSettledWithoutPorts = 1000;
 
 }  // namespace
@@ -26,12 +26,12 @@ Millis Sentinel::Stillness::update(uint64_t new_count, bool is_waiting, Millis t
 }
 
 Sentinel::Sentinel(ConnectionRegistry& registry, StallWatchdog& watchdog, io::Heartbeat& heartbeat,
-                   int supervisor_fd, Hooks hooks)
+                   Membership& membership, Hooks hooks)
     : registry_(registry),
       process_(registry.process()),
       watchdog_(watchdog),
       heartbeat_(heartbeat),
-      supervisor_fd_(supervisor_fd),
+      membership_(membership),
       hooks_(std::move(hooks)),
       admission_(registry.settings().shed),
       thread_(
@@ -39,8 +39,10 @@ Sentinel::Sentinel(ConnectionRegistry& registry, StallWatchdog& watchdog, io::He
 
 void Sentinel::run(const std::stop_token& stop) {
   while (!stop.stop_requested()) {
-    pollfd supervisor{.fd = supervisor_fd_};
-    if (poll(&supervisor, 1, kTick) > 0) kill(getpid(), SIGKILL);
+    pollfd supervisor{.fd = membership_.supervisor_fd(), .events = POLLIN};
+    poll(&supervisor, 1, kTick);
+    if ((supervisor.revents & ~POLLIN) != 0) kill_this_loop();
+    if (supervisor.revents != 0) membership_.take_orders();
     const Millis time = now();
     tick(time, time - time_.exchange(time));
   }
@@ -49,6 +51,8 @@ void Sentinel::run(const std::stop_token& stop) {
 void Sentinel::tick(Millis time, Millis elapsed) {
   const Settings& settings = registry_.settings();
   const bool is_waiting = heartbeat_.waiting();
+  const bool is_paused = process_.paused;
+  if (is_paused) last_paused_ = time;
   const Millis in_callback = callback_.update(heartbeat_.beats(), is_waiting, time);
   const Millis delay = round_.update(heartbeat_.rounds(), is_waiting, time);
   process_.is_waiting = is_waiting;
@@ -57,7 +61,7 @@ void Sentinel::tick(Millis time, Millis elapsed) {
 
   follow_phase(time);
   measure(time, elapsed, delay);
-  const bool takeover = settings.loops > 1 && !settings.sticky;
+  const bool takeover = registry_.has_other_loops() && !settings.sticky;
   std::vector<ConnectionRegistry::Idle> waiting;
   if (process_.behind && (takeover || settings.shed > 0)) {
     registry_.park_arrivals();
@@ -65,26 +69,33 @@ void Sentinel::tick(Millis time, Millis elapsed) {
     if (takeover) relieve(waiting);
   }
   process_.backlog = static_cast<int>(waiting.size());
+  // A wait for a person at a debugger is no sign of overload.
+  for (ConnectionRegistry::Idle& request : waiting) {
+    request.since = std::max(request.since, last_paused_);
+  }
   if (settings.shed > 0) shed(waiting, time);
   // A loop with many events in hand must still run its timers, or the requests that it has already
   // begun would be as late as those that wait.
   if (delay > 0 && (settings.shed > 0 || settings.loops > 0)) heartbeat_.ask_for_break();
-  watchdog_.observe(callback_.count, in_callback);
+  if (in_callback == 0 || is_paused) {
+    running_time_.reset();
+  } else {
+    running_time_.add(elapsed);
+  }
+  watchdog_.observe(callback_.count, running_time_.total());
 }
 
 void Sentinel::follow_phase(Millis time) {
-  const Phase phase = process_.phase();
-  if (phase == Phase::kStarting) {
-    if (time - born_ >= kSettledWithoutPorts) note_listening();
-    // It has started once the callback that listened has returned without throwing.
+  if (!has_announced_ready_) {
     const uint64_t round = last_starting_round_;
-    if (round != kNever && (heartbeat_.waiting() || heartbeat_.rounds() > round)) {
-      process_.begin_serving();
-    }
-  } else if (phase != Phase::kServing) {
-    if (!std::exchange(told_to_leave_, true)) hooks_.on_told_to_leave(phase);
-    if (phase == Phase::kRetiring) registry_.evacuate();
+    has_announced_ready_ =
+        (round != kNever && (heartbeat_.waiting() || heartbeat_.rounds() > round)) ||
+        (membership_.supervisor_fd() < 0 && time - born_ >= kSettledWithoutPorts);
+    if (has_announced_ready_) membership_.announce(Progress::kReady);
   }
+  const std::pair<Phase, Ports> standing{process_.phase(), process_.allowed};
+  if (std::exchange(standing_, standing) != standing) hooks_.on_standing();
+  if (standing.first == Phase::kRetiring) registry_.evacuate();
 }
 
 void Sentinel::measure(Millis time, Millis elapsed, Millis delay) {
@@ -151,7 +162,7 @@ void Sentinel::shed(const std::vector<ConnectionRegistry::Idle>& waiting, Millis
 void Sentinel::rebalance() {
   constexpr double kBusy = 0.6;
   constexpr double kMargin = 0.3;
-  if (registry_.settings().loops < 2 || process_.in_callback >= kBehind ||
+  if (!registry_.has_other_loops() || process_.in_callback >= kBehind ||
       process_.utilisation < kBusy)
     return;
   int quota = (process_.connections + 2) / 4;

@@ -4,7 +4,9 @@
 
 #include "io/heartbeat.h"
 #include "serve/loop/admission.h"
+#include "serve/loop/membership.h"
 #include "serve/loop/refusals.h"
+#include "serve/loop/running_time.h"
 #include "serve/loop/stall_watchdog.h"
 
 namespace gyre::serve {
@@ -16,22 +18,20 @@ class Sentinel {
  public:
   // Both are called on the sentinel's thread.
   struct Hooks {
-    std::function<void(Phase)> on_told_to_leave;
+    // The process's phase or its allowed ports have changed.
+    std::function<void()> on_standing;
     std::function<void()> every_second;
   };
 
-  // `supervisor_fd` hangs up when the supervisor dies, and the process is then killed. It may be
-  // -1.
+  // On the loop's thread. It kills the process if the supervisor dies.
   Sentinel(ConnectionRegistry& registry, StallWatchdog& watchdog, io::Heartbeat& heartbeat,
-           int supervisor_fd, Hooks hooks);
+           Membership& membership, Hooks hooks);
 
   // From the loop. The time is that of the last tick, which spares the loop from reading a clock.
   Millis time() const { return time_.load(std::memory_order_relaxed); }
-  // The process stops being kStarting once the loop has finished its current round of events.
-  void note_listening() {
-    uint64_t unset = kNever;
-    last_starting_round_.compare_exchange_strong(unset, heartbeat_.rounds());
-  }
+  // The process is ready once the loop has finished its current round of events without throwing.
+  void ready_after_this_round() { last_starting_round_ = heartbeat_.rounds(); }
+  void cancel_readiness() { last_starting_round_ = kNever; }
   // A request has begun. Only the loop writes the count, so it needs no atomic addition.
   void count_start() {
     started_.store(started_.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
@@ -60,7 +60,7 @@ class Sentinel {
   ProcessRecord& process_;
   StallWatchdog& watchdog_;
   io::Heartbeat& heartbeat_;
-  const int supervisor_fd_;
+  Membership& membership_;
   Hooks hooks_;
   Admission admission_;
   Refusals refusals_;
@@ -68,7 +68,10 @@ class Sentinel {
   Stillness callback_;
   Stillness round_;
   const Millis born_ = now();
-  bool told_to_leave_ = false;
+  RunningTime running_time_;
+  Millis last_paused_ = 0;
+  bool has_announced_ready_ = false;
+  std::pair<Phase, Ports> standing_{Phase::kStarting, 0};
   // The 250 ms over which utilisation and the cost of a request are averaged.
   struct Period {
     Millis began = now();

@@ -1,9 +1,9 @@
 #include "serve/loop/stall_watchdog.h"
 
-#include <csignal>
 #include <format>
 
 #include "serve/log.h"
+#include "serve/loop/this_loop.h"
 
 namespace gyre::serve {
 namespace {
@@ -34,16 +34,16 @@ void StallWatchdog::observe(uint64_t beat, Millis duration) {
 
   // Loading a large application is one long callback. The supervisor has a deadline for that.
   const bool may_kill =
-      settings.watchdog_kill > 0 && registry_.process().phase() != Phase::kStarting;
+      settings.watchdog_kill > 0 && registry_.process().phase() >= Phase::kServing;
   if (!may_kill || duration < settings.watchdog_kill || !current_->reported) return;
   log(std::format("{} has been blocked for {} ms: replacing it", subject(), duration));
   hooks_.publish(current_->stall);
-  registry_.evacuate();
-  kill(getpid(), SIGKILL);
+  hooks_.leave_for_good();
+  kill_this_loop();
 }
 
 void StallWatchdog::begin(uint64_t beat, Millis duration) {
-  const bool starting = registry_.process().phase() == Phase::kStarting;
+  const bool starting = registry_.process().phase() < Phase::kServing;
   current_ = {.beat = beat, .asked = duration};
   current_->stall = {.pid = getpid(),
                      .loop = registry_.process().loop,

@@ -17,12 +17,15 @@ class StallWatchdog {
     // The name of the native call that the loop is in, if any.
     std::function<std::string()> native_call;
     std::function<void(const Stall&)> publish;
+    // Comes before the process is killed.
+    std::function<void()> leave_for_good;
   };
 
   StallWatchdog(ConnectionRegistry& registry, Hooks hooks)
       : registry_(registry), hooks_(std::move(hooks)) {}
 
-  // From the sentinel, at every tick: the callback with this heartbeat has run for `duration`.
+  // From the sentinel, at every tick: the callback with this heartbeat has run for `duration`,
+  // not counting time in which it could not.
   void observe(uint64_t beat, Millis duration);
   // From the loop's thread, inside the callback with this heartbeat. Frames are printable.
   void offer_stack(uint64_t beat, std::string frames);

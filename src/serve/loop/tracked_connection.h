@@ -8,7 +8,7 @@
 
 #include "base/fd.h"
 #include "io/mailbox.h"
-#include "serve/protocol.h"
+#include "serve/queue.h"
 
 namespace gyre::serve {
 
@@ -18,7 +18,7 @@ struct ListeningPort {
   bool http = false;  // It speaks plain HTTP/1, so a request can be refused with a 503.
   PortSecret secret{};
   Millis opened = now();
-  std::vector<Fd> queue_writers;  // One for each loop: see serve/queue.h.
+  QueueWriters queue_writers;
   // For the loop's thread. The sentinel borrows them through the ConnectionRegistry.
   Fd listener;
   Fd queue;
@@ -33,8 +33,12 @@ struct ListeningPort {
 // gone once the sentinel has passed it to another process, or has taken it to answer 503.
 class TrackedConnection {
  public:
-  TrackedConnection(int fd, std::shared_ptr<const ListeningPort> port)
-      : fd_(fd), port_(std::move(port)) {}
+  TrackedConnection(int fd, std::shared_ptr<const ListeningPort> port, History history = {})
+      : fd_(fd),
+        port_(std::move(port)),
+        was_admitted_(history.was_admitted),
+        requests_(history.requests),
+        quiet_since_(history.quiet_since) {}
 
   int fd() const { return fd_; }
   const ListeningPort& port() const { return *port_; }
@@ -52,6 +56,16 @@ class TrackedConnection {
   // False if the loop has used the connection since that period: what the sentinel saw is stale.
   bool claim(uint32_t idle_period);
   void end_claim(bool gone);
+
+  History history() const { return {was_admitted_, requests_, quiet_since_}; }
+  // From the loop, which is the only writer.
+  void count_response(Millis time) {
+    requests_.store(requests_.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+    quiet_since_.store(time, std::memory_order_relaxed);
+  }
+  // The application has stored something on its socket, so it moves only if this process exits.
+  void anchor() { is_anchored_ = true; }
+  bool is_anchored() const { return is_anchored_; }
 
   // For stall reports. `beat` is the heartbeat of the callback that is about to run for it.
   void describe_request(std::string_view method, std::string_view target);
@@ -73,6 +87,10 @@ class TrackedConnection {
 
   const int fd_;
   const std::shared_ptr<const ListeningPort> port_;
+  const bool was_admitted_;
+  std::atomic<uint32_t> requests_;
+  std::atomic<Millis> quiet_since_;
+  std::atomic<bool> is_anchored_ = false;
   std::atomic<State> state_ = State::kBusy;
   std::atomic<uint32_t> idle_period_ = 0;
   std::atomic<uint64_t> beat_ = 0;

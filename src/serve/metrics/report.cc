@@ -44,9 +44,7 @@ double seconds(uint64_t milliseconds) { return static_cast<double>(milliseconds)
 
 std::string_view state_of(const ProcessRecord& process) {
   const Phase phase = process.phase();
-  if (phase == Phase::kStarting) return "starting";
-  if (phase != Phase::kServing) return "draining";
-  return process.stalled ? "stalled" : "serving";
+  return phase == Phase::kServing && process.stalled ? "stalled" : name_of(phase);
 }
 
 std::vector<Reading> read(const LoopTable& table) {

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "serve/supervisor/process.h"
+#include "base/result.h"
+#include "serve/settings.h"
+#include "serve/supervisor/release.h"
 
 namespace gyre::serve {
 

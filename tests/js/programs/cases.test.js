@@ -10,7 +10,7 @@ const folder = path.join(__dirname, '../../cases');
 
 const hasNamespaces = spawnSync('unshare', ['-rn', 'ip', 'link', 'set', 'lo', 'up']).status === 0;
 
-for (const file of fs.readdirSync(folder).filter((name) => !name.endsWith('.out'))) {
+for (const file of fs.readdirSync(folder).filter((name) => /\.[cm]?[jt]s$/.test(name))) {
   const { name } = path.parse(file);
   const needsNamespace = fs.readFileSync(path.join(folder, file), 'utf8').includes("'unshare'");
   test(name, { skip: needsNamespace && !hasNamespaces && 'needs user namespaces and ip' }, () => {

@@ -3,6 +3,7 @@
 
 import { FastBuffer } from '../../../core/buffer/buffer';
 import { errnoError } from '../../../core/errors/system';
+import { lazy } from '../../../core/library/lazy';
 import { currentContext, enterContext, withoutContext } from '../../../core/loop/context';
 import { execution, openScope, type Scope, UNNAMED_SCOPE } from '../../../core/loop/execution';
 import { afterImmediates } from '../../../core/loop/immediates';
@@ -15,8 +16,9 @@ import * as native from '../../../native/http';
 import { HeadFlag } from '../../../native/http';
 import { now } from '../../../native/loop';
 import { close, type ResourceId } from '../../../native/resource';
-import { responseSent, track } from '../../../native/serve';
-import { listen, StreamEvent } from '../../../native/stream';
+import { anchor, hasMoved, responseSent, track } from '../../../native/serve';
+import { unreadBytes } from '../../../native/socket';
+import { bytesRead, descriptor, listen, StreamEvent } from '../../../native/stream';
 import { onServerRequestStart, onServerResponseFinish } from '../channels';
 import { Connection, METHODS, Pause } from '../connection';
 import { connectionReset, ERR_HTTP_REQUEST_TIMEOUT, ERR_HTTP_SEND_TIMEOUT, ERR_HTTP_SOCKET_ENCODING } from '../errors';
@@ -32,6 +34,8 @@ import type { Sweepable } from './idle';
 import { emitClose, type ServerResponse } from './response';
 import { SendWatch } from './send-watch';
 import type { HttpServer } from './server';
+
+const stored = lazy(() => require(import('./stored')));
 
 // Past this, pipelined requests wait in the kernel.
 const MOST_WAITING_RESPONSES = 128;
@@ -61,6 +65,8 @@ function closedSocket(server: HttpServer, peerEnded: boolean, hasFailed: boolean
 function closeExchange(response: ServerResponse): void {
   if (!response.req._consuming) response.req._dump();
   emitClose(response);
+  // The handler may have gone on after end().
+  if (serving.active && response[kOwner] instanceof ServerConnection) response[kOwner].anchorIfUsed();
 }
 
 function refuseEncoding(): never {
@@ -73,11 +79,17 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
   private waiting: ServerResponse[] | undefined = undefined;
   idleTimeLeft = 0;
 
-  private readonly openedAt = now();
+  private openedAt = now();
+  /** Another loop could take it over. */
+  private isMovable = false;
+  /** For lookForStored(). */
+  private knownKeys = 0;
   /** The server is closing, so this ends with the responses that it owes. */
   private draining = false;
   /** Responses tell the client to close. */
   private closing = false;
+  /** How many bytes had arrived when it began to close. The requests among them are all answered. */
+  private arrived = 0;
   /** The last response has left, and what the client still sends is dropped. */
   private lingering = false;
   /** The latest request did not say that it is the last. */
@@ -111,7 +123,29 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
   private track(source: Transport | ResourceId): void {
     const stream = typeof source === 'number' ? source : nativeStreamOf(source);
     const asAccepted = typeof source === 'number' || Reflect.get(source, '_server') === this.server;
-    if (stream !== 0 && this.reader !== 0) track(this.reader, stream, asAccepted);
+    if (stream === 0 || this.reader === 0) return;
+    const [isMovable, requests, quietFor] = track(this.reader, stream, asAccepted);
+    this.isMovable = isMovable;
+    // If it comes from another loop, its limits carry on.
+    this.openedAt -= quietFor;
+    this.requestCount = requests;
+    if (requests > 0) this.awaitNextRequest(quietFor);
+  }
+
+  /** Keeps it in this loop if the application has stored something on its socket. */
+  anchorIfUsed(): void {
+    if (!this.isMovable || this.madeSocket === undefined || this.reader === 0) return;
+    const { lookForStored, STORED } = stored();
+    this.knownKeys = lookForStored(this.madeSocket, this.knownKeys);
+    if (this.knownKeys !== STORED) return;
+    this.isMovable = false;
+    if (this.nativeStream() !== 0) anchor(this.nativeStream());
+  }
+
+  /** A request that has been answered may yet be logged, and its client has not gone. */
+  private keepAddressIfMoved(): void {
+    const stream = this.isMovable ? this.nativeStream() : 0;
+    if (stream !== 0 && hasMoved(stream)) void (this.socket as unknown as Socket).remoteAddress;
   }
 
   override get socket(): Transport {
@@ -150,6 +184,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     const isFailure = event !== StreamEvent.End;
     const isWatched = isFailure && this.server.listenerCount('clientError') > 0;
     this.hasFailed = isFailure;
+    this.keepAddressIfMoved();
     if (!isWatched && this.isIdle) this.destroy();
     else if (isFailure)
       this.socket.destroy(errnoError(status as number, event === StreamEvent.Drain ? 'write' : 'read'));
@@ -208,7 +243,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     const response = new Response(request, state.responseOptions);
     response[kOwner] = this;
     this.clientKeepsAlive = (flags & HeadFlag.KeepAlive) !== 0;
-    response.shouldKeepAlive = this.clientKeepsAlive && !this.closing;
+    response.shouldKeepAlive = this.clientKeepsAlive && (!this.closing || this.owesMore);
     if (state.uniqueHeaders) outgoingRare(response).uniqueHeaders = state.uniqueHeaders;
     this.requestCount++;
     this.enqueue(response);
@@ -360,7 +395,10 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
 
     if (response.statusCode === 101) this.stopReader();
     const next = response._last ? undefined : this.waiting?.shift();
-    if (serving.active && this.reader !== 0) responseSent(this.reader, !(next || response._last || this.draining));
+    if (serving.active && this.reader !== 0) {
+      this.anchorIfUsed();
+      responseSent(this.reader, !(next || response._last || this.draining));
+    }
     if (next !== undefined) {
       const context = currentContext();
       enterContext(next[kRare]?.context);
@@ -400,7 +438,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     this.socket.resume();
   }
 
-  private awaitNextRequest(): void {
+  private awaitNextRequest(waited = 0): void {
     const { keepAliveTimeout, keepAliveTimeoutBuffer } = this.server;
     if (!(keepAliveTimeout > 0) || this.reader === 0) return;
     if (this.madeSocket?.timeout) {
@@ -409,7 +447,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     }
     // Longer than the client was told, so that it gives up first.
     const timeout = keepAliveTimeout + (keepAliveTimeoutBuffer >= 0 ? keepAliveTimeoutBuffer : 1000);
-    this.server[kState].idleSweeper.count(this, timeout);
+    this.server[kState].idleSweeper.count(this, timeout, waited);
   }
 
   onIdleTimeout(): void {
@@ -482,6 +520,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
   }
 
   protected override onSocketEnd(): void {
+    this.keepAddressIfMoved();
     if (this.reader !== 0) native.finish(this.reader);
     const last = this.lastResponse;
     if (this.server.httpAllowHalfOpen && last !== undefined) last._last = true;
@@ -511,6 +550,18 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     return this.confirm() || this.madeSocket?.destroyed === true;
   }
 
+  get unreadBytes(): number {
+    const stream = this.nativeStream();
+    return stream === 0 ? 0 : unreadBytes(descriptor(stream));
+  }
+
+  /** Bytes that arrived before it began to close are still unparsed, and may be a pipelined request. */
+  private get owesMore(): boolean {
+    const stream = this.nativeStream();
+    if (this.draining || stream === 0 || this.reader === 0 || bytesRead(stream) > this.arrived) return false;
+    return native.hasUnread(this.reader) || this.unreadBytes > 0;
+  }
+
   /** For server.close(). */
   drain(): void {
     this.draining = true;
@@ -521,9 +572,11 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
 
   /** Unlike drain(), this ends the connection only after a response that said so. */
   askToClose(): void {
+    const stream = this.closing || this.draining ? 0 : this.nativeStream();
+    if (stream !== 0) this.arrived = bytesRead(stream) + this.unreadBytes;
     this.closing = true;
     const last = this.lastResponse;
-    if (last !== undefined && !last._header) last.shouldKeepAlive = false;
+    if (last !== undefined && !last._header && !this.owesMore) last.shouldKeepAlive = false;
   }
 
   destroy(): void {

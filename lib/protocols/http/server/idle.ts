@@ -20,12 +20,12 @@ export class IdleSweeper {
 
   constructor(private readonly connections: ReadonlySet<Sweepable>) {}
 
-  /** Starts, or restarts, the count for `connection`. */
-  count(connection: Sweepable, timeout: number): void {
+  /** Starts, or restarts, the count for `connection`, which has already `waited` so long in another loop. */
+  count(connection: Sweepable, timeout: number, waited: number): void {
     const period = Math.min(Math.ceil(timeout / PERIODS_IN_A_TIMEOUT), LONGEST_PERIOD);
     if (this.timer === undefined || period < this.period) this.start(period);
     // The next sweep comes after only part of a period.
-    connection.idleTimeLeft = timeout + this.period;
+    connection.idleTimeLeft = Math.max(timeout - waited, period) + this.period;
   }
 
   private start(period: number): void {

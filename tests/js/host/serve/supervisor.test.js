@@ -1,53 +1,11 @@
 // The supervisor's own decisions: ports, generations, signals and exit statuses.
 
 const assert = require('node:assert/strict');
-const { spawn } = require('node:child_process');
-const { once } = require('node:events');
-const fs = require('node:fs');
-const net = require('node:net');
-const { text } = require('node:stream/consumers');
 const { test } = require('node:test');
-const { makeFolder } = require('../../support/folder.js');
 const { seededRandom } = require('../../support/random.js');
 const { runScript } = require('../../support/script.js');
 const { App, isRunning, until } = require('../../support/serving.js');
-
-const PRELUDE = `
-  const say = (what, value) => require('fs').writeSync(1, JSON.stringify({ what, value, pid: process.pid }) + '\\n');
-  const serve = (name, options) => {
-    const server = require('net').createServer((socket) => socket.end(name));
-    return server.listen({ port: 0, host: '127.0.0.1', ...options }, () => say(name, server.address().port));
-  };`;
-
-/** Supervises `source`, which can call say(what, value), and serve(name), whose server answers with its name. */
-function supervise(t, flags, source) {
-  const at = makeFolder(t);
-  const deploy = (code) => fs.writeFileSync(at('app.js'), PRELUDE + code);
-  deploy(source);
-  const child = spawn(process.execPath, [...flags, 'app.js'], { cwd: at() });
-  t.after(() => child.kill('SIGKILL'));
-  const output = { stdout: '', stderr: '' };
-  for (const name of Object.keys(output)) child[name].on('data', (chunk) => (output[name] += chunk));
-  const events = (name) =>
-    output.stdout
-      .split('\n')
-      .slice(0, -1)
-      .map((line) => JSON.parse(line))
-      .filter(({ what }) => what === name);
-  return {
-    child,
-    ended: once(child, 'close'),
-    said: (name, count = 1) => until(() => events(name).length >= count && events(name)),
-    logged: (pattern) => until(() => pattern.test(output.stderr)),
-    reload(code) {
-      deploy(code);
-      child.kill('SIGHUP');
-    },
-  };
-}
-
-const ask = (port) => text(net.connect(port, '127.0.0.1')).catch((error) => error.code);
-const distinct = (events, key = 'value') => [...new Set(events.map((event) => event[key]))];
+const { ask, distinct, supervise } = require('../../support/supervised.js');
 
 test('servers that each ask for port 0 are matched in order, and an exclusive one is not shared', async (t) => {
   const app = supervise(t, ['--loops=2'], 'serve("a"); serve("b"); serve("own", { exclusive: true })');

@@ -1,0 +1,18 @@
+#pragma once
+
+// For code that has no Membership at hand. Any thread may call these, with or without a flag for
+// serving under load.
+
+#include <optional>
+
+namespace gyre::serve {
+
+// While the main thread is paused, other loops take its connections as they would in a stall, but
+// no limit on time counts against it.
+void set_paused_in_debugger(bool paused);
+// Nothing with no supervisor.
+std::optional<int> this_loop_index();
+// With its children.
+void kill_this_loop();
+
+}  // namespace gyre::serve
