@@ -93,11 +93,14 @@ export function consume(id: ResourceId, stream: number, size: number): void;
 export function settings(id: ResourceId, packed: Bytes): Status;
 export function ping(id: ResourceId, payload: Bytes): Status;
 export function goaway(id: ResourceId, code: number, lastStream: number, data: Bytes): Status;
+export function announceShutdown(id: ResourceId): Status;
 export function altsvc(id: ResourceId, stream: number, origin: Bytes, value: Bytes): Status;
 export function origins(id: ResourceId, lines: string): Status;
+/** Body bytes that wait, for one stream or, with 0, for all. */
 export function unsent(id: ResourceId, stream: number): number;
 export function setNextStream(id: ResourceId, stream: number): Status;
 export function setWindow(id: ResourceId, size: number): Status;
+/** In the order of `session.state`. */
 export function sessionState(id: ResourceId): number[];
 export function streamState(
   id: ResourceId,

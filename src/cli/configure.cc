@@ -10,6 +10,7 @@
 #include "modules/load_report.h"
 #include "runtime/flags/parser.h"
 #include "runtime/memory_share.h"
+#include "serve/loop/this_loop.h"
 #include "text/env_file.h"
 
 namespace gyre::cli {
@@ -72,8 +73,8 @@ Result<runtime::Launch> configure(std::span<const std::string> words) {
   return std::move(parser.launch);
 }
 
-Result<v8::ResourceConstraints> heap_limits(const runtime::Launch& launch, int loops) {
-  runtime::share_memory_among(std::max(loops, 1));
+Result<v8::ResourceConstraints> heap_limits(const runtime::Launch& launch) {
+  if (const auto share = serve::this_loop_memory()) runtime::set_memory_share(*share);
   const uint64_t memory = runtime::memory_share();
   v8::ResourceConstraints limits = runtime::default_heap_limits();
   // Each young collection walks the snapshot's roots, and from V8's 1 MB a server would collect

@@ -16,6 +16,6 @@ Result<runtime::Launch> configure(std::span<const std::string> words);
 
 // Sized for the memory that the process may use, which in a container is not the machine's.
 // Loops share it equally.
-Result<v8::ResourceConstraints> heap_limits(const runtime::Launch& launch, int loops = 1);
+Result<v8::ResourceConstraints> heap_limits(const runtime::Launch& launch);
 
 }  // namespace gyre::cli

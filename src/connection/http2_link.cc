@@ -18,7 +18,10 @@ bool carries_text(EventType type) {
 }  // namespace
 
 Http2Link::Http2Link(runtime::Realm& realm, const http::h2::Options& options, Callback listener)
-    : realm_(realm), session_(options), listener_(std::move(listener)) {}
+    : realm_(realm),
+      session_(options),
+      listener_(std::move(listener)),
+      is_client_(!options.is_server) {}
 
 void Http2Link::attach(Connection& connection) {
   Protocol::attach(connection);
@@ -32,6 +35,8 @@ void Http2Link::on_drain(int status) {
 }
 
 void Http2Link::feed(Bytes bytes) {
+  // These bytes may hold a GOAWAY, after which nghttp2 would refuse the requests that are queued.
+  if (is_client_ && flush_promised_ && !running_ && connection() && !send()) return;
   session_.receive(bytes);
   run();
 }

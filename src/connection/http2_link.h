@@ -42,6 +42,7 @@ class Http2Link final : public runtime::Resource, private Protocol {
   runtime::Realm& realm_;
   http::h2::Session session_;
   Callback listener_;
+  const bool is_client_;
   bool running_ = false;
   bool blocked_ = false;
   bool flush_promised_ = false;

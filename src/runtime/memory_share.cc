@@ -8,15 +8,15 @@
 namespace gyre::runtime {
 namespace {
 
-int sharers = 1;
+uint64_t given_share = 0;
 
 }  // namespace
 
-void share_memory_among(int processes) { sharers = processes; }
+void set_memory_share(uint64_t bytes) { given_share = bytes; }
 
 uint64_t memory_share() {
-  static const uint64_t whole = io::allowed_memory();
-  return whole / sharers;
+  static const uint64_t share = given_share > 0 ? given_share : io::allowed_memory();
+  return share;
 }
 
 v8::ResourceConstraints default_heap_limits() {

@@ -7,8 +7,7 @@
 namespace gyre::runtime {
 
 // Before any thread starts. Until then, the share is the whole.
-void share_memory_among(int processes);
-// In bytes.
+void set_memory_share(uint64_t bytes);
 uint64_t memory_share();
 // For the main thread, and for each worker.
 v8::ResourceConstraints default_heap_limits();

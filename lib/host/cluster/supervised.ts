@@ -33,7 +33,8 @@ export class Lease {
     this.#dealer = dealer;
     const admit = (stream: number) => (dealer ? dealer.admit(stream) : close(stream));
     const allow = () => dealer?.setAllowed(this.#isAccepting);
-    dealer?.setAllowed(native.open(this.#port.id, false, admit, allow));
+    const isAllowed = native.open(this.#port.id, false, admit, allow);
+    dealer?.setAllowed(isAllowed);
   }
 
   /** Returns whether connections still wait for a worker. */

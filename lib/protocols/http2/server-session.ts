@@ -5,6 +5,7 @@ import type { EventEmitter } from '../../core/events/emitter';
 import { runInScope } from '../../core/loop/execution';
 import { URL } from '../../core/url/url';
 import { type DrainableSession, kDrainable } from '../../io/net/drain';
+import { StreamHandle } from '../../io/net/stream-handle';
 import * as native from '../../native/http2';
 import { unreadBytes } from '../../native/socket';
 import { ERR_INVALID_CHAR } from '../http/errors';
@@ -30,7 +31,8 @@ const MAX_EXTENSION_SIZE = 16382;
 
 class Http2ServerConnection extends Http2Connection implements DrainableSession {
   get unreadBytes(): number {
-    return unreadBytes(this.socket?._handle?.fd ?? -1);
+    const handle = this.socket?._handle;
+    return handle instanceof StreamHandle ? unreadBytes(handle.fd) : 0;
   }
 
   shutDown(): void {

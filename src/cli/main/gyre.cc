@@ -67,15 +67,15 @@ int supervise(const runtime::Launch& launch, std::span<const std::string> words,
   return status ? *status : complain(program, status.error(), kFailed);
 }
 
-int run_application(const std::string& program, runtime::Launch launch, serve::Settings settings) {
+int run_application(const std::string& program, runtime::Launch launch,
+                    const serve::Settings& settings) {
   std::unique_ptr<serve::Membership> membership;
   if (settings.wanted() || serve::Membership::is_supervised()) {
     auto established = serve::Membership::establish(settings);
     if (!established) return complain(program, established.error(), kFailed);
     membership = *std::move(established);
-    settings = membership->settings();
   }
-  const Result<v8::ResourceConstraints> limits = cli::heap_limits(launch, settings.loops);
+  const Result<v8::ResourceConstraints> limits = cli::heap_limits(launch);
   if (!limits) return complain(program, limits.error(), kBadUsage);
 
   engine::use_current_time_zones();

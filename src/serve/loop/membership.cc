@@ -16,6 +16,7 @@ namespace {
 
 // A process has at most one, which lasts until it ends.
 const Membership* established = nullptr;
+uint64_t memory = 0;
 
 // A program that clears the way for its listen(), or tidies up as it ends, would cut off the loops
 // that serve on that socket. The supervisor removes the file when the socket closes.
@@ -35,6 +36,10 @@ std::optional<int> this_loop_index() {
   return established->index();
 }
 
+std::optional<uint64_t> this_loop_memory() {
+  return memory > 0 ? std::optional(memory) : std::nullopt;
+}
+
 void kill_this_loop() {
   // A supervised loop leads a process group, which has its children too.
   kill(getpgrp() == getpid() && this_loop_index() ? 0 : getpid(), SIGKILL);
@@ -49,7 +54,7 @@ Result<std::unique_ptr<Membership>> Membership::establish(Settings settings) {
   std::unique_ptr<Membership> self(new Membership);
   size_t record = 0;
   if (const char* place = std::getenv(kLoopVariable)) {
-    std::istringstream(place) >> record >> settings.loops;
+    std::istringstream(place) >> record >> settings.loops >> memory;
     unsetenv(kLoopVariable);
     const bool is_valid = settings.loops > 0 && settings.loops <= kMostLoops;
     if (is_valid) self->table_ = GYRE_TRY(LoopTable::join(Fd(kTableFd)));

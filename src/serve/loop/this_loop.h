@@ -3,6 +3,7 @@
 // For code that has no Membership at hand. Any thread may call these, with or without a flag for
 // serving under load.
 
+#include <cstdint>
 #include <optional>
 
 namespace gyre::serve {
@@ -12,6 +13,8 @@ namespace gyre::serve {
 void set_paused_in_debugger(bool paused);
 // Nothing with no supervisor.
 std::optional<int> this_loop_index();
+// Its equal share of the container's memory, in bytes.
+std::optional<uint64_t> this_loop_memory();
 // With its children.
 void kill_this_loop();
 

@@ -3,6 +3,7 @@
 #include <format>
 
 #include "io/error.h"
+#include "io/process/allowance.h"
 #include "serve/channel.h"
 
 namespace gyre::serve {
@@ -32,7 +33,8 @@ io::Command command_for(const LoopProcess::Plan& plan, size_t record, std::vecto
     if (std::ranges::none_of(kSupervisorsOwn, sets)) environment.push_back({variable});
   }
   environment.push_back({std::format("NODE_APP_INSTANCE={}", plan.loop)});
-  environment.push_back({std::format("{}={} {}", kLoopVariable, record, plan.loops)});
+  environment.push_back({std::format("{}={} {} {}", kLoopVariable, record, plan.loops,
+                                     io::allowed_memory() / plan.loops)});
   return command;
 }
 

@@ -1,8 +1,8 @@
 // After an uncaught error, every idle keep-alive connection reaches the replacement loop, even past what one queue holds. Needs ulimit -n 13000.
-const http = require('http'),
-  net = require('net'),
-  fs = require('fs'),
-  { spawn } = require('child_process');
+const http = require('node:http'),
+  net = require('node:net'),
+  fs = require('node:fs'),
+  { spawn } = require('node:child_process');
 if (process.argv[2]) {
   const server = http.createServer((req, res) => {
     if (req.url === '/crash') throw new Error('a bug');
@@ -15,9 +15,13 @@ if (process.argv[2]) {
   child.stdout.once('data', async (port) => {
     let closed = 0;
     const sockets = [];
+    const connect = () => {
+      sockets.push(net.connect(parseInt(port, 10), '127.0.0.1'));
+      return sockets.at(-1);
+    };
     const open = (path) =>
       new Promise((resolve) =>
-        (sockets[sockets.length] = net.connect(parseInt(port), '127.0.0.1'))
+        connect()
           .on('data', resolve)
           .on('error', () => {})
           .on('close', () => resolve(path === '/' && closed++))

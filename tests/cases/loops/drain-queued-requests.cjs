@@ -1,7 +1,7 @@
 // A drain never closes, as idle, a keep-alive connection whose request is waiting in the kernel for a busy loop.
-const http = require('http'),
-  net = require('net'),
-  { spawn } = require('child_process');
+const http = require('node:http'),
+  net = require('node:net'),
+  { spawn } = require('node:child_process');
 const COUNT = 30,
   nap = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 if (process.argv[2]) {

@@ -1,14 +1,14 @@
 // After a failed reload, "the old code keeps serving" on a Unix socket whose file the application removes before it listens.
-const http = require('http'),
-  fs = require('fs'),
-  os = require('os'),
-  { spawn } = require('child_process');
+const http = require('node:http'),
+  fs = require('node:fs'),
+  os = require('node:os'),
+  { spawn } = require('node:child_process');
 const sleep = (ms) => new Promise((r) => setTimeout(r, ms));
 if (process.argv[2]) {
   const dir = process.argv[2];
   fs.rmSync(`${dir}/app.sock`, { force: true });
   http
-    .createServer((req, res) => res.end())
+    .createServer((_req, res) => res.end())
     .listen(`${dir}/app.sock`, () => {
       if (fs.existsSync(`${dir}/broken`)) throw new Error('a bad release');
       console.log('up');

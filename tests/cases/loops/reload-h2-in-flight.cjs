@@ -1,10 +1,10 @@
 // A reload serves an HTTP/2 request that was sent before the client could see the GOAWAY (RFC 9113 6.8's two-step shutdown).
-const http2 = require('http2'),
-  net = require('net'),
-  { spawn } = require('child_process');
+const http2 = require('node:http2'),
+  net = require('node:net'),
+  { spawn } = require('node:child_process');
 if (process.argv[2]) {
   const server = http2
-    .createServer((req, res) => res.end('ok'))
+    .createServer((_req, res) => res.end('ok'))
     .listen(0, '127.0.0.1', () => console.log(server.address().port));
 } else {
   const child = spawn(process.execPath, ['--loops=1', __filename, 'server'], { stdio: ['ignore', 'pipe', 'ignore'] });
@@ -16,7 +16,7 @@ if (process.argv[2]) {
       .on('close', () => setTimeout(() => to.end(), 30));
   child.stdout.once('data', (port) => {
     const relay = net.createServer({ noDelay: true }, (near) => {
-      const far = net.connect({ port: parseInt(port), host: '127.0.0.1', noDelay: true });
+      const far = net.connect({ port: parseInt(port, 10), host: '127.0.0.1', noDelay: true });
       lag(near, far);
       lag(far, near);
     });

@@ -1,14 +1,14 @@
 // A reload keeps the main port open while new code, which has already opened its health port, takes over 5 s to warm up.
-const http = require('http'),
-  fs = require('fs'),
-  os = require('os'),
-  { spawn } = require('child_process');
+const http = require('node:http'),
+  fs = require('node:fs'),
+  os = require('node:os'),
+  { spawn } = require('node:child_process');
 if (process.argv[2]) {
   const isNew = fs.existsSync(process.argv[2]);
-  http.createServer((req, res) => res.end('healthy')).listen(0, '127.0.0.1');
+  http.createServer((_req, res) => res.end('healthy')).listen(0, '127.0.0.1');
   setTimeout(
     () => {
-      const main = http.createServer((req, res) => res.end(isNew ? 'new' : 'old'));
+      const main = http.createServer((_req, res) => res.end(isNew ? 'new' : 'old'));
       main.listen(+process.argv[3], '127.0.0.1', () => console.log('up'));
     },
     isNew ? 6800 : 0,
@@ -18,7 +18,7 @@ if (process.argv[2]) {
     const { port } = probe.address();
     probe.close(() => run(port));
   });
-  function run(port) {
+  const run = (port) => {
     const flag = `${os.tmpdir()}/reload-second-port-${process.pid}`;
     const child = spawn(process.execPath, ['--loops=1', __filename, flag, port], {
       stdio: ['ignore', 'pipe', 'ignore'],
@@ -43,5 +43,5 @@ if (process.argv[2]) {
       fs.unlinkSync(flag);
       child.kill('SIGTERM');
     });
-  }
+  };
 }

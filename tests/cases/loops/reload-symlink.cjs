@@ -1,8 +1,8 @@
 // After a deployment moves the `current` symlink that is the working directory, a reload runs the new release.
-const fs = require('fs'),
-  os = require('os'),
-  http = require('http'),
-  { spawn } = require('child_process');
+const fs = require('node:fs'),
+  os = require('node:os'),
+  http = require('node:http'),
+  { spawn } = require('node:child_process');
 const root = fs.mkdtempSync(`${os.tmpdir()}/reload-symlink-`);
 for (const name of ['v1', 'v2']) {
   fs.mkdirSync(`${root}/${name}`);

@@ -1,7 +1,7 @@
 // Takeover does not move an accepted connection, with its request, to a loop that is at maxConnections and will drop it.
-const http = require('http'),
-  net = require('net'),
-  { spawn } = require('child_process');
+const http = require('node:http'),
+  net = require('node:net'),
+  { spawn } = require('node:child_process');
 const nap = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms),
   sleep = (ms) => new Promise((r) => setTimeout(r, ms));
 if (process.argv[2]) {
@@ -24,13 +24,13 @@ if (process.argv[2]) {
   child.stdout.once('data', async (port) => {
     // Until both loops serve.
     for (const seen = new Set(); seen.size < 2; await sleep(20)) {
-      const pair = [0, 1].map(() => net.connect(parseInt(port), '127.0.0.1'));
+      const pair = [0, 1].map(() => net.connect(parseInt(port, 10), '127.0.0.1'));
       for (const socket of pair) seen.add(await ask(socket, '/'));
       await Promise.all(pair.map((socket) => new Promise((resolve) => socket.end().on('close', resolve))));
     }
     const all = [];
     for (let i = 0; i < 8; i++) {
-      const socket = net.connect(parseInt(port), '127.0.0.1');
+      const socket = net.connect(parseInt(port, 10), '127.0.0.1');
       all.push({ socket, pid: await ask(socket, '/') });
     }
     console.log('accepted and served', all.filter(({ pid }) => +pid).length);

@@ -1,10 +1,10 @@
 // --watchdog-kill does not count time for which the whole process was frozen (docker pause, a VM migration, a throttled cgroup).
-const http = require('http'),
-  { spawn } = require('child_process');
+const http = require('node:http'),
+  { spawn } = require('node:child_process');
 const nap = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms),
   sleep = (ms) => new Promise((r) => setTimeout(r, ms));
 if (process.argv[2]) {
-  const server = http.createServer((req, res) => {
+  const server = http.createServer((_req, res) => {
     for (let i = 0; i < 40; i++) nap(5);
     res.end('ok');
   }); // 200 ms of work.

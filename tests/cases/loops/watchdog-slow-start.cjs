@@ -1,10 +1,10 @@
 // --watchdog-kill "leaves alone a loop that is still starting": one that awaits its database for over a second, then works, then listens.
-const { spawn } = require('child_process');
+const { spawn } = require('node:child_process');
 if (process.argv[2]) {
   setTimeout(() => {
     // The database has connected.
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1000); // Modules and templates load.
-    require('http')
+    require('node:http')
       .createServer()
       .listen(0, '127.0.0.1', () => console.log('listening'));
   }, 1200);

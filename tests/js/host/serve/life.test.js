@@ -124,7 +124,9 @@ describe('reloading', { concurrency: true }, () => {
     ['rm', 'require("child_process").execSync("rm -f app.sock")'],
   ]) {
     test(`a Unix socket outlasts ${how}, in code that fails before it listens and in code that leaves`, async (t) => {
-      const source = (name) => `${remove}; serve("${name}", { path: "app.sock", port: undefined });
+      const source = (
+        name,
+      ) => `${remove}; require("net").createServer((socket) => socket.end("${name}")).listen("app.sock", () => say("${name}"));
         process.on("SIGTERM", () => (${remove}, process.exit()))`;
       const app = supervise(t, ['--loops=1'], source('one'));
       const [{ pid }] = await app.said('one');

@@ -9,7 +9,7 @@ const { Line, supervise } = require('../../support/supervised.js');
 const ROUTES = `const route = (request, response) => {
   if (request.url === "/block") blockUntil("go");
   if (request.url === "/crash") null.x;
-  response.end(String(process.pid));
+  response.setHeader("content-length", String(process.pid).length).end(String(process.pid));
 };`;
 const from = (name) => `require(${JSON.stringify(require.resolve(name))})`;
 
