@@ -82,6 +82,9 @@ Result<v8::ResourceConstraints> heap_limits(const runtime::Launch& launch) {
   constexpr size_t kFirstYoungSize = 12 << 20;
   limits.set_initial_young_generation_size_in_bytes(
       std::min(kFirstYoungSize, limits.max_young_generation_size_in_bytes()));
+  // V8's first full collection would come so late that it set a small server's peak.
+  constexpr size_t kFirstOldSize = 32 << 20;
+  limits.set_initial_old_generation_size_in_bytes(kFirstOldSize);
 
   const auto share = launch.options.find("--max-old-space-size-percentage");
   if (share == launch.options.end()) return limits;

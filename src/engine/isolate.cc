@@ -6,8 +6,8 @@
 #include <cstdlib>
 
 #include "engine/buffers.h"
+#include "engine/generations.h"
 #include "engine/spare_memory.h"
-#include "engine/young_generation.h"
 
 namespace gyre::engine {
 namespace {
@@ -32,7 +32,7 @@ Isolate::Isolate(const Image& image, const v8::ResourceConstraints& limits,
   lock_.emplace(isolate_);
   isolate_->Enter();
   manage_spare_memory(isolate_);
-  grow_young_generation_while_it_pays(isolate_);
+  grow_generations_while_it_pays(isolate_);
   isolate_->SetMicrotasksPolicy(v8::MicrotasksPolicy::kExplicit);
 }
 

@@ -8,6 +8,7 @@
 #include <v8-script.h>
 #include <v8-statistics.h>
 
+#include "engine/generations.h"
 #include "io/process/signals.h"
 #include "runtime/diagnostics/profile_files.h"
 #include "runtime/diagnostics/profiler.h"
@@ -63,7 +64,10 @@ CppHeap cpp_heap_figures(v8::Isolate* isolate, bool detailed) {
   return isolate->GetCppHeap()->CollectStatistics(detailed ? CppHeap::kDetailed : CppHeap::kBrief);
 }
 
-void set_flags(const std::string& flags) { v8::V8::SetFlagsFromString(flags.c_str()); }
+void set_flags(const std::string& flags) {
+  engine::respect_heap_flags(flags);
+  v8::V8::SetFlagsFromString(flags.c_str());
+}
 bool is_one_byte(v8::Local<v8::String> text) { return text->IsOneByte(); }
 
 std::vector<v8::Local<v8::Object>> heirs_of(Realm& realm, engine::Value prototype) {
