@@ -6,6 +6,8 @@
 #include <cstdlib>
 #include <map>
 
+#include "engine/flags.h"
+#include "engine/generations.h"
 #include "modules/files.h"
 #include "modules/load_report.h"
 #include "runtime/flags/parser.h"
@@ -42,7 +44,11 @@ Result<void> load_env_files(runtime::Launch launch) {
 Result<void> set_v8_flags(std::vector<std::string> flags) {
   std::string program = "gyre";
   std::vector<char*> words{program.data()};
-  for (std::string& flag : flags) words.push_back(flag.data());
+  engine::use_default_flags();
+  for (std::string& flag : flags) {
+    engine::respect_heap_flags(flag);
+    words.push_back(flag.data());
+  }
   int count = static_cast<int>(words.size());
   v8::V8::SetFlagsFromCommandLine(&count, words.data(), true);  // Leaves what it does not know.
   if (count > 1) return fail("", std::string("bad option: ") + words[1]);

@@ -13,7 +13,7 @@
 
 #include "engine/forwarding_platform.h"
 
-#include "engine/generations.h"
+#include "engine/flags.h"
 
 #ifdef __SANITIZE_THREAD__
 #include <sanitizer/tsan_interface.h>
@@ -52,23 +52,8 @@ Platform* instance = nullptr;
 
 }  // namespace
 
-void initialize(std::span<const std::string> v8_flags) {
-  // v8.setFlagsFromString() changes flags later.
-  v8::V8::SetFlagsFromString("--no-freeze-flags-after-init");
-  // Or every process has the snapshot's hash seed, and a client can pick keys that all collide.
-  v8::V8::SetFlagsFromString("--rehash-snapshot");
-  v8::V8::SetFlagsFromString("--js-source-phase-imports");
-  // A thread that frees buffers contends with the script for malloc's lock, which costs more than
-  // the freeing.
-  v8::V8::SetFlagsFromString("--no-concurrent-array-buffer-sweeping");
-  // The collection that shrinks an idle heap also discards the code that was optimized for
-  // requests. After V8's 8 s, each lull would make the next seconds two to five times as dear.
-  v8::V8::SetFlagsFromString("--memory-reducer-delay-ms=60000");
-  v8::V8::SetFlagsFromString("--gc-memory-reducer-start-delay-ms=60000");
-  for (const std::string& flag : v8_flags) {
-    respect_heap_flags(flag);
-    v8::V8::SetFlagsFromString(flag.c_str());
-  }
+void initialize(std::span<const std::string>) {
+  use_default_flags();
   // V8 would open /dev/urandom and read a page of it for each seed.
   v8::V8::SetEntropySource([](unsigned char* into, size_t size) {
     return std::cmp_equal(::getrandom(into, size, 0), size);
