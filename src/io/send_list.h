@@ -39,6 +39,8 @@ class SendList {
   bool holding() const { return holding_; }
   // Adds `chunks` to the stream's queue, unless it returns false.
   bool hold(Stream& stream, int fd, std::span<const SharedBytes> chunks);
+  // Gives the kernel what is held, but lets it wait with the packets until the run ends.
+  void hand_to_kernel();
   void flush() {
     if (count_ > 0) send_run();
   }
@@ -53,6 +55,7 @@ class SendList {
   bool enabled_ = false;
   bool holding_ = false;
   size_t count_ = 0;
+  uint64_t held_places_ = 0;  // A bit for each stream of the run whose bytes are still its own.
   Clock::time_point run_began_;
   Clock::time_point alarm_due_;
   Fd alarm_;

@@ -40,7 +40,7 @@ bool Stream::hold(std::span<const SharedBytes> chunks, size_t size) {
 }
 
 void Stream::finish_held(ssize_t result) {
-  place_in_run_.reset();
+  is_held_ = false;
   if (result < 0) {
     fail_writes(result);
   } else {
@@ -64,7 +64,7 @@ int Stream::shutdown() {
 }
 
 int Stream::confirm() {
-  leave_run();
+  if (held()) loop_.send_list().hand_to_kernel();
   return write_status_;
 }
 

@@ -171,11 +171,7 @@ export class Http1Connection implements Carrier, Outlet {
   }
 
   private startTimer(onTime: (this: Http1Connection) => void, delay: number): Timeout {
-    let timer: Timeout | undefined;
-    withoutContext(() => {
-      timer = setTimeout(onTime.bind(this), delay).unref();
-    });
-    return timer as Timeout;
+    return withoutContext(() => setTimeout(onTime.bind(this), delay).unref());
   }
 
   private setPaused(paused: boolean): void {

@@ -61,6 +61,25 @@ for (const ending of ['process.exit()', 'throw 0', "process.kill(process.pid, 'S
   });
 }
 
+for (const ending of ['for (;;);', 'process.exit()', "process.kill(process.pid, 'SIGKILL')", 'socket.destroy()']) {
+  test(`writes whose callbacks have run arrive despite ${ending}`, async (t) => {
+    const { clients } = await burst(
+      t,
+      `(socket, count) => socket.write('one', () => socket.write('two', () => {
+        if (count === CLIENTS || ${ending.startsWith('socket')}) ${ending}
+      }))`,
+    );
+    for (const client of clients) {
+      let received = '';
+      for await (const chunk of client) {
+        received += chunk;
+        if (received.length >= 6) break;
+      }
+      assert.equal(received, 'onetwo');
+    }
+  });
+}
+
 for (const signal of ['SIGTERM', 'SIGINT']) {
   test(`writes arrive despite a ${signal} from outside`, async (t) => {
     const { child, clients } = await burst(t, (socket, count) => {
