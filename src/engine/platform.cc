@@ -11,9 +11,8 @@
 #include <utility>
 #include <vector>
 
-#include "engine/forwarding_platform.h"
-
 #include "engine/flags.h"
+#include "engine/forwarding_platform.h"
 
 #ifdef __SANITIZE_THREAD__
 #include <sanitizer/tsan_interface.h>
@@ -52,7 +51,7 @@ Platform* instance = nullptr;
 
 }  // namespace
 
-void initialize(std::span<const std::string>) {
+void initialize() {
   use_default_flags();
   // V8 would open /dev/urandom and read a page of it for each seed.
   v8::V8::SetEntropySource([](unsigned char* into, size_t size) {

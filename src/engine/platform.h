@@ -7,15 +7,13 @@
 #include <map>
 #include <memory>
 #include <optional>
-#include <span>
-#include <string>
 
 #include "base/guarded.h"
 
 namespace gyre::engine {
 
 // Starts V8 for the whole process. Call it once, before any thread is started.
-void initialize(std::span<const std::string> v8_flags = {});
+void initialize();
 
 // Runs `task` on one of V8's threads. It does not keep the process alive.
 void run_in_background(std::unique_ptr<v8::Task> task, double delay_seconds);

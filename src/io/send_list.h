@@ -16,8 +16,9 @@ class Stream;
 // receiver once a write.
 //
 // Held bytes stay in their stream's queue, and count as sent only once the kernel has them. Whoever
-// wants to know flushes the list first, and so does any other write or close. If a callback blocks,
-// a courier thread sends the run. Only one loop of a process holds writes.
+// wants to know hands them to the kernel, which then keeps them for the run. Any other write, or a
+// close, sends the run first. If a callback blocks, a courier thread sends it. Only one loop of a
+// process holds writes.
 class SendList {
  public:
   static constexpr size_t kMostBytes = size_t{16} * 1024;  // For each stream.

@@ -63,8 +63,8 @@ class Stream {
   void cork(std::span<const SharedBytes> chunks);
   // Ends the writing side once the queue is empty.
   int shutdown();
-  // Sends what is held for a run. If this returns 0 and the stream is then drained(), the kernel
-  // has every byte: ask before telling anybody so.
+  // Gives the kernel what is held for a run. If this returns 0 and the stream is then drained(),
+  // the kernel has every byte: ask before telling anybody so.
   virtual int confirm();
   // Asks for one on_drain(). Only for a stream that is not drained().
   void await_drain() { drain_awaited_ = true; }
