@@ -88,3 +88,11 @@ test('process.moduleLoadList has a built-in module once it is loaded', () => {
   });
   assert.equal(stdout, 'false true\n');
 });
+
+test("HTTP's private modules have the public classes", () => {
+  const http = require('node:http');
+  const members = ['agent', 'client', 'incoming', 'outgoing', 'server'].flatMap((name) =>
+    Object.entries(require(`_http_${name}`)),
+  );
+  for (const [name, member] of members) assert.ok(member && member === http[name], name);
+});

@@ -56,7 +56,7 @@ function findSurface() {
   for (const sample of [async () => {}, function* () {}, async function* () {}]) [...walk('', sample, seen)];
 
   const added = Object.getOwnPropertyNames(globalThis).filter((key) => !ofEngine.includes(key));
-  const modules = new Set(['events', 'stream', 'buffer', 'net', 'http', ...builtinModules]);
+  const modules = new Set(['events', 'stream', 'buffer', 'net', 'http', 'https', 'tls', ...builtinModules]);
   const roots = [...modules].map((name) => [name.replace(/^node:/, ''), require(name)]);
   roots.push(['globalThis', Object.fromEntries(added.map((key) => [key, globalThis[key]]))]);
   return roots.flatMap(([name, root]) => [...walk(name, root, seen)]);
