@@ -138,6 +138,17 @@ TEST(Lifecycle, AProgramThatNeverListensIsNoServerUnlessAFlagSaysSo) {
   EXPECT_TRUE(server.log.contains("did not start: process 1 did not listen within 2 s"));
 }
 
+TEST(Lifecycle, AScriptThatListensAndAtOnceExitsHasFinished) {
+  Simulation script({.loops = 2});
+  for (const int id : {1, 2}) {
+    script.lifecycle.on_port_opened(id, 0);
+    script.lifecycle.on_leaving(id, kExiting);
+    script.wait(200);
+    script.end(id, 0);
+  }
+  EXPECT_EQ(script.lifecycle.outcome(), 0);
+}
+
 TEST(Lifecycle, TheStartTimeoutBoundsARestartButNotAPauseInADebugger) {
   Simulation server({.loops = 1, .start_timeout = 1000});
   server.lifecycle.on_paused(1, true);
@@ -322,15 +333,19 @@ class Chaos {
     for (const Process& process : server_.lifecycle.processes()) {
       ASSERT_EQ(server_.published.at(process.id).phase, process.phase);
       // Nothing takes a connection of the old code's before it serves.
-      if (process.phase < kServing && server_.times_started > 0) ASSERT_EQ(process.allowed & 1, 0U);
+      if (process.phase < kServing && server_.times_started > 0) {
+        ASSERT_EQ(process.allowed & 1, 0U);
+      }
       if (process.phase != kServing) continue;
       ASSERT_EQ(process.generation, server_.lifecycle.generation());
       ASSERT_LT(process.loop, server_.loops);
       ASSERT_TRUE(serving.emplace(process.loop, process.id).second);
     }
     // The supervisor never leaves a loop unserved by its own doing.
-    for (const auto [id, loop] : served_before) {
-      if (id != victim && loop < server_.loops) ASSERT_TRUE(serving.contains(loop)) << server_.log;
+    for (const auto& [id, loop] : served_before) {
+      if (id != victim && loop < server_.loops) {
+        ASSERT_TRUE(serving.contains(loop)) << server_.log;
+      }
     }
     ASSERT_EQ(server_.lifecycle.wanted_ports() & 1, 1U);
     ASSERT_FALSE(server_.lifecycle.outcome());

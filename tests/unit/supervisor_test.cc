@@ -38,7 +38,7 @@ class Supervised : public testing::Test {
     return std::move(client);
   }
 
-  int queued(int loop) const { return table_->loops()[loop].queued; }
+  int queued(int loop) const { return table_->loop(loop).queued; }
 
   const std::unique_ptr<LoopTable> table_ = *LoopTable::create(kLoops);
   SharedPorts ports_{*table_};

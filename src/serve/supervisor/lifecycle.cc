@@ -21,6 +21,7 @@ constexpr Millis kStable = 10'000;
 constexpr Millis kProbation = 500;
 // A program that never listens is ready once it has run for this long.
 constexpr Millis kPortlessStart = 1000;
+constexpr Millis kSlowStart = 10'000;
 // A replacement waits for the old process to end and free its locks, but not for a log's reader.
 constexpr Millis kWaitForExit = 100;
 // A service manager may signal every process, and then the supervisor's own SIGTERM is on its way.
@@ -122,6 +123,7 @@ void Lifecycle::on_port_opened(int id, int port) {
   Slot* slot = slot_held_by(process);
   if (!slot) return;
   is_portless_ = false;
+  has_listened_ |= process.phase == kServing;
   // A port that is opened later is opened on demand, and a successor is not waited for to open it.
   if (process.age <= start_timeout_) slot->ports |= bit_of(port);
 }
@@ -140,6 +142,7 @@ void Lifecycle::on_ready(int id) {
   if (process.is_candidate) return;
   enter(process, kServing);
   first_has_started_ = true;
+  has_listened_ |= process.ports != 0;
 }
 
 void Lifecycle::on_leaving(int id, Phase how) {
@@ -151,7 +154,9 @@ void Lifecycle::on_leaving(int id, Phase how) {
     return abandon_change(world_.name_process(process) + " was told to end");
   }
   // With no port, only its exit status will say whether it has finished or failed.
-  if (slot_held_by(process) && first_has_started_ && (how == kDraining || process.ports != 0)) {
+  const bool needs_successor =
+      how == kDraining ? first_has_started_ : has_listened_ && process.ports != 0;
+  if (needs_successor && slot_held_by(process)) {
     process.replace_at = time_ + (how == kExiting ? kWaitForExit : kWaitForDrain);
   }
   // A program that has finished may take as long as its reader does.
@@ -172,6 +177,14 @@ void Lifecycle::watch_time(Process& process) {
   }
   if (process.phase != kStarting) return;
   if (is_portless_ && !settings_.wait_ready && process.age >= kPortlessStart) on_ready(process.id);
+  if (!first_has_started_ && slots_.size() > 1 && !settings_.wait_ready &&
+      process.age >= kSlowStart && !std::exchange(has_explained_wait_, true)) {
+    world_.report("slow-start",
+                  world_.name_process(process) +
+                      " has not listened yet, and the other loops wait for it. A program that "
+                      "never listens can use --wait-ready",
+                  &process);
+  }
   if (process.phase != kStarting || process.age < start_timeout_) return;
   if (first_has_started_ || settings_.wait_ready || settings_.start_timeout) return kill(process);
   // Nothing says that this program is a server: it may work off a queue.
@@ -211,7 +224,7 @@ void Lifecycle::on_end(int id, const Ending& ending) {
     if (!as_before) abandon_change(reason, ending.last_words);
   } else if (!slot) {
     if (failed && !was_killed) world_.report("loop-ended", reason, &process);
-  } else if (is_finished || (!failed && !first_has_started_)) {
+  } else if (is_finished || (!failed && !has_listened_ && !process.replace_at)) {
     finish_slot(*slot);
   } else if (!first_has_started_ &&
              (process.age < kStable || settings_.wait_ready || settings_.start_timeout)) {
@@ -419,6 +432,7 @@ void Lifecycle::commit_change() {
     if (!std::exchange(process.is_candidate, false)) continue;
     slots_[process.loop] = {.holder = process.id, .ports = process.ports, .has_run = true};
     is_portless_ &= process.ports == 0;
+    has_listened_ |= process.ports != 0;
     enter(process, kServing);
   }
   for (Process& process : processes_) {

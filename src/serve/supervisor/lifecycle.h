@@ -164,6 +164,8 @@ class Lifecycle {
   int last_generation_ = 1;
   bool first_has_started_ = false;
   bool all_have_started_ = false;
+  bool has_listened_ = false;  // Some process has served on a port.
+  bool has_explained_wait_ = false;
   bool is_portless_ = false;       // The program has turned out to be no server.
   bool start_has_failed_ = false;  // Since the stop was asked for.
   std::optional<Millis> stop_asked_;
