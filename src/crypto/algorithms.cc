@@ -1,6 +1,7 @@
 #include "crypto/algorithms.h"
 
 #include <openssl/ec.h>
+#include <openssl/err.h>
 #include <openssl/evp.h>
 #include <openssl/objects.h>
 
@@ -37,6 +38,18 @@ const T* find(const std::string& name) {
   return fetched;
 }
 
+// OpenSSL knows the name, but no provider that is loaded has it, as with MD4 and RC4.
+template <auto kByAlias>
+bool is_withheld(const std::string& name) {
+  return !name.contains('\0') && kByAlias(name.c_str());
+}
+
+// Programs look for this error's code, and then choose another algorithm.
+OpenSslFailure fail_unsupported() {
+  ERR_raise(ERR_LIB_EVP, ERR_R_UNSUPPORTED);
+  return fail_openssl();
+}
+
 using Names = std::set<std::string>;
 
 // Leaves out object identifiers, which are names too.
@@ -59,6 +72,7 @@ Outcome<const EVP_MD*> find_digest(const std::string& name) {
           find<EVP_MD, EVP_MD_fetch, EVP_get_digestbyname, EVP_MD_get0_name>(name)) {
     return digest;
   }
+  if (is_withheld<EVP_get_digestbyname>(name)) return fail_unsupported();
   return fail_type("ERR_CRYPTO_INVALID_DIGEST", "Invalid digest: " + name);
 }
 
@@ -67,6 +81,7 @@ Outcome<const EVP_CIPHER*> find_cipher(const std::string& name) {
           find<EVP_CIPHER, EVP_CIPHER_fetch, EVP_get_cipherbyname, EVP_CIPHER_get0_name>(name)) {
     return cipher;
   }
+  if (is_withheld<EVP_get_cipherbyname>(name)) return fail_unsupported();
   return fail("ERR_CRYPTO_UNKNOWN_CIPHER", "Unknown cipher");
 }
 

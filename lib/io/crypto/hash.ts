@@ -164,9 +164,12 @@ class HashMembers extends LazyTransform {
 
 function supportedDigest(algorithm: unknown): Digest {
   checkString(algorithm, 'algorithm');
-  const known = digests.get(algorithm);
-  if (!known && !isDigest(algorithm)) throw new Error('Digest method not supported');
-  return known ?? findDigest(algorithm);
+  try {
+    return findDigest(algorithm);
+  } catch (error) {
+    const isUnknown = (error as { code?: string }).code === 'ERR_CRYPTO_INVALID_DIGEST';
+    throw isUnknown ? new Error('Digest method not supported') : error;
+  }
 }
 
 export const Hash = callableClass(function Hash(this: HashMembers, algorithm: unknown, options?: Fields): unknown {
