@@ -4,11 +4,15 @@ import { connectCoreHooks } from '../core/library/hooks';
 import { defineLazyFunctions } from '../core/library/lazy';
 import { findSourceMap } from '../host/modules/source-maps/registry';
 import { stdioHooks } from '../host/process/stdio-streams';
-import { triggerUncaught } from '../host/process/uncaught';
+import { hasUncaughtExceptionCaptureCallback, offerToProgram, triggerUncaught } from '../host/process/uncaught';
 
 export function connectHooks(): void {
   connectCoreHooks({
     reportUncaught: triggerUncaught,
+    isUncaughtWatched: () =>
+      process.listenerCount('uncaughtException') > 0 ||
+      hasUncaughtExceptionCaptureCallback() ||
+      Reflect.get(process, '_fatalException') !== offerToProgram,
     isBlob: (value) => value instanceof require(import('../streams/web/blob')).Blob,
     randomUuid: () => require(import('../io/crypto/random')).randomUUID(),
     findOrigin: (script, line, column) => findSourceMap(script)?.findOrigin(line, column),

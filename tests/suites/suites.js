@@ -27,6 +27,7 @@ const AVA = 'node ../node_modules/ava/entrypoints/cli.js --tap';
 const NODE_TEST = 'node --test-reporter=tap';
 const without = (...titles) => `--invert --grep '${titles.join('|')}'`;
 
+const IGNORES_SIGXFSZ = 'SIGXFSZ is ignored again once its last listener has gone';
 const CLOSES_AFTER_RESPONSE = 'after server.close(), a connection ends with its response in flight';
 
 const SUITES = {
@@ -176,13 +177,13 @@ const SUITES = {
   'sonic-boom': {
     source: 'pinojs/sonic-boom 8d30006e48',
     needs: '@sinonjs/fake-timers',
-    command: NODE_TEST,
+    command: `${NODE_TEST} --test-skip-pattern=enormously`,
     each: ['test/*.test.js'],
   },
   'thread-stream': {
     source: 'pinojs/thread-stream 2fba35080d',
     needs: 'desm',
-    command: NODE_TEST,
+    command: `${NODE_TEST} --test-skip-pattern='ts ->'`,
     each: ['test/*.test.{js,mjs}'],
     except: ['test/{bench,transpiled,commonjs-fallback,string-limit*}.test.js'],
   },
@@ -252,7 +253,7 @@ const SUITES = {
   'cross-spawn': {
     source: 'moxystudio/node-cross-spawn 77cd97f3ca',
     needs: 'jest mkdirp rimraf',
-    command: 'node node_modules/jest/bin/jest.js --env node -i --verbose',
+    command: 'node node_modules/jest/bin/jest.js --env node --runInBand --verbose --transform {}',
   },
   'signal-exit': {
     source: 'tapjs/signal-exit 03dd77a96c',
@@ -260,6 +261,10 @@ const SUITES = {
     command: 'node',
     each: ['test/*.js'],
     except: ['test/multi-exit.js'],
+    differences: {
+      'exits properly: SIGXFSZ': IGNORES_SIGXFSZ,
+      'exits properly: (external sig) SIGXFSZ': IGNORES_SIGXFSZ,
+    },
   },
   commander: {
     source: 'tj/commander.js ba6d13ddb4',

@@ -1,3 +1,4 @@
+import { addReplNames } from '../../compat/repl-names';
 import { bareBuiltins } from '../../host/modules/builtins';
 import { REPL_MODE_SLOPPY, REPL_MODE_STRICT, REPLServer, type ReplOptions, writer } from '../../tools/repl/server';
 import { isValidSyntax, Recoverable } from '../../tools/repl/syntax';
@@ -6,7 +7,7 @@ function start(options?: string | ReplOptions) {
   return new REPLServer(options);
 }
 
-export default {
+export default addReplNames({
   start,
   writer,
   REPLServer,
@@ -15,4 +16,4 @@ export default {
   Recoverable,
   isValidSyntax,
   builtinModules: bareBuiltins.filter((name) => !name.startsWith('_')),
-};
+});

@@ -8,7 +8,6 @@ import { lazy } from '../library/lazy';
 import { execution, newScope, type Observer, runInScope, type Scope } from '../loop/execution';
 import { afterImmediates, setImmediate } from '../loop/immediates';
 import { queueMicrotask } from '../loop/ticks';
-import { processEvents } from '../process/emitter';
 import { ERR_ASYNC_CALLBACK, isStackOverflow } from './errors';
 import { observeHandles } from './handles';
 import { promiseHooks } from './promise-hooks';
@@ -83,9 +82,9 @@ function announceCreated(scope: Scope, type: string, destroyOnCollection: boolea
   emit('init', isPromise, scope.id, type, scope.triggerId, scope.resource);
 }
 
-/** An 'uncaughtException' listener runs in the scope that threw, where it can find that scope's state. */
+/** A handler of uncaught errors runs in the scope that threw, where it can find that scope's state. */
 function callReporting(this: unknown, callback: AnyFunction, args: unknown[]): unknown {
-  if (processEvents.listenerCount('uncaughtException') === 0) return Reflect.apply(callback, this, args);
+  if (!coreHooks.isUncaughtWatched()) return Reflect.apply(callback, this, args);
   try {
     return Reflect.apply(callback, this, args);
   } catch (error) {

@@ -3,6 +3,11 @@ const { test } = require('node:test');
 const zlib = require('node:zlib');
 const { runScript } = require('../support/script');
 
+test('repl._builtinLibs lists the public modules', () => {
+  const { _builtinLibs: names } = require('node:repl');
+  assert.deepEqual([names.includes('fs'), names.includes('_http_common')], [true, false]);
+});
+
 test('process.binding() gives the same table each time, and refuses the others by name', () => {
   assert.equal(process.binding('constants'), process.binding('constants'));
   const { HTTPParser, methods } = process.binding('http_parser');

@@ -39,3 +39,23 @@ test('requests are active resources until they finish', () => {
   });
   assert.deepEqual(JSON.parse(stdout), [['FSReqCallback', 'FSReqCallback', 'GetAddrInfoReqWrap'], []]);
 });
+
+for (const [kind, install] of Object.entries({
+  listener: "process.on('uncaughtException', handle)",
+  'capture callback': 'process.setUncaughtExceptionCaptureCallback(handle)',
+  'replaced _fatalException': 'process._fatalException = handle',
+})) {
+  test(`a ${kind} runs in the scope that threw`, () => {
+    const { stdout } = runScript(`
+      const { createHook, executionAsyncId } = async_hooks;
+      createHook({ init() {} }).enable();
+      const handle = (id) => (console.log(id === executionAsyncId()), true);
+      ${install};
+      const fail = () => { throw executionAsyncId(); };
+      setImmediate(fail);
+      process.nextTick(fail);
+      fs.stat('.', fail);
+    `);
+    assert.equal(stdout, 'true\ntrue\ntrue\n');
+  });
+}
