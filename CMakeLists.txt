@@ -52,6 +52,8 @@ gyre_layer(connection STATIC runtime http serve)
 gyre_layer(bindings OBJECT connection compress crypto http serve watch)
 # Only addons refer to these functions.
 gyre_layer(napi OBJECT runtime)
+# It has its own bindings.
+gyre_layer(inspector OBJECT runtime http serve)
 gyre_layer(cli STATIC runtime serve watch)
 include(cmake/precompile.cmake)
 set_source_files_properties(src/runtime/version.cc PROPERTIES
@@ -59,15 +61,15 @@ set_source_files_properties(src/runtime/version.cc PROPERTIES
 
 file(GLOB declare_sources CONFIGURE_DEPENDS src/build/declare/*.cc)
 add_executable(declare ${declare_sources})
-target_link_libraries(declare bindings napi)
+target_link_libraries(declare bindings napi inspector)
 set_source_files_properties(${declare_sources} PROPERTIES COMPILE_OPTIONS "-O0;-U_FORTIFY_SOURCE")
 
 add_executable(make-image src/build/make_image.cc)
-target_link_libraries(make-image bindings napi)
+target_link_libraries(make-image bindings napi inspector)
 include(cmake/image.cmake)
 
 add_executable(gyre src/cli/main/gyre.cc image.o)
-target_link_libraries(gyre bindings napi cli)
+target_link_libraries(gyre bindings napi inspector cli)
 # The compile cache tells builds apart by this.
 target_link_options(gyre PRIVATE LINKER:--build-id)
 include(cmake/prebind.cmake)

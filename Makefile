@@ -6,6 +6,7 @@ ENV := .toolchain/env
 TEST_ENV := .toolchain/test-env
 PACKAGES := node_modules/.package-lock.json
 STACK_PACKAGES := bench/stacks/node_modules/.package-lock.json
+BROWSER_PACKAGES := tests/browser/node_modules/.installed
 NEXT_SITE := bench/stacks/next-site/.next/BUILD_ID
 
 export PATH := $(CURDIR)/$(ENV)/bin:$(CURDIR)/node_modules/.bin:$(PATH)
@@ -93,7 +94,7 @@ soak: build
 	build/gyre tests/soak/soak.test.js
 
 # Needs chromium on PATH, or CHROMIUM set to its path.
-test-browser: build
+test-browser: build $(BROWSER_PACKAGES)
 	build/gyre --test 'tests/browser/*.test.js'
 
 declarations: build/build.ninja
@@ -153,6 +154,10 @@ $(PACKAGES): package.json package-lock.json | $(ENV)/.installed
 
 $(STACK_PACKAGES): bench/stacks/package-lock.json | $(ENV)/.installed
 	cd bench/stacks && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+
+$(BROWSER_PACKAGES): tests/browser/package.json | $(ENV)/.installed
+	cd tests/browser && npm install --no-package-lock --ignore-scripts --no-audit --no-fund --loglevel=error
+	touch $@
 
 $(NEXT_SITE): $(STACK_PACKAGES) $(wildcard bench/stacks/next-site/app/*) | build
 	cd bench/stacks/next-site && NEXT_TELEMETRY_DISABLED=1 ../../../build/gyre ../node_modules/next/dist/bin/next build

@@ -11,6 +11,7 @@ list(APPEND threaded
      runtime/realm runtime/event_loop runtime/resource runtime/pooled
      runtime/diagnostics/profile_files runtime/script/run_limit
      connection/serving_host connection/served_port connection/message_reader
+     inspector/target inspector/roster inspector/server/server
      napi/async napi/host napi/library napi/threadsafe)
 list(JOIN threaded "|" replaced)
 list(TRANSFORM threaded REPLACE ".+" "src/\\0.cc")
@@ -18,13 +19,13 @@ list(TRANSFORM threaded REPLACE ".+" "src/\\0.cc")
 add_library(instrumented OBJECT EXCLUDE_FROM_ALL ${threaded} tests/sanitizers/thread_settings.cc)
 # Or clang-tidy would read each of these files twice.
 set_target_properties(instrumented PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-target_link_libraries(instrumented PRIVATE connection compress crypto "$<COMPILE_ONLY:napi>")
+target_link_libraries(instrumented PRIVATE connection compress crypto "$<COMPILE_ONLY:napi>" "$<COMPILE_ONLY:inspector>")
 target_precompile_headers(instrumented PRIVATE "$<TARGET_PROPERTY:engine,PRECOMPILE_HEADERS>")
 target_compile_options(instrumented PRIVATE -Og -g1 -w -fno-omit-frame-pointer -U_FORTIFY_SOURCE -fsanitize=thread)
 
-# The linker takes nothing from an archive that these objects define. The other two layers are filtered.
+# The linker takes nothing from an archive that these objects define. The other three layers are filtered.
 add_executable(gyre-tsan EXCLUDE_FROM_ALL "$<TARGET_OBJECTS:instrumented>" "$<TARGET_OBJECTS:gyre>"
-               "$<FILTER:$<TARGET_OBJECTS:bindings>;$<TARGET_OBJECTS:napi>,EXCLUDE,/src/(${replaced})\\.cc>"
+               "$<FILTER:$<TARGET_OBJECTS:bindings>;$<TARGET_OBJECTS:napi>;$<TARGET_OBJECTS:inspector>,EXCLUDE,/src/(${replaced})\\.cc>"
                "${PROJECT_BINARY_DIR}/image.o")
 add_dependencies(gyre-tsan gyre)
 target_link_libraries(gyre-tsan connection cli compress crypto)

@@ -20,6 +20,6 @@ export function connectHooks(): void {
   stdioHooks.setBlocking = (stream, blocks) => require(import('../compat/blocking-output')).setBlocking(stream, blocks);
   defineLazyFunctions(process, () => require(import('../compat/process-binding')), ['binding']);
   const names = () => require(import('../compat/process-names'));
-  defineLazyFunctions(process, names, ['_getActiveRequests']);
+  defineLazyFunctions(process, names, ['_getActiveRequests', '_debugProcess', '_debugEnd']);
   Object.defineProperty(process, 'moduleLoadList', { get: () => names().moduleLoadList(), configurable: true });
 }

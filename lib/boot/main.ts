@@ -9,10 +9,12 @@ import { afterImports, runEntryPoint } from '../host/modules/entry';
 import { ERR_INPUT_TYPE_NOT_ALLOWED } from '../host/modules/errors';
 import { restrictProto } from '../host/modules/proto';
 import { Module } from '../host/modules/public';
+import { self } from '../host/process/self';
 import type { Entry } from '../host/worker/protocol';
 import { joinParent } from '../host/worker/start';
 import { scriptArguments } from '../native/launch';
 import { readSource } from '../native/resolver';
+import { allowDebuggers, pauseAtStartIfAsked } from './debugging';
 
 const evaluation = lazy(() => require(import('../host/modules/eval')));
 const checking = lazy(() => require(import('../host/modules/check')));
@@ -62,20 +64,23 @@ function prepareRealm(): void {
 }
 
 export function runMain(): void {
-  prepareRealm();
-  if (optionEnabled('--test')) {
-    require(import('../tools/test/command')).runTestCommand();
-    return;
-  }
   const code = optionValue('--eval');
   const [script = '-'] = scriptArguments();
   const isUrl = optionEnabled('--entry-url');
-  const path = code !== undefined || script === '-' || isUrl ? undefined : resolve(script);
+  const runsTests = optionEnabled('--test');
+  const path = code !== undefined || script === '-' || isUrl || runsTests ? undefined : resolve(script);
+  allowDebuggers(path ? script : `${process.argv0}[${process.pid}]`, path ?? 'file://');
+  prepareRealm();
+  if (runsTests) {
+    require(import('../tools/test/command')).runTestCommand();
+    return;
+  }
   if (path) process.argv[1] = path;
   if (isUrl) warnExperimental('--entry-url');
   preloadModules(optionValues('--require'));
 
   afterImports(() => {
+    pauseAtStartIfAsked();
     if (optionEnabled('--check')) checking().checkSyntax(path);
     else if (path) runFile(process.argv[1]);
     else if (code === undefined && isUrl)
@@ -95,6 +100,7 @@ function runWorkerEntry({ kind, text }: Entry): void {
 
 export function runWorker(): void {
   const { entry, goOnline } = joinParent();
+  allowDebuggers(self.name ?? '', entry.kind === 'code' ? '' : entry.text);
   prepareRealm();
   goOnline();
   preloadModules(optionValues('--require'));

@@ -14,3 +14,12 @@ export function _getActiveRequests(): object[] {
 export function moduleLoadList(): string[] {
   return loadedSpecifiers().map((specifier) => `NativeModule ${specifier.replace(/^node:/, '')}`);
 }
+
+/** pm2's agent opens and closes a process's debugger with these two. */
+export function _debugProcess(pid: number): void {
+  process.kill(pid, 'SIGUSR1');
+}
+
+export function _debugEnd(): void {
+  require(import('../tools/inspector/server')).close();
+}

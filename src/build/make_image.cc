@@ -8,6 +8,7 @@
 
 #include "engine/platform.h"
 #include "engine/time_zones.h"
+#include "inspector/context_id.h"
 #include "runtime/snapshot.h"
 
 namespace {
@@ -35,7 +36,7 @@ int main(int argc, char** argv) {
   gyre::engine::Image image;
   for (const auto& [id, source] : sources) image.modules()[id].source = source;
 
-  const auto serialized = gyre::runtime::complete_image(image);
+  const auto serialized = gyre::runtime::complete_image(image, gyre::inspector::reserve_context_id);
   if (!serialized) {
     std::fprintf(stderr, "%s\n", serialized.error().message.c_str());
     return 1;

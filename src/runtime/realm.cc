@@ -8,6 +8,7 @@
 #include "engine/sealed_catch.h"
 #include "io/heartbeat.h"
 #include "runtime/cleanup.h"
+#include "runtime/gate_catch.h"
 #include "runtime/milestones.h"
 
 namespace gyre::runtime {
@@ -87,13 +88,14 @@ void Realm::call(const Callback& callback, std::span<engine::Value> arguments) {
 
 bool Realm::invoke(const Callback& callback, engine::Value receiver,
                    std::span<engine::Value> arguments) {
-  v8::TryCatch caught(isolate());
+  const GateCatch caught(isolate());
   depth_++;
   const bool returned =
       !callback.function(isolate())
            ->Call(isolate(), context(), receiver, arguments.size(), arguments.data())
            .IsEmpty();
-  if (!returned && caught.CanContinue()) report_uncaught(caught.Exception(), caught.Message());
+  if (!returned && caught.CanContinue() && !caught.IsVerbose())
+    report_uncaught(caught.Exception(), caught.Message());
   depth_--;
   return returned;
 }

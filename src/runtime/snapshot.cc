@@ -34,15 +34,19 @@ Result<engine::Value> boot(v8::Isolate* isolate) {
   return checked(load_core.As<v8::Function>()->Call(context, exports, 0, nullptr));
 }
 
-Result<ByteBuffer> make_snapshot(const engine::Image& image) {
+Result<ByteBuffer> make_snapshot(const engine::Image& image, PrepareContext prepare_context) {
   engine::Isolate owner(image);
   v8::Isolate* isolate = owner.get();
   v8::SnapshotCreator& creator = owner.snapshot_creator();
   {
     const v8::HandleScope scope(isolate);
-    creator.SetDefaultContext(
-        v8::Context::New(isolate));  // What the vm module's contexts start as.
-    const v8::Local<v8::Context> context = v8::Context::New(isolate);
+    const auto new_context = [&] {
+      const v8::Local<v8::Context> made = v8::Context::New(isolate);
+      prepare_context(made);
+      return made;
+    };
+    creator.SetDefaultContext(new_context());  // What the vm module's contexts start as.
+    const v8::Local<v8::Context> context = new_context();
     const v8::Context::Scope entered(context);
     const v8::TryCatch caught(isolate);
     const Result<engine::Value> start = boot(isolate);
@@ -60,9 +64,9 @@ Result<ByteBuffer> make_snapshot(const engine::Image& image) {
 
 }  // namespace
 
-Result<ByteBuffer> complete_image(engine::Image& image) {
+Result<ByteBuffer> complete_image(engine::Image& image, PrepareContext prepare_context) {
   image.link();
-  const ByteBuffer snapshot = GYRE_TRY(make_snapshot(image));
+  const ByteBuffer snapshot = GYRE_TRY(make_snapshot(image, prepare_context));
   image.set_snapshot(snapshot.bytes());
 
   // A code cache fits only isolates that started from the same snapshot.

@@ -5,7 +5,8 @@ const { once } = require('node:events');
 const { makeFolder } = require('../js/support/folder.js');
 
 function startChromium(t) {
-  const flags = `--headless --remote-debugging-pipe --disable-gpu --disable-quic --no-first-run --no-proxy-server
+  const flags =
+    `--headless --window-size=1400,900 --remote-debugging-pipe --disable-gpu --disable-quic --no-first-run --no-proxy-server
     --disable-background-networking --disable-component-update --disable-sync`.split(/\s+/);
   flags.push('--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1');
   if (process.getuid() === 0) flags.push('--no-sandbox');
@@ -29,13 +30,35 @@ function startChromium(t) {
     });
 }
 
+// The next two run in the page.
+function press(label, node = document.body) {
+  if (node.nodeType === Node.TEXT_NODE && node.data.trim() === label) {
+    for (const type of ['mousedown', 'mouseup', 'click'])
+      node.parentElement?.dispatchEvent(new MouseEvent(type, { bubbles: true, composed: true }));
+  }
+  for (const child of [...node.childNodes, ...(node.shadowRoot?.childNodes ?? [])]) press(label, child);
+}
+
+function shownText(node = document.body) {
+  if (node.nodeType === Node.TEXT_NODE) return node.data;
+  if (node.tagName === 'STYLE') return '';
+  return [...node.childNodes, ...(node.shadowRoot?.childNodes ?? [])].map(shownText).join(' ');
+}
+
 async function openPage(call, url) {
   const { targetId } = await call('Target.createTarget', { url });
   const { sessionId } = await call('Target.attachToTarget', { targetId, flatten: true });
+  async function evaluate(expression) {
+    const { result } = await call('Runtime.evaluate', { expression, awaitPromise: true }, sessionId);
+    return result?.value ?? result?.description;
+  }
   return {
-    async evaluate(expression) {
-      const { result } = await call('Runtime.evaluate', { expression, awaitPromise: true }, sessionId);
-      return result?.value ?? result?.description;
+    evaluate,
+    press: (label) => evaluate(`(${press})(${JSON.stringify(label)})`),
+    text: () => evaluate(`(${shownText})()`),
+    async pressFunctionKey(number) {
+      const key = { key: `F${number}`, code: `F${number}`, windowsVirtualKeyCode: 111 + number };
+      for (const type of ['rawKeyDown', 'keyUp']) await call('Input.dispatchKeyEvent', { type, ...key }, sessionId);
     },
     screenshot: async () => Buffer.from((await call('Page.captureScreenshot', {}, sessionId)).data, 'base64'),
   };

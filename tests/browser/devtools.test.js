@@ -21,7 +21,7 @@ function program() {
   v8.writeHeapSnapshot('app.heapsnapshot');
 }
 
-// The next three run in the page.
+// This runs in the page.
 async function load(panelName, fileName, text) {
   const { ViewManager } = await import('./ui/legacy/legacy.js');
   const views = ViewManager.ViewManager.instance();
@@ -29,20 +29,6 @@ async function load(panelName, fileName, text) {
   const panel = await views.view(panelName).widget();
   await panel.loadFromFile(new File([text], fileName));
   return 'loaded';
-}
-
-function press(label, node = document.body) {
-  if (node.nodeType === Node.TEXT_NODE && node.data.trim() === label) {
-    for (const type of ['mousedown', 'mouseup', 'click'])
-      node.parentElement?.dispatchEvent(new MouseEvent(type, { bubbles: true, composed: true }));
-  }
-  for (const child of [...node.childNodes, ...(node.shadowRoot?.childNodes ?? [])]) press(label, child);
-}
-
-function shownText(node = document.body) {
-  if (node.nodeType === Node.TEXT_NODE) return node.data;
-  if (node.tagName === 'STYLE') return '';
-  return [...node.childNodes, ...(node.shadowRoot?.childNodes ?? [])].map(shownText).join(' ');
 }
 
 test('DevTools opens a CPU profile, a heap profile and a heap snapshot', { timeout: 300_000 }, async (t) => {
@@ -59,8 +45,8 @@ test('DevTools opens a CPU profile, a heap profile and a heap snapshot', { timeo
   for (const [panel, name, view, expected] of files) {
     const page = await openPage(call, 'devtools://devtools/bundled/js_app.html');
     async function check(pattern) {
-      await page.evaluate(`(${press})('${view}')`);
-      assert.match(await page.evaluate(`(${shownText})()`), pattern);
+      await page.press(view);
+      assert.match(await page.text(), pattern);
     }
     const shows = (pattern) => t.waitFor(() => check(pattern), { timeout: 60_000, interval: 250 });
     await shows(/Console/);

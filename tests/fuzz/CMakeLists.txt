@@ -13,6 +13,9 @@ file(REAL_PATH "${PROJECT_SOURCE_DIR}/../.." root)
 include("${root}/cmake/libraries.cmake")
 
 file(GLOB sources CONFIGURE_DEPENDS ${root}/src/http/*.cc ${root}/src/http/h2/*.cc)
+foreach(name IN ITEMS conversation endpoint handshake websocket)
+  list(APPEND sources "${root}/src/inspector/server/${name}.cc")
+endforeach()
 foreach(name IN ITEMS
         base/result io/dns/record io/error io/fd_stream io/files/descriptor io/loop io/mailbox
         io/net/acceptor io/net/activation io/net/address io/net/bind io/net/socket io/poller

@@ -15,6 +15,7 @@ import {
 import { GCProfiler, startCpuProfile, startHeapProfile } from '../../host/v8/profiles';
 import { getHeapSnapshot, setHeapSnapshotNearHeapLimit, writeHeapSnapshot } from '../../host/v8/snapshot';
 import * as native from '../../native/heap';
+import { stopCoverage, takeCoverage } from '../../native/inspector';
 
 const ERR_NOT_BUILDING_SNAPSHOT = defineError(
   'ERR_NOT_BUILDING_SNAPSHOT',
@@ -27,11 +28,6 @@ const needsNew = (name: string) =>
 
 function needsSnapshotBuild(): never {
   throw ERR_NOT_BUILDING_SNAPSHOT();
-}
-
-// As in Node, these do nothing unless coverage is being collected.
-function needsCoverage(): void {
-  if (process.env.NODE_V8_COVERAGE) throw ERR_NOT_IMPLEMENTED('NODE_V8_COVERAGE');
 }
 
 export default {
@@ -47,8 +43,8 @@ export default {
   DefaultSerializer: wire.DefaultSerializer,
   DefaultDeserializer: wire.DefaultDeserializer,
   deserialize: wire.deserialize,
-  takeCoverage: needsCoverage,
-  stopCoverage: needsCoverage,
+  takeCoverage,
+  stopCoverage,
   serialize: wire.serialize,
   writeHeapSnapshot,
   promiseHooks,

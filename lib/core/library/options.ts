@@ -14,3 +14,8 @@ export function optionEnabled(name: string, byDefault = false): boolean {
   const value = optionValue(name);
   return value === undefined ? byDefault : value === 'true';
 }
+
+/** A switch that may also have a value, such as `--inspect=9230`. */
+export function optionGiven(name: string): boolean {
+  return (optionValue(name) ?? 'false') !== 'false';
+}

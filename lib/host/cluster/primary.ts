@@ -1,6 +1,6 @@
 // The primary: starts workers, follows their lives, and opens sockets for them.
 
-import { checkOneOf } from '../../core/errors/validate';
+import { checkInteger, checkOneOf } from '../../core/errors/validate';
 import { nextTick } from '../../core/loop/ticks';
 import { fork } from '../../io/child-process/spawn';
 import type { BindRequest } from '../../io/net/bind';
@@ -18,6 +18,7 @@ export interface Settings {
   serialization?: string;
   silent?: boolean;
   stdio?: unknown;
+  inspectPort?: number | (() => number);
   uid?: number;
   gid?: number;
 }
@@ -39,11 +40,25 @@ export function setup(given?: Settings): void {
   nextTick(() => cluster.emit('setup', settings));
 }
 
+let portsGiven = 0;
+
+/** Each worker that inherits a debugger's flag needs a port of its own. */
+function withDebugPort(execArgv: string[] = []): string[] {
+  const flags = `${execArgv.join(' ')} ${process.env.NODE_OPTIONS}`;
+  if (!/--(inspect(-brk|-wait|-port)?|debug-port)(?![\w-])/.test(flags)) return execArgv;
+  const { inspectPort } = cluster.settings;
+  const next = process.debugPort + ++portsGiven;
+  const port =
+    typeof inspectPort === 'function' ? inspectPort() : (inspectPort ?? (next > 65535 ? next - 65536 + 1024 : next));
+  checkInteger(port, 'cluster.settings.inspectPort', 0, 65535);
+  return [...execArgv, `--inspect-port=${port}`];
+}
+
 export function forkWorker(env?: object): Worker {
   setup();
   const id = ++lastWorkerId;
   const { exec, args, execArgv, cwd, serialization, silent, stdio, uid, gid } = cluster.settings;
-  const options = { execArgv, cwd, serialization, silent, stdio, uid, gid };
+  const options = { execArgv: withDebugPort(execArgv), cwd, serialization, silent, stdio, uid, gid };
   const child = fork(exec, args, { ...options, env: { ...process.env, ...env, NODE_UNIQUE_ID: `${id}` } });
   const { worker } = new Supervision(id, child as unknown as Child);
   cluster.workers[id] = worker;

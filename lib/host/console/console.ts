@@ -38,6 +38,8 @@ const kState = Symbol('state');
 class ConsoleState {
   readonly counts = new Map<string, number>();
   indentation = '';
+  /** Set while a debugger may want the messages too. */
+  declare onLog?: (level: Level, args: unknown[]) => void;
 
   constructor(
     readonly out: Output,
@@ -53,6 +55,7 @@ class ConsoleState {
   log(level: Level, output: Output, args: unknown[]): void {
     const channel = channels()[level];
     if (channel.hasSubscribers) channel.publish(args);
+    this.onLog?.(level, args);
     this.writeLine(output, output.format(args));
   }
 }

@@ -1,7 +1,8 @@
 import { Console, initialize } from './console';
 
 const globalConsole = Object.create({});
-const { out, err } = initialize(globalConsole, Console.prototype, {});
+export const consoleState = initialize(globalConsole, Console.prototype, {});
+const { out, err } = consoleState;
 
 // A stream of the process is made only when something needs it.
 for (const [name, output, fd] of [
@@ -29,5 +30,10 @@ Object.assign(globalConsole, {
   context: () => globalConsole,
   createTask: () => ({ run: (task: () => unknown) => task() }),
 });
+
+/** As they are before any script has replaced one. */
+export const ownMethods: Record<string, unknown> = Object.fromEntries(
+  [...Object.keys(Console.prototype), 'profile', 'profileEnd', 'timeStamp'].map((name) => [name, globalConsole[name]]),
+);
 
 export const console: globalThis.Console = globalConsole;

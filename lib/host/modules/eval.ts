@@ -3,6 +3,7 @@
 import { defineLazy } from '../../core/library/lazy';
 import { optionValue } from '../../core/library/options';
 import { join } from '../../core/path/posix';
+import { debugging } from '../../core/process/debugging';
 import { compileScript, runScript, type ScriptHandle } from '../../native/script';
 import { bareBuiltins, loadBuiltin } from './builtins';
 import { moduleAt } from './commonjs/module';
@@ -81,6 +82,7 @@ export function runEvalSource(text: string, name = '[eval]', print = false): voi
     __filename: name,
     __dirname: '.',
   });
+  debugging.pauseAtStart?.();
   const result = runScript(script, undefined, { breakOnSigint: false, displayErrors: false });
   if (print) printAtEnd(result);
 }

@@ -25,11 +25,11 @@ export const buildFacts = {
       node_use_amaro: true,
       node_use_openssl: true,
       v8_enable_i18n_support: 1,
-      v8_enable_inspector: 0,
+      v8_enable_inspector: 1,
     }),
   }),
   features: {
-    inspector: false,
+    inspector: true,
     debug: false,
     uv: true,
     ipv6: true,

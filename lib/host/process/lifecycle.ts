@@ -3,6 +3,7 @@
 import { ERR_INVALID_ARG_TYPE } from '../../core/errors/common';
 import { checkInteger } from '../../core/errors/validate';
 import { optionEnabled } from '../../core/library/options';
+import { debugging } from '../../core/process/debugging';
 import { processEvents } from '../../core/process/emitter';
 import { closedAtNaturalEnd, closeOwned } from '../../core/process/handles';
 import { flush as flushCompileCache } from '../../native/compile-cache';
@@ -39,10 +40,12 @@ export function announceExit(): void {
 
 /** Ends the realm with no event, once what was written to stdout and stderr has been delivered. */
 export function reallyExit(status?: number): never {
+  debugging.beforeEnd?.(false);
   leaveNetwork(ending.isHandlingUncaught);
   settleStdio();
   flushCompileCache();
   native.stop(Number(status) | 0);
+  debugging.afterStop?.();
   // V8 acts on the request at the next loop or call.
   for (;;);
 }

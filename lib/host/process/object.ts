@@ -1,6 +1,6 @@
 // Puts the process object together: what is always the same at build time, and the rest at start-up.
 
-import { checkBoolean } from '../../core/errors/validate';
+import { checkBoolean, checkInteger } from '../../core/errors/validate';
 import { EventEmitter } from '../../core/events/emitter';
 import { defineLazyExports, defineLazyFunctions, lazy } from '../../core/library/lazy';
 import { optionEnabled, optionValue, optionValues } from '../../core/library/options';
@@ -21,6 +21,7 @@ import { cpuUsage, hrtime, memoryUsage, resourceUsage, threadCpuUsage } from './
 import { emitWarning, startWarnings } from './warnings';
 
 const builtins = lazy(() => require(import('../modules/builtins')));
+const inspector = lazy(() => require(import('../../native/inspector')));
 const signals = lazy(() => require(import('./signals')));
 
 function getActiveResourcesInfo(): string[] {
@@ -47,6 +48,12 @@ function _rawDebug(...args: unknown[]): void {
     2,
     `${require(import('../../core/util/inspect')).format(...args)}\n`,
   );
+}
+
+function setDebugPort(given: unknown): void {
+  const port = Number(given) | 0;
+  checkInteger(port, 'process.debugPort', 0, 65535);
+  inspector().setPort(port);
 }
 
 const methods = {
@@ -106,7 +113,7 @@ export function defineProcess(): void {
   EventEmitter.call(processEvents);
   Object.defineProperty(process, Symbol.toStringTag, { value: 'process', writable: true });
   defineConstants(buildFacts);
-  Object.assign(process, methods, { domain: null, debugPort: 9229, sourceMapsEnabled: false });
+  Object.assign(process, methods, { domain: null, sourceMapsEnabled: false });
   defineLazyExports(process, () => require(import('./allowed-flags')), ['allowedNodeEnvironmentFlags']);
   defineLazyFunctions(process, () => require(import('./dlopen')), ['dlopen']);
   defineLazyExports(process, () => require(import('./finalization')), ['finalization']);
@@ -126,6 +133,7 @@ export function defineProcess(): void {
   ]);
   defineStdio();
   defineAccessor('exitCode', () => ending.code, setExitCode);
+  defineAccessor('debugPort', () => inspector().port(), setDebugPort);
   defineAccessor('ppid', native.parentPid, () => {});
   defineAccessor('title', native.title, (title) => native.setTitle(`${title}`));
   defineAccessor(

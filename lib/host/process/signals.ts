@@ -2,12 +2,15 @@
 
 import { ERR_INVALID_ARG_TYPE } from '../../core/errors/common';
 import { errnoError } from '../../core/errors/system';
+import { debugging } from '../../core/process/debugging';
 import { processEvents } from '../../core/process/emitter';
 import { thread } from '../../core/process/thread';
 import { signals } from '../../io/os/constants';
 import { namesOf, signalNumber } from '../../io/os/signals';
 import * as native from '../../native/process';
 import { close, type ResourceId } from '../../native/resource';
+
+const ENDING = ['SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGABRT', 'SIGKILL', 'SIGUSR2', 'SIGTERM'].map((name) => signals[name]);
 
 const watches = new Map<number, ResourceId>();
 const interceptors = new Map<number, () => void>();
@@ -55,6 +58,8 @@ export function kill(given: unknown, signal?: unknown): true {
   const pid = typeof given === 'string' && given.trim() !== '' ? Number(given) : given;
   if (typeof pid !== 'number' || pid !== (pid | 0)) throw ERR_INVALID_ARG_TYPE('pid', 'number', given);
   const number = typeof signal === 'number' && signal === (signal | 0) ? signal : signalNumber(signal || 'SIGTERM');
+  const endsThisProcess = (pid === process.pid || pid === 0) && ENDING.includes(number) && !watches.has(number);
+  if (endsThisProcess) debugging.beforeEnd?.(true);
   const status = (process as unknown as { _kill: typeof native.sendSignal })._kill(pid, number);
   onSent?.();
   if (status) throw errnoError(status, 'kill');

@@ -1,6 +1,7 @@
 // process.stdin, stdout and stderr. Each stream is made on first use, and printing a line does not need one.
 
 import { lazy } from '../../core/library/lazy';
+import { debugging } from '../../core/process/debugging';
 import { lastWriters } from '../../core/process/last-writes';
 import { thread } from '../../core/process/thread';
 import { limitWaiting, stopServing } from '../../native/ending';
@@ -58,7 +59,8 @@ export function makeUsedOutputs(): void {
 export function leaveNetwork(hasCrashed: boolean): void {
   for (const writer of lastWriters) writer.writeBeforeExit();
   sendAllQueued();
-  if (!thread.isMain) return;
+  // A debugger's connection must outlast the others, which are closed when it has left.
+  if (!thread.isMain || debugging.isAttached?.()) return;
   if (hasCrashed) limitWaiting();
   if (hasCrashed || outputs.some((stream) => stream?.writableLength)) stopServing();
 }

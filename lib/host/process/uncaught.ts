@@ -4,6 +4,7 @@ import { ERR_INVALID_ARG_TYPE } from '../../core/errors/common';
 import { type AnyFunction, checkFunction } from '../../core/errors/validate';
 import { lazy } from '../../core/library/lazy';
 import { optionEnabled } from '../../core/library/options';
+import { debugging } from '../../core/process/debugging';
 import { processEvents } from '../../core/process/emitter';
 import { thread } from '../../core/process/thread';
 import { abort } from '../../native/process';
@@ -52,6 +53,7 @@ export function offerToProgram(error: unknown, fromPromise: boolean): boolean {
 
 function die(error: unknown, excerpt: string, status: Status): never {
   if (thread.isMain) report().reportCrash(error, excerpt);
+  debugging.onCrash?.(error);
   reallyExit(status);
 }
 

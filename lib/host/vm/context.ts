@@ -1,10 +1,13 @@
 import { ERR_INVALID_ARG_TYPE } from '../../core/errors/common';
 import { checkBoolean, checkObject, checkOneOf, checkString } from '../../core/errors/validate';
 import { warnExperimental } from '../../core/util/experimental';
+import { nameContext } from '../../native/debuggee';
 import * as native from '../../native/script';
 import { importers } from '../modules/dynamic-import';
 import { restrictProto } from '../modules/proto';
 import { constants, type Options, toImporter } from './options';
+
+let unnamedContexts = 0;
 
 export function isContext(object: unknown): boolean {
   if (typeof object !== 'object' || object === null) throw ERR_INVALID_ARG_TYPE('object', 'Object', object);
@@ -44,6 +47,8 @@ function makeContext(sandbox: unknown, options: unknown, key: (name: string) => 
     allowWasm: wasm,
     ownMicrotasks: microtaskMode === 'afterEvaluate',
   });
+  const { [key('name')]: name = `VM Context ${++unnamedContexts}`, [key('origin')]: origin = '' } = given;
+  nameContext(context, `${name}`, `${origin}`);
   if (importer) importers.set(context, importer);
   restrictProto(() => objectPrototypeIn(context));
   return context;

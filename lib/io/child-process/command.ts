@@ -164,5 +164,8 @@ export function toRequest(
   }
   const env = options.env || process.env;
   const envPairs = !isWatched && thread.isMain && isRealEnvironment(env) ? undefined : toEnvPairs(env);
+  // Coverage follows a program into its children, whatever environment it gives them.
+  const coverage = envPairs && process.env.NODE_V8_COVERAGE;
+  if (coverage && !('NODE_V8_COVERAGE' in Object(env))) envPairs.push(`NODE_V8_COVERAGE=${coverage}`);
   return Object.assign(options, { file, args: [options.argv0 ?? file, ...args], cwd, envPairs });
 }

@@ -1,30 +1,58 @@
-// inspector.Session, within one thread.
+// inspector.Session.
 
-import { ERR_NOT_IMPLEMENTED } from '../../core/errors/common';
 import { checkFunction, checkObject, checkString } from '../../core/errors/validate';
 import { EventEmitter } from '../../core/events/emitter';
-import { ERR_INSPECTOR_ALREADY_CONNECTED, ERR_INSPECTOR_NOT_CONNECTED } from './errors';
-import { type Params, Profilers } from './profilers';
+import { nextTick, queueMicrotask } from '../../core/loop/ticks';
+import { thread } from '../../core/process/thread';
+import * as native from '../../native/inspector';
+import { close } from '../../native/resource';
+import {
+  ERR_INSPECTOR_ALREADY_CONNECTED,
+  ERR_INSPECTOR_CLOSED,
+  ERR_INSPECTOR_COMMAND,
+  ERR_INSPECTOR_NOT_CONNECTED,
+  ERR_INSPECTOR_NOT_WORKER,
+} from './errors';
+
+type Callback = (error: unknown, result?: object) => void;
+
+interface Connection {
+  send(message: string): void;
+  close(): void;
+}
+
+interface Message {
+  id?: number;
+  method: string;
+  result?: object;
+  error?: { code: number; message: string };
+}
 
 export class Session extends EventEmitter {
-  #profilers: Profilers | undefined;
+  #connection: Connection | undefined;
+  #lastId = 0;
+  readonly #callbacks = new Map<number, Callback>();
 
   connect(): void {
-    if (this.#profilers) throw ERR_INSPECTOR_ALREADY_CONNECTED();
-    this.#profilers = new Profilers((method, params) => {
-      const message = { method, params };
-      this.emit(method, message);
-      this.emit('inspectorNotification', message);
-    });
+    if (this.#connection) throw ERR_INSPECTOR_ALREADY_CONNECTED();
+    const id = native.connect((message) => this.#receive(message));
+    this.#connection = { send: (message) => native.dispatch(id, message), close: () => native.disconnect(id) };
   }
 
-  connectToMainThread(): never {
-    throw ERR_NOT_IMPLEMENTED('session.connectToMainThread()');
+  connectToMainThread(): void {
+    if (thread.isMain) throw ERR_INSPECTOR_NOT_WORKER();
+    if (this.#connection) throw ERR_INSPECTOR_ALREADY_CONNECTED();
+    // A message arrives in the middle of whatever is running, and its listeners must not.
+    const id = native.connectToMain((message) => queueMicrotask(() => this.#receive(message)));
+    this.#connection = { send: (message) => native.dispatchToMain(id, message), close: () => close(id) };
   }
 
   disconnect(): void {
-    this.#profilers?.stop();
-    this.#profilers = undefined;
+    const connection = this.#connection;
+    this.#connection = undefined;
+    connection?.close();
+    for (const callback of this.#callbacks.values()) nextTick(callback, ERR_INSPECTOR_CLOSED());
+    this.#callbacks.clear();
   }
 
   post(method: unknown, second?: unknown, third?: unknown): void {
@@ -32,25 +60,28 @@ export class Session extends EventEmitter {
     const [params, callback] = typeof second === 'function' && !third ? [undefined, second] : [second, third];
     if (params) checkObject(params, 'params');
     if (callback) checkFunction(callback, 'callback');
-    const done = callback as ((error: unknown, result?: object) => void) | undefined;
-    if (!this.#profilers) throw ERR_INSPECTOR_NOT_CONNECTED();
+    const id = ++this.#lastId;
+    const message = JSON.stringify({ id, method, params: params || undefined });
+    if (!this.#connection) throw ERR_INSPECTOR_NOT_CONNECTED();
+    if (callback) this.#callbacks.set(id, callback as Callback);
+    this.#connection.send(message);
+  }
 
-    const { commands } = this.#profilers;
-    if (!Object.hasOwn(commands, method)) {
-      const error = ERR_NOT_IMPLEMENTED(`The inspector's ${method}`);
-      // A command that fails is otherwise silent, and the script would wait for events that never come.
-      if (!done) throw error;
-      done(error);
-      return;
-    }
-    let result: object | undefined;
+  #receive(json: string): void {
+    const message: Message = JSON.parse(json);
     try {
-      result = commands[method]((params || {}) as Params);
+      if (message.id === undefined) {
+        this.emit(message.method, message);
+        this.emit('inspectorNotification', message);
+        return;
+      }
+      const callback = this.#callbacks.get(message.id);
+      this.#callbacks.delete(message.id);
+      if (message.error) callback?.(ERR_INSPECTOR_COMMAND(message.error.message, message.error.code));
+      else callback?.(null, message.result);
     } catch (error) {
-      if (done) done(error);
-      else if ((error as { code?: string })?.code !== 'ERR_INSPECTOR_COMMAND') throw error;
-      return;
+      // V8 is below this call, and takes no exception.
+      process.emitWarning(Error.isError(error) ? error : String(error));
     }
-    if (done) done(null, result ?? {});
   }
 }

@@ -12,9 +12,9 @@ import { findTestFiles, type Shard, takeShard } from './files';
 import { setUpGlobally, type TearDown } from './global-setup';
 import { defaultHarness } from './harness';
 import { importFile, importFromCwd } from './import';
-import { type Settings, settingsFromFlags } from './options';
+import { coverageFromFlags, type Settings, settingsFromFlags } from './options';
 import { reportersFromFlags } from './output';
-import { defaultConcurrency, FilePool, inheritedFlags, settingsAsFlags } from './pool';
+import { defaultConcurrency, FilePool, inheritedFlags, isDebugged, settingsAsFlags } from './pool';
 import { Report } from './report';
 import type { WatchPlan } from './watch';
 import { isRunnerChild } from './wire';
@@ -45,7 +45,7 @@ function setUp(): Promise<TearDown> {
 }
 
 async function runInChildren(files: string[], concurrency: number, settings: Settings): Promise<void> {
-  const report = new Report(reportersFromFlags());
+  const report = new Report(reportersFromFlags(), coverageFromFlags());
   const tearDown = await setUp();
   const interruption = new AbortController();
   const options = childOptions(settings, interruption.signal);
@@ -59,9 +59,9 @@ async function runInChildren(files: string[], concurrency: number, settings: Set
   });
   await pool.run(files, concurrency);
   if (interruption.signal.aborted) return;
-  if (!report.success) process.exitCode = 1;
   // The report is whole even if tearing down fails.
   await tearDown().finally(() => report.end());
+  if (!report.success) process.exitCode = 1;
   if (settings.forceExit) process.exit();
 }
 
@@ -80,7 +80,8 @@ export async function runTestCommand(): Promise<void> {
   const patterns = scriptArguments();
   const settings = settingsFromFlags();
   const isolation = optionValue('--test-isolation') ?? 'process';
-  const concurrency = isolation === 'none' ? 1 : Number(optionValue('--test-concurrency') ?? defaultConcurrency());
+  const isSerial = isolation === 'none' || isDebugged();
+  const concurrency = isSerial ? 1 : Number(optionValue('--test-concurrency') ?? defaultConcurrency());
   checkInteger(concurrency, '--test-concurrency', 1);
   debuglog('test_runner')('%o', { concurrency, timeout: settings.timeout, isolation });
 
@@ -96,7 +97,10 @@ export async function runTestCommand(): Promise<void> {
   }
   if (optionEnabled('--watch')) {
     const findFiles = () => takeShard(findTestFiles(patterns, process.cwd()), shardFromFlag());
-    return runOnChanges({ findFiles, concurrency, isolated: isolation === 'process' }, settings);
+    return runOnChanges(
+      { findFiles, concurrency, isolated: isolation === 'process', coverage: coverageFromFlags() },
+      settings,
+    );
   }
   const files = takeShard(found, shardFromFlag());
   if (isolation === 'process') return runInChildren(files, concurrency, settings);

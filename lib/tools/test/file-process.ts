@@ -20,6 +20,7 @@ export interface ProcessOptions {
 
 // A child times its own tests out. The runner steps in, this much later, when it is stuck or will not exit.
 const GRACE_MS = 1000;
+const FROM_INSPECTOR = /^(Debugger (listening on ws:|attached\.)|Waiting for the debugger to disconnect)/;
 
 function onLines(stream: Readable | null, listener: (line: string) => void): void {
   let partial = '';
@@ -94,7 +95,11 @@ export class FileProcess {
         this.#watchdog = setTimeout(() => stop(testFailure(message, 'testTimeoutFailure')), limit);
     };
     watch();
-    onLines(child.stderr, (message) => this.write({ type: 'test:stderr', data: { file, message } }));
+    onLines(child.stderr, (message) => {
+      // A reporter may hold text back, and the child may be waiting for someone to read this.
+      if (FROM_INSPECTOR.test(message)) process.stderr.write(message);
+      else this.write({ type: 'test:stderr', data: { file, message } });
+    });
     onLines(child.stdout, (line) => {
       const [printed, message] = parseLine(line);
       if (printed) this.write({ type: 'test:stdout', data: { file, message: message ? `${printed}\n` : printed } });

@@ -8,7 +8,7 @@ export interface Shard {
   total: number;
 }
 
-function defaultPatterns(): string[] {
+export function defaultPatterns(): string[] {
   const extensions = process.features.typescript ? 'js,cjs,mjs,ts,cts,mts' : 'js,cjs,mjs';
   return ['test', 'test/**/*', 'test-*', '*[._-]test'].map((name) => `**/${name}.{${extensions}}`);
 }

@@ -7,9 +7,10 @@ import { queueMicrotask } from '../../core/loop/ticks';
 import { posix as path } from '../../core/path/posix';
 import { inspect } from '../../core/util/inspect';
 import { Attempt, currentAttempt } from './attempt';
+import type { CoverageRun } from './coverage/run';
 import { isError, testFailure } from './errors';
 import { setUpGlobally, type TearDown } from './global-setup';
-import { type Settings, settingsFromFlags } from './options';
+import { coverageFromFlags, type Settings, settingsFromFlags } from './options';
 import { reportersFromFlags } from './output';
 import { Report, type Sink } from './report';
 import { saveSnapshots } from './snapshots';
@@ -24,7 +25,7 @@ let active: Harness | undefined;
 export function defaultHarness(): Harness {
   if (active) return active;
   if (isRunnerChild()) return new Harness(parentSink(), settingsFromFlags());
-  const harness = new Harness(reportersFromFlags(), settingsFromFlags());
+  const harness = new Harness(reportersFromFlags(), settingsFromFlags(), false, coverageFromFlags());
   const setupFile = optionValue('--test-global-setup');
   if (setupFile && !optionEnabled('--test')) harness.waitFor(setUpGlobally(setupFile));
   return harness;
@@ -54,9 +55,10 @@ export class Harness {
     sink: Sink,
     readonly settings: Settings,
     readonly embedded = false,
+    coverage?: CoverageRun,
   ) {
     active = this;
-    this.report = new Report(sink);
+    this.report = new Report(sink, coverage);
     this.honoursOnly = settings.only || !isRunnerChild();
     this.root = new Test(this, undefined, { kind: 'test', name: '<root>', options: {}, location: {} });
     this.root.state = 'running';
@@ -174,7 +176,8 @@ export class Harness {
     }
     saveSnapshots();
     if (this.embedded) active = undefined;
-    else if (!this.report.success) process.exitCode ||= 1;
-    return this.report.end(!this.embedded && isRunnerChild() ? this.entryFile : undefined);
+    const written = this.report.end(!this.embedded && isRunnerChild() ? this.entryFile : undefined);
+    if (!this.embedded && !this.report.success) process.exitCode ||= 1;
+    return written;
   }
 }

@@ -4,6 +4,7 @@ import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../../core/errors/c
 import { checkAbortSignal, checkNumber, checkStringArray, checkUint32 } from '../../core/errors/validate';
 import { optionEnabled, optionValue, optionValues } from '../../core/library/options';
 import { MAX_DELAY } from '../../core/loop/timers';
+import type { CoverageRun } from './coverage/run';
 
 export interface Limits {
   timeout?: number | null;
@@ -95,4 +96,9 @@ export function settingsFromFlags(): Settings {
     timeout: timeout || Infinity,
     forceExit: optionEnabled('--test-force-exit'),
   };
+}
+
+/** The coverage that --experimental-test-coverage has started. */
+export function coverageFromFlags(): CoverageRun | undefined {
+  return optionEnabled('--experimental-test-coverage') ? require(import('./coverage/run')).startedByFlags : undefined;
 }

@@ -1,5 +1,6 @@
 // Runs test files side by side, and reports them one after another.
 
+import { optionGiven } from '../../core/library/options';
 import { os } from '../../io/os/public';
 import { FileProcess, type ProcessOptions } from './file-process';
 import type { Settings } from './options';
@@ -63,7 +64,14 @@ export function inheritedFlags(): string[] {
     /^(-e|-p|-pe|--eval|--print|--input-type|--(experimental-)?test-isolation|--test-(reporter.*|concurrency|global-setup|shard|timeout|.*-pattern))(=|$)/;
   const { execArgv } = process;
   const isValue = (index: number) => withValue.test(execArgv[index - 1]) && !execArgv[index - 1].includes('=');
-  return execArgv.filter((flag, index) => flag !== '--test' && !withValue.test(flag) && !isValue(index));
+  return execArgv.filter(
+    (flag, index) => !/^--(test|experimental-test-coverage)$/.test(flag) && !withValue.test(flag) && !isValue(index),
+  );
+}
+
+/** Test files then take turns, because they share the debugger's port. */
+export function isDebugged(): boolean {
+  return ['--inspect', '--inspect-wait', '--inspect-brk'].some(optionGiven);
 }
 
 /** One core is left for the runner. */

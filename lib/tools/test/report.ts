@@ -1,5 +1,7 @@
 // The events of a run, and the counts made from them.
 
+import type { CoverageRun } from './coverage/run';
+import type { Summary } from './coverage/summary';
 import { isCancellation, type TestFailure } from './errors';
 
 export interface Location {
@@ -37,6 +39,7 @@ export type TestEvent =
   | { type: 'test:diagnostic'; data: Location & { nesting: number; message: string; level: string } }
   | { type: 'test:log'; data: TestData & { message: string; data: unknown } }
   | { type: 'test:stdout' | 'test:stderr'; data: { file: string; message: string } }
+  | { type: 'test:coverage'; data: { nesting: number; summary: Summary } }
   | { type: 'test:interrupted'; data: { tests: TestData[] } }
   | { type: 'test:watch:drained' | 'test:watch:restarted'; data?: undefined }
   | { type: 'test:summary'; data: { success: boolean; counts: Counts; duration_ms: number; file?: string } };
@@ -72,7 +75,10 @@ export class Report {
     suites: 0,
   };
 
-  constructor(readonly sink: Sink) {}
+  constructor(
+    readonly sink: Sink,
+    readonly coverage?: CoverageRun,
+  ) {}
 
   write(event: TestEvent): void {
     if (event.type === 'test:pass' || event.type === 'test:fail') this.#count(event.data);
@@ -89,6 +95,7 @@ export class Report {
     const counts = this.#counts;
     const duration_ms = this.#elapsed();
     const { tests, suites, passed: pass, failed: fail, cancelled, skipped, todo } = counts;
+    const summary = this.#summarizeCoverage();
     if (file === undefined) {
       this.write({ type: 'test:plan', data: { nesting: 0, count: counts.topLevel } });
       for (const total of Object.entries({ tests, suites, pass, fail, cancelled, skipped, todo, duration_ms }))
@@ -96,8 +103,24 @@ export class Report {
     }
     for (const message of this.#notes)
       this.write({ type: 'test:diagnostic', data: { nesting: 0, message, level: 'info' } });
+    if (summary) this.write({ type: 'test:coverage', data: { nesting: 0, summary } });
     this.write({ type: 'test:summary', data: { success: this.success, counts, duration_ms, file } });
     return this.sink.end();
+  }
+
+  #summarizeCoverage(): Summary | undefined {
+    if (!this.coverage) return undefined;
+    let summary: Summary | undefined;
+    let problems: string[];
+    try {
+      summary = this.coverage.summarize();
+      problems = require(import('./coverage/run')).missedThresholds(summary);
+    } catch (error) {
+      problems = [`Warning: Could not report code coverage. ${error}`];
+    }
+    for (const problem of problems) this.note(problem);
+    if (problems.length > 0) this.success = false;
+    return summary;
   }
 
   #count(result: Result): void {

@@ -4,12 +4,13 @@ import { ERR_INVALID_ARG_VALUE, ERR_NOT_IMPLEMENTED } from '../../core/errors/co
 import * as check from '../../core/errors/validate';
 import { posix as path } from '../../core/path/posix';
 import { Readable } from '../../streams/node/readable';
+import type { CoverageRun } from './coverage/run';
 import { findTestFiles, type Shard, takeShard } from './files';
 import { setUpGlobally } from './global-setup';
 import { Harness } from './harness';
 import { importFile } from './import';
 import { checkLimits, type Limits, parseConcurrency, parsePatterns, type Settings } from './options';
-import { defaultConcurrency, FilePool, inheritedFlags, settingsAsFlags } from './pool';
+import { defaultConcurrency, FilePool, inheritedFlags, isDebugged, settingsAsFlags } from './pool';
 import { Report, type Sink } from './report';
 import { TestWatch } from './watch';
 import { isRunnerChild } from './wire';
@@ -17,6 +18,13 @@ import { isRunnerChild } from './wire';
 interface RunOptions extends Limits {
   argv?: string[];
   concurrency?: number | boolean;
+  coverage?: boolean;
+  coverageExcludeGlobs?: string | string[];
+  coverageIncludeGlobs?: string | string[];
+  lineCoverage?: number;
+  branchCoverage?: number;
+  functionCoverage?: number;
+  inspectPort?: number | (() => number);
   cwd?: string;
   env?: NodeJS.ProcessEnv;
   execArgv?: string[];
@@ -33,7 +41,7 @@ interface RunOptions extends Limits {
   watch?: boolean;
 }
 
-const UNSUPPORTED = ['coverage', 'randomize', 'rerunFailuresFilePath', 'testTagFilters'];
+const UNSUPPORTED = ['randomize', 'rerunFailuresFilePath', 'testTagFilters'];
 
 class TestsStream extends Readable {
   constructor() {
@@ -41,11 +49,37 @@ class TestsStream extends Readable {
   }
 }
 
+const checkGlobs = (globs: unknown, name: string) => typeof globs === 'string' || check.checkStringArray(globs, name);
+const checkPercent = (percent: unknown, name: string) => check.checkNumber(percent, name, 0, 100);
+
+function startCoverage(options: RunOptions, cwd: string): CoverageRun {
+  const { coverageIncludeGlobs, coverageExcludeGlobs, lineCoverage, branchCoverage, functionCoverage } = options;
+  return new (require(import('./coverage/run')).CoverageRun)({
+    cwd,
+    include: [coverageIncludeGlobs ?? []].flat(),
+    exclude: [coverageExcludeGlobs ?? []].flat(),
+    thresholds: { line: lineCoverage ?? 0, branch: branchCoverage ?? 0, function: functionCoverage ?? 0 },
+  });
+}
+
+function portFlags({ inspectPort }: RunOptions): string[] {
+  if (inspectPort === undefined || !isDebugged()) return [];
+  const port = typeof inspectPort === 'function' ? inspectPort() : inspectPort;
+  check.checkInteger(port, 'options.inspectPort', 0, 65535);
+  return [`--inspect-port=${port}`];
+}
+
 function checkOptions(options: RunOptions): void {
   check.checkObject(options, 'options');
   checkLimits(options);
   const checks = {
     argv: check.checkStringArray,
+    coverage: check.checkBoolean,
+    coverageExcludeGlobs: checkGlobs,
+    coverageIncludeGlobs: checkGlobs,
+    lineCoverage: checkPercent,
+    branchCoverage: checkPercent,
+    functionCoverage: checkPercent,
     cwd: check.checkString,
     env: check.checkObject,
     execArgv: check.checkStringArray,
@@ -110,21 +144,26 @@ export function run(options: RunOptions = {}): Readable {
     const { globalSetupPath, watch } = options;
     const tearDown = await setUpGlobally(globalSetupPath && path.resolve(cwd, globalSetupPath));
     const isolated = options.isolation !== 'none';
+    const coverage = options.coverage && !watch ? startCoverage(options, cwd) : undefined;
     if (!isolated && !watch) {
+      coverage?.countThisProcess();
       const paths = files.map((file) => path.resolve(cwd, file));
-      return Object.assign(new Harness(sink, settings, true), { tearDown }).load(paths, importFile);
+      return Object.assign(new Harness(sink, settings, true, coverage), { tearDown }).load(paths, importFile);
     }
     const processOptions = {
       cwd,
-      env: options.env ?? process.env,
+      env: coverage
+        ? { ...(options.env ?? process.env), NODE_V8_COVERAGE: coverage.folder }
+        : (options.env ?? process.env),
       execArgv: [...inheritedFlags(), ...settingsAsFlags(settings), ...(options.execArgv ?? [])],
       argv: options.argv ?? [],
       timeout: settings.timeout,
       signal: options.signal ?? new AbortController().signal,
     };
-    const report = new Report(sink);
+    const report = new Report(sink, coverage);
+    const optionsForFile = () => ({ ...processOptions, execArgv: [...processOptions.execArgv, ...portFlags(options)] });
     if (watch) await new TestWatch({ findFiles, concurrency, isolated }, processOptions, sink).run();
-    else await new FilePool(report, () => processOptions).run(files, concurrency);
+    else await new FilePool(report, optionsForFile).run(files, concurrency);
     await tearDown();
     await (watch ? sink : report).end();
   }

@@ -7,6 +7,7 @@ import { fs } from '../../io/fs/public';
 import { os } from '../../io/os/public';
 import { variable, watchLoads } from '../../native/load-watch';
 import { close, type ResourceId } from '../../native/resource';
+import type { CoverageRun } from './coverage/run';
 import type { ProcessOptions } from './file-process';
 import { FilePool } from './pool';
 import { Report, type Sink } from './report';
@@ -16,6 +17,7 @@ const SETTLE_MS = 100;
 export interface WatchPlan {
   findFiles(): string[];
   concurrency: number;
+  coverage?: CoverageRun;
   /** Without it the files share a process, though not the runner's, which could not load a module afresh. */
   isolated: boolean;
 }
@@ -96,7 +98,7 @@ export class TestWatch {
   async #runRound(due: Map<string, string[]>, first: boolean): Promise<void> {
     const { sink } = this;
     if (!first) sink.write({ type: 'test:watch:restarted' });
-    const report = new Report({ write: (event) => sink.write(event), end: () => undefined });
+    const report = new Report({ write: (event) => sink.write(event), end: () => undefined }, this.plan.coverage);
     const pool = new FilePool(report, (file) => this.#begin(file, due.get(file) ?? []));
     await pool.run([...due.keys()], this.plan.concurrency);
     report.end();

@@ -8,6 +8,7 @@
 #include "connection/serving_host.h"
 #include "engine/platform.h"
 #include "engine/time_zones.h"
+#include "inspector/flags.h"
 #include "io/process/node_link.h"
 #include "io/process/signals.h"
 #include "modules/load_report.h"
@@ -123,6 +124,8 @@ int run(const std::string& program, std::span<const std::string> words) {
   }
   const Result<serve::Settings> settings = cli::serving_settings(*launch);
   if (!settings) return complain(program, settings.error(), kBadUsage);
+  if (const auto endpoint = inspector::endpoint_from_flags(*launch); !endpoint)
+    return complain(program, endpoint.error(), kBadUsage);
   if (cli::wants_restarts(*launch)) return watch(*launch, words, environment);
   if (settings->loops > 0 && !serve::Membership::is_supervised()) {
     return supervise(*launch, words, environment, *settings);

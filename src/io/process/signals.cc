@@ -19,6 +19,7 @@ constexpr std::array kEndingSignals{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 std::atomic<bool> guards_ending = false;
 std::atomic<bool> delays_ending = false;
 std::atomic<int> pending_signal = 0;
+std::atomic<void (*)()> user_signal_action = nullptr;
 sem_t signalled;
 
 void tidy_up_and_end(int number) {
@@ -42,13 +43,16 @@ void restore_default_action(int number) {
   if (number == SIGPIPE || number == SIGXFSZ) {
     std::signal(number, SIG_IGN);  // The write fails instead.
   } else if (number == SIGUSR1) {
-    // Node reserves it, so tools send it without asking. Unlike SIG_IGN, children do not inherit
-    // this.
-    std::signal(number, [](int) {});
+    // Unlike SIG_IGN, children do not inherit this.
+    std::signal(number, [](int) {
+      if (const auto action = user_signal_action.load()) action();
+    });
   } else if (guards_ending && std::ranges::contains(kEndingSignals, number)) {
     std::signal(number, on_ending_signal);
   }
 }
+
+void set_user_signal_action(void (*action)()) { user_signal_action = action; }
 
 void guard_ending_signals() {
   if (guards_ending.exchange(true)) return;

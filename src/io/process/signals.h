@@ -7,6 +7,8 @@ namespace gyre::io {
 
 // Gives a signal the action that it has in gyre while nothing listens for it.
 void restore_default_action(int number);
+// What SIGUSR1 does while nothing listens for it. `action` runs in the signal handler.
+void set_user_signal_action(void (*action)());
 // From now on, the signals that end the process first send the writes that are held for a run, and
 // put the terminal back as it was found.
 void guard_ending_signals();

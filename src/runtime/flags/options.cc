@@ -62,6 +62,16 @@ constexpr Option kOptions[] = {
   {"--no-experimental-global-navigator", "", "do not define navigator"},
   {"--no-experimental-websocket", "", "do not define WebSocket"},
 
+  {"--inspect", "[host:]port", "let debuggers attach (127.0.0.1:9229)", kOptionalValue},
+  {"--inspect-wait", "[host:]port", "the same, and wait for one before running", kOptionalValue},
+  {"--inspect-brk", "[host:]port", "the same, and pause at the first line", kOptionalValue},
+  {"--inspect-port", "[host:]port", "where to listen, for SIGUSR1 too", 0, "--debug-port"},
+  {"--inspect-publish-uid", "ways", "how to tell the debugger's URL (stderr,http)"},
+  {"--disable-sigusr1", "", "do not let debuggers attach after SIGUSR1"},
+  {"--experimental-network-inspection", "", "show outgoing requests in DevTools"},
+  {"--experimental-inspector-network-resource", "", "let DevTools load inspector.NetworkResources"},
+  {"--experimental-worker-inspection", "", "announce workers to every debugger"},
+
   {"--no-warnings", "", "print no warnings"},
   {"--disable-warning", "code", "print no warnings with this code or type"},
   {"--redirect-warnings", "file", "write warnings to a file"},
@@ -126,7 +136,7 @@ constexpr Option kOptions[] = {
   {"--test-only", "", "run only the tests marked `only`"},
   {"--test-name-pattern", "regex", "run only the tests whose names match"},
   {"--test-skip-pattern", "regex", "skip the tests whose names match"},
-  {"--test-reporter", "name", "spec, tap, dot, junit or a module"},
+  {"--test-reporter", "name", "spec, tap, dot, junit, lcov or a module"},
   {"--test-reporter-destination", "file", "stdout, stderr or a file, for each reporter"},
   {"--test-concurrency", "count", "how many test files run at once"},
   {"--test-timeout", "ms", "fail a test that takes longer"},
@@ -134,6 +144,12 @@ constexpr Option kOptions[] = {
   {"--test-isolation", "mode", "process or none", 0, "--experimental-test-isolation"},
   {"--test-shard", "index/total", "run one part of the test files"},
   {"--test-global-setup", "module", "run its globalSetup() and globalTeardown()"},
+  {"--experimental-test-coverage", "", "report which code the tests ran"},
+  {"--test-coverage-include", "glob", "report only these files"},
+  {"--test-coverage-exclude", "glob", "leave these files out, in place of the tests"},
+  {"--test-coverage-lines", "percent", "fail if fewer of the lines ran"},
+  {"--test-coverage-branches", "percent", "the same for branches"},
+  {"--test-coverage-functions", "percent", "the same for functions"},
   {"--test-update-snapshots", "", "rewrite snapshot files"},
 
   {"--max-old-space-size", "", "=MB limits the JavaScript heap", kForV8 | kWholeProcess},
@@ -153,12 +169,12 @@ constexpr Option kOptions[] = {
 
   // These ask for what gyre always does.
   {"--async-context-frame"},
-  {"--disable-sigusr1"},
   {"--experimental-abortcontroller"},
   {"--experimental-fetch"},
   {"--experimental-global-webcrypto"},
   {"--experimental-json-modules"},
   {"--experimental-modules"},
+  {"--experimental-storage-inspection"},
   {"--experimental-test-module-mocks"},
   {"--experimental-top-level-await"},
   {"--experimental-vm-modules"},
@@ -178,6 +194,9 @@ constexpr Option kOptions[] = {
   {"--v8-pool-size", "count"},
   {"--worker-snapshot"},
 
+  // Cordis and Koishi start their processes with this, and do without if it exposes nothing.
+  {"--expose-internals", "", "", kCommandLineOnly},
+
   {"--enable-fips", "", "", kMissing},
   {"--experimental-eventsource", "", "", kMissing},
   {"--experimental-ffi", "", "", kMissing},
@@ -186,18 +205,9 @@ constexpr Option kOptions[] = {
   {"--force-fips", "", "", kMissing},
   {"--frozen-intrinsics", "", "", kMissing},
   {"--experimental-print-required-tla", "", "", kMissing},
-  {"--experimental-test-coverage", "", "", kMissing},
   {"--experimental-test-tag-filter", "", "", kMissing},
-  {"--inspect", "", "", kMissing},
-  {"--inspect-brk", "", "", kMissing},
-  {"--inspect-wait", "", "", kMissing},
   {"--permission", "", "", kMissing},
   {"--report-on-fatalerror", "", "", kMissing},
-  {"--test-coverage-branches", "", "", kMissing},
-  {"--test-coverage-exclude", "", "", kMissing},
-  {"--test-coverage-functions", "", "", kMissing},
-  {"--test-coverage-include", "", "", kMissing},
-  {"--test-coverage-lines", "", "", kMissing},
   {"--test-random-seed", "", "", kMissing},
   {"--test-randomize", "", "", kMissing},
   {"--test-rerun-failures", "", "", kMissing},
@@ -217,6 +227,7 @@ constexpr std::string_view kEnvironment =
     "\n"
     "Environment:\n"
     "  NODE_OPTIONS, GYRE_OPTIONS  more options, read before the command line's\n"
+    "  NODE_V8_COVERAGE            a folder in which to write coverage\n"
     "  NODE_PATH                   more folders for require() to search, separated by ':'\n";
 
 }  // namespace

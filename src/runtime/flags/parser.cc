@@ -182,6 +182,7 @@ Result<void> FlagParser::check() const {
       {"--dns-result-order", {"verbatim", "ipv4first", "ipv6first"}},
       {"--trace-require-module", {"all", "no-node-modules"}},
       {"--disable-proto", {"delete", "throw"}},
+      {"--inspect-publish-uid", {"stderr", "http", "stderr,http", "http,stderr"}},
       {"--test-isolation", {"process", "none"}}};
   for (const auto& [name, allowed] : choices) {
     const auto given = launch.options.find(name);

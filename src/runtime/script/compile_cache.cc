@@ -122,6 +122,12 @@ std::optional<std::string> CompileCache::folder() {
   return store() ? std::optional(path_) : std::nullopt;
 }
 
+void CompileCache::bypass() {
+  bypassed_ = true;
+  small_.clear();
+  large_.clear();
+}
+
 void CompileCache::flush(v8::Isolate* isolate) {
   while (!large_.empty()) save_first(isolate, large_);
   while (!small_.empty()) save_first(isolate, small_);
@@ -139,7 +145,7 @@ modules::CacheStore* CompileCache::store() {
 
 std::optional<std::string> CompileCache::look_up(v8::Isolate* isolate, std::string_view format,
                                                  v8::Local<v8::String> text, Origin& origin) {
-  if (text->Length() < kShortest || !store()) return std::nullopt;
+  if (text->Length() < kShortest || bypassed_ || !store()) return std::nullopt;
   std::string key = std::visit(
       [&]<class Char>(std::basic_string_view<Char> chars) {
         const std::array<uint32_t, 2> facts{Compiler::CachedDataVersionTag(), sizeof(Char)};

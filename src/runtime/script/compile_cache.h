@@ -32,6 +32,8 @@ class CompileCache {
   Result<Status> enable(const std::optional<std::string>& directory);
   // Nothing if the cache is off, or its folder cannot be used.
   std::optional<std::string> folder();
+  // From now on no bytecode is read or written. Text still is.
+  void bypass();
   // Writes all that is waiting, and blocks until it has.
   void flush(v8::Isolate* isolate);
 
@@ -54,6 +56,7 @@ class CompileCache {
   void save_first(v8::Isolate* isolate, std::deque<Unsaved>& from);
 
   bool disabled_ = false;
+  bool bypassed_ = false;
   bool chosen_ = false;
   std::string path_;  // Empty if there is no place for a cache.
   std::shared_ptr<modules::CacheStore> store_;

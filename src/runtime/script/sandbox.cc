@@ -143,16 +143,18 @@ Intercepted by_index(uint32_t index, Rest... rest) {
 
 v8::Local<v8::ObjectTemplate> sandboxed_global(v8::Isolate* isolate,
                                                v8::Local<v8::Object> sandbox) {
+  // A debugger may read globals for a preview. V8 still stops a getter that would change anything.
+  constexpr auto kReadsFreely = v8::PropertyHandlerFlags::kHasNoSideEffect;
   const auto type = v8::FunctionTemplate::New(isolate);
   type->SetClassName(sandbox->GetConstructorName());
   const v8::Local<v8::ObjectTemplate> global = type->InstanceTemplate();
-  global->SetHandler(v8::NamedPropertyHandlerConfiguration(get, set, query, remove, list<false>,
-                                                           define, describe, sandbox));
+  global->SetHandler(v8::NamedPropertyHandlerConfiguration(
+      get, set, query, remove, list<false>, define, describe, sandbox, kReadsFreely));
   global->SetHandler(v8::IndexedPropertyHandlerConfiguration(
       by_index<get, Info<v8::Value>>, by_index<set, Value, Info<void>>,
       by_index<query, Info<v8::Integer>>, by_index<remove, Info<v8::Boolean>>, list<true>,
       by_index<define, const v8::PropertyDescriptor&, Info<void>>,
-      by_index<describe, Info<v8::Value>>, sandbox));
+      by_index<describe, Info<v8::Value>>, sandbox, kReadsFreely));
   return global;
 }
 

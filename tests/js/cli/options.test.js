@@ -44,7 +44,7 @@ test('a mistake gets one line', () => {
     [['--env-file=/no/file'], {}, 9, '/no/file: not found'],
     [['--input-type=cobol'], {}, 9, 'invalid value for --input-type'],
     [['--max-http-header-size=big'], {}, 9, 'invalid value for --max-http-header-size'],
-    [['--inspect'], {}, 9, '--inspect is not implemented in gyre'],
+    [['--inspect=70000'], {}, 9, '--inspect takes [host:]port, with a port up to 65535. Got: 70000'],
     [['--watch'], {}, 9, '--watch requires specifying a file'],
     [['--watch-path=/no/file', 'a'], {}, 9, '/no/file: not found'],
     [[], { NODE_OPTIONS: '-e 1' }, 9, '-e is not allowed in NODE_OPTIONS'],

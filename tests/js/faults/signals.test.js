@@ -85,7 +85,7 @@ test('SIGUSR1 reaches a listener, and ends nothing without one', async (t) => {
     require('node:net').createServer().listen(0, '127.0.0.1', () => console.log('ready'));`,
   });
   for (const flags of [[], ['--loops=1'], ['--watch']]) {
-    const child = spawn(process.execPath, [...flags, at('app.js')]);
+    const child = spawn(process.execPath, ['--inspect-port=0', ...flags, at('app.js')]);
     t.after(() => child.kill());
     const nextLine = lineReader(child.stdout);
     assert.equal(await nextLine(), 'ready');

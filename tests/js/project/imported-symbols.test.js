@@ -5,7 +5,7 @@ const { execFileSync } = require('node:child_process');
 const path = require('node:path');
 const { test } = require('node:test');
 
-const ALLOWED = /^((vtable|typeinfo|typeinfo name) for )?(v8::|cppgc::|simdutf::|ada_)/;
+const ALLOWED = /^((vtable|typeinfo|typeinfo name) for )?(v8::|v8_inspector::|cppgc::|simdutf::|ada_)/;
 
 function lines(program, args, options) {
   return execFileSync(program, args, { encoding: 'utf8', maxBuffer: 2 ** 28, ...options })

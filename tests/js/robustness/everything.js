@@ -14,8 +14,9 @@ const { file, keys, sampleFor, spoil } = require('./samples.js');
 const { findSurface, membersOf } = require('./surface.js');
 const { sabotage, spring } = require('./values.js');
 
-// These are meant to end the process, or to change how V8 works.
-const LEFT_OUT = /^process\.(exit|reallyExit|abort|_fatalException)$|^v8\.setFlagsFromString$/;
+// These are meant to end the process, to change how V8 works, or to wait for a debugger.
+const LEFT_OUT =
+  /^process\.(exit|reallyExit|abort|_fatalException)$|^v8\.setFlagsFromString$|^inspector.*\.(open|waitForDebugger)$/;
 // These walk the heap or start a thread, whatever they are given.
 const SLOW = /HeapSnapshot$|queryObjects$|measureMemory$|^Worker#|\.(Worker|register|fork|getReport|writeReport)$/;
 // A large number is a request for hours of work.
@@ -37,7 +38,7 @@ async function argumentsFor(name, draw, count, round) {
   const list = sample ? await sample() : Array.from({ length: count }, some);
   if (sample && round > 0) spoil(list, own, draw.random);
   if (!sample && round % 2) list.push(ignore);
-  if (/^process\._?kill$/.test(name)) list[0] = spawn('true').pid;
+  if (/^process\.(_?kill|_debugProcess)$/.test(name)) list[0] = spawn('true').pid;
   if (TAKES_DESCRIPTOR.test(name) && typeof list[0] === 'number' && list[0] >= 0 && list[0] < 2 ** 20) {
     list[0] = fs.openSync(file(), 'r+');
   }

@@ -3,6 +3,7 @@
 import type { AnyFunction } from '../../../core/errors/validate';
 import { lazy } from '../../../core/library/lazy';
 import { basename, dirname, extname, resolve } from '../../../core/path/posix';
+import { debugging } from '../../../core/process/debugging';
 import { fs } from '../../../io/fs/public';
 import * as resolver from '../../../native/resolver';
 import { compileScript, runScript } from '../../../native/script';
@@ -156,5 +157,8 @@ export function compile(this: Module, text: string, filename: string, given?: st
   if (!body && format !== 'module' && this.id === '.') warnOfMissingType(filename);
   if (!body) return runEsModule(this, source, filename);
   tieSourceMap(filename, this);
-  return body.call(this.exports, this.exports, makeRequire(this), this, filename, dirname(filename));
+  const ownRequire = makeRequire(this);
+  const folder = dirname(filename);
+  if (debugging.pauseAtStart && (this.id === '.' || filename === debugging.firstFile)) debugging.pauseAtStart();
+  return body.call(this.exports, this.exports, ownRequire, this, filename, folder);
 }

@@ -2,11 +2,12 @@
 
 import { tracingChannel } from '../../../core/diagnostics/channel';
 import type { CodedError } from '../../../core/errors/define';
+import { debugging } from '../../../core/process/debugging';
 import * as native from '../../../native/es-module';
 import { ERR_SOURCE_PHASE_NOT_DEFINED } from '../errors';
 import { findRecord, instantiate } from './graph';
 import { explainRunError } from './hints';
-import { type ModuleRecord, NO_LIMITS } from './record';
+import { entryPoint, type ModuleRecord, NO_LIMITS } from './record';
 
 const tracing = tracingChannel('module.import');
 
@@ -24,6 +25,9 @@ export async function evaluate(record: ModuleRecord): Promise<void> {
     await waitIfNeverSettled(error);
   }
   record.onImport?.(undefined);
+  const { pauseAtStart } = debugging;
+  if (pauseAtStart && record.url === entryPoint.url && require(import('./first-statement')).startsInEsModule(record))
+    pauseAtStart();
   try {
     await native.evaluate(record.handle, NO_LIMITS);
   } catch (error) {

@@ -37,18 +37,30 @@ function unlessBroken<T>(make: () => T): T | undefined {
   }
 }
 
-/** Reads the map now, as it may be replaced on disk, and returns a function that parses it when it is needed. */
-export function loadSourceMap(reference: string, moduleUrl: string, source: string): () => SourceMap | undefined {
-  stackExtras.originalPlace = originalPlace;
+export function lineLengths(source: string): number[] {
+  return source.split(/[\n\u2028\u2029]/).map((line) => line.length);
+}
+
+/** Reads a map now, as it may be replaced on disk, and parses it on demand. One that is inline has no `url`. */
+export function readSourceMap(reference: string, moduleUrl: string): { url?: string; parse(): Payload | undefined } {
   const inline = reference.startsWith('data:');
   const base = (!inline && URL.parse(reference, moduleUrl)?.href) || moduleUrl;
   const saved = inline ? undefined : unlessBroken(() => readSource(urlToPath(base)));
-  const parsed = lazy(() => ({
-    map: unlessBroken(() => {
+  const parse = () =>
+    unlessBroken(() => {
       const payload = JSON.parse(inline ? sourceText(readDataUrl(reference, 'json').source ?? '') : (saved ?? ''));
       makeSourcesAbsolute(payload, base);
-      return new SourceMap(payload, { lineLengths: source.split(/[\n\u2028\u2029]/).map((line) => line.length) });
-    }),
+      return payload;
+    });
+  return { url: inline ? undefined : reference, parse };
+}
+
+/** Returns a function that gives the map when it is needed. */
+export function loadSourceMap(reference: string, moduleUrl: string, source: string): () => SourceMap | undefined {
+  stackExtras.originalPlace = originalPlace;
+  const { parse } = readSourceMap(reference, moduleUrl);
+  const parsed = lazy(() => ({
+    map: unlessBroken(() => new SourceMap(parse(), { lineLengths: lineLengths(source) })),
   }));
   return () => parsed().map;
 }

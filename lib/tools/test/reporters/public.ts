@@ -1,12 +1,12 @@
 // The object that scripts get as node:test/reporters.
 
-import { ERR_NOT_IMPLEMENTED } from '../../../core/errors/common';
 import { shouldColorize } from '../../../core/util/colorize';
 import { Transform } from '../../../streams/node/transform';
 import type { TestEvent } from '../report';
 import { dot } from './dot';
 import type { Format } from './formats';
 import { junit } from './junit';
+import { lcov } from './lcov';
 import { spec } from './spec';
 import { tap } from './tap';
 
@@ -21,25 +21,23 @@ function asGenerator(format: Format) {
   };
 }
 
-/** Works with or without `new`, and as a stage of compose(). */
-function SpecReporter(events?: AsyncIterable<TestEvent>) {
-  if (events?.[Symbol.asyncIterator]) return asGenerator(spec)(events);
-  const formatter = spec(shouldColorize(process.stdout));
-  return new Transform({
-    writableObjectMode: true,
-    transform: (event, _encoding, done) => done(null, formatter.format(event as TestEvent)),
-    flush: (done) => done(null, formatter.end()),
-  });
-}
-
-function lcov(): never {
-  throw ERR_NOT_IMPLEMENTED('Test coverage');
+/** Makes a reporter that works with or without `new`, and as a stage of compose(). */
+function asStream(format: Format) {
+  return function Reporter(events?: AsyncIterable<TestEvent>) {
+    if (events?.[Symbol.asyncIterator]) return asGenerator(format)(events);
+    const formatter = format(shouldColorize(process.stdout));
+    return new Transform({
+      writableObjectMode: true,
+      transform: (event, _encoding, done) => done(null, formatter.format(event as TestEvent)),
+      flush: (done) => done(null, formatter.end()),
+    });
+  };
 }
 
 export const reporters = {
   dot: asGenerator(dot),
   junit: asGenerator(junit),
-  spec: SpecReporter,
+  spec: asStream(spec),
   tap: asGenerator(tap),
-  lcov,
+  lcov: asStream(lcov),
 };

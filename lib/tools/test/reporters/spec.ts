@@ -1,5 +1,6 @@
 import { posix as path } from '../../../core/path/posix';
 import type { Result, TestData } from '../report';
+import { coverageTable } from './coverage-table';
 import type { Format } from './formats';
 import { failureText, paint, resultLine } from './text';
 
@@ -31,6 +32,8 @@ export const spec: Format = (colors) => {
         case 'test:diagnostic':
         case 'test:log':
           return line(data.nesting, paint(colors, 'blue', `ℹ ${data.message}`));
+        case 'test:coverage':
+          return line(0, coverageTable(data.summary, 'ℹ ', colors));
         case 'test:stdout':
         case 'test:stderr':
           return data.message;

@@ -3,6 +3,7 @@
 import { inspect } from '../../../core/util/inspect';
 import { isError, type TestFailure } from '../errors';
 import type { Result, TestEvent } from '../report';
+import { coverageTable } from './coverage-table';
 import type { Format } from './formats';
 import { indent } from './text';
 
@@ -65,6 +66,8 @@ function formatEvent({ type, data }: TestEvent): string | undefined {
     case 'test:stdout':
     case 'test:stderr':
       return `# ${escaped(data.message.trimEnd())}`;
+    case 'test:coverage':
+      return coverageTable(data.summary, '# ', false);
     case 'test:interrupted':
       return data.tests.map(({ name }) => `# Interrupted while running: ${escaped(name)}`).join('\n');
     default:
