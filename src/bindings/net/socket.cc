@@ -10,6 +10,7 @@
 #include "io/fd_stream.h"
 #include "io/net/bind.h"
 #include "runtime/threads/descriptors.h"
+#include "serve/loop/this_loop.h"
 
 namespace gyre::bindings {
 namespace {
@@ -45,6 +46,7 @@ std::tuple<int, bool> open_bound(v8::Isolate* isolate, std::string_view host,
       *address, datagram,
       {.reuse_address = reuse_address, .reuse_port = reuse_port, .ipv6_only = ipv6_only});
   if (!is_activated) runtime::ScriptDescriptors::opened(isolate, fd);
+  if (fd >= 0 && datagram && port.value_or(0) != 0) serve::note_unwatched_server();
   return {fd, is_activated};
 }
 
@@ -65,6 +67,7 @@ int listen(runtime::Realm& realm, int fd, int backlog, std::optional<Path> file,
   auto listener = std::make_unique<Listener>(realm, Fd(fd), std::move(on_accept));
   if (file) listener->acceptor().own_file(std::move(file->bytes));
   if (const int status = listener->acceptor().listen(backlog)) return status;
+  if (!connection::ServingHost::of(realm)) serve::note_unwatched_server();
   return realm.resources().add(std::move(listener));
 }
 

@@ -15,7 +15,7 @@ namespace gyre::serve {
 namespace {
 
 // A process has at most one, which lasts until it ends.
-const Membership* established = nullptr;
+Membership* established = nullptr;
 uint64_t memory = 0;
 
 // A program that clears the way for its listen(), or tidies up as it ends, would cut off the loops
@@ -38,6 +38,11 @@ std::optional<int> this_loop_index() {
 
 std::optional<uint64_t> this_loop_memory() {
   return memory > 0 ? std::optional(memory) : std::nullopt;
+}
+
+void note_unwatched_server() {
+  if (!established || established->settings().wait_ready) return;
+  if (established->process().phase() == Phase::kStarting) established->announce(Progress::kReady);
 }
 
 void kill_this_loop() {

@@ -15,6 +15,8 @@ void set_paused_in_debugger(bool paused);
 std::optional<int> this_loop_index();
 // Its equal share of the container's memory, in bytes.
 std::optional<uint64_t> this_loop_memory();
+// A worker thread listens, or a UDP socket has bound a port of its choice. That ends the start too.
+void note_unwatched_server();
 // With its children.
 void kill_this_loop();
 

@@ -77,8 +77,9 @@ const distinct = (events, key = 'value') => [...new Set(events.map((event) => ev
 class Line {
   received = '';
 
-  constructor(port) {
-    this.socket = net.connect(port, '127.0.0.1').unref();
+  /** With `tls`, its options, it is HTTPS. */
+  constructor(port, tls) {
+    this.socket = (tls ? require('node:tls') : net).connect({ port, host: '127.0.0.1', ...tls }).unref();
     this.socket.on('data', (data) => (this.received += data)).on('error', () => {});
   }
 

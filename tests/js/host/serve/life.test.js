@@ -8,7 +8,9 @@ const http2 = require('node:http2');
 const { describe, test } = require('node:test');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { promisify } = require('node:util');
+const { issue } = require('../../support/certificates.js');
 const { makeFolder } = require('../../support/folder.js');
+const { freePort } = require('../../support/services.js');
 const { isRunning, until } = require('../../support/serving.js');
 const { Line, ask, distinct, supervise } = require('../../support/supervised.js');
 
@@ -49,6 +51,20 @@ describe('starting', { concurrency: true }, () => {
     const app = supervise(t, ['--loops=3', '--wait-ready'], `process.send("ready"); ${HANGS}`);
     assert.equal(distinct(await app.said('hanging', 3), 'pid').length, 3);
   });
+
+  for (const [what, source] of [
+    [
+      'in a worker thread',
+      'new (require("worker_threads").Worker)(`require("net").createServer().listen(0)`, { eval: true })',
+    ],
+    ['on UDP', 'require("dgram").createSocket({ type: "udp4", reusePort: true }).bind(PORT, "127.0.0.1")'],
+  ]) {
+    test(`a server ${what} ends the start too`, async (t) => {
+      const port = await freePort();
+      const app = supervise(t, ['--loops=2', '--start-timeout=600'], `say("ran"); ${source.replace('PORT', port)}`);
+      assert.equal(distinct(await app.said('ran', 2), 'pid').length, 2);
+    });
+  }
 
   test('a port that is opened only to see whether it is free does not end the start', async (t) => {
     const source = 'const probe = serve("probe").on("listening", () => probe.close()); when("go", () => serve("a"))';
@@ -228,6 +244,22 @@ describe('draining', { concurrency: true }, () => {
     await sleep(100);
     app.touch('go');
     for (const path of paths) assert.equal((await pipelining.next()).body, path);
+    assert.deepEqual(await app.ended, [0, null]);
+  });
+
+  test('HTTPS requests that wait in the kernel for a busy loop are all answered', async (t) => {
+    const { key, cert, ca } = issue({ name: '127.0.0.1' });
+    const source = `const server = require("https").createServer(${JSON.stringify({ key, cert })}, (request, response) => {
+      if (request.url === "/work") Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 30);
+      response.end("ok");
+    }).listen(0, "127.0.0.1", () => say("https", server.address().port))`;
+    const app = supervise(t, ['--loops=1'], source);
+    const [{ value: port }] = await app.said('https');
+    const lines = Array.from({ length: 30 }, () => new Line(port, { ca }));
+    await Promise.all(lines.map((line) => line.get()));
+    await Promise.all(lines.map((line) => line.send('/work')));
+    app.child.kill('SIGTERM');
+    for (const line of lines) assert.equal((await line.next()).body, 'ok');
     assert.deepEqual(await app.ended, [0, null]);
   });
 
