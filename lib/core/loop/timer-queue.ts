@@ -102,6 +102,11 @@ export function dequeue(link: TimerLink): void {
   if (neighbour instanceof Lane && !neighbour.linked && heap.length > MOST_LANES_WITH_EMPTY_ONES) drop(neighbour);
 }
 
+/** Whether any timer is pending, referenced or not. */
+export function hasTimers(): boolean {
+  return heap.some((lane) => lane.linked);
+}
+
 /** No timer is due before this time. */
 export function earliestDue(): number {
   return heap.length > 0 ? heap[0].due : Number.POSITIVE_INFINITY;

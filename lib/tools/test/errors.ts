@@ -24,11 +24,12 @@ export function isError(value: unknown): value is Error {
   return isNativeError(value) || value instanceof Error;
 }
 
-function describe(thrown: unknown): string {
+/** Shows what a test threw, even if its own way to be inspected throws too. */
+export function describe(thrown: unknown, colors = false): string {
   try {
-    return inspect(thrown);
+    return inspect(thrown, { colors });
   } catch {
-    return inspect(thrown, { customInspect: false });
+    return inspect(thrown, { colors, customInspect: false });
   }
 }
 

@@ -4,6 +4,8 @@
 import { optionEnabled, optionValue } from '../../core/library/options';
 import { setImmediate } from '../../core/loop/immediates';
 import { queueMicrotask } from '../../core/loop/ticks';
+import { hasTimers } from '../../core/loop/timer-queue';
+import { setTimeout } from '../../core/loop/timers';
 import { posix as path } from '../../core/path/posix';
 import { inspect } from '../../core/util/inspect';
 import { Attempt, currentAttempt } from './attempt';
@@ -19,7 +21,14 @@ import { isRunnerChild, parentSink } from './wire';
 
 const STALLED = 'Promise resolution is still pending but the event loop has already resolved';
 
+const TIMER_CHECK_MS = 20;
+
 let active: Harness | undefined;
+
+/** Keeps the loop alive while a test is running and a timer may yet end it. */
+function outlastTimers(): void {
+  if (Attempt.running.size > 0 && hasTimers()) setTimeout(outlastTimers, TIMER_CHECK_MS);
+}
 
 /** The harness of this process, which is made when the first test or hook is declared. */
 export function defaultHarness(): Harness {
@@ -134,6 +143,8 @@ export class Harness {
   async #onEmptyLoop(): Promise<void> {
     const innermost = [...Attempt.running].at(-1);
     if (innermost) {
+      // The test may be waiting for a timer that does not keep the loop alive, such as AbortSignal.timeout()'s.
+      if (hasTimers()) return outlastTimers();
       innermost.end(testFailure(STALLED, 'cancelledByParent'));
       // Another turn, so that this is called again if the next test stalls too.
       setImmediate(() => {});

@@ -2,7 +2,7 @@
 // keep their order among what the tests print.
 
 import { inspect } from '../../core/util/inspect';
-import { isError } from './errors';
+import { describe, isError } from './errors';
 import type { Sink, TestEvent } from './report';
 
 export type Message = TestEvent | { type: 'allow'; timeout: number };
@@ -40,14 +40,14 @@ function pack(value: unknown, ancestors: unknown[]): Packed {
       keys.map((key): [string, Packed] => [key, pack(Reflect.get(value, key), inner)]);
     if (isError(value)) {
       const keys = ['name', 'message', ...Object.getOwnPropertyNames(value)];
-      return { kind: 'error', entries: entries(keys), text: inspect(value) };
+      return { kind: 'error', entries: entries(keys), text: describe(value) };
     }
     if (Array.isArray(value) && value.length <= MAX_ITEMS)
       return { kind: 'array', items: Array.from(value, (item) => pack(item, inner)) };
     if (Object.getPrototypeOf(value) === Object.prototype)
       return { kind: 'object', entries: entries(Object.keys(value)) };
   }
-  return { kind: 'opaque', text: inspect(value) };
+  return { kind: 'opaque', text: describe(value) };
 }
 
 function shownAs(target: object, text: string | undefined): object {

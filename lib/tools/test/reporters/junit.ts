@@ -1,7 +1,7 @@
 // JUnit XML. A test that has subtests becomes a <testsuite>.
 
-import { inspect } from '../../../core/util/inspect';
 import { os } from '../../../io/os/public';
+import { describe } from '../errors';
 import type { Result } from '../report';
 import type { Format } from './formats';
 
@@ -37,7 +37,9 @@ function testCase(result: Result, classname: string): string[] {
   const content: string[] = [];
   if (skip ?? todo) content.push(...element('skipped', { type: skip ? 'skipped' : 'todo', message: skip ?? todo }));
   if (error)
-    content.push(...element('failure', { type: error.failureType, message: error.message }, [escaped(inspect(error))]));
+    content.push(
+      ...element('failure', { type: error.failureType, message: error.message }, [escaped(describe(error))]),
+    );
   return element('testcase', { name, time: seconds(result), classname, file, failure: error?.message }, content);
 }
 

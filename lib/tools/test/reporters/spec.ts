@@ -37,6 +37,8 @@ export const spec: Format = (colors) => {
         case 'test:stdout':
         case 'test:stderr':
           return data.message;
+        case 'test:watch:restarted':
+          return `\nRestarted at ${new Date().toLocaleString()}\n`;
         case 'test:interrupted':
           return `\nInterrupted while running:\n\n${data.tests.map(({ name }) => `⚠ ${name}\n`).join('')}`;
         default:

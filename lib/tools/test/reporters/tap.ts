@@ -1,6 +1,7 @@
 // TAP version 13.
 
 import { inspect } from '../../../core/util/inspect';
+import { isDate } from '../../../core/util/types';
 import { isError, type TestFailure } from '../errors';
 import type { Result, TestEvent } from '../report';
 import { coverageTable } from './coverage-table';
@@ -10,11 +11,25 @@ import { indent } from './text';
 const ESCAPES: Record<string, string> = { '\b': 'b', '\f': 'f', '\t': 't', '\n': 'n', '\r': 'r', '\v': 'v' };
 
 function escaped(text: string): string {
-  return text.replace(/[\\#\b\f\t\n\r\v]/g, (character) => `\\${ESCAPES[character] ?? character}`);
+  // TAP has escapes only for the backslash and "#", so the backslash of any other is escaped in its turn.
+  return text.replace(/[\b\f\t\n\r\v]/g, (control) => `\\${ESCAPES[control]}`).replace(/[\\#]/g, '\\$&');
 }
 
-function yamlField(key: string, value: unknown): string {
+const DEEPEST_FIELD = 6;
+
+const isRecord = (value: unknown): value is object =>
+  Array.isArray(value) || Object.prototype.toString.call(value) === '[object Object]';
+
+/** `within` has the objects that hold the value. */
+function yamlField(key: string, value: unknown, within: unknown[] = []): string {
   if (value === null) return `${key}: ~`;
+  if (within.includes(value)) return `${key}: <Circular>`;
+  if (isDate(value)) return `${key}: ${inspect(value)}`;
+  const members = isRecord(value) && within.length < DEEPEST_FIELD ? Object.entries(value) : [];
+  const lines = members
+    .filter(([, member]) => member !== undefined)
+    .map(([name, member]) => yamlField(/^\w+$/.test(name) ? name : JSON.stringify(name), member, [...within, value]));
+  if (lines.length > 0) return `${key}:\n${indent(lines.join('\n'), '  ')}`;
   const text = typeof value === 'string' ? value : inspect(value, { breakLength: Infinity });
   if (text.includes('\n') || key === 'stack') return `${key}: |-\n${indent(text, '  ')}`;
   const isBare = typeof value === 'number' || typeof value === 'boolean';

@@ -1,6 +1,6 @@
 // What the reporters for people share.
 
-import { inspect } from '../../../core/util/inspect';
+import { describe } from '../errors';
 import type { Result } from '../report';
 
 const COLORS = { red: 31, green: 32, yellow: 33, blue: 34, gray: 90 };
@@ -25,5 +25,5 @@ export function resultLine({ name, details, skip, todo, expectFailure }: Result,
 }
 
 export function failureText(result: Result, colors: boolean): string {
-  return `${resultLine(result, colors)}\n${indent(inspect(result.details.error?.cause, { colors }), '  ')}\n`;
+  return `${resultLine(result, colors)}\n${indent(describe(result.details.error?.cause, colors), '  ')}\n`;
 }

@@ -98,7 +98,7 @@ test('a snapshot survives quoting and catches a change', (t) => {
 
 test("a test's name stays text in TAP and JUnit", (t) => {
   const { gyre } = project(t, { 'a.js': 'test(\'<a & "b">\\n# SKIP\');' });
-  assert.deepEqual(results(gyre('--test-reporter=tap', 'a.js')), ['ok 1 - <a & "b">\\n\\# SKIP']);
+  assert.deepEqual(results(gyre('--test-reporter=tap', 'a.js')), ['ok 1 - <a & "b">\\\\n\\# SKIP']);
   assert.match(gyre('--test-reporter=junit', 'a.js').stdout, /name="&lt;a &amp; &quot;b&quot;&gt;&#10;# SKIP"/);
 });
 
@@ -119,4 +119,29 @@ test('a `before` hook at the top runs at once, unless an earlier one is still ru
       before(() => new Promise(setImmediate).then(say('d'))); before(say('e')); test(say('f'));`,
   });
   assert.equal(gyre('a.js').stderr, 'abcdef');
+});
+
+test('a test may wait for a timer that does not keep the loop alive', (t) => {
+  const { gyre } = project(t, {
+    'a.js': `
+      test('waits', () => require('node:events').once(AbortSignal.timeout(50), 'abort'));
+      test('stalls', () => new Promise(() => setTimeout(() => {}, 50).unref()));`,
+  });
+  assert.deepEqual(results(gyre('--test', '--test-reporter=tap', 'a.js')), ['ok 1 - waits', 'not ok 2 - stalls']);
+});
+
+test("TAP shows an assertion's values as YAML", (t) => {
+  const { gyre } = project(t, { 'a.js': `test('a', (t) => t.assert.deepEqual({ a: [1], 'b c': null }, new Map()));` });
+  const { stdout } = gyre('--test-reporter=tap', 'a.js');
+  assert.match(stdout, /expected: 'Map\(0\) {}'\n {2}actual:\n {4}a:\n {6}0: 1\n {4}"b c": ~\n/);
+});
+
+test('every reporter survives a thrown value that cannot be inspected', (t) => {
+  const { gyre } = project(t, {
+    'a.js': `test('a', () => { throw { marker: 1, [Symbol.for('nodejs.util.inspect.custom')]() { throw 2; } }; });`,
+  });
+  for (const reporter of ['spec', 'tap', 'dot', 'junit']) {
+    for (const flags of [[], ['--test']])
+      assert.match(gyre(...flags, `--test-reporter=${reporter}`, 'a.js').stdout, /marker: 1/, `${reporter} ${flags}`);
+  }
 });
