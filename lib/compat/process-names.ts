@@ -1,6 +1,6 @@
 // The private members of `process` that few programs use.
 
-import { loadedSpecifiers } from '../core/library/loader';
+import { loadedSpecifiers } from '../host/modules/builtins';
 import { referencedKinds } from '../native/resource';
 
 /** For prom-client and pm2, which count the requests under way by their constructors' names. */

@@ -1,6 +1,8 @@
 import { checkString } from '../../core/errors/validate';
-import { loadPublic, publicSpecifiers } from '../../core/library/loader';
+import { loadedSpecifiers, loadPublic, publicSpecifiers } from '../../core/library/loader';
 import { ERR_UNKNOWN_BUILTIN_MODULE } from './errors';
+
+export { loadedSpecifiers };
 
 // These came after npm had packages of the same names.
 const NEEDS_SCHEME = /^gyre:|^node:(sea|sqlite|test)(\/|$)/;
