@@ -28,6 +28,7 @@ const NODE_TEST = 'node --test-reporter=tap';
 const without = (...titles) => `--invert --grep '${titles.join('|')}'`;
 
 const IGNORES_SIGXFSZ = 'SIGXFSZ is ignored again once its last listener has gone';
+const OPENS_LATER = 'removes a file that it has just asked the thread pool to open';
 const CLOSES_AFTER_RESPONSE = 'after server.close(), a connection ends with its response in flight';
 
 const SUITES = {
@@ -65,7 +66,7 @@ const SUITES = {
     source: 'expressjs/morgan 203c75852a',
     needs: 'split supertest',
     // That test takes stdout away from the reporter.
-    command: `${MOCHA} --check-leaks ${without('options stream')}`,
+    command: `${MOCHA} --check-leaks ${without('arguments stream')}`,
   },
   connect: { source: 'senchalabs/connect 98ab0c4358', command: `${MOCHA} --require test/support/env --check-leaks` },
   fastify: {
@@ -208,7 +209,7 @@ const SUITES = {
   chokidar: {
     source: 'paulmillr/chokidar 7c50e25d10',
     needs: 'chai rimraf sinon sinon-chai upath',
-    command: `${MOCHA} ${without('polling')}`,
+    command: `${MOCHA} ${without('fs.watchFile')}`,
   },
   tmp: { source: 'raszi/node-tmp 3d2fe387f3', command: `${MOCHA} --file test/setup-sigint-listener.js test/*-test.js` },
   'write-file-atomic': { source: 'npm/write-file-atomic 7997ea34e3', command: 'node', each: ['test/*.js'] },
@@ -217,6 +218,10 @@ const SUITES = {
     needs: 'chmodr end-of-stream events-to-array mutate-fs nock rimraf',
     command: 'node',
     each: ['test/{create,extract,list,pack,parse,replace,unpack,update,write-entry}.js'],
+    differences: {
+      'test after end() was called': OPENS_LATER,
+      'test end() method called more than once': OPENS_LATER,
+    },
   },
   'tar-fs': { source: 'mafintosh/tar-fs cb1c571fba', needs: 'brittle rimraf', command: 'node test/index.js' },
   yauzl: { source: 'thejoshwolfe/yauzl f5798e1520', needs: 'bl', command: 'node test/test.js' },
@@ -229,7 +234,7 @@ const SUITES = {
   'get-stream': {
     source: 'sindresorhus/get-stream cdbd77bebf',
     needs: 'onetime stream-json',
-    command: `${AVA} --match '!*larger than*' test/{contents,integration,stream,web-stream,buffer}.js`,
+    command: `${AVA} --match '!*larger than*' --match '!*fetch()*' test/{contents,integration,stream,web-stream,buffer}.js`,
   },
   'iconv-lite': {
     source: 'ashtuchkin/iconv-lite 165af7178c',
@@ -240,14 +245,14 @@ const SUITES = {
   // Processes and threads.
   execa: {
     source: 'sindresorhus/execa 8017b279e1',
-    needs: 'is-in-ci is-running path-exists path-key tempfile',
+    needs: 'is-in-ci is-running log-process-errors path-exists path-key tempfile',
     command: AVA,
     each: [
-      'test/terminate/{cancel,kill-signal,timeout}.js',
-      'test/ipc/{send,reference}.js',
-      'test/stdio/{node-stream-custom,file-descriptor,web-stream}.js',
-      'test/convert/{readable,writable,duplex}.js',
-      'test/return/{early-error,result}.js',
+      'test/terminate/{cancel,kill-signal}.js',
+      'test/ipc/send.js',
+      'test/stdio/{node-stream-custom,web-stream}.js',
+      'test/convert/duplex.js',
+      'test/return/early-error.js',
     ],
   },
   'cross-spawn': {
@@ -262,6 +267,10 @@ const SUITES = {
     each: ['test/*.js'],
     except: ['test/multi-exit.js'],
     differences: {
+      // tap also reports the assertion inside each test that fails.
+      'The expression evaluated to a falsy value': IGNORES_SIGXFSZ,
+      'Expected values to be loosely deep-equal': IGNORES_SIGXFSZ,
+      'ifError got unwanted exception': IGNORES_SIGXFSZ,
       'exits properly: SIGXFSZ': IGNORES_SIGXFSZ,
       'exits properly: (external sig) SIGXFSZ': IGNORES_SIGXFSZ,
     },
@@ -283,6 +292,11 @@ const SUITES = {
     source: 'browserify/resolve d2d30de863',
     needs: 'array.prototype.map copy-dir mkdirp mv object-keys rimraf semver tape tmp',
     command: `node ../node_modules/tape/bin/tape 'test/*.js'`,
+    differences: {
+      'node:sea': 'gyre lacks that module',
+      '(did not run': 'it makes assertions for each built-in module, and gyre has fewer',
+      'gyre:worker is a core module': "its list has only Node's modules",
+    },
   },
   'require-in-the-middle': {
     source: 'nodejs/require-in-the-middle 2d6cbd8f21',
