@@ -25,6 +25,12 @@ void stop_preempting() {
   sched_setscheduler(0, SCHED_BATCH, &priority);
 }
 
+// Whether an addon has a prepare or a check handle running. The anchor is one prepare handle.
+bool has_handles_around_wait(const uv_loop_t& loop) {
+  return loop.prepare_handles.next != loop.prepare_handles.prev ||
+         loop.check_handles.next != &loop.check_handles;
+}
+
 }  // namespace
 
 // A descriptor of the loop's own.
@@ -50,7 +56,9 @@ Result<std::unique_ptr<Loop>> Loop::create() {
   if (const int status = uv_loop_init(&self->uv_)) return system_error(status, "uv_loop_init");
   if (gettid() == getpid()) main_loop = &self->uv_;
   uv_prepare_init(&self->uv_, &self->anchor_);
-  uv_prepare_start(&self->anchor_, [](uv_prepare_t*) {});
+  uv_prepare_start(&self->anchor_, [](uv_prepare_t* anchor) {
+    if (void* task = std::exchange(anchor->data, nullptr)) (*static_cast<Task*>(task))();
+  });
   self->uv_source_ = std::make_unique<Source>(self->poller_, uv_backend_fd(&self->uv_), EPOLLIN,
                                               [self] { self->uv_ready_ = true; });
   self->mailbox_source_ = std::make_unique<Source>(self->poller_, self->mailbox_->event_.get(),
@@ -86,23 +94,40 @@ bool Loop::alive() {
 void Loop::poll(int timeout_ms) {
   check_thread();
   interrupted_.store(false, std::memory_order_relaxed);
-  uv_update_time(&uv_);
-  const int uv_timeout = uv_backend_timeout(&uv_);
-  if (uv_timeout >= 0 && (timeout_ms < 0 || uv_timeout < timeout_ms)) timeout_ms = uv_timeout;
+  const auto heed_libuv = [&] {
+    uv_update_time(&uv_);
+    const int uv_timeout = uv_backend_timeout(&uv_);
+    if (uv_timeout >= 0 && (timeout_ms < 0 || uv_timeout < timeout_ms)) timeout_ms = uv_timeout;
+  };
+  const auto wait = [&] {
+    heed_libuv();
+    const uint64_t began = timeout_ms == 0 ? 0 : uv_hrtime();
+    // During a wait the total lacks the time at which it ends, which makes it negative. So one word
+    // tells another thread all that it needs.
+    const std::atomic_ref idle_ns(statistics_.idle_ns);
+    const uint64_t unfinished = statistics_.idle_ns - began;
+    idle_ns.store(unfinished, std::memory_order_relaxed);
+    if (on_wait) on_wait(true);
+    statistics_.events += poller_.wait(timeout_ms);
+    if (on_wait) on_wait(false);
+    statistics_.turns++;
+    if (began != 0) idle_ns.store(unfinished + uv_hrtime(), std::memory_order_relaxed);
+    uv_update_time(&uv_);
+  };
 
-  const uint64_t began = timeout_ms == 0 ? 0 : uv_hrtime();
-  // During a wait the total lacks the time at which it ends, which makes it negative. So one word
-  // tells another thread all that it needs.
-  const std::atomic_ref idle_ns(statistics_.idle_ns);
-  const uint64_t unfinished = statistics_.idle_ns - began;
-  idle_ns.store(unfinished, std::memory_order_relaxed);
-  if (on_wait) on_wait(true);
-  statistics_.events += poller_.wait(timeout_ms);
-  if (on_wait) on_wait(false);
-  statistics_.turns++;
-  if (began != 0) idle_ns.store(unfinished + uv_hrtime(), std::memory_order_relaxed);
-
-  uv_update_time(&uv_);
+  // Monitoring agents take the time from their check handle to their prepare handle for the loop's
+  // delay. The anchor is the last prepare handle to run, so a wait inside it falls between the two.
+  if (has_handles_around_wait(uv_)) [[unlikely]] {
+    heed_libuv();  // For pending callbacks, which run first and may leave work to do.
+    Task task = wait;
+    anchor_.data = &task;
+    uv_run(&uv_, UV_RUN_NOWAIT);
+    anchor_.data = nullptr;
+    dispatch();
+    uv_ready_ = false;
+    return;
+  }
+  wait();
   dispatch();
   if (std::exchange(uv_ready_, false) || uv_backend_timeout(&uv_) == 0) uv_run(&uv_, UV_RUN_NOWAIT);
 }

@@ -79,7 +79,7 @@ void call_later(Call call) {
           if (way == "resource") {
             std::ignore = resource->MakeCallback(function, 0, nullptr);
           } else if (way == "ids") {
-            std::ignore = node::MakeCallback(isolate(), self, function, 0, nullptr, ids);
+            node::MakeCallback(isolate(), self, function, 0, nullptr, ids).ToLocalChecked();
           } else if (way == "scope") {
             const node::CallbackScope scope(isolate(), self, ids);
             std::ignore = node::MakeCallback(isolate(), self, function, 0, nullptr, {});
@@ -148,7 +148,7 @@ void decode(Call call) {
 
 void make_errors(Call call) {
   give_all(call, {node::ErrnoException(isolate(), ENOENT, "open", nullptr, "/é"),
-                  node::ErrnoException(isolate(), EPERM, nullptr, "not you"),
+                  node::ErrnoException(isolate(), ECHILD, nullptr, "not you"),
                   node::UVException(isolate(), UV_EEXIST, "link", nullptr, "/a", "/b"),
                   node::UVException(isolate(), UV_EPIPE, "write", "gone")});
 }
@@ -173,6 +173,22 @@ void add_hooks(Call) {
 void interrupt(Call call) {
   const auto set = [](void* flag) { std::atomic_ref(*static_cast<char*>(flag)).store(1); };
   std::thread(node::RequestInterrupt, environment(), set, node::Buffer::Data(call[0])).join();
+}
+
+// Adds the milliseconds between each turn's prepare and check handles to the argument's element.
+void time_waits(Call call) {
+  static uv_prepare_t before;
+  static uv_check_t after;
+  static uint64_t began;
+  uv_prepare_init(uv_default_loop(), &before);
+  uv_check_init(uv_default_loop(), &after);
+  after.data = node::Buffer::Data(call[0]);
+  uv_prepare_start(&before, [](uv_prepare_t*) { began = uv_hrtime(); });
+  uv_check_start(&after, [](uv_check_t* handle) {
+    *static_cast<double*>(handle->data) += static_cast<double>(uv_hrtime() - began) / 1e6;
+  });
+  uv_unref(reinterpret_cast<uv_handle_t*>(&before));
+  uv_unref(reinterpret_cast<uv_handle_t*>(&after));
 }
 
 // Runs a script in a new isolate until it has set the global `result`, which is returned as text.
@@ -265,6 +281,7 @@ NODE_MODULE_INIT() {
       {"makeErrors", make_errors},
       {"addHooks", add_hooks},
       {"interrupt", interrupt},
+      {"timeWaits", time_waits},
       {"runInOwnIsolate", run_in_own_isolate},
       {"lockAndUseSlot", lock_and_use_slot},
       {"fileOfSymbol", file_of_symbol},

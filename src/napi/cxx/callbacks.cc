@@ -44,7 +44,7 @@ Value or_undefined(v8::Isolate* isolate, Value value) {
 
 }  // namespace
 
-// While one exists, the async context is its own, and ticks and microtasks wait.
+// Until it is closed, the async context is its own, and ticks and microtasks wait.
 class InternalCallbackScope {
  public:
   InternalCallbackScope(Environment& env, Value context)
@@ -56,26 +56,27 @@ class InternalCallbackScope {
   }
   InternalCallbackScope(const InternalCallbackScope&) = delete;
 
-  ~InternalCallbackScope() {
+  // Returns whether it was the outermost, with no JavaScript below it.
+  bool close(bool threw) {
     runtime::Realm& realm = env.host.realm();
     const v8::HandleScope scope(env.isolate);
     env.isolate->SetContinuationPreservedEmbedderDataV2(outer_context_.Get(env.isolate));
     // V8 forgets a termination that has unwound every script, and the addon may start another.
     if (threw && realm.stopping()) env.isolate->TerminateExecution();
-    if (!realm.end_own_calls()) return;
-    if (!threw) {
+    if (!realm.end_own_calls()) return false;
+    if (threw) {
+      // The addon has yet to see the exception, which running a script would clear.
+      realm.loop().mailbox()->post([&realm] {
+        const v8::HandleScope later(realm.isolate());
+        realm.settle();
+      });
+    } else {
       realm.settle();
-      return;
     }
-    // The addon has yet to see the exception, which running a script would clear.
-    realm.loop().mailbox()->post([&realm] {
-      const v8::HandleScope later(realm.isolate());
-      realm.settle();
-    });
+    return true;
   }
 
   Environment& env;
-  bool threw = false;
 
  private:
   v8::Global<v8::Value> outer_context_;
@@ -83,8 +84,14 @@ class InternalCallbackScope {
 
 namespace {
 
+// For a call that is skipped because the realm is ending.
+MaybeValue not_called(v8::Isolate* isolate) {
+  return isolate->IsExecutionTerminating() ? Value() : Value(v8::Undefined(isolate));
+}
+
 // What the function throws goes to the addon's TryCatch, or to the script that called the addon.
-// With neither, V8 reports it as uncaught.
+// With neither, V8 reports it as uncaught. From the loop the result is undefined even then, because
+// addons unwrap it unchecked.
 MaybeValue call(v8::Isolate* isolate, v8::Local<v8::Object> receiver,
                 v8::Local<v8::Function> function, std::span<Value> arguments, async_context ids,
                 Value context = {}) {
@@ -93,7 +100,7 @@ MaybeValue call(v8::Isolate* isolate, v8::Local<v8::Object> receiver,
     return function->Call(isolate->GetCurrentContext(), receiver,
                           static_cast<int>(arguments.size()), arguments.data());
   }
-  if (!env->host.can_run_script()) return {};
+  if (!env->host.can_run_script()) return not_called(isolate);
   v8::EscapableHandleScope handles(isolate);
   v8::LocalVector<v8::Value> all(isolate, {function, v8::Number::New(isolate, ids.async_id),
                                            v8::Number::New(isolate, ids.trigger_async_id)});
@@ -101,7 +108,8 @@ MaybeValue call(v8::Isolate* isolate, v8::Local<v8::Object> receiver,
   InternalCallbackScope scope(*env, context);
   const MaybeValue result = env->call_in_scope.Get(isolate)->Call(
       env->napi->context(), receiver, static_cast<int>(all.size()), all.data());
-  scope.threw = result.IsEmpty();
+  const bool was_outermost = scope.close(result.IsEmpty());
+  if (result.IsEmpty() && was_outermost) return v8::Undefined(isolate);
   return handles.EscapeMaybe(result);
 }
 
@@ -109,7 +117,7 @@ MaybeValue call_method(v8::Isolate* isolate, v8::Local<v8::Object> receiver,
                        v8::MaybeLocal<v8::String> name, std::span<Value> arguments,
                        async_context ids, Value context = {}) {
   if (const Environment* env = Environment::of(isolate); env && !env->host.can_run_script())
-    return {};
+    return not_called(isolate);
   Value method;
   if (name.IsEmpty() ||
       !receiver->Get(isolate->GetCurrentContext(), name.ToLocalChecked()).ToLocal(&method))
@@ -206,11 +214,13 @@ CallbackScope::~CallbackScope() {
   const std::unique_ptr<InternalCallbackScope> scope(private_);
   if (!scope) return;
   // Being verbose, the TryCatch has reported any other exception as uncaught.
-  scope->threw = try_catch_.HasTerminated();
-  if (scope->threw) return;
-  try_catch_.Reset();
-  const v8::HandleScope handles(scope->env.isolate);
-  tell(scope->env, scope->env.leave_scope);
+  const bool terminated = try_catch_.HasTerminated();
+  if (!terminated) {
+    try_catch_.Reset();
+    const v8::HandleScope handles(scope->env.isolate);
+    tell(scope->env, scope->env.leave_scope);
+  }
+  scope->close(terminated);
 }
 
 MaybeValue MakeCallback(v8::Isolate* isolate, v8::Local<v8::Object> receiver,

@@ -13,10 +13,9 @@ using namespace gyre;
 namespace node {
 namespace {
 
-// `status` is libuv's: negative.
-Error describe(int status, const char* syscall, const char* path) {
-  std::array<char, 64> name{};
-  return {.code = uv_err_name_r(status, name.data(), name.size()),
+Error describe(int number, const char* code, const char* syscall, const char* path) {
+  return {.code = code ? code : "UNKNOWN",
+          .number = number,
           .syscall = syscall ? syscall : "",
           .path = path ? std::optional<std::string>(path) : std::nullopt};
 }
@@ -29,8 +28,7 @@ std::string quoted(const char* before, const char* path) {
 
 engine::Value ErrnoException(v8::Isolate* isolate, int number, const char* syscall,
                              const char* message, const char* path) {
-  Error error = describe(-number, syscall, path);
-  error.number = number;
+  Error error = describe(number, strerrorname_np(number), syscall, path);
   error.message = error.code + ", " + (message && *message ? message : std::strerror(number)) +
                   quoted(" ", path);
   return engine::to_exception(isolate, error);
@@ -38,10 +36,9 @@ engine::Value ErrnoException(v8::Isolate* isolate, int number, const char* sysca
 
 engine::Value UVException(v8::Isolate* isolate, int status, const char* syscall,
                           const char* message, const char* path, const char* destination) {
-  Error error = describe(status, syscall, path);
-  error.number = status;
-  if (destination) error.destination = destination;
   std::array<char, 128> text{};
+  Error error = describe(status, uv_err_name_r(status, text.data(), text.size()), syscall, path);
+  if (destination) error.destination = destination;
   if (!message || !*message) message = uv_strerror_r(status, text.data(), text.size());
   error.message = error.code + ": " + message + ", " + error.syscall + quoted(" ", path) +
                   quoted(" -> ", destination);

@@ -79,6 +79,7 @@ test("what a callback throws goes to the addon's TryCatch, or else is uncaught",
         throw new Error('${way}');
       }, (error) => error && console.log('caught', error.message));`);
   assert.deepEqual(run('resource'), ['uncaught resource', 'tick']);
+  assert.deepEqual(run('ids'), ['uncaught ids', 'tick']);
   assert.deepEqual(run('scope'), ['uncaught scope', 'uncaught scope', 'tick', 'tick']);
   assert.deepEqual(run('catch'), ['caught catch', 'tick']);
   assert.deepEqual(run('fatal').sort(), ['caught fatal', 'tick', 'uncaught fatal']);
@@ -190,7 +191,7 @@ test('errors of system calls have their fields', () => {
     addon.makeErrors().map((error) => ({ ...error, message: error.message })),
     [
       { errno: 2, code: 'ENOENT', syscall: 'open', path: '/é', message: "ENOENT, No such file or directory '/é'" },
-      { errno: 1, code: 'EPERM', message: 'EPERM, not you' },
+      { errno: 10, code: 'ECHILD', message: 'ECHILD, not you' },
       {
         errno: -17,
         code: 'EEXIST',
@@ -213,7 +214,7 @@ test('hooks run when a realm ends, the newest first, and only AtExit() after pro
 });
 
 test('a worker can be terminated inside a callback', async () => {
-  for (const way of ['resource', 'scope']) {
+  for (const way of ['resource', 'ids', 'scope']) {
     const source = `${LOAD} addon.callLater('${way}', () => {
       require('node:worker_threads').parentPort.postMessage(0);
       for (;;);
@@ -229,6 +230,20 @@ test('an interrupt reaches a script that never yields', () => {
   addon.interrupt(flag);
   while (Atomics.load(flag, 0) === 0);
   assert.equal(flag[0], 1);
+});
+
+test("the loop waits between an addon's prepare and check handles, and still serves timers, sockets and the pool", () => {
+  const source = `globalThis.waited = new Float64Array(1);
+    addon.timeWaits(waited);
+    const server = require('node:http').createServer((req, res) => setTimeout(() => res.end('served'), 100));
+    server.listen(0, '127.0.0.1', async () => {
+      await require('node:fs/promises').stat('.');
+      console.log(await (await fetch('http://127.0.0.1:' + server.address().port)).text());
+      server.close();
+      await new Promise(setImmediate);
+      console.log(waited[0] >= performance.nodeTiming.idleTime - 1);
+    });`;
+  assert.deepEqual(linesOf(source), ['served', 'true']);
 });
 
 test('an addon runs an isolate of its own, with its tasks', () => {
