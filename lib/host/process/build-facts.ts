@@ -18,6 +18,10 @@ export const buildFacts = {
       host_arch: arch,
       target_arch: arch,
       asan: 0,
+      // node-gyp builds addons with these variables, and Node's common.gypi has no default for the next three.
+      enable_lto: false,
+      enable_thin_lto: false,
+      lto_jobs: '',
       napi_build_version: versions.napi,
       node_module_version: Number(versions.modules),
       node_shared: false,

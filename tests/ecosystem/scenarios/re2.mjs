@@ -11,12 +11,12 @@ const require = createRequire(import.meta.url);
 const cwd = `${import.meta.dirname}/re2`;
 fs.cpSync(`${import.meta.dirname}/node_modules/re2`, cwd, { recursive: true });
 // An ordinary install downloads the headers, and takes its settings from process.config.
-const options = [`--nodedir=${process.env.HEADERS_PREFIX}`, '--force-process-config', '--jobs=max'];
+const options = [`--nodedir=${process.env.HEADERS_PREFIX}`, '--force-process-config', '--jobs=max', '--loglevel=error'];
 execFileSync(process.execPath, [require.resolve('node-gyp/bin/node-gyp.js'), 'rebuild', ...options], {
   cwd,
-  env: { ...process.env, CXXFLAGS: '-O0 -g0 -w' },
-  stdio: 'pipe',
-  maxBuffer: 2 ** 26,
+  // The toolchain keeps libuv's headers apart from Node's.
+  env: { ...process.env, CXXFLAGS: `-O0 -g0 -w -idirafter '${process.env.HEADERS_PREFIX}/include'` },
+  stdio: ['ignore', 'ignore', 'inherit'],
 });
 
 const RE2 = require(cwd);
