@@ -41,6 +41,7 @@ gyre_layer(compress STATIC base lib::compression)
 gyre_layer(io STATIC base lib::uv lib::cares lib::histogram)
 gyre_layer(crypto STATIC io lib::openssl)
 gyre_layer(http STATIC base lib::nghttp2)
+gyre_layer(sqlite STATIC base lib::sqlite)
 gyre_layer(modules STATIC text lib::simdjson lib::openssl lib::compression)
 gyre_layer(serve STATIC io http)
 gyre_layer(watch STATIC io modules serve)
@@ -49,7 +50,7 @@ set_source_files_properties(src/engine/serialization.cc PROPERTIES COMPILE_OPTIO
 gyre_layer(runtime STATIC engine io modules)
 gyre_layer(connection STATIC runtime http serve)
 # Nothing refers to a binding by name, so an archive would drop them all.
-gyre_layer(bindings OBJECT connection compress crypto http serve watch)
+gyre_layer(bindings OBJECT connection compress crypto http serve sqlite watch)
 # Only addons refer to these functions.
 gyre_layer(napi OBJECT runtime)
 # It has its own bindings.

@@ -16,6 +16,7 @@ dependencies:
   - brotli=1.2.1
   - zstd=1.5.7
   - hdrhistogram-c=0.11.9
+  - libsqlite=3.54.1
   - gxx_linux-64=15.3.0
   - sysroot_linux-64=2.34
   - cmake=4.4.4

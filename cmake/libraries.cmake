@@ -15,6 +15,7 @@ gyre_library(lib::icu icui18n icuuc)
 gyre_library(lib::compression z-ng brotlienc brotlidec zstd)
 gyre_library(lib::simdjson simdjson)
 gyre_library(lib::histogram hdr_histogram)
+gyre_library(lib::sqlite sqlite3)
 gyre_library(lib::gtest gtest gtest_main)
 
 # V8, ada and simdutf share one file. The dynamic linker searches the libraries in this order for

@@ -28,7 +28,7 @@ add_executable(gyre-tsan EXCLUDE_FROM_ALL "$<TARGET_OBJECTS:instrumented>" "$<TA
                "$<FILTER:$<TARGET_OBJECTS:bindings>;$<TARGET_OBJECTS:napi>;$<TARGET_OBJECTS:inspector>,EXCLUDE,/src/(${replaced})\\.cc>"
                "${PROJECT_BINARY_DIR}/image.o")
 add_dependencies(gyre-tsan gyre)
-target_link_libraries(gyre-tsan connection cli compress crypto)
+target_link_libraries(gyre-tsan connection cli compress crypto sqlite)
 target_link_options(gyre-tsan PRIVATE -fsanitize=thread LINKER:--build-id,--wrap=clone
                     ${GYRE_ADDON_EXPORTS}
                     "LINKER:--export-dynamic-symbol=__tsan_default_*")

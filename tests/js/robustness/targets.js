@@ -99,6 +99,25 @@ module.exports = {
     }
   },
 
+  *sqlite() {
+    const { DatabaseSync } = require('node:sqlite');
+    const open = closing(
+      () => new DatabaseSync(':memory:'),
+      (database) => database[Symbol.dispose](),
+    );
+    const answering = (answer) => {
+      const database = open();
+      database.function('answer', answer);
+      return database.prepare('SELECT answer()');
+    };
+    yield* methods('DatabaseSync', open);
+    yield* methods('StatementSync', () => open().prepare('SELECT ?, $a, ?'));
+    yield* methods('Session', () => open().createSession());
+    yield* methods('SQLTagStore', () => open().createTagStore());
+    yield { name: 'DatabaseSync with options', call: (draw) => new DatabaseSync(':memory:', draw()) };
+    yield { name: "a function's result", call: (draw) => answering(() => draw()).get() };
+  },
+
   *vm() {
     const vm = require('node:vm');
     yield* functions('vm', vm, ['measureMemory']);
