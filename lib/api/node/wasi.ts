@@ -1,3 +1,3 @@
-import { missing } from '../../core/errors/missing';
+import { WASI } from '../../host/wasi/wasi';
 
-export default missing('wasi', 'WASI');
+export default { WASI };
