@@ -28,7 +28,7 @@ const util = {
     'The `util.isArray` API is deprecated. Please use `Array.isArray()` instead.',
     'DEP0044',
   ),
-  ...missing('util', 'debounce', 'throttle', 'setTraceSigInt'),
+  ...missing('util', 'setTraceSigInt'),
   transferableAbortController: () => require(import('../../core/messaging/abort')).transferableAbortController(),
   transferableAbortSignal: (signal: unknown) =>
     require(import('../../core/messaging/abort')).transferableAbortSignal(signal),
@@ -39,6 +39,7 @@ defineLazyFunctions(util, () => require(import('../../core/util/call-sites')), [
 defineLazyFunctions(util, () => require(import('../../core/async/callbackify')), ['callbackify']);
 defineLazyFunctions(util, () => require(import('../../core/util/deep-equal')), ['isDeepStrictEqual']);
 defineLazyFunctions(util, () => require(import('../../core/util/diff')), ['diff']);
+defineLazyFunctions(util, () => require(import('../../core/loop/pacing')), ['debounce', 'throttle']);
 defineLazyClasses(util, () => require(import('../../core/util/mime')), ['MIMEParams', 'MIMEType']);
 defineLazyFunctions(util, () => require(import('../../core/util/parse-args')), ['parseArgs']);
 defineLazyFunctions(util, () => require(import('../../core/util/style-text')), ['styleText']);

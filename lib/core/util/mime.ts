@@ -90,6 +90,15 @@ export class MIMEType {
     }
   }
 
+  static parse(input: unknown): MIMEType | null {
+    const text = `${input}`;
+    try {
+      return new MIMEType(text);
+    } catch {
+      return null;
+    }
+  }
+
   get type(): string {
     return this.#type;
   }

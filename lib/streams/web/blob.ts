@@ -157,6 +157,11 @@ export class Blob {
     return streaming().streamOfParts(parts);
   }
 
+  textStream(): ReadableStream<string> {
+    const { TextDecoderStream } = require(import('./encoding-streams'));
+    return streaming().streamOfParts(partsOf(this)).pipeThrough(new TextDecoderStream());
+  }
+
   [kInspect](depth: number, options: InspectOptions): unknown {
     return depth < 0 ? this : `Blob ${inspectInner({ size: this.size, type: this.type }, options)}`;
   }
