@@ -30,6 +30,7 @@ add_custom_command(
 set(bundled_packages
   amaro=./node_modules/amaro/dist/index.js
   cjs-module-lexer=./node_modules/cjs-module-lexer/lexer.js
+  temporal-polyfill/full/implementation=./node_modules/temporal-polyfill/full/implementation.js
   undici=./node_modules/undici/index-fetch.js)
 list(TRANSFORM bundled_packages PREPEND "vendor/")
 add_custom_command(

@@ -46,7 +46,8 @@ export function start(): void {
     runWorker();
     return;
   }
-  if (OPENSSL_FLAGS.some((flag) => optionValue(flag))) require(import('../io/crypto/settings')).applyOpenSslFlags();
+  if (process.env.OPENSSL_CONF || OPENSSL_FLAGS.some((flag) => optionValue(flag)))
+    require(import('../io/crypto/settings')).applyOpenSslFlags();
   if (isServing()) require(import('../host/serve/start')).startServing();
   if (process.env.NODE_CHANNEL_FD) require(import('../io/child-process/parent-channel')).connectToParent();
   if (process.env.NODE_UNIQUE_ID) require(import('../host/cluster/member')).joinCluster();

@@ -2,10 +2,13 @@
 // the sign of a browser.
 
 import { formatStack } from '../core/errors/stack';
-import { defineLazyExports, lazy } from '../core/library/lazy';
+import { defineLazy, defineLazyExports, lazy } from '../core/library/lazy';
+import { onStart } from '../core/library/startup';
 import { clearImmediate, setImmediate } from '../core/loop/immediates';
 import { queueMicrotask } from '../core/loop/ticks';
 import { clearInterval, clearTimeout, setInterval, setTimeout } from '../core/loop/timers';
+import { prepareForTemporal } from '../core/temporal/hooks';
+import { adjustGlobals, openLocalStorage } from './additions';
 
 const ENUMERABLE = new Set<PropertyKey>(['atob', 'btoa', 'crypto', 'navigator', 'performance']);
 
@@ -72,6 +75,11 @@ function installLazyGlobals(): void {
   );
   expose(() => require(import('../core/url/url')), ['URL']);
   expose(() => require(import('../core/url/search-params')), ['URLSearchParams']);
+  expose(() => require(import('../core/url/pattern/url-pattern')), ['URLPattern']);
+  expose(() => require(import('../core/temporal/temporal')), ['Temporal']);
+  expose(() => require(import('../io/storage/storage')), ['Storage']);
+  expose(() => require(import('../io/storage/session')), ['sessionStorage']);
+  defineLazy(globalThis, 'localStorage', openLocalStorage, false);
 }
 
 const fetching = lazy(() => require(import('../protocols/fetch/fetch')));
@@ -104,4 +112,6 @@ export function installGlobals(): void {
   Object.defineProperty(globalThis, Symbol.toStringTag, { value: 'global', configurable: true });
   Object.defineProperty(Error, 'prepareStackTrace', { ...hidden, value: formatStack });
   installLazyGlobals();
+  prepareForTemporal();
+  onStart(adjustGlobals);
 }

@@ -53,6 +53,7 @@ function prepareRealm(): void {
   if (!optionEnabled('--experimental-global-navigator', true))
     for (const name of ['navigator', 'Navigator']) Reflect.deleteProperty(globalThis, name);
   if (optionEnabled('--report-on-signal')) require(import('../host/report/report')).applySignalSettings();
+  if (optionEnabled('--report-on-fatalerror')) require(import('../host/report/report')).applyFatalSettings();
   if (optionEnabled('--enable-source-maps')) process.setSourceMapsEnabled(true);
   if (optionEnabled('--experimental-shadow-realm')) require(import('../host/vm/shadow-realm')).enableShadowRealms();
   if (optionValue('--heapsnapshot-signal') || optionValue('--heapsnapshot-near-heap-limit'))

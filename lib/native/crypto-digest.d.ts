@@ -41,7 +41,7 @@ export function isOnSharedMemory(view: ArrayBufferView): boolean;
 export function digestNames(): string[];
 export function cipherNames(): string[];
 export function curveNames(): string[];
-export function loadConfiguration(path: string): void;
+export function loadConfiguration(path: string, section: string, isRequired: boolean): void;
 export function loadLegacyProvider(): void;
 export function createSecureHeap(size: number, smallestAllocation: number): void;
 export function secureHeapUsed(): number;

@@ -6,10 +6,12 @@
 
 namespace gyre::crypto {
 
-Outcome<void> load_configuration(const std::string& path) {
+Outcome<void> load_configuration(const std::string& path, const std::string& section,
+                                 bool is_required) {
   const DiscardErrors discard;
-  if (CONF_modules_load_file(path.c_str(), "nodejs_conf", CONF_MFLAGS_DEFAULT_SECTION) > 0)
-    return {};
+  OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG, nullptr);
+  const int flags = is_required ? CONF_MFLAGS_DEFAULT_SECTION : CONF_MFLAGS_IGNORE_MISSING_FILE;
+  if (CONF_modules_load_file(path.c_str(), section.c_str(), flags) > 0) return {};
   OpenSslFailure failure = fail_openssl();
   failure.error().message =
       "Cannot load the OpenSSL configuration " + path + ": " + failure.error().message;

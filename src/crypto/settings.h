@@ -6,7 +6,10 @@
 
 namespace gyre::crypto {
 
-Outcome<void> load_configuration(const std::string& path);
+// Applies one section of the file, and keeps OpenSSL from loading a file of its own choice. If
+// `is_required`, the file must exist, and `openssl_conf` stands in for a section that it lacks.
+Outcome<void> load_configuration(const std::string& path, const std::string& section,
+                                 bool is_required);
 // Adds the algorithms that are no longer thought safe, such as MD4 and Blowfish.
 Outcome<void> load_legacy_provider();
 

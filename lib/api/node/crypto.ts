@@ -1,5 +1,5 @@
 import { defineLazy, defineLazyClasses, defineLazyFunctions } from '../../core/library/lazy';
-import { optionEnabled } from '../../core/library/options';
+import { wantsPendingDeprecations } from '../../core/library/options';
 import { deprecate } from '../../core/util/deprecate';
 import { kResultNames } from '../../core/util/promisify';
 import { constants } from '../../io/crypto/constants';
@@ -94,7 +94,7 @@ defineLazy(crypto, 'subtle', () => webcrypto().subtle);
 
 for (const name of ['prng', 'pseudoRandomBytes', 'rng']) {
   const alias = () =>
-    optionEnabled('--pending-deprecation')
+    wantsPendingDeprecations()
       ? deprecate(random.randomBytes, `crypto.${name} is deprecated.`, 'DEP0115')
       : random.randomBytes;
   defineLazy(crypto, name, alias, false);

@@ -1,3 +1,4 @@
+import { defineLazyExports } from '../../core/library/lazy';
 import { domainToASCII, domainToUnicode } from '../../core/url/domains';
 import { fileURLToPath, fileURLToPathBuffer, pathToFileURL } from '../../core/url/file';
 import { urlToHttpOptions } from '../../core/url/http-options';
@@ -5,7 +6,7 @@ import { format, parse, resolve, resolveObject, Url } from '../../core/url/legac
 import { URLSearchParams } from '../../core/url/search-params';
 import { URL } from '../../core/url/url';
 
-export default {
+const url = {
   Url,
   parse,
   resolve,
@@ -20,3 +21,6 @@ export default {
   fileURLToPathBuffer,
   urlToHttpOptions,
 };
+defineLazyExports(url, () => require(import('../../core/url/pattern/url-pattern')), ['URLPattern']);
+
+export default url;

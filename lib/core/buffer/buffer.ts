@@ -1,7 +1,7 @@
 import * as native from '../../native/buffer';
 import { calledFromPackage } from '../errors/caller';
 import { ERR_INVALID_ARG_TYPE } from '../errors/common';
-import { optionEnabled } from '../library/options';
+import { wantsPendingDeprecations } from '../library/options';
 import { isAnyArrayBuffer } from '../util/types';
 import { exposePoolSize, FastBuffer } from './allocate';
 import { byteMethods } from './bytes';
@@ -21,7 +21,7 @@ let warned = false;
 // Only code that the user can change gets the warning.
 function warnOfConstructor(): void {
   if (warned) return;
-  if (calledFromPackage() && !optionEnabled('--pending-deprecation')) return;
+  if (calledFromPackage() && !wantsPendingDeprecations()) return;
   warned = true;
   process.emitWarning(
     'Buffer() is deprecated due to security and usability issues. Please use the Buffer.alloc(), Buffer.allocUnsafe(), or Buffer.from() methods instead.',

@@ -19,3 +19,7 @@ export function optionEnabled(name: string, byDefault = false): boolean {
 export function optionGiven(name: string): boolean {
   return (optionValue(name) ?? 'false') !== 'false';
 }
+
+export function wantsPendingDeprecations(): boolean {
+  return optionEnabled('--pending-deprecation', process.env.NODE_PENDING_DEPRECATION === '1');
+}

@@ -1,5 +1,7 @@
 import { checkString } from '../../core/errors/validate';
 import { loadedSpecifiers, loadPublic, publicSpecifiers } from '../../core/library/loader';
+import { optionEnabled } from '../../core/library/options';
+import { onStart } from '../../core/library/startup';
 import { ERR_UNKNOWN_BUILTIN_MODULE } from './errors';
 
 export { loadedSpecifiers };
@@ -11,6 +13,9 @@ const withScheme = publicSpecifiers();
 export const bareBuiltins = withScheme.filter((id) => !NEEDS_SCHEME.test(id)).map((id) => id.slice('node:'.length));
 export const builtinModules = Object.freeze([...bareBuiltins, ...withScheme.filter((id) => NEEDS_SCHEME.test(id))]);
 const known = new Set<unknown>([...bareBuiltins, ...withScheme]);
+onStart(() => {
+  if (!optionEnabled('--experimental-sqlite', true)) known.delete('node:sqlite');
+});
 
 export function isBuiltin(specifier: unknown): boolean {
   return known.has(specifier);

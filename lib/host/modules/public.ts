@@ -2,7 +2,7 @@
 // `module.constructor`. The parts import the bare class from commonjs/module.ts, and call each other through it.
 
 import { defineLazyClasses, defineLazyFunctions, defineLazyValue } from '../../core/library/lazy';
-import { optionEnabled } from '../../core/library/options';
+import { wantsPendingDeprecations } from '../../core/library/options';
 import { onStart } from '../../core/library/startup';
 import { kindOf } from '../../native/resolver';
 import { builtinModules, isBuiltin } from './builtins';
@@ -20,7 +20,7 @@ import { findSourceMap, getSourceMapsSupport, setSourceMapsSupport } from './sou
 let warnedOfParent = false;
 
 function warnOfParent(): void {
-  if (warnedOfParent || !optionEnabled('--pending-deprecation')) return;
+  if (warnedOfParent || !wantsPendingDeprecations()) return;
   warnedOfParent = true;
   process.emitWarning(
     'module.parent is deprecated due to accuracy issues. Please use require.main to find program entry point instead.',

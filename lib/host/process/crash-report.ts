@@ -63,7 +63,9 @@ export function reportCrash(error: unknown, thrownAt: string): void {
   orElse(() => require(import('../report/report')).reportUncaught(error), undefined);
   leaveNetwork(true);
   settleStdio();
-  writeFully(STDERR, `${text}\n\ngyre v${process.versions.gyre}, with the API of Node.js ${process.version}\n`);
+  if (optionEnabled('--extra-info-on-fatal-exception', true))
+    text += `\n\ngyre v${process.versions.gyre}, with the API of Node.js ${process.version}`;
+  writeFully(STDERR, `${text}\n`);
 }
 
 /** For --trace-exit. */

@@ -2,7 +2,7 @@
 
 import { ERR_INVALID_ARG_TYPE } from '../../core/errors/common';
 import { type AnyFunction, checkString } from '../../core/errors/validate';
-import { optionEnabled, optionValue, optionValues } from '../../core/library/options';
+import { optionEnabled, optionValue, optionValues, wantsPendingDeprecations } from '../../core/library/options';
 import { nextTick } from '../../core/loop/ticks';
 import { processEvents } from '../../core/process/emitter';
 
@@ -19,7 +19,6 @@ const SWITCHES = {
   throwDeprecation: '--throw-deprecation',
   traceDeprecation: '--trace-deprecation',
   traceProcessWarnings: '--trace-warnings',
-  pendingDeprecation: '--pending-deprecation',
 };
 
 function optionsFrom(type: unknown, code: unknown, ctor: unknown): Options {
@@ -99,6 +98,7 @@ function onWarning(warning: unknown): void {
 export function startWarnings(): void {
   for (const [property, flag] of Object.entries(SWITCHES))
     if (optionEnabled(flag)) Reflect.set(process, property, true);
+  if (wantsPendingDeprecations()) Reflect.set(process, 'pendingDeprecation', true);
   if (!optionEnabled('--deprecation', true)) process.noDeprecation = true;
   if (optionEnabled('--warnings', process.env.NODE_NO_WARNINGS !== '1')) processEvents.on('warning', onWarning);
   else Reflect.set(process, 'noProcessWarnings', true);

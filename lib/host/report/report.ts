@@ -1,6 +1,5 @@
 // process.report: when a diagnostic report is written, and where.
 
-import { ERR_NOT_IMPLEMENTED } from '../../core/errors/common';
 import { checkBoolean, checkObject, checkString } from '../../core/errors/validate';
 import { lazy } from '../../core/library/lazy';
 import { optionEnabled, optionValue } from '../../core/library/options';
@@ -8,10 +7,11 @@ import { resolve } from '../../core/path/posix';
 import { thread } from '../../core/process/thread';
 import { fs } from '../../io/fs/public';
 import { signalNumber } from '../../io/os/signals';
+import { setFatalReport } from '../../native/report';
 import { writeFully } from '../../native/stdio';
 import { settleStdio } from '../process/stdio';
 import { nextName } from '../v8/file-names';
-import { reportContents } from './contents';
+import { later, type Occasion, reportContents } from './contents';
 
 const STDERR = 2;
 const STREAMS = new Map([
@@ -24,19 +24,21 @@ const settings = lazy(() => ({
   filename: optionValue('--report-filename') ?? '',
   compact: optionEnabled('--report-compact'),
   signal: optionValue('--report-signal') ?? 'SIGUSR2',
-  // A report has no section on the network to leave out.
   excludeNetwork: optionEnabled('--report-exclude-network'),
   excludeEnv: optionEnabled('--report-exclude-env'),
-  reportOnFatalError: false,
+  reportOnFatalError: optionEnabled('--report-on-fatalerror'),
   reportOnSignal: optionEnabled('--report-on-signal'),
   reportOnUncaughtException: optionEnabled('--report-uncaught-exception'),
 }));
 
+function reportText(occasion: Occasion): string {
+  return `${JSON.stringify(reportContents(occasion, settings()), null, settings().compact ? 0 : 2)}\n`;
+}
+
 /** Returns the file's name, or '' if it could not be written: that must not end a program. */
 function write(event: string, trigger: string, error: unknown, name?: string): string {
   const filename = name || settings().filename || nextName('report', '.json');
-  const contents = reportContents({ event, trigger, filename, error }, !settings().excludeEnv);
-  const text = `${JSON.stringify(contents, null, settings().compact ? 0 : 2)}\n`;
+  const text = reportText({ event, trigger, filename, error });
   settleStdio();
   const fd = STREAMS.get(filename);
   if (fd) {
@@ -58,6 +60,15 @@ export function reportUncaught(error: unknown): void {
   if (settings().reportOnUncaughtException) write('Exception', 'Exception', error);
 }
 
+/** No script can run once the heap is full, so the report is made now, and native code fills in its figures. */
+export function applyFatalSettings(): void {
+  const { reportOnFatalError, directory, filename: chosen } = settings();
+  const name = (stamp: string) => chosen || `report.${stamp}.${process.pid}.${thread.id}.001.json`;
+  const path = STREAMS.has(chosen) ? chosen : resolve(directory, name('\0'));
+  const occasion = { event: later('event'), trigger: 'OOMError', filename: name(later('stamp')), error: 'No stack.' };
+  setFatalReport(reportOnFatalError ? { text: reportText({ ...occasion, isAhead: true }), path } : undefined);
+}
+
 let listening: { signal: string; listener(): void } | undefined;
 
 export function applySignalSettings(): void {
@@ -74,7 +85,7 @@ export const report = {
   getReport(error: unknown = new Error('JavaScript Callstack')): object {
     checkObject(error, 'err');
     const occasion = { event: 'JavaScript API', trigger: 'GetReport', filename: null, error };
-    return reportContents(occasion, !settings().excludeEnv);
+    return reportContents(occasion, settings());
   },
   writeReport(...args: unknown[]): string {
     const hasName = typeof args[0] !== 'object' || args[0] === null;
@@ -101,10 +112,10 @@ for (const name of [...TEXTS, ...SWITCHES]) {
     : checkBoolean;
   const set = (value: unknown) => {
     check(value, name);
-    if (name === 'reportOnFatalError' && value) throw ERR_NOT_IMPLEMENTED(`process.report.${name}`);
     if (name === 'signal') signalNumber(value);
     Object.assign(settings(), { [name]: value });
     if (name === 'signal' || name === 'reportOnSignal') applySignalSettings();
+    if (name === 'reportOnFatalError' || settings().reportOnFatalError) applyFatalSettings();
   };
   Object.defineProperty(report, name, { get: () => settings()[name], set, enumerable: true, configurable: true });
 }

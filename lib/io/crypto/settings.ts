@@ -1,4 +1,4 @@
-// The command-line flags that set OpenSSL up.
+// The flags and the variable that set OpenSSL up.
 
 import { optionEnabled, optionValue } from '../../core/library/options';
 import * as native from '../../native/crypto-digest';
@@ -11,8 +11,11 @@ function secureHeap(): { total: number; min: number } {
 export function applyOpenSslFlags(): void {
   const { total, min } = secureHeap();
   if (total > 0) native.createSecureHeap(total, Math.min(min, total));
-  const configuration = optionValue('--openssl-config');
-  if (configuration !== undefined) native.loadConfiguration(configuration);
+  const named = optionValue('--openssl-config');
+  const path = named ?? process.env.OPENSSL_CONF;
+  // The variable is often set for other programs, whose section is not meant for this one.
+  const section = optionEnabled('--openssl-shared-config') ? 'openssl_conf' : 'nodejs_conf';
+  if (path) native.loadConfiguration(path, section, named !== undefined);
   if (optionEnabled('--openssl-legacy-provider')) native.loadLegacyProvider();
 }
 

@@ -111,7 +111,7 @@ constexpr engine::Export kExports[] = {
     engine::function<crypto::digest_names>("digestNames()"),
     engine::function<crypto::cipher_names>("cipherNames()"),
     engine::function<crypto::curve_names>("curveNames()"),
-    engine::function<crypto::load_configuration>("loadConfiguration(path)"),
+    engine::function<crypto::load_configuration>("loadConfiguration(path, section, isRequired)"),
     engine::function<crypto::load_legacy_provider>("loadLegacyProvider()"),
     engine::function<crypto::create_secure_heap>("createSecureHeap(size, smallestAllocation)"),
     engine::function<crypto::secure_heap_used>("secureHeapUsed()"),

@@ -48,6 +48,11 @@ std::string text_key(std::string_view source) {
   return modules::cache_key({as_bytes("text"), as_bytes(source)});
 }
 
+bool may_write(modules::CacheStore& store) {
+  static const bool is_read_only = variable("NODE_COMPILE_CACHE_READONLY") == "1";
+  return !is_read_only && store.writable();
+}
+
 }  // namespace
 
 // A task of V8's kind neither keeps the program running nor shows in async_hooks.
@@ -101,7 +106,7 @@ std::optional<ByteBuffer> CompileCache::find_text(std::string_view source) {
 }
 
 void CompileCache::save_text(std::string_view source, std::string_view text) {
-  if (!store() || !store_->writable()) return;
+  if (!store() || !may_write(*store_)) return;
   store_->save(text_key(source), ByteBuffer(as_bytes(text)));
   store_->flush();
 }
@@ -163,7 +168,7 @@ std::optional<std::string> CompileCache::look_up(v8::Isolate* isolate, std::stri
 }
 
 void CompileCache::save_later(Realm& realm, Unsaved unsaved, int length) {
-  if (!store_->writable() || small_.size() + large_.size() >= kMostWaiting) return;
+  if (!may_write(*store_) || small_.size() + large_.size() >= kMostWaiting) return;
   unsaved.flags_tag = Compiler::CachedDataVersionTag();
   if (length >= kLarge) {
     if (large_.empty()) schedule(realm, 0);
@@ -193,7 +198,7 @@ void CompileCache::save_first(v8::Isolate* isolate, std::deque<Unsaved>& from) {
   Unsaved unsaved = std::move(from.front());
   from.pop_front();
   // After v8.setFlagsFromString(), the bytecode is no longer what its key says.
-  if (!store_->writable() || unsaved.flags_tag != Compiler::CachedDataVersionTag()) return;
+  if (!may_write(*store_) || unsaved.flags_tag != Compiler::CachedDataVersionTag()) return;
   const v8::HandleScope scope(isolate);
   store_->save(std::move(unsaved.key),
                take_cache(unsaved.module.IsEmpty()

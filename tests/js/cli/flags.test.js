@@ -51,6 +51,10 @@ const CASES = [
     /^undefined undefined undefined\n0$/,
   ],
   ['--no-node-snapshot --experimental-specifier-resolution=node --v8-pool-size=2 --disable-sigusr1', '', /^0$/],
+  ['--no-experimental-sqlite', 'require("node:sqlite")', /No such built-in module.*1$/s],
+  ['--experimental-eventsource', 'console.log(EventSource.name)', /^EventSource\n0$/],
+  ['--no-extra-info-on-fatal-exception', 'throw 1', /thrown\)\n1$/],
+  ['--trace-event-categories=v8', '', /--trace-event-categories is not implemented in gyre\n9$/],
   ['--frozen-intrinsics', '', /--frozen-intrinsics is not implemented in gyre\n9$/],
 ];
 

@@ -92,7 +92,6 @@ test('a report names the C library', () => {
   assert.equal(`glibc ${header.glibcVersionRuntime}\n`, execSync('getconf GNU_LIBC_VERSION', { encoding: 'utf8' }));
   assert.ok(sharedObjects.some((path) => path.endsWith('/libc.so.6')));
   assert.equal({ ...process.report }.reportOnSignal, false);
-  assert.throws(() => Object.assign(process.report, { reportOnFatalError: true }), { code: 'ERR_NOT_IMPLEMENTED' });
 });
 
 test('external memory has buffers and what native objects hold', () => {
