@@ -12,8 +12,8 @@ import {
   checkObject,
   checkOneOf,
 } from '../errors/validate';
-import { abortErrorOf, addAbortListener } from '../events/abort-listener';
-import { clearTimeout, setTimeout, type Timeout } from './timers';
+import { clearTimeout, setTimeout, type Timeout } from '../loop/timers';
+import { abortErrorOf, addAbortListener } from './abort-listener';
 
 const ERR_THROTTLED = defineError('ERR_THROTTLED', Error, 'The call was dropped by the throttled function');
 
