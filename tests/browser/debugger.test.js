@@ -34,7 +34,7 @@ async function setBreakpoint(url, line) {
   const { Workspace } = await import('./models/workspace/workspace.js');
   const { BreakpointManager } = await import('./models/breakpoints/breakpoints.js');
   const source = Workspace.WorkspaceImpl.instance().uiSourceCodeForURL(url);
-  await BreakpointManager.BreakpointManager.instance().setBreakpoint(
+  const breakpoint = await BreakpointManager.BreakpointManager.instance().setBreakpoint(
     source,
     line,
     undefined,
@@ -43,7 +43,7 @@ async function setBreakpoint(url, line) {
     false,
     'USER_ACTION',
   );
-  return 'set';
+  return breakpoint.bound() ? 'set' : 'not yet bound';
 }
 
 test('DevTools stops in a request handler, shows a local, and steps', { timeout: 280_000 }, async (t) => {
@@ -51,14 +51,15 @@ test('DevTools stops in a request handler, shows a local, and steps', { timeout:
   const [{ devtoolsFrontendUrl }] = await (await fetch(`http://127.0.0.1:${debugPort}/json/list`)).json();
   const page = await openPage(startChromium(t), devtoolsFrontendUrl);
   const soon = (check) => t.waitFor(check, { timeout: 60_000, interval: 250 });
-  const shows = (pattern) => soon(async () => assert.match(await page.text(), pattern));
+  const shown = async () => (await page.text()).replace(/node:\S+/g, '').replace(/\s+/g, ' ');
+  const shows = (pattern) => soon(async () => assert.match(await shown(), pattern));
 
   await shows(/Console/);
   await soon(async () => assert.equal(await page.evaluate(`(${setBreakpoint})(${JSON.stringify(url)}, 4)`), 'set'));
   const answer = ask();
   await shows(/Paused on breakpoint/);
   await shows(/quantity\s*:\s*7\b/);
-  assert.doesNotMatch(await page.text(), /total\s*:\s*42\b/);
+  assert.doesNotMatch(await shown(), /total\s*:\s*42\b/);
   await page.pressFunctionKey(10);
   await shows(/total\s*:\s*42\b/);
   if (process.env.SCREENSHOTS)

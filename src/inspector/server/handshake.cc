@@ -77,8 +77,8 @@ Answer upgrade(const http::Head& request) {
 std::string list_targets(std::string_view host, const Listing& listing) {
   const std::string address = std::format("{}/{}", host, listing.id);
   const auto frontend = [&](std::string_view page) {
-    return json_string(std::format(
-        "devtools://devtools/bundled/{}.html?experiments=true&v8only=true&ws={}", page, address));
+    return json_string(
+        std::format("devtools://devtools/bundled/{}.html?v8only=true&ws={}", page, address));
   };
   return std::format(R"([{{"description":"node.js instance","devtoolsFrontendUrl":{},)"
                      R"("devtoolsFrontendUrlCompat":{},"id":"{}","title":{},"type":"node",)"

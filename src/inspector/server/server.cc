@@ -4,6 +4,7 @@
 #include <sys/random.h>
 
 #include <format>
+#include <future>
 
 #include "inspector/server/conversation.h"
 #include "io/fd_stream.h"
@@ -147,12 +148,19 @@ Result<std::unique_ptr<Server>> Server::open(const Endpoint& endpoint, Listing l
   std::unique_ptr<Server> server(
       new Server({endpoint.host, address->port()}, std::move(listing), std::move(target)));
   server->is_loopback_ = is_loopback_address(*address);
-  server->loop_ = GYRE_TRY(io::Loop::create());
-  server->thread_ = io::start_thread(
-      "gyre inspector",
-      [self = server.get(), socket = std::move(socket)](const std::stop_token& stop) mutable {
-        self->run(std::move(socket), stop);
-      });
+  std::promise<Result<void>> started;
+  std::future<Result<void>> outcome = started.get_future();
+  auto serve = [self = server.get(), socket = std::move(socket),
+                started = std::move(started)](const std::stop_token& stop) mutable {
+    // A loop that the main thread made would become the one that addons take for the default.
+    Result<std::unique_ptr<io::Loop>> loop = io::Loop::create();
+    if (!loop) return started.set_value(Failure(loop.error()));
+    self->loop_ = *std::move(loop);
+    started.set_value({});
+    self->run(std::move(socket), stop);
+  };
+  server->thread_ = io::start_thread("gyre inspector", std::move(serve));
+  GYRE_TRY(outcome.get());
   return server;
 }
 

@@ -27,15 +27,17 @@ export function toOriginals(
     if (!line) return undefined;
     const start = Math.min(line.start + originalColumn, line.end);
     const length = entry.generatedLine === index ? column - entry.generatedColumn + 1 : Infinity;
-    return { url: url as string, start, end: Math.min(start + length, line.end) };
+    return { url: url as string, lineStart: line.start, start, end: Math.min(start + length, line.end) };
   }
 
   function move({ startOffset, endOffset, count }: Range) {
     const last = locate(endOffset - 1);
     // A script often starts with a prologue that has no original.
-    const first = locate(startOffset) ?? (startOffset === 0 && last ? { ...last, start: 0 } : undefined);
+    const first = locate(startOffset) ?? (startOffset === 0 && last ? { ...last, lineStart: 0, start: 0 } : undefined);
     if (!first || first.url !== last?.url || first.start > last.end) return [];
-    return [{ url: first.url, range: { startOffset: first.start, endOffset: last.end, count } }];
+    // A line on which code ran counts as run, even if it starts with a word that was dropped, such as `export`.
+    const start = count > 0 ? first.lineStart : first.start;
+    return [{ url: first.url, range: { startOffset: start, endOffset: last.end, count } }];
   }
 
   const originals = new Map<string, FunctionCounts[]>();
