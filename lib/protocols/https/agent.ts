@@ -21,6 +21,7 @@ const trust = lazy(() => require(import('../../io/tls/trust')).trust);
 
 type Options = ConnectOptions & { _agentKey?: string };
 
+const DEFAULT_SESSIONS = 100;
 const kSessions = Symbol('sessions');
 
 /** Reads (options), (port, options) and (port, host, options). */
@@ -37,7 +38,7 @@ function readOptions(args: unknown[]): Options {
 class HttpsAgentMembers extends HttpAgent {
   declare maxCachedSessions: number;
   /** The oldest first. */
-  declare [kSessions]: Map<string, Buffer>;
+  declare [kSessions]: Map<string, Buffer> | undefined;
 
   override createConnection(...args: unknown[]): Transport {
     const options = readOptions(args);
@@ -45,6 +46,8 @@ class HttpsAgentMembers extends HttpAgent {
     // It also lacks the chain, which the next request's own checkServerIdentity may want.
     const hasOwnCheck = options.checkServerIdentity !== (this.options as Options).checkServerIdentity;
     const key = options._agentKey && !hasOwnCheck && `${trust().generation}:${options._agentKey}`;
+    // Made here, because agentkeepalive borrows this method for an agent that the constructor has not seen.
+    this[kSessions] ??= new Map();
     const sessions = this[kSessions];
     if (key) options.session ??= sessions.get(key);
     const socket = tls().connect(
@@ -52,7 +55,7 @@ class HttpsAgentMembers extends HttpAgent {
       args.find((argument) => typeof argument === 'function'),
     );
     if (key) {
-      socket.on('session', (session: Buffer) => remember(this, key, session));
+      socket.on('session', (session: Buffer) => remember(sessions, key, session, this.maxCachedSessions));
       socket.once('close', (hadError: boolean) => hadError && sessions.delete(key));
     }
     if (this.listenerCount('keylog') > 0) socket.on('keylog', (line: Buffer) => this.emit('keylog', line, socket));
@@ -75,19 +78,17 @@ function limitIdleSockets(this: HttpsAgentMembers, _socket: Transport, options?:
   for (const oldest of idle.slice(0, -Math.min(this.maxFreeSockets, this.maxSockets))) oldest.destroy();
 }
 
-function remember(agent: HttpsAgentMembers, key: string, session: Buffer): void {
-  const sessions = agent[kSessions];
+function remember(sessions: Map<string, Buffer>, key: string, session: Buffer, most = DEFAULT_SESSIONS): void {
   sessions.delete(key);
   sessions.set(key, session);
-  if (sessions.size > agent.maxCachedSessions) sessions.delete(sessions.keys().next().value as string);
+  if (sessions.size > most) sessions.delete(sessions.keys().next().value as string);
 }
 
 export type Agent = HttpsAgentMembers;
 export const Agent = callableClass(function Agent(this: HttpsAgentMembers, given?: AgentOptions): unknown {
   if (!(this instanceof Agent)) return Reflect.construct(Agent, [given]);
   HttpAgent.call(this, { ...given, defaultPort: given?.defaultPort ?? 443, protocol: given?.protocol ?? 'https:' });
-  this.maxCachedSessions = given?.maxCachedSessions ?? 100;
-  this[kSessions] = new Map();
+  this.maxCachedSessions = given?.maxCachedSessions ?? DEFAULT_SESSIONS;
   this.on('free', limitIdleSockets);
   return undefined;
 }, HttpsAgentMembers);

@@ -145,11 +145,12 @@ class ClientRequestMembers extends OutgoingMessage {
       error ??= socket?.errored ?? undefined;
       if (!socket || error || this.destroyed) {
         giveUp(this, socket, error);
-        if (socket?.destroyed) return;
+        if (!socket?.destroyed) socket?.removeListener('error', noteError);
       } else {
+        // First, so that a 'socket' listener finds only the exchange's listener.
+        socket.removeListener('error', noteError);
         new ClientExchange(this, socket).start();
       }
-      socket?.removeListener('error', noteError);
     });
     enterContext(context);
   }

@@ -29,6 +29,26 @@ async function run(program, args, input) {
   return (await running).stdout;
 }
 
+test("an http.Agent can borrow https.Agent's methods, as agentkeepalive's does", async (t) => {
+  const url = await serve(t, {}, (request) => `${request.socket.isSessionReused()}`);
+  const { createConnection, getName } = https.Agent.prototype;
+  const agent = new (require('node:http').Agent)({ ca: require('node:fs').readFileSync(identity.caFile) });
+  Object.assign(agent, { createConnection, getName, protocol: 'https:', defaultPort: 443 });
+  assert.deepEqual([await get(url, { agent }), await get(url, { agent })], ['false', 'true']);
+});
+
+test("a request's 'socket' listener finds one listener for errors", async (t) => {
+  const url = await serve(t, {}, () => '');
+  const request = require('node:http')
+    .get(url.replace('https', 'http'), { agent: false })
+    .on('error', () => {});
+  const count = await new Promise((resolve) =>
+    request.on('socket', (socket) => resolve(socket.listenerCount('error'))),
+  );
+  request.destroy();
+  assert.equal(count, 1);
+});
+
 test('curl sends and receives large bodies over one connection', async (t) => {
   const ports = new Set();
   const url = await serve(t, {}, (request) => ports.add(request.socket.remotePort) && text(request));
