@@ -249,7 +249,7 @@ const SUITES = {
     command: AVA,
     each: [
       'test/terminate/{cancel,kill-signal}.js',
-      'test/ipc/send.js',
+      'test/ipc/reference.js',
       'test/stdio/{node-stream-custom,web-stream}.js',
       'test/convert/duplex.js',
       'test/return/early-error.js',

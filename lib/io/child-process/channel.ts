@@ -58,9 +58,10 @@ export class IpcChannel {
   readonly #framing: Framing;
   readonly #onClose: () => void;
   #isOpen = true;
-  /** What `channel.ref()` or `unref()` asked for, which overrides #isWanted. */
+  /** What `channel.ref()` or `unref()` asked for, which overrides #users. */
   #referenced: boolean | undefined;
-  #isWanted = true;
+  /** How many listeners and callers of `refCounted()` wait for the channel. Undefined until any are counted. */
+  #users: number | undefined;
 
   #unsent: Outgoing[] = [];
   /** What waits for the other end to answer a handle. Undefined if none is on its way. */
@@ -85,7 +86,14 @@ export class IpcChannel {
       this.#referenced = referenced;
       this.#updateReference();
     };
-    const channel = Object.assign(new Pipe(), { fd, ref: () => reference(true), unref: () => reference(false) });
+    const channel = Object.assign(new Pipe(), {
+      fd,
+      ref: () => reference(true),
+      unref: () => reference(false),
+      // Undocumented. execa holds the channel with these while it waits for a message.
+      refCounted: () => this.countUsers(1),
+      unrefCounted: () => this.countUsers(-1),
+    });
     setOwner(this.#id, channel);
     Object.assign(owner, {
       connected: true,
@@ -99,14 +107,15 @@ export class IpcChannel {
     });
   }
 
-  /** Says whether the channel keeps the process running, unless the program has said so itself. */
-  setWanted(isWanted: boolean): void {
-    this.#isWanted = isWanted;
+  /** From now on the channel keeps the process running only while it has users, unless the program says otherwise. */
+  countUsers(change: number): void {
+    this.#users = (this.#users ?? 0) + change;
     this.#updateReference();
   }
 
   #updateReference(): void {
-    setReferenced(this.#id, this.#behindHandle !== undefined || (this.#referenced ?? this.#isWanted));
+    const isWanted = this.#referenced ?? (this.#users === undefined || this.#users > 0);
+    if (this.#isOpen) setReferenced(this.#id, this.#behindHandle !== undefined || isWanted);
   }
 
   #send(message: unknown, rest: unknown[]): boolean {

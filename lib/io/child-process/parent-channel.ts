@@ -13,10 +13,13 @@ export function connectToParent(): void {
   const channel = new IpcChannel(processEvents, Number(fd), serialization, () => {});
 
   // The channel keeps the child running only while it is listening.
-  channel.setWanted(false);
-  processEvents.on('newListener', (name: unknown) => isChannelEvent(name) && channel.setWanted(true));
-  processEvents.on('removeListener', (name: unknown) => {
-    if (isChannelEvent(name))
-      channel.setWanted(process.listenerCount('message') + process.listenerCount('disconnect') > 0);
-  });
+  let counted = 0;
+  const recount = (aboutToBeAdded: number) => {
+    const listeners = process.listenerCount('message') + process.listenerCount('disconnect') + aboutToBeAdded;
+    channel.countUsers(listeners - counted);
+    counted = listeners;
+  };
+  channel.countUsers(0);
+  processEvents.on('newListener', (name: unknown) => isChannelEvent(name) && recount(1));
+  processEvents.on('removeListener', (name: unknown) => isChannelEvent(name) && recount(0));
 }

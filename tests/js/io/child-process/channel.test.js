@@ -13,6 +13,20 @@ async function listen(onConnection) {
   return server;
 }
 
+test("a channel's counted references add to its listeners, and can cancel them", async () => {
+  const child = connect(() => {
+    process.on('message', () => process.channel.unrefCounted());
+    process.channel.unrefCounted();
+    process.channel.refCounted();
+    process.on('beforeExit', () => process.exit(7));
+    setImmediate(() => process.send('waiting'));
+  });
+  await once(child, 'message');
+  child.channel.refCounted();
+  await new Promise((resolve, reject) => child.send('go', (error) => (error ? reject(error) : resolve())));
+  assert.deepEqual(await once(child, 'exit'), [7, null]);
+});
+
 test('messages of any size come back whole and in order', async () => {
   const child = connect(() => process.on('message', (message) => process.send(message)));
   const sent = [null, 0, 'a\nb', { text: 'é€'.repeat(200_000) }, [true]];
