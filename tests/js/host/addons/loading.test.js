@@ -66,6 +66,7 @@ test('an addon that is not context-aware serves one realm at a time', async () =
   const message = `Module did not self-register: '${addonPath('single')}'.`;
   assert.equal(await loadInWorker('single'), message);
   assert.throws(() => loadAfresh('single'), { message });
+  assert.match(tryToLoad('single', ['--force-context-aware']), /^ERR_NON_CONTEXT_AWARE_DISABLED Loading non/);
 });
 
 test('an addon with the well-known symbol starts any number of times', async () => {
