@@ -27,6 +27,8 @@ gyre_addon(unregistered refused)
 gyre_addon(cxx cxx)
 foreach(name single symbol outdated)
   gyre_addon(${name} registration)
-  # Node's macros cast between types of functions.
+endforeach()
+# Node's macros cast between types of functions.
+foreach(name cxx single symbol outdated)
   target_compile_options(addon-${name} PRIVATE -Wno-cast-function-type)
 endforeach()
