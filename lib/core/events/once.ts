@@ -51,7 +51,8 @@ class Subscription {
   }
 }
 
-export function once(
+// Async, so that it settles in the same microtask as Node's. merge-streams races it against finished().
+export async function once(
   emitter: unknown,
   name: EventName,
   options: { signal?: AbortSignal | undefined } = {},

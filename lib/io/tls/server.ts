@@ -54,6 +54,8 @@ class TlsServerMembers extends NetServer {
     chosen.sessionIdContext ??= 'gyre';
     this[kContext] = settings.createSecureContext(chosen);
     this[kHasOwnKeys] = Boolean(options.ticketKeys);
+    // Undocumented. Tests give these to their clients, as morgan's do.
+    Object.assign(this, { cert: chosen.cert, ca: chosen.ca });
   }
 
   addContext(servername: string, context: SecureContext | ContextOptions): void {

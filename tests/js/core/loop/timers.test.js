@@ -99,3 +99,16 @@ test("the stack of a tick or a microtask has a method's frame, which caller-call
   `);
   assert.equal(stdout, 'true\ntrue\ntrue\n');
 });
+
+test('for a stream that has failed, finished() settles before events.once()', async () => {
+  const stream = new (require('node:stream').PassThrough)().on('error', () => {}).destroy(new Error('failed'));
+  const first = await Promise.race([
+    require('node:events')
+      .once(stream, 'never')
+      .catch(() => 'once'),
+    require('node:stream/promises')
+      .finished(stream)
+      .catch(() => 'finished'),
+  ]);
+  assert.equal(first, 'finished');
+});

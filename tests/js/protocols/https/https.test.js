@@ -49,6 +49,10 @@ test("a request's 'socket' listener finds one listener for errors", async (t) =>
   assert.equal(count, 1);
 });
 
+test('a server shows its certificate', () => {
+  assert.equal(https.createServer(identity).cert, identity.cert);
+});
+
 test('curl sends and receives large bodies over one connection', async (t) => {
   const ports = new Set();
   const url = await serve(t, {}, (request) => ports.add(request.socket.remotePort) && text(request));
