@@ -254,6 +254,7 @@ const SUITES = {
       'test/convert/duplex.js',
       'test/return/early-error.js',
     ],
+    differences: { '.duplex() abort -> subprocess fail': "expects two sockets' 'close' events in reverse order" },
   },
   'cross-spawn': {
     source: 'moxystudio/node-cross-spawn 77cd97f3ca',
