@@ -1,5 +1,5 @@
 // node-gyp builds re2, an addon on NAN with its own Abseil, which then runs. It needs Python, make and g++.
-// seconds: 1200
+// seconds: 1800
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';

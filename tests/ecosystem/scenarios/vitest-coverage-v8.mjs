@@ -1,21 +1,7 @@
 // Vitest with coverage from v8.
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
-import fs from 'node:fs';
+import { run, write } from './support/project.mjs';
 
-const dir = fs.mkdtempSync(`${import.meta.dirname}/tmp-`);
-process.on('exit', () => fs.rmSync(dir, { recursive: true }));
-const write = (files) => {
-  for (const [f, s] of Object.entries({ 'package.json': '{}', ...files })) fs.writeFileSync(`${dir}/${f}`, s);
-};
-const run = (bin, ...args) => {
-  const r = spawnSync(process.execPath, [`${import.meta.dirname}/node_modules/.bin/${bin}`, ...args], {
-    cwd: dir,
-    encoding: 'utf8',
-  });
-  assert.equal(r.status, 0, r.stdout + r.stderr);
-  return r.stdout + r.stderr;
-};
 write({
   'lib.ts': 'export const a = () => 1;\nexport const b = () => 2;\n',
   'a.test.ts':
