@@ -5,7 +5,7 @@ import type { Server } from '../../io/net/server';
 import { setAccepting } from '../../native/socket';
 import { exit } from '../process/lifecycle';
 import { emitSigterm, hasSigtermHandlers } from '../serve/handlers';
-import { QUIET_STEPS, windDown } from '../serve/wind-down';
+import { HAND_OVER_STEPS, windDown } from '../serve/wind-down';
 import { post, type ToWorker } from './messages';
 import type { Worker } from './worker';
 
@@ -19,7 +19,7 @@ export function drain(worker: Worker, servers: ReadonlySet<Server>, order: ToWor
     onStep(steps) {
       // If it accepts for itself and nobody else will, it first empties the kernel's queue.
       const accepting = [...servers].filter(({ _handle }) => _handle instanceof ServerListener && _handle.id !== 0);
-      if (!hasSuccessor && steps < QUIET_STEPS) return accepting.length > 0;
+      if (!hasSuccessor && steps < HAND_OVER_STEPS) return accepting.length > 0;
       for (const { _handle } of accepting) setAccepting(_handle?.id ?? 0, false);
       return false;
     },

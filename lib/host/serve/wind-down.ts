@@ -13,9 +13,11 @@ import type { Server } from '../../io/net/server';
 import { now } from '../../native/loop';
 
 const STEP = 20;
-// Closing a connection loses a request that is on its way, so only one that has been quiet is closed.
-export const QUIET_STEPS = 12;
-// A reload is in no hurry, so a client that is merely between requests is told to close by its next response.
+// By then, the kernel's queue of new connections is empty, and a successor has taken the idle ones.
+export const HAND_OVER_STEPS = 12;
+// Closing a connection loses a request that is on its way, so only one that stays quiet is closed. A client that
+// is merely between requests is told to close by its next response. A reload is in less of a hurry.
+const QUIET_STEPS = 50;
 const QUIET_STEPS_IN_A_RELOAD = 150;
 // For a round trip: a TLS connection is not yet an HTTP one while it shakes hands, and an HTTP/2 client must see
 // the first GOAWAY.
@@ -42,7 +44,7 @@ const hasRequests = (server: Server) => Boolean(server[kConnections]?.size || se
 export function windDown({ servers, limit, hasSuccessor, onStep, hasHandlers, onRested }: WindDown): void {
   // Streams may end only when the application's handlers end them, so those get half of the time.
   const handlersDue = now() + limit / 2;
-  const quietSteps = Math.max(QUIET_STEPS, hasSuccessor ? Math.min(QUIET_STEPS_IN_A_RELOAD, limit / 4 / STEP) : 0);
+  const quietSteps = Math.min(hasSuccessor ? QUIET_STEPS_IN_A_RELOAD : QUIET_STEPS, limit / 4 / STEP);
   const quiet = new WeakMap<DrainableConnection, { requests: number; since: number }>();
   const warned = new WeakMap<DrainableSession, number>();
   let steps = 0;
@@ -86,7 +88,7 @@ export function windDown({ servers, limit, hasSuccessor, onStep, hasHandlers, on
     const isWaitingForOthers = onStep(++steps);
     for (const server of servers) {
       // A successor gets the first chance: the sentinel hands it each connection that falls idle.
-      if (!hasSuccessor || steps > QUIET_STEPS) server[kConnections]?.forEach(closeConnection);
+      if (!hasSuccessor || steps > HAND_OVER_STEPS) server[kConnections]?.forEach(closeConnection);
       for (const session of server[kSessions] ?? []) closeSession(session[kDrainable]);
     }
     if (hasRested || isWaitingForOthers || mustWait()) return;
