@@ -112,7 +112,11 @@ Result<void> Debuggee::open() {
     std::fprintf(stderr, "Debugger listening on %s\n", server_->url().c_str());
   agent();
   load_library();
-  if (server_ && !server_->is_loopback()) agent_->warn_of_exposure();
+  if (!server_ || server_->is_loopback()) return {};
+  // The warning would come only after any wait for a debugger, and never with --no-warnings.
+  std::fprintf(stderr, "Anyone who can reach %s can run code in this process.\n",
+               endpoint_.text().c_str());
+  agent_->warn_of_exposure();
   return {};
 }
 

@@ -122,7 +122,8 @@ runtime::ResourceId connect_to_main(Debuggee& debuggee, Function listener) {
   return session.id();
 }
 
-Result<void> open(Debuggee& debuggee, std::optional<std::string> host, std::optional<int> port) {
+Result<void> open(Debuggee& debuggee, const std::optional<std::string>& host,
+                  std::optional<int> port) {
   inspector::Endpoint& endpoint = debuggee.endpoint();
   endpoint = {host.value_or(endpoint.host), port.value_or(endpoint.port)};
   return debuggee.open();
