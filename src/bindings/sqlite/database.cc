@@ -10,8 +10,6 @@
 
 namespace gyre {
 
-using engine::field;
-
 template <>
 constexpr auto engine::kFields<sqlite::Options> =
     std::tuple{field("readOnly", &sqlite::Options::read_only),
@@ -57,7 +55,7 @@ class OpenDatabases final : public runtime::Resource {
   sqlite::Result<std::shared_ptr<Connection>> open(const Path& path, sqlite::Options options) {
     if (connections_.size() == connections_.capacity())
       std::erase_if(connections_, [](const auto& weak) { return weak.expired(); });
-    const auto connection = GYRE_TRY(Connection::open(path.bytes, options));
+    auto connection = GYRE_TRY(Connection::open(path.bytes, options));
     connections_.push_back(connection);
     return connection;
   }
@@ -71,14 +69,14 @@ std::unique_ptr<OpenDatabases> track() { return std::make_unique<OpenDatabases>(
 // The binding for a method of Connection that can call the program back.
 template <auto kMethod, class... Parameter>
 auto calling(v8::Isolate* isolate, Connection& connection, Callbacks callbacks,
-             Parameter... arguments) {
+             const Parameter&... arguments) {
   return with_callbacks(isolate, connection, callbacks,
                         [&](ScriptHost&) { return (connection.*kMethod)(arguments...); });
 }
 
 // The binding for one that only reads or sets a field, which any callback may do.
 template <auto kMethod, class... Parameter>
-auto plain(Connection& connection, Parameter... arguments)
+auto plain(Connection& connection, const Parameter&... arguments)
     -> sqlite::Result<decltype((connection.*kMethod)(arguments...))> {
   GYRE_TRY(connection.check_open());
   const Connection::Use use(connection, nullptr);
@@ -90,9 +88,9 @@ void set_tracing(Connection& connection, bool on) {
   if (connection.get()) connection.set_tracing(on);
 }
 
-sqlite::Result<std::shared_ptr<Session>> create_session(std::shared_ptr<Connection> connection,
-                                                        std::string schema,
-                                                        std::optional<std::string> table) {
+sqlite::Result<std::shared_ptr<Session>> create_session(
+    const std::shared_ptr<Connection>& connection, const std::string& schema,
+    const std::optional<std::string>& table) {
   GYRE_TRY(connection->check_usable());
   const Connection::Use use(*connection, nullptr);
   return Session::create(connection, schema, table);
@@ -104,9 +102,9 @@ sqlite::Result<ByteBuffer> session_changes(v8::Isolate* isolate, Session& sessio
                         [&](ScriptHost&) { return session.changes(as_patchset); });
 }
 
-sqlite::Result<std::shared_ptr<Backup>> start_backup(std::shared_ptr<Connection> connection,
-                                                     std::string source, Path path,
-                                                     std::string target) {
+sqlite::Result<std::shared_ptr<Backup>> start_backup(const std::shared_ptr<Connection>& connection,
+                                                     const std::string& source, const Path& path,
+                                                     const std::string& target) {
   GYRE_TRY(connection->check_usable());
   const Connection::Use use(*connection, nullptr);
   return Backup::start(connection, source, path.bytes, target);

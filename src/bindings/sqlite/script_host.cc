@@ -11,7 +11,7 @@ engine::MaybeValue ScriptHost::invoke(std::span<engine::Value> arguments) {
 }
 
 template <class... Argument>
-std::optional<int> ScriptHost::ask(Hook hook, Argument... arguments) {
+std::optional<int> ScriptHost::ask(Hook hook, const Argument&... arguments) {
   if (has_thrown_) return std::nullopt;
   const v8::HandleScope scope(isolate_);
   auto values = engine::all_to_js(isolate_, hook, arguments...);
@@ -21,8 +21,8 @@ std::optional<int> ScriptHost::ask(Hook hook, Argument... arguments) {
   return engine::from_js<int>(isolate_, answer);
 }
 
-void ScriptHost::publish(std::vector<sqlite::Trace> traces) {
-  for (sqlite::Trace& trace : traces) ask(Hook::kTrace, std::move(trace.sql), trace.nanoseconds);
+void ScriptHost::publish(const std::vector<sqlite::Trace>& traces) {
+  for (const sqlite::Trace& trace : traces) ask(Hook::kTrace, trace.sql, trace.nanoseconds);
 }
 
 int ScriptHost::authorize(int action, std::array<const char*, 4> details) {

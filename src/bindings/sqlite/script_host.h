@@ -23,7 +23,7 @@ class ScriptHost final : public sqlite::Host {
       : isolate_(isolate), callbacks_(callbacks) {}
 
   bool has_thrown() const { return has_thrown_; }
-  void publish(std::vector<sqlite::Trace> traces);
+  void publish(const std::vector<sqlite::Trace>& traces);
 
   void call(const sqlite::FunctionCall& call) override;
   int authorize(int action, std::array<const char*, 4> details) override;
@@ -34,7 +34,7 @@ class ScriptHost final : public sqlite::Host {
   engine::MaybeValue invoke(std::span<engine::Value> arguments);
   // Nothing if the callback threw, or did not return an integer.
   template <class... Argument>
-  std::optional<int> ask(Hook hook, Argument... arguments);
+  std::optional<int> ask(Hook hook, const Argument&... arguments);
 
   v8::Isolate* isolate_;
   Callbacks callbacks_;
