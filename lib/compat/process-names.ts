@@ -15,7 +15,7 @@ export function moduleLoadList(): string[] {
   return loadedSpecifiers().map((specifier) => `NativeModule ${specifier.replace(/^node:/, '')}`);
 }
 
-/** pm2's agent opens and closes a process's debugger with these two. */
+/** Tools that attach to a running process open and close its debugger with these two. */
 export function _debugProcess(pid: number): void {
   process.kill(pid, 'SIGUSR1');
 }
