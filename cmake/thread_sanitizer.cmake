@@ -1,7 +1,7 @@
 # build/gyre-tsan: gyre with ThreadSanitizer on the code that starts threads, runs on several or shares
 # their state. The rest, and the image, are those of build/gyre, which saves most of the compiling.
 file(GLOB threaded RELATIVE "${PROJECT_SOURCE_DIR}/src" CONFIGURE_DEPENDS
-     src/serve/loop/*.cc src/runtime/messaging/*.cc src/runtime/threads/*.cc src/bindings/threads/*.cc)
+     src/serve/loop/*.cc src/serve/output/*.cc src/runtime/messaging/*.cc src/runtime/threads/*.cc src/bindings/threads/*.cc)
 list(TRANSFORM threaded REPLACE "\\.cc$" "")
 list(APPEND threaded
      compress/session crypto/algorithms modules/cache/store engine/platform
@@ -10,6 +10,7 @@ list(APPEND threaded
      serve/loop_table serve/queue serve/metrics/thread serve/metrics/server serve/supervisor/supervisor
      runtime/realm runtime/event_loop runtime/resource runtime/pooled
      runtime/diagnostics/profile_files runtime/script/run_limit
+     serve/metrics/monitor connection/loop_reporter
      connection/serving_host connection/served_port connection/message_reader
      inspector/target inspector/roster inspector/server/server
      napi/async napi/host napi/library napi/threadsafe)

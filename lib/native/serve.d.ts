@@ -61,4 +61,9 @@ export function anchor(stream: ResourceId): void;
 /** Whether a stream's connection has gone to another loop, or has been refused. */
 export function hasMoved(stream: ResourceId): boolean;
 /** With `awaitsRequest`, no other response is owed and the connection stays open. */
-export function responseSent(reader: ResourceId, awaitsRequest: boolean): void;
+export function responseSent(reader: ResourceId, status: number, awaitsRequest: boolean): void;
+export function hasMetricsPort(): boolean;
+/** Called at each scrape. The listener is to call publishMetrics(). */
+export function onMetricsWanted(listener: () => void): void;
+/** Replaces the application's metrics from this process: see parse_exposition(). */
+export function publishMetrics(text: string): void;

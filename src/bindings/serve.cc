@@ -65,6 +65,18 @@ int own_port(ServingHost& host, int listener) {
   return port->listener ? add_port(host, std::move(port)) : -errno;
 }
 
+bool has_metrics_port(ServingHost& host) {
+  return host.membership().settings().metrics.has_value();
+}
+
+void on_metrics_wanted(ServingHost& host, runtime::CallbackOf<> listener) {
+  host.reporter().on_metrics_wanted(std::move(listener));
+}
+
+void publish_metrics(ServingHost& host, std::string_view text) {
+  host.reporter().publish_metrics(text);
+}
+
 constexpr engine::Export kExports[] = {
     // Whether this realm is the main thread's, and a flag for serving under load was given. The
     // rest throw if not.
@@ -113,7 +125,13 @@ constexpr engine::Export kExports[] = {
     // Whether a stream's connection has gone to another loop, or has been refused.
     engine::function<has_moved>("hasMoved(stream)"),
     // With `awaitsRequest`, no other response is owed and the connection stays open.
-    engine::function<&MessageReader::on_response_sent>("responseSent(reader, awaitsRequest)"),
+    engine::function<&MessageReader::on_response_sent>(
+        "responseSent(reader, status, awaitsRequest)"),
+    engine::function<has_metrics_port>("hasMetricsPort()"),
+    // Called at each scrape. The listener is to call publishMetrics().
+    engine::function<on_metrics_wanted>("onMetricsWanted(listener())"),
+    // Replaces the application's metrics from this process: see parse_exposition().
+    engine::function<publish_metrics>("publishMetrics(text)"),
 };
 const engine::Binding kBinding("serve", kExports);
 

@@ -1,13 +1,17 @@
 #include "cli/serving.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "io/process/allowance.h"
+#include "serve/control/socket.h"
+#include "serve/log.h"
+#include "serve/words.h"
 
 namespace gyre::cli {
 namespace {
+
+using serve::parse_number;
 
 constexpr serve::Millis kDefaultShed = 150;
 constexpr serve::Millis kDefaultWatchdog = 500;
@@ -16,14 +20,6 @@ constexpr int kSecondsInADay = 86'400;
 Failure refuse(std::string_view flag, std::string_view value, std::string_view wanted) {
   return fail(
       "", std::string(flag) + " must be " + std::string(wanted) + ". Got: " + std::string(value));
-}
-
-template <class Number>
-std::optional<Number> parse_number(std::string_view text, Number least, Number most) {
-  Number number{};
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  const bool fits = error == std::errc() && end == text.end() && number >= least && number <= most;
-  return fits ? std::optional(number) : std::nullopt;
 }
 
 std::optional<std::string_view> last_value(const runtime::Launch& launch, std::string_view flag) {
@@ -61,6 +57,13 @@ Result<io::Address> parse_endpoint(std::string_view flag, std::string_view value
   return refuse(flag, value, "PORT or HOST:PORT, with an IP address or localhost as the host");
 }
 
+Result<void> apply_log_format(const runtime::Launch& launch) {
+  const std::string_view format = last_value(launch, "--log-format").value_or("text");
+  if (format != "text" && format != "json") return refuse("--log-format", format, "text or json");
+  serve::set_log_format(format == "json" ? serve::LogFormat::kJson : serve::LogFormat::kText);
+  return {};
+}
+
 Result<serve::Settings> serving_settings(const runtime::Launch& launch) {
   serve::Settings settings;
   // These do not run an application, so flags that are in GYRE_OPTIONS for one do not apply.
@@ -89,6 +92,13 @@ Result<serve::Settings> serving_settings(const runtime::Launch& launch) {
   }
   settings.wait_ready = last_value(launch, "--wait-ready") == "true";
   if (settings.start_timeout || settings.wait_ready) settings.loops = 1;
+  if (const auto value = last_value(launch, "--name")) {
+    if (!serve::is_server_name(*value))
+      return refuse("--name", *value,
+                    "up to 48 letters, digits, '.', '_' or '-', and not a number");
+    settings.name = *value;
+    settings.loops = 1;
+  }
   if (const auto value = last_value(launch, "--loops"))
     settings.loops = GYRE_TRY(count_loops(*value));
   if (const auto value = last_value(launch, "--metrics")) {

@@ -1,5 +1,7 @@
 #include "connection/http2_link.h"
 
+#include "connection/serving_host.h"
+
 namespace gyre::connection {
 namespace {
 
@@ -21,7 +23,15 @@ Http2Link::Http2Link(runtime::Realm& realm, const http::h2::Options& options, Ca
     : realm_(realm),
       session_(options),
       listener_(std::move(listener)),
-      is_client_(!options.is_server) {}
+      is_client_(!options.is_server) {
+  ServingHost* host = options.is_server ? ServingHost::of(realm) : nullptr;
+  if (host) meter_ = std::make_unique<Http2Meter>(*host);
+}
+
+int Http2Link::respond(http::h2::StreamId id, std::string_view fields, bool end) {
+  if (meter_) meter_->on_response(id, fields);
+  return session_.respond(id, fields, end);
+}
 
 void Http2Link::attach(Connection& connection) {
   Protocol::attach(connection);
@@ -74,6 +84,7 @@ void Http2Link::run() {
 bool Http2Link::dispatch() {
   const Lifetime::Watch self(lifetime_);
   for (Event& event : std::exchange(session_.events(), {})) {
+    if (meter_) meter_->on_event(event);
     const auto enter = [&](auto&&... payload) {
       realm_.enter(listener_, event.type, event.stream, event.code, event.detail,
                    std::forward<decltype(payload)>(payload)...);

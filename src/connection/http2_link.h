@@ -2,6 +2,7 @@
 
 #include "base/lifetime.h"
 #include "connection/connection.h"
+#include "connection/http2_meter.h"
 #include "http/h2/session.h"
 
 namespace gyre::connection {
@@ -20,6 +21,8 @@ class Http2Link final : public runtime::Resource, private Protocol {
   http::h2::Session& session() { return session_; }
 
   void attach(Connection& connection);
+  // As Session::respond(), and counts the response.
+  int respond(http::h2::StreamId id, std::string_view fields, bool end);
   void feed(Bytes bytes);
   // Until the last write has left, frames stay in the session, where the limits count them.
   void unblock();
@@ -43,6 +46,7 @@ class Http2Link final : public runtime::Resource, private Protocol {
   http::h2::Session session_;
   Callback listener_;
   const bool is_client_;
+  std::unique_ptr<Http2Meter> meter_;  // For a server under a flag for serving under load.
   bool running_ = false;
   bool blocked_ = false;
   bool flush_promised_ = false;

@@ -90,9 +90,9 @@ void MessageReader::track(std::unique_ptr<RequestTracker> tracker) {
   report_if_quiet();
 }
 
-void MessageReader::on_response_sent(bool awaits_request) {
+void MessageReader::on_response_sent(int status, bool awaits_request) {
   if (!tracker_) return;
-  tracker_->on_response(awaits_request);
+  tracker_->on_response(status, awaits_request);
   report_if_quiet();
 }
 

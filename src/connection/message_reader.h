@@ -61,7 +61,7 @@ class MessageReader final : public runtime::Resource, private Protocol {
   // For serving under load.
   bool is_attached_to(const Connection& other) const { return connection() == &other; }
   void track(std::unique_ptr<RequestTracker> tracker);
-  void on_response_sent(bool awaits_request);
+  void on_response_sent(int status, bool awaits_request);
 
  private:
   void on_data(Bytes bytes) override;

@@ -2,6 +2,7 @@
 
 #include "http/head.h"
 #include "http/syntax.h"
+#include "serve/loop/request_meter.h"
 #include "serve/loop/sentinel.h"
 
 namespace gyre::connection {
@@ -10,10 +11,10 @@ namespace gyre::connection {
 // none of it takes a lock, reads a clock or calls the system.
 class RequestTracker {
  public:
-  RequestTracker(serve::Sentinel& sentinel, serve::LoopRecord& loop_record,
+  RequestTracker(serve::Sentinel& sentinel, serve::ConnectionRegistry& registry,
                  std::shared_ptr<serve::TrackedConnection> tracked, bool movable)
       : sentinel_(sentinel),
-        loop_record_(loop_record),
+        meter_(registry.loop_record(), registry.process()),
         tracked_(std::move(tracked)),
         movable_(movable) {}
 
@@ -21,14 +22,15 @@ class RequestTracker {
     owes_response_ = true;
     began_ = sentinel_.time();
     sentinel_.count_start();
+    meter_.begin();
     tracked_->describe_request(http::kMethods[head.facts.method], head.text);
   }
   // The next callback is for this connection.
   void before_callback() {
     if (owes_response_) tracked_->set_beat(io::heartbeat.beats() + 1);
   }
-  void on_response(bool awaits_request) {
-    loop_record_.count_request(sentinel_.time() - began_);
+  void on_response(int status, bool awaits_request) {
+    meter_.answer(status, sentinel_.time() - began_);
     tracked_->count_response(sentinel_.time());
     if (!awaits_request) return;
     owes_response_ = false;
@@ -46,7 +48,7 @@ class RequestTracker {
 
  private:
   serve::Sentinel& sentinel_;
-  serve::LoopRecord& loop_record_;
+  serve::RequestMeter meter_;
   std::shared_ptr<serve::TrackedConnection> tracked_;
   serve::Millis began_ = 0;
   bool movable_;

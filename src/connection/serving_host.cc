@@ -43,6 +43,7 @@ ServingHost::ServingHost(runtime::Realm& realm, serve::Membership& membership)
       registry_(membership.settings(), membership.table(), membership.process(),
                 realm.loop().poller().fd(), [this] { post([this] { collect_from_sentinel(); }); }),
       watchdog_(registry_, watchdog_hooks()),
+      reporter_(realm, membership, watchdog_hooks().native_call),
       sentinel_(registry_, watchdog_, io::heartbeat, membership, sentinel_hooks()) {
   realm.state<ServingHost*>() = this;
   sample_heap();
@@ -65,6 +66,8 @@ serve::StallWatchdog::Hooks ServingHost::watchdog_hooks() {
 serve::Sentinel::Hooks ServingHost::sentinel_hooks() {
   return {
       .on_standing = [this] { post([this] { follow_standing(); }); },
+      .every_tick = [this](uint64_t beat,
+                           serve::Millis duration) { reporter_.observe(beat, duration); },
       .every_second =
           [this] {
             if (membership_.settings().metrics) post([this] { sample_heap(); });
@@ -116,8 +119,7 @@ std::tuple<bool, uint32_t, double> ServingHost::track_requests(MessageReader& re
   const bool movable = as_accepted && tracked->port().http && reader.is_attached_to(connection) &&
                        typeid(stream) == typeid(io::FdStream) &&
                        stream.bytes_read() + stream.bytes_written() == 0;
-  reader.track(std::make_unique<RequestTracker>(sentinel_, registry_.loop_record(),
-                                                std::move(tracked), movable));
+  reader.track(std::make_unique<RequestTracker>(sentinel_, registry_, std::move(tracked), movable));
   return {movable && is_shared, history.requests,
           std::max<double>(sentinel_.time() - history.quiet_since, 0)};
 }

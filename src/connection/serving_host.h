@@ -1,5 +1,6 @@
 #pragma once
 
+#include "connection/loop_reporter.h"
 #include "runtime/realm.h"
 #include "serve/loop/membership.h"
 #include "serve/loop/sentinel.h"
@@ -24,6 +25,7 @@ class ServingHost {
   runtime::Realm& realm() const { return realm_; }
   serve::Membership& membership() const { return membership_; }
   serve::ConnectionRegistry& registry() { return registry_; }
+  LoopReporter& reporter() { return reporter_; }
   serve::Sentinel& sentinel() { return sentinel_; }
 
   // `listener` is told whether other loops will take the connections.
@@ -59,6 +61,7 @@ class ServingHost {
   std::vector<runtime::ResourceId> ports_;
   serve::ConnectionRegistry registry_;
   serve::StallWatchdog watchdog_;
+  LoopReporter reporter_;
   serve::Sentinel sentinel_;
 };
 

@@ -21,7 +21,8 @@ thread_local std::function<void(std::string_view, Event)> log_listener;
 std::string_view level_of(std::string_view event) {
   if (event.ends_with("-failed") || event == "loop-ended" || event == "watchdog-kill")
     return "error";
-  return event == "stall" || event == "output-dropped" ? "warn" : "info";
+  return event == "stall" || event == "drain-timeout" || event == "output-dropped" ? "warn"
+                                                                                   : "info";
 }
 
 std::string iso_time() {

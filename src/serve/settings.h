@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <optional>
+#include <string>
 
 #include "io/net/address.h"
 
@@ -29,6 +30,7 @@ struct Settings {
   bool wait_ready = false;
   std::optional<Millis> start_timeout;
   std::optional<io::Address> metrics;
+  std::string name;  // By which --control can find the server.
 
   bool wanted() const { return loops > 0 || shed > 0 || watchdog > 0 || metrics; }
 };

@@ -60,6 +60,12 @@ async function openPage(call, url) {
       const key = { key: `F${number}`, code: `F${number}`, windowsVirtualKeyCode: 111 + number };
       for (const type of ['rawKeyDown', 'keyUp']) await call('Input.dispatchKeyEvent', { type, ...key }, sessionId);
     },
+    async drag(from, to) {
+      const steps = { mousePressed: from, mouseMoved: to, mouseReleased: to };
+      for (const [type, place] of Object.entries(steps)) {
+        await call('Input.dispatchMouseEvent', { type, ...place, button: 'left', clickCount: 1 }, sessionId);
+      }
+    },
     screenshot: async () => Buffer.from((await call('Page.captureScreenshot', {}, sessionId)).data, 'base64'),
   };
 }

@@ -23,7 +23,10 @@ foreach(name IN ITEMS
         modules/cache/private_folder modules/cache/store modules/file_tree modules/files
         modules/load_report modules/mappings modules/package modules/paths modules/resolve_import
         modules/resolve_require modules/resolver modules/subpaths modules/url serve/channel
-        serve/json serve/log serve/loop_table serve/metrics/report serve/metrics/server text/charset
+        serve/json serve/log serve/loop_table serve/control/command serve/control/socket
+        serve/metrics/application serve/metrics/blocked_stacks serve/metrics/exposition
+        serve/metrics/history serve/metrics/monitor serve/metrics/page serve/metrics/readings
+        serve/metrics/report serve/metrics/server serve/request_server text/charset
         text/data_url text/encoding text/env_file text/percent text/punycode text/search text/url)
   list(APPEND sources "${root}/src/${name}.cc")
 endforeach()

@@ -23,7 +23,8 @@ struct Supervisor {
   std::unique_ptr<LoopTable> table = LoopTable::create(2).value();
   io::Address address =
       *io::Address::from_path('\0' + std::string("gyre-fuzz-") + std::to_string(getpid()));
-  std::unique_ptr<MetricsServer> metrics = MetricsServer::open(*loop, address, *table).value();
+  Monitor monitor{*loop, *table, [](int) {}};
+  std::unique_ptr<RequestServer> metrics = open_metrics_port(*loop, address, monitor).value();
 };
 
 // A message arrives whole or is refused, and either way each of its descriptors gets an owner.
@@ -79,12 +80,14 @@ void check(std::string_view input) {
   static Supervisor& supervisor = *new Supervisor;
   const std::string_view text = take_line(input);
   check_channel(supervisor.channel, text);
-  supervisor.metrics->record(pass_stall(supervisor.channel, text));
+  supervisor.monitor.on_stall(pass_stall(supervisor.channel, text));
 
   const std::string answer = ask(supervisor, whole(input));
   GYRE_CHECK(answer.empty() || is_one_response(answer, false) ||
              (input.contains("HEAD ") && is_one_response(answer, true)));
-  GYRE_CHECK(ask(supervisor, cut(input, input.size() / 2 + 1)) == answer);
+  // Only the status line, since an answer may tell the time.
+  const std::string again = ask(supervisor, cut(input, input.size() / 2 + 1));
+  GYRE_CHECK(again.substr(0, again.find('\r')) == answer.substr(0, answer.find('\r')));
 }
 
 }  // namespace

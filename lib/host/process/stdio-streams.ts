@@ -5,6 +5,7 @@ import { errnoError } from '../../core/errors/system';
 import { lazy } from '../../core/library/lazy';
 import { afterImmediates } from '../../core/loop/immediates';
 import { nextTick } from '../../core/loop/ticks';
+import { serving } from '../../core/process/serving';
 import type { Socket } from '../../io/net/socket';
 import { kStopReading } from '../../io/net/symbols';
 import * as native from '../../native/stdio';
@@ -75,7 +76,10 @@ export function openOutput(fd: number): Writable {
   const stream = openOutputOfKind(fd) as Output;
   const handle = (stream as unknown as Socket)._handle;
   if (handle) Object.assign(handle, { setBlocking: (blocks: boolean) => stdioHooks.setBlocking(stream, blocks) });
-  return Object.assign(stream, { fd, _isStdio: true, _destroy: surviveDestruction, destroySoon: stream.destroy });
+  Object.assign(stream, { fd, _isStdio: true, _destroy: surviveDestruction, destroySoon: stream.destroy });
+  // The supervisor always reads, so nothing need wait in this process, where a crash would lose it.
+  if (handle && serving.relaysOutput) stdioHooks.setBlocking(stream, true);
+  return stream;
 }
 
 // A paused socket reads on until its buffer is full, which would keep the process running and take

@@ -3,6 +3,7 @@
 import { lazy } from '../../core/library/lazy';
 import { debugging } from '../../core/process/debugging';
 import { lastWriters } from '../../core/process/last-writes';
+import { serving } from '../../core/process/serving';
 import { thread } from '../../core/process/thread';
 import { limitWaiting, stopServing } from '../../native/ending';
 import * as native from '../../native/stdio';
@@ -43,7 +44,7 @@ export function canWriteDirectly(fd: 1 | 2): boolean {
 
 /** For the console, which ignores failures. The stream is made only if the reader is behind. */
 export function writeDirectly(fd: 1 | 2, text: string): void {
-  const rest = native.writeWithoutWaiting(fd, kinds[fd] === DescriptorKind.File, text);
+  const rest = native.writeWithoutWaiting(fd, kinds[fd] === DescriptorKind.File || serving.relaysOutput, text);
   if (rest) streams().writeQuietly(output(fd), new Uint8Array(rest));
 }
 

@@ -5,6 +5,7 @@ import * as native from '../../native/serve';
 import { exit } from '../process/lifecycle';
 import { emitSigterm, hasSigtermHandlers } from './handlers';
 import { servers, WatchedListener } from './listener';
+import { afterLastMetrics } from './metrics';
 import { windDown } from './wind-down';
 
 /** Processes that serve on this loop's behalf. */
@@ -16,6 +17,17 @@ export interface Workers {
 }
 
 export const delegates: { workers?: Workers } = {};
+
+function finish(beforeHandlers: () => void): void {
+  if (hasSigtermHandlers()) {
+    beforeHandlers();
+    emitSigterm();
+  } else if (delegates.workers) {
+    delegates.workers.finish(() => exit());
+  } else {
+    exit();
+  }
+}
 
 export function leave(hasSuccessor: boolean, beforeHandlers: () => void): void {
   windDown({
@@ -29,15 +41,6 @@ export function leave(hasSuccessor: boolean, beforeHandlers: () => void): void {
       }
       return delegates.workers?.drain(hasSuccessor) ?? false;
     },
-    onRested() {
-      if (hasSigtermHandlers()) {
-        beforeHandlers();
-        emitSigterm();
-      } else if (delegates.workers) {
-        delegates.workers.finish(() => exit());
-      } else {
-        exit();
-      }
-    },
+    onRested: () => afterLastMetrics(() => finish(beforeHandlers)),
   });
 }

@@ -6,12 +6,15 @@ import * as native from '../../native/serve';
 import { interceptSignal } from '../process/signals';
 import { leave } from './leave';
 import { servers, supervisorSockets, WatchedListener } from './listener';
+import { publishMetrics } from './metrics';
 import { offerSend, watchForSettling } from './readiness';
 
 export function startServing(): void {
   serving.active = true;
   addListenerSource(ownSockets(WatchedListener));
+  native.onMetricsWanted(publishMetrics);
   if (!native.isSupervised()) return;
+  serving.relaysOutput = true;
   addListenerSource(supervisorSockets);
   if (native.waitsForReady()) offerSend();
   watchForSettling(servers);

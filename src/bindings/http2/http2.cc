@@ -61,6 +61,12 @@ int request(v8::Isolate* isolate, Http2Link& link, String fields, bool end) {
   return link.session().request(bytes.text(), end);
 }
 
+int respond(v8::Isolate* isolate, Http2Link& link, StreamId id, String fields, bool end) {
+  ByteBuffer bytes;
+  engine::encode(isolate, fields, text::Encoding::kLatin1, bytes);
+  return link.respond(id, bytes.text(), end);
+}
+
 size_t write_text(v8::Isolate* isolate, Http2Link& link, StreamId id, String data) {
   const auto bytes = std::make_shared<ByteBuffer>();
   engine::encode(isolate, data, text::Encoding::kUtf8, *bytes);
@@ -126,8 +132,7 @@ constexpr engine::Export kExports[] = {
     // These two return the new stream, or a Status.
     engine::function<request>("request(id, fields: Fields, end)"),
     engine::function<with_fields<&Session::promise>>("promise(id, parent, fields: Fields)"),
-    engine::function<with_fields<&Session::respond, bool>>(
-        "respond(id, stream, fields: Fields, end): Status"),
+    engine::function<respond>("respond(id, stream, fields: Fields, end): Status"),
     engine::function<with_fields<&Session::inform>>("inform(id, stream, fields: Fields): Status"),
     engine::function<with_fields<&Session::send_trailers>>(
         "sendTrailers(id, stream, fields: Fields): Status"),

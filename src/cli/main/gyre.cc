@@ -1,6 +1,7 @@
 #include <cstdio>
 
 #include "cli/configure.h"
+#include "cli/control.h"
 #include "cli/inherited.h"
 #include "cli/run_script.h"
 #include "cli/serving.h"
@@ -43,6 +44,13 @@ int print_status(const std::string& program, std::string_view endpoint) {
   if (!address) return complain(program, address.error(), kBadUsage);
   const Result<std::string> table = serve::fetch_status(*address);
   return table ? print(*table) : complain(program, table.error(), kFailed);
+}
+
+int control(const runtime::Launch& launch) {
+  const Result<cli::ControlRequest> request = cli::control_request(launch);
+  if (!request) return complain(launch.program, request.error(), kBadUsage);
+  const Result<std::string> answer = cli::run_control(*request);
+  return answer ? print(*answer) : complain(launch.program, answer.error(), kFailed);
 }
 
 int print_version(const std::string& program) {
@@ -118,10 +126,13 @@ int run(const std::string& program, std::span<const std::string> words) {
   if (const auto endpoint = options.find("--status"); endpoint != options.end()) {
     return print_status(program, endpoint->second.back());
   }
+  if (options.contains("--control")) return control(*launch);
   if (const auto script = options.find("--run"); script != options.end()) {
     const Result<void> ran = cli::run_script(script->second.back(), launch->arguments, environment);
     return complain(program, ran.error(), kFailed);
   }
+  if (const Result<void> applied = cli::apply_log_format(*launch); !applied)
+    return complain(program, applied.error(), kBadUsage);
   const Result<serve::Settings> settings = cli::serving_settings(*launch);
   if (!settings) return complain(program, settings.error(), kBadUsage);
   if (const auto endpoint = inspector::endpoint_from_flags(*launch); !endpoint)

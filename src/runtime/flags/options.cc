@@ -43,6 +43,10 @@ constexpr Option kOptions[] = {
   {"--wait-ready", "", "a loop is starting until it calls process.send('ready')", kServing},
   {"--start-timeout", "seconds", "how long a loop has to start (60)", kServing},
   {"--metrics", "[host:]port", "serve metrics, probes and a live page", kServing},
+  {"--log-format", "text|json", "the form of gyre's own reports (text)", kServing},
+  {"--name", "name", "name this server, for --server", kServing},
+  {"--control", "command", "status, reload, scale, restart, profile or list a running server", kCommand | kOptionalValue},
+  {"--server", "name|pid", "which server --control means, if several are running", kCommand},
   {"--status", "[host:]port", "print the status of the server with that --metrics port", kCommand},
 
   {"--require", "module", "require a module first", 0, "-r"},

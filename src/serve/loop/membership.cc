@@ -76,7 +76,11 @@ Result<std::unique_ptr<Membership>> Membership::establish(Settings settings) {
     self->table_ = GYRE_TRY(LoopTable::create(1));
     self->table_->occupy(0)->pid = getpid();
     if (settings.metrics) {
-      self->metrics_ = GYRE_TRY(MetricsThread::start(*settings.metrics, *self->table_));
+      const auto ask = [membership = self.get()](std::string question) {
+        const OnQuestion handler = *membership->on_question_.lock();
+        if (handler) handler(std::move(question), [](std::string_view) {});
+      };
+      self->metrics_ = GYRE_TRY(MetricsThread::start(*settings.metrics, *self->table_, ask));
     }
   }
   self->process_ = &self->table_->processes()[record];
@@ -121,6 +125,7 @@ void Membership::publish(const Stall& stall) {
 }
 
 void Membership::tell(std::string_view news) {
+  if (metrics_) metrics_->tell(news);
   const Fd parcel = control_ ? make_parcel(news) : Fd();
   if (parcel) send(News{}, MSG_DONTWAIT, std::array{parcel.get()});
 }

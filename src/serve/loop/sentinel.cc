@@ -83,6 +83,7 @@ void Sentinel::tick(Millis time, Millis elapsed) {
     running_time_.add(elapsed);
   }
   watchdog_.observe(callback_.count, running_time_.total());
+  hooks_.every_tick(callback_.count, process_.in_callback);
 }
 
 void Sentinel::follow_phase(Millis time) {

@@ -20,6 +20,8 @@ class Sentinel {
   struct Hooks {
     // The process's phase or its allowed ports have changed.
     std::function<void()> on_standing;
+    // The callback with this heartbeat has run for so long.
+    std::function<void(uint64_t beat, Millis duration)> every_tick;
     std::function<void()> every_second;
   };
 

@@ -14,10 +14,7 @@ constexpr Millis kUnwatchedStall = 500;
 constexpr Millis kStackWait = 50;
 constexpr Millis kPublishEvery = 500;
 
-int64_t wall_clock() {
-  using namespace std::chrono;
-  return duration_cast<milliseconds>(system_clock::now().time_since_epoch()).count();
-}
+Event about(const Stall& stall, std::string_view name) { return {name, stall.loop, stall.pid}; }
 
 }  // namespace
 
@@ -36,7 +33,8 @@ void StallWatchdog::observe(uint64_t beat, Millis duration) {
   const bool may_kill =
       settings.watchdog_kill > 0 && registry_.process().phase() >= Phase::kServing;
   if (!may_kill || duration < settings.watchdog_kill || !current_->reported) return;
-  log(std::format("{} has been blocked for {} ms: replacing it", subject(), duration));
+  log(std::format("{} has been blocked for {} ms: replacing it", subject(), duration),
+      about(current_->stall, "watchdog-kill"));
   hooks_.publish(current_->stall);
   hooks_.leave_for_good();
   kill_this_loop();
@@ -47,7 +45,7 @@ void StallWatchdog::begin(uint64_t beat, Millis duration) {
   current_ = {.beat = beat, .asked = duration};
   current_->stall = {.pid = getpid(),
                      .loop = registry_.process().loop,
-                     .began = wall_clock() - duration,
+                     .began = wall_time() - duration,
                      .request = {starting ? "while starting" : registry_.describe_requests(beat)}};
   registry_.loop_record().stalls++;
   registry_.process().stalled = true;
@@ -70,7 +68,8 @@ void StallWatchdog::follow() {
 void StallWatchdog::end() {
   if (const std::string stack = take_stack(); !stack.empty() || !current_->reported) report(stack);
   if (registry_.settings().watchdog > 0) {
-    log(std::format("{} is running again after {} ms", subject(), current_->stall.duration));
+    log(std::format("{} is running again after {} ms", subject(), current_->stall.duration),
+        about(current_->stall, "stall-ended"));
   }
   current_->stall.ended = true;
   hooks_.publish(current_->stall);
@@ -92,7 +91,7 @@ void StallWatchdog::report(std::string_view place) {
                                  stall.request.view());
   if (!place.empty()) text += "\n    ";
   for (const char c : place) text += c == '\n' ? "\n    " : std::string(1, c);
-  log(text);
+  log(text, about(current_->stall, "stall"));
 }
 
 std::string StallWatchdog::subject() const {

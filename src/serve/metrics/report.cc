@@ -9,17 +9,9 @@
 namespace gyre::serve {
 namespace {
 
-// One loop at one moment.
-struct Reading {
-  int pid = 0;
-  std::string_view state = "down";
-  double up = 0, utilisation = 0, delay = 0, heap = 0, connections = 0;
-  double busy = 0, requests = 0, sheds = 0, takeovers = 0, stalls = 0, restarts = 0;
-};
-
 struct Metric {
-  std::string_view name;  // Those that end in _total are counters, and the rest are gauges.
-  std::string_view key;   // In JSON.
+  std::string_view name;
+  std::string_view key;  // In JSON.
   double Reading::* value;
   std::string_view help;
 };
@@ -31,8 +23,12 @@ constexpr Metric kMetrics[] = {
   {"loop_busy_seconds_total", "busy", &Reading::busy, "Time not spent waiting for events."},
   {"loop_delay_seconds", "delay", &Reading::delay, "Longest time in the last second without a look for events."},
   {"loop_heap_bytes", "heap", &Reading::heap, "JavaScript heap in use."},
+  {"loop_resident_bytes", "resident", &Reading::resident, "Resident memory of the loop's process."},
   {"loop_connections", "connections", &Reading::connections, "Open connections from clients."},
-  {"requests_total", "requests", &Reading::requests, "HTTP/1 requests that the application answered."},
+  {"requests_total", "requests", &Reading::requests, "HTTP/1 and HTTP/2 requests that the application answered."},
+  {"requests_in_flight", "inFlight", &Reading::in_flight, "Requests that have begun, and whose responses have not ended."},
+  {"http2_requests_total", "http2Requests", &Reading::http2_requests, "HTTP/2 requests that the application answered."},
+  {"http2_sessions", "http2Sessions", &Reading::http2_sessions, "Open HTTP/2 sessions with clients."},
   {"sheds_total", "sheds", &Reading::sheds, "Requests answered 503 for having waited too long."},
   {"takeovers_total", "takeovers", &Reading::takeovers, "Requests that another loop took over from this one."},
   {"stalls_total", "stalls", &Reading::stalls, "Callbacks that ran past the watchdog's limit."},
@@ -40,122 +36,158 @@ constexpr Metric kMetrics[] = {
 };
 // clang-format on
 
-double seconds(uint64_t milliseconds) { return static_cast<double>(milliseconds) / 1000; }
-
-std::string_view state_of(const ProcessRecord& process) {
-  const Phase phase = process.phase();
-  return phase == Phase::kServing && process.stalled ? "stalled" : name_of(phase);
+std::string whole(double value, std::string_view unit = {}) {
+  return std::format("{:.0f}{}", value, unit);
 }
 
-std::vector<Reading> read(const LoopTable& table) {
-  std::vector<Reading> readings;
-  for (const LoopRecord& loop : table.loops()) {
-    Reading reading;
-    if (const ProcessRecord* process = table.process_of(static_cast<int>(readings.size()))) {
-      reading.pid = process->pid;
-      reading.state = state_of(*process);
-      reading.up = process->phase() == Phase::kServing ? 1 : 0;
-      reading.utilisation = process->utilisation;
-      reading.delay = seconds(process->delay);
-      reading.heap = process->heap_bytes;
-      reading.connections = process->connections;
+struct Column {
+  std::string_view title;
+  double Reading::* value;
+  double scale = 1;
+  std::string_view unit;
+};
+
+constexpr double kPerMegabyte = 1.0 / (1 << 20);
+constexpr Column kColumns[] = {
+    {"BUSY", &Reading::utilisation, 100, "%"},
+    {"DELAY", &Reading::delay, 1000, " ms"},
+    {"ACTIVE", &Reading::in_flight},
+    {"MEMORY", &Reading::resident, kPerMegabyte, " MB"},
+    {"HEAP", &Reading::heap, kPerMegabyte, " MB"},
+    {"CONNS", &Reading::connections},
+    {"REQUESTS", &Reading::requests},
+    {"5XX", &Reading::server_errors},
+    {"SHEDS", &Reading::sheds},
+    {"TAKEOVERS", &Reading::takeovers},
+    {"STALLS", &Reading::stalls},
+    {"RESTARTS", &Reading::restarts},
+};
+
+// Metrics that end in _total are counters, and the rest are gauges.
+std::string heading(std::string_view name, std::string_view help, std::string_view type = {}) {
+  if (type.empty()) type = name.ends_with("_total") ? "counter" : "gauge";
+  return std::format("# HELP gyre_{0} {1}\n# TYPE gyre_{0} {2}\n", name, help, type);
+}
+
+std::string status_classes(const LoopTable& table) {
+  std::string text = heading("responses_total", "The application's responses, by their status.");
+  for (const auto& [loop, record] : std::views::enumerate(table.loops())) {
+    for (const auto& [index, count] : std::views::enumerate(record.statuses)) {
+      text += std::format("gyre_responses_total{{loop=\"{}\",class=\"{}xx\"}} {}\n", loop,
+                          index + 1, count.load());
     }
-    reading.busy = seconds(loop.busy_ms);
-    for (const Counter& bucket : loop.latencies) reading.requests += bucket;
-    reading.sheds = loop.sheds;
-    reading.takeovers = loop.takeovers;
-    reading.stalls = loop.stalls;
-    reading.restarts = loop.restarts;
-    readings.push_back(reading);
   }
-  return readings;
+  return text;
 }
 
-std::string latency_histogram(const LoopTable& table) {
-  constexpr std::string_view kName = "gyre_request_duration_seconds";
-  std::string text = std::format(
-      "# HELP {0} From reading a request's head to sending the last of its response.\n"
-      "# TYPE {0} histogram\n",
-      kName);
+std::string latency_histogram(const Sums& sums) {
+  constexpr std::string_view kName = "request_duration_seconds";
+  std::string text = heading(
+      kName, "From reading a request's head to sending the last of its response.", "histogram");
   uint64_t count = 0;
-  for (size_t bucket = 0; bucket <= kLatencyBounds.size(); bucket++) {
-    for (const LoopRecord& loop : table.loops()) count += loop.latencies[bucket];
+  for (size_t bucket = 0; bucket < sums.latencies.size(); bucket++) {
+    count += sums.latencies[bucket];
     const std::string bound = bucket < kLatencyBounds.size()
-                                  ? std::format("{}", seconds(kLatencyBounds[bucket]))
+                                  ? std::format("{}", to_seconds(kLatencyBounds[bucket]))
                                   : "+Inf";
-    text += std::format("{}_bucket{{le=\"{}\"}} {}\n", kName, bound, count);
+    text += std::format("gyre_{}_bucket{{le=\"{}\"}} {}\n", kName, bound, count);
   }
-  uint64_t sum = 0;
-  for (const LoopRecord& loop : table.loops()) sum += loop.latency_ms;
-  return text + std::format("{0}_sum {1}\n{0}_count {2}\n", kName, seconds(sum), count);
+  return text +
+         std::format("gyre_{0}_sum {1}\ngyre_{0}_count {2}\n", kName, sums.latency_seconds, count);
 }
+
+std::string single(std::string_view name, std::string_view help, uint64_t value) {
+  return heading(name, help) + std::format("gyre_{} {}\n", name, value);
+}
+
+std::string loop_json(const Reading& reading) {
+  const std::string values = json_items(kMetrics, [&](const Metric& metric) {
+    return std::format(R"("{}":{})", metric.key, reading.*metric.value);
+  });
+  return std::format(R"({{"pid":{},"state":"{}",{},"clientErrors":{},"serverErrors":{}}})",
+                     reading.pid, reading.state, values, reading.client_errors,
+                     reading.server_errors);
+}
+
+std::string stall_json(const Stall& stall) {
+  return std::format(R"({{"loop":{},"began":{},"duration":{},"ended":{},"request":{},"place":{}}})",
+                     stall.loop, stall.began, to_seconds(stall.duration), stall.ended,
+                     json_string(stall.request.view()), json_string(stall.place.view()));
+}
+
+std::string happening_json(const Monitor::Happening& happening) {
+  return std::format(R"({{"time":{},"event":{},"text":{}}})", happening.time,
+                     json_string(happening.event), json_string(happening.text));
+}
+
+std::string loops_table(const std::vector<Reading>& readings) {
+  const auto start = [](auto... cells) { return std::format("{:<4} {:>7}  {:<8}", cells...); };
+  std::vector rows{start("LOOP", "PID", "STATE")};
+  for (const auto& [loop, reading] : std::views::enumerate(readings))
+    rows.push_back(start(loop, reading.pid, reading.state));
+  for (const Column& column : kColumns) {
+    std::vector cells{std::string(column.title)};
+    for (const Reading& reading : readings)
+      cells.push_back(whole(reading.*column.value * column.scale, column.unit));
+    const size_t width = std::ranges::max(cells, {}, &std::string::size).size() + 2;
+    for (size_t i = 0; i < rows.size(); i++) rows[i] += std::format("{:>{}}", cells[i], width);
+  }
+  std::string text;
+  for (const std::string& row : rows) text += row + '\n';
+  return text;
+}
+
+std::string age(int64_t time) {
+  const double seconds = to_seconds(std::max<int64_t>(wall_time() - time, 0));
+  if (seconds < 120) return whole(seconds, " s ago");
+  return seconds < 7200 ? whole(seconds / 60, " min ago") : whole(seconds / 3600, " h ago");
+}
+
+std::string_view first_line(std::string_view text) { return text.substr(0, text.find('\n')); }
 
 }  // namespace
 
-bool is_ready(const LoopTable& table) {
-  return std::ranges::any_of(table.processes(), [](const ProcessRecord& process) {
-    return process.phase() == Phase::kServing && process.listening && !process.stalled;
-  });
-}
-
-std::string prometheus_text(const LoopTable& table) {
-  const std::vector<Reading> readings = read(table);
+std::string prometheus_text(const Monitor& monitor) {
+  const LoopTable& table = monitor.table();
+  const std::vector<Reading> readings = read_loops(table);
   std::string text;
   for (const Metric& metric : kMetrics) {
-    text += std::format("# HELP gyre_{0} {1}\n# TYPE gyre_{0} {2}\n", metric.name, metric.help,
-                        metric.name.ends_with("_total") ? "counter" : "gauge");
+    text += heading(metric.name, metric.help);
     for (const auto& [loop, reading] : std::views::enumerate(readings)) {
       text +=
           std::format("gyre_{}{{loop=\"{}\"}} {:.15g}\n", metric.name, loop, reading.*metric.value);
     }
   }
-  return text + latency_histogram(table);
+  return text + status_classes(table) + latency_histogram(read_sums(table)) +
+         single("reloads_total", "Reloads that replaced the code.", table.totals().reloads) +
+         single("failed_reloads_total", "Reloads after which the old code kept serving.",
+                table.totals().failed_reloads) +
+         monitor.application().text();
 }
 
-std::string status_json(const LoopTable& table, const Stalls& stalls) {
-  std::string text = R"({"loops":[)";
-  for (const Reading& reading : read(table)) {
-    if (text.ends_with('}')) text += ',';
-    text += std::format(R"({{"pid":{},"state":"{}")", reading.pid, reading.state);
-    for (const Metric& metric : kMetrics) {
-      text += std::format(R"(,"{}":{})", metric.key, reading.*metric.value);
-    }
-    text += '}';
-  }
-  text += R"(],"stalls":[)";
-  for (const Stall& stall : stalls) {
-    if (text.ends_with('}')) text += ',';
-    text +=
-        std::format(R"({{"loop":{},"began":{},"duration":{},"ended":{},"request":{},"place":{}}})",
-                    stall.loop, stall.began, seconds(stall.duration), stall.ended,
-                    json_string(stall.request.view()), json_string(stall.place.view()));
-  }
-  return text + "]}\n";
+std::string status_json(const Monitor& monitor) {
+  const LoopTable& table = monitor.table();
+  return std::format(R"({{"time":{},"reloads":{},"failedReloads":{},)"
+                     R"("loops":[{}],"stalls":[{}],"events":[{}]}})"
+                     "\n",
+                     wall_time(), table.totals().reloads.load(),
+                     table.totals().failed_reloads.load(), json_items(read_loops(table), loop_json),
+                     json_items(monitor.stalls(), stall_json),
+                     json_items(monitor.happenings(), happening_json));
 }
 
-std::string status_table(const LoopTable& table, const Stalls& stalls) {
-  const auto row = [](auto... cells) {
-    return std::format(
-        "{:<4} {:>7}  {:<8} {:>4} {:>8} {:>7} {:>6} {:>10} {:>7} {:>9} {:>6} {:>8}\n", cells...);
-  };
-  std::string text = row("LOOP", "PID", "STATE", "BUSY", "DELAY", "HEAP", "CONNS", "REQUESTS",
-                         "SHEDS", "TAKEOVERS", "STALLS", "RESTARTS");
-  const auto whole = [](double value, std::string_view unit = {}) {
-    return std::format("{:.0f}{}", value, unit);
-  };
-  const std::vector<Reading> readings = read(table);
-  for (const auto& [loop, r] : std::views::enumerate(readings)) {
-    text += row(loop, r.pid, r.state, whole(r.utilisation * 100, "%"), whole(r.delay * 1000, " ms"),
-                whole(r.heap / (1 << 20), " MB"), whole(r.connections), whole(r.requests),
-                whole(r.sheds), whole(r.takeovers), whole(r.stalls), whole(r.restarts));
+std::string status_table(const Monitor& monitor) {
+  constexpr int kShown = 5;
+  std::string text = loops_table(read_loops(monitor.table()));
+  if (!monitor.stalls().empty()) text += "\nLatest stalls:\n";
+  for (const Stall& stall : monitor.stalls() | std::views::take(kShown)) {
+    text += std::format("  {}: loop {}, {} ms{} {}\n    {}\n", age(stall.began), stall.loop,
+                        stall.duration, stall.ended ? "" : " so far", stall.request.view(),
+                        first_line(stall.place.view()));
   }
-  if (!stalls.empty()) text += "\nLatest stalls:\n";
-  for (const Stall& stall : stalls | std::views::take(5)) {
-    const std::string_view place = stall.place.view();
-    text += std::format("  loop {}, {} ms{} {}\n    {}\n", stall.loop, stall.duration,
-                        stall.ended ? "" : " so far", stall.request.view(),
-                        place.substr(0, place.find('\n')));
-  }
+  if (!monitor.happenings().empty()) text += "\nLatest events:\n";
+  for (const Monitor::Happening& happening : monitor.happenings() | std::views::take(kShown))
+    text += std::format("  {}: {}\n", age(happening.time), first_line(happening.text));
   return text;
 }
 

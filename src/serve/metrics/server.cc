@@ -5,19 +5,16 @@
 #include "http/parser.h"
 #include "http/syntax.h"
 #include "io/error.h"
-#include "io/fd_stream.h"
-#include "io/net/bind.h"
-#include "io/net/socket.h"
-#include "serve/log.h"
 #include "serve/metrics/page.h"
+#include "serve/metrics/report.h"
+#include "serve/words.h"
 
 namespace gyre::serve {
 namespace {
 
-constexpr size_t kMostClients = 64;
-constexpr uint64_t kClientTimeoutMs = 10'000;
-constexpr size_t kMostStalls = 20;
+constexpr std::string_view kOk = "200 OK";
 constexpr std::string_view kPlain = "text/plain; charset=utf-8";
+constexpr std::string_view kJson = "application/json";
 
 std::string response(std::string_view status, std::string_view type, std::string_view body) {
   return std::format(
@@ -28,7 +25,7 @@ std::string response(std::string_view status, std::string_view type, std::string
       "Cache-Control: no-store\r\n"
       "X-Content-Type-Options: nosniff\r\n"
       "Content-Security-Policy: default-src 'none'; script-src 'self'; connect-src 'self'; "
-      "style-src 'unsafe-inline'; img-src data:\r\n"
+      "style-src 'self'; img-src data:\r\n"
       "Connection: close\r\n\r\n{}",
       status, type, body.size(), body);
 }
@@ -37,117 +34,76 @@ std::string refusal(std::string_view status) {
   return response(status, kPlain, std::string(status) + "\n");
 }
 
+// The value of `name` in a query, in milliseconds since 1970.
+std::optional<int64_t> time_in(std::string_view query, std::string_view name) {
+  while (!query.empty()) {
+    std::string_view value = take_until(query, '&');
+    if (take_until(value, '=') == name) return parse_number<int64_t>(value);
+  }
+  return std::nullopt;
+}
+
+std::string look_up(const Monitor& monitor, std::string_view path, std::string_view query) {
+  if (path == "/readyz" && !is_ready(monitor.table())) return refusal("503 Service Unavailable");
+  if (path == "/readyz" || path == "/healthz") return response(kOk, kPlain, "ok\n");
+  if (path == "/status") return response(kOk, kPlain, status_table(monitor));
+  if (path == "/status.json") return response(kOk, kJson, status_json(monitor));
+  const int64_t from = time_in(query, "from").value_or(0);
+  if (path == "/history.json") return response(kOk, kJson, monitor.history().json(from));
+  if (path == "/blocked.json") {
+    const int64_t to = time_in(query, "to").value_or(INT64_MAX);
+    return response(kOk, kJson, monitor.blocked().json(from, to));
+  }
+  if (const PageFile* file = find_page_file(path))
+    return response(kOk, file->type, as_text(file->contents));
+  return refusal("404 Not Found");
+}
+
+void respond(Monitor& monitor, std::string_view method, std::string_view target,
+             const RequestServer::Answer& answer) {
+  if (method != "GET" && method != "HEAD") return answer(refusal("405 Method Not Allowed"));
+  const auto send = [answer, is_head = method == "HEAD"](std::string_view text) {
+    answer(is_head ? text.substr(0, text.find("\r\n\r\n") + 4) : text);
+  };
+  const std::string_view path = take_until(target, '?');
+  if (path != "/metrics") return send(look_up(monitor, path, target));
+  monitor.refresh_application([send, &monitor] {
+    send(response(kOk, "text/plain; version=0.0.4; charset=utf-8", prometheus_text(monitor)));
+  });
+}
+
+RequestServer::Reader request_reader(Monitor& monitor) {
+  return [&monitor, parser = std::make_unique<http::Parser>(http::Parser::Options{})](
+             Bytes bytes, const RequestServer::Answer& answer) {
+    const http::Parser::Event event = parser->next(bytes);
+    if (event == http::Parser::Event::kNeedMore) return false;
+    if (event == http::Parser::Event::kHead) {
+      respond(monitor, http::kMethods[parser->head().facts.method], parser->head().text, answer);
+    } else {
+      answer(refusal("400 Bad Request"));
+    }
+    return true;
+  };
+}
+
+std::string name_of(const io::Address& address) {
+  return address.ip_version() == 6 ? std::format("[{}]:{}", address.text(), address.port())
+                                   : std::format("{}:{}", address.text(), address.port());
+}
+
 }  // namespace
 
-// One request and its answer.
-class MetricsServer::Client final : io::Stream::Listener {
- public:
-  Client(MetricsServer& server, io::Loop& loop, Fd socket)
-      : server_(server),
-        stream_(loop, std::move(socket), io::FdStream::Kind::kSocket),
-        timeout_(loop, [this] { close(); }) {
-    stream_.set_listener(this);
-    stream_.set_reading(true);
-    timeout_.start(kClientTimeoutMs);
+Result<std::unique_ptr<RequestServer>> open_metrics_port(io::Loop& loop, const io::Address& address,
+                                                         Monitor& monitor) {
+  auto server =
+      RequestServer::open(loop, address, [&monitor](int) { return request_reader(monitor); });
+  if (!server) {
+    const Failure failure = io::system_error(server.error(), "listen", name_of(address));
+    return fail("", "--metrics: " + failure.error().message);
   }
-
- private:
-  void on_data(Bytes bytes) override {
-    if (answered_) return;
-    const http::Parser::Event event = parser_.next(bytes);
-    if (event == http::Parser::Event::kNeedMore) return;
-    answered_ = true;
-    const std::string_view method = http::kMethods[parser_.head().facts.method];
-    std::string answer = event == http::Parser::Event::kHead
-                             ? server_.respond(method, parser_.head().text)
-                             : refusal("400 Bad Request");
-    if (method == "HEAD") answer.resize(answer.find("\r\n\r\n") + 4);
-    if (stream_.write(as_bytes(answer)) < 0 || stream_.shutdown() < 0) close();
-  }
-  void on_end() override {
-    if (stream_.drained()) return close();
-    stream_.await_drain();
-  }
-  void on_read_error(int) override { close(); }
-  void on_drain(int) override { close(); }
-
-  void close() {
-    server_.clients_.remove_if([this](const Client& client) { return &client == this; });
-  }
-
-  MetricsServer& server_;
-  io::FdStream stream_;
-  io::Timer timeout_;
-  http::Parser parser_{{}};
-  bool answered_ = false;
-};
-
-MetricsServer::MetricsServer(io::Loop& loop, Fd socket, const LoopTable& table)
-    : table_(table), acceptor_(loop, std::move(socket), [this, &loop](Fd connection, int) {
-        if (!connection) return;
-        // The oldest gives way, so that silent clients cannot keep a probe out.
-        if (clients_.size() == kMostClients) clients_.pop_front();
-        clients_.emplace_back(*this, loop, std::move(connection));
-      }) {}
-
-MetricsServer::~MetricsServer() = default;
-
-Result<std::unique_ptr<MetricsServer>> MetricsServer::open(io::Loop& loop,
-                                                           const io::Address& address,
-                                                           const LoopTable& table) {
-  const auto name = [](const io::Address& where) {
-    return where.ip_version() == 6 ? std::format("[{}]:{}", where.text(), where.port())
-                                   : std::format("{}:{}", where.text(), where.port());
-  };
-  const auto refuse = [&](int status) {
-    return fail("",
-                "--metrics: " + io::system_error(status, "listen", name(address)).error().message);
-  };
-  const int fd = io::open_socket(address.ip_version(), false);
-  if (fd < 0) return refuse(fd);
-  std::unique_ptr<MetricsServer> server(new MetricsServer(loop, Fd(fd), table));
-  if (const int status = io::bind_socket(fd, address, {.reuse_address = true}))
-    return refuse(status);
-  if (const int status = server->acceptor_.listen(kMostClients * 2)) return refuse(status);
-  if (address.port() == 0) {
-    io::Address bound;
-    bound.fill([&](auto... room) { return getsockname(fd, room...); });
-    log("metrics are at http://" + name(bound) + "/");
-  }
-  return server;
-}
-
-void MetricsServer::record(const Stall& stall) {
-  const auto known = std::ranges::find_if(stalls_, [&](const Stall& each) {
-    return each.pid == stall.pid && each.began == stall.began;
-  });
-  if (known != stalls_.end()) {
-    *known = stall;
-    return;
-  }
-  if (stalls_.size() == kMostStalls) stalls_.pop_back();
-  stalls_.push_front(stall);
-}
-
-void MetricsServer::end_stalls(int pid) {
-  for (Stall& stall : stalls_) stall.ended |= stall.pid == pid;
-}
-
-std::string MetricsServer::respond(std::string_view method, std::string_view target) const {
-  constexpr std::string_view kOk = "200 OK";
-  const std::string_view path = target.substr(0, target.find('?'));
-  if (method != "GET" && method != "HEAD") return refusal("405 Method Not Allowed");
-  if (path == "/metrics") {
-    return response(kOk, "text/plain; version=0.0.4; charset=utf-8", prometheus_text(table_));
-  }
-  if (path == "/readyz" && !is_ready(table_)) return refusal("503 Service Unavailable");
-  if (path == "/readyz" || path == "/healthz") return response(kOk, kPlain, "ok\n");
-  if (path == "/status") return response(kOk, kPlain, status_table(table_, stalls_));
-  if (path == "/status.json")
-    return response(kOk, "application/json", status_json(table_, stalls_));
-  if (path == "/") return response(kOk, "text/html; charset=utf-8", kPage);
-  if (path == "/page.js") return response(kOk, "text/javascript; charset=utf-8", kPageScript);
-  return refusal("404 Not Found");
+  if (address.port() == 0) log("metrics are at http://" + name_of((*server)->address()) + "/");
+  monitor.start_sampling();
+  return *std::move(server);
 }
 
 }  // namespace gyre::serve

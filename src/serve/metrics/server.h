@@ -1,34 +1,12 @@
 #pragma once
 
-#include <list>
-
-#include "io/net/acceptor.h"
-#include "serve/metrics/report.h"
+#include "serve/metrics/monitor.h"
+#include "serve/request_server.h"
 
 namespace gyre::serve {
 
-// Answers on the --metrics port. It needs nothing but the LoopTable, so no loop can hold it up.
-class MetricsServer {
- public:
-  static Result<std::unique_ptr<MetricsServer>> open(io::Loop& loop, const io::Address& address,
-                                                     const LoopTable& table);
-  ~MetricsServer();
-
-  // Adds a stall, or brings it up to date.
-  void record(const Stall& stall);
-  // For a process that has ended.
-  void end_stalls(int pid);
-
- private:
-  class Client;
-
-  MetricsServer(io::Loop& loop, Fd socket, const LoopTable& table);
-  std::string respond(std::string_view method, std::string_view target) const;
-
-  const LoopTable& table_;
-  Stalls stalls_;
-  std::list<Client> clients_;  // The oldest first.
-  io::Acceptor acceptor_;
-};
+// Answers on the --metrics port, and starts the monitor's history for the page.
+Result<std::unique_ptr<RequestServer>> open_metrics_port(io::Loop& loop, const io::Address& address,
+                                                         Monitor& monitor);
 
 }  // namespace gyre::serve

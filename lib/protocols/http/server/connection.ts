@@ -397,7 +397,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     const next = response._last ? undefined : this.waiting?.shift();
     if (serving.active && this.reader !== 0) {
       this.anchorIfUsed();
-      responseSent(this.reader, !(next || response._last || this.draining));
+      responseSent(this.reader, response.statusCode | 0, !(next || response._last || this.draining));
     }
     if (next !== undefined) {
       const context = currentContext();

@@ -10,14 +10,15 @@ async function scrape(app) {
   const { content, headers } = await app.ask('/metrics');
   assert.match(headers['content-type'], /^text\/plain; version=0\.0\.4/);
   const samples = content.split('\n').filter((line) => line !== '' && !line.startsWith('# '));
-  for (const line of samples) assert.match(line, /^gyre_\w+(\{\w+="[^"]+"\})? [\d.e+-]+$/);
+  for (const line of samples) assert.match(line, /^gyre_\w+(\{\w+="[^"]+"(,\w+="[^"]+")*\})? [\d.e+-]+$/);
   return Object.fromEntries(samples.map((line) => line.split(' ')).map(([name, value]) => [name, Number(value)]));
 }
 
 for (const flags of [[], ['--loops=1']]) {
   test(`metrics and probes answer while the loop is blocked ${flags}`, async (t) => {
     const app = await App.start(t, flags);
-    assert.equal((await app.ask('/readyz')).status, 200);
+    // A loop takes its port just after it is told to serve.
+    await until(async () => (await app.ask('/readyz')).status === 200);
     const [blocker] = await app.connectMany(3);
     const blocking = blocker('/block?until=go');
     await app.said('blocked');

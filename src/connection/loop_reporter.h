@@ -1,0 +1,50 @@
+#pragma once
+
+#include "runtime/realm.h"
+#include "serve/loop/membership.h"
+#include "serve/loop/stack_sampler.h"
+
+namespace gyre::connection {
+
+// Gives a server's monitor what only the loop's own realm knows: CPU profiles, the stacks of long
+// callbacks, and the application's metrics. It lasts until the process ends.
+class LoopReporter {
+ public:
+  // On the realm's thread. `native_call` is for StackSampler::Hooks.
+  LoopReporter(runtime::Realm& realm, serve::Membership& membership,
+               std::function<std::string()> native_call);
+  LoopReporter(const LoopReporter&) = delete;
+
+  // From the sentinel, at every tick.
+  void observe(uint64_t beat, serve::Millis duration);
+
+  // `listener` is to call publish_metrics(), at once or later.
+  void on_metrics_wanted(runtime::CallbackOf<> listener) {
+    on_metrics_wanted_ = std::move(listener);
+  }
+  void publish_metrics(std::string_view text);
+
+ private:
+  using Reply = serve::Membership::Reply;
+
+  // These two are for any thread.
+  void on_question(std::string_view question, Reply reply);
+  // Runs `task`, which must not run JavaScript, on the realm's thread even if a script blocks it.
+  void interrupt(io::Task task);
+
+  void run_interruptions();
+  std::string start_profile(const std::string& name);
+  std::string stop_profile(const std::string& name);
+  void sample_stack();
+
+  runtime::Realm& realm_;
+  serve::Membership& membership_;
+  const std::shared_ptr<io::Mailbox> mailbox_;
+  runtime::CallbackOf<> on_metrics_wanted_;
+  std::atomic<bool> are_metrics_wanted_ = false;
+  Guarded<std::vector<io::Task>> interruptions_;
+  std::map<std::string, uint32_t> profiles_;  // The profiler's id for each of the supervisor's.
+  serve::StackSampler sampler_;
+};
+
+}  // namespace gyre::connection
