@@ -18,7 +18,7 @@ CXX_FILES = $(shell find src tests bench -name node_modules -prune -o -name .nex
 WITH_SERVERS := PATH="$(CURDIR)/$(TEST_ENV)/sbin:$(CURDIR)/$(TEST_ENV)/bin:$$PATH"
 
 .PHONY: build run package install clean lint format declarations
-.PHONY: test test-unit test-concurrency test-js test-asan test-tsan test-node test-ecosystem test-fuzz test-browser fuzzers fuzz siege soak
+.PHONY: test test-unit test-concurrency test-js test-asan test-tsan test-node test-ecosystem test-fuzz test-browser fuzzers fuzz siege soak test-mixed
 .PHONY: test-suites compare compare-parsers compare-behaviour
 .PHONY: bench bench-library bench-startup bench-load
 
@@ -92,6 +92,10 @@ compare-parsers: build
 
 soak: build
 	build/gyre tests/soak/soak.test.js
+
+# MIXED_SECONDS (600) is its length, and MIXED_SEED (1) picks the order of events.
+test-mixed: build $(TEST_ENV)/.installed
+	$(WITH_SERVERS) build/gyre tests/mixed/mixed.test.js
 
 # Needs chromium on PATH, or CHROMIUM set to its path.
 test-browser: build $(BROWSER_PACKAGES)
