@@ -147,9 +147,11 @@ sqlite::Result<std::pair<engine::Value, engine::Value>> run(Values values, v8::I
                                           GYRE_TRY(bind(statement, host, values));
                                           return statement.run();
                                         }));
-  // The change has been made, so an id that a number cannot hold must not become an error.
+  // The change has been made, so an id that a number cannot hold is no error. It becomes a BigInt.
   const auto number = [&](int64_t integer) -> engine::Value {
-    if (big_integers) return v8::BigInt::New(isolate, integer);
+    constexpr int64_t kUnsafe = int64_t{1} << 53;
+    if (big_integers || integer >= kUnsafe || integer <= -kUnsafe)
+      return v8::BigInt::New(isolate, integer);
     return v8::Number::New(isolate, static_cast<double>(integer));
   };
   return std::pair(number(changes.count), number(changes.last_row_id));

@@ -193,3 +193,11 @@ test('what is dropped is collected at any moment, and what is left open is close
   assert.equal(stdout + stderr, 'undefined\n');
   assert.deepEqual(fs.readdirSync(at()), ['left.db']);
 });
+
+test('an id that a number cannot hold is reported exactly', () => {
+  const database = new DatabaseSync(':memory:');
+  database.exec('CREATE TABLE items (id INTEGER PRIMARY KEY)');
+  const insert = database.prepare('INSERT INTO items VALUES (?)');
+  for (const id of [Number.MAX_SAFE_INTEGER, Number.MIN_SAFE_INTEGER, 2n ** 53n, -(2n ** 53n), 2n ** 62n + 1n])
+    assert.deepEqual(insert.run(id), { changes: 1, lastInsertRowid: id });
+});
