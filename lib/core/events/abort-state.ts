@@ -6,6 +6,7 @@ import * as native from '../../native/loop';
 import { DOMException } from '../errors/dom-exception';
 import { lazy } from '../library/lazy';
 import { type AsyncContext, captureContext, enterContext, withoutContext } from '../loop/context';
+import { execution } from '../loop/execution';
 import { nextTick, runTicks } from '../loop/ticks';
 import { setTimeout, Timeout } from '../loop/timers';
 import { Event, trusted } from './event';
@@ -133,7 +134,8 @@ function deadlineIn(delay: number): [Deadline] {
   if (start !== latestStart) latestDeadlines.clear();
   latestStart = start;
   let causes = latestDeadlines.get(delay) as [Deadline];
-  if (causes !== undefined && Timeout.isLastOfItsLength(causes[0].timer)) return causes;
+  // createHook() follows a context through the timer, so it needs one for each signal.
+  if (causes !== undefined && !execution.observer && Timeout.isLastOfItsLength(causes[0].timer)) return causes;
   withoutContext(() => {
     causes = [new Deadline(delay)];
   });
