@@ -3,13 +3,20 @@ import { type Items, QUOTA, storageOf } from './storage';
 class ItemsInMemory implements Items {
   readonly #values = new Map<string, string>();
   #characters = 0;
+  /** Kept until a key comes or goes, since programs walk through a storage with key(). */
+  #keys: string[] | undefined;
 
   get size(): number {
     return this.#values.size;
   }
 
-  keys(): string[] {
-    return [...this.#values.keys()];
+  keys(): readonly string[] {
+    this.#keys ??= [...this.#values.keys()];
+    return this.#keys;
+  }
+
+  keyAt(index: number): string | undefined {
+    return this.keys()[index];
   }
 
   get(key: string): string | undefined {
@@ -20,17 +27,19 @@ class ItemsInMemory implements Items {
     const characters = this.#characters - this.#lengthOf(key) + key.length + value.length;
     if (2 * characters > QUOTA) return false;
     this.#characters = characters;
+    if (!this.#values.has(key)) this.#keys = undefined;
     this.#values.set(key, value);
     return true;
   }
 
   delete(key: string): void {
     this.#characters -= this.#lengthOf(key);
-    this.#values.delete(key);
+    if (this.#values.delete(key)) this.#keys = undefined;
   }
 
   clear(): void {
     this.#characters = 0;
+    this.#keys = undefined;
     this.#values.clear();
   }
 

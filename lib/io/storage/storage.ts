@@ -1,6 +1,6 @@
 // The web's Storage. An instance is a Proxy, since its items are its properties too.
 
-import { exposeInterface } from '../../core/classes/web-interface';
+import { exposeInterface, type InspectOptions, kInspect, showFields } from '../../core/classes/web-interface';
 import { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_THIS, ERR_MISSING_ARGS } from '../../core/errors/common';
 import { QuotaExceededError } from '../../core/errors/dom-exception';
 
@@ -9,7 +9,8 @@ export const QUOTA = 10 * 1024 * 1024;
 
 export interface Items {
   readonly size: number;
-  keys(): string[];
+  keys(): readonly string[];
+  keyAt(index: number): string | undefined;
   get(key: string): string | undefined;
   /** False, with nothing changed, if the items would exceed the quota. */
   set(key: string, value: string): boolean;
@@ -44,7 +45,7 @@ export class Storage {
   }
 
   key(...args: [index: number]): string | null {
-    return itemsOf(this).keys()[Number(keyOf(args)) >>> 0] ?? null;
+    return itemsOf(this).keyAt(Number(keyOf(args)) >>> 0) ?? null;
   }
 
   getItem(...args: unknown[]): string | null {
@@ -62,6 +63,10 @@ export class Storage {
 
   clear(): void {
     itemsOf(this).clear();
+  }
+
+  [kInspect](depth: number, options: InspectOptions): string {
+    return showFields(this, { ...this }, depth, options);
   }
 }
 exposeInterface(Storage, 'Storage');
