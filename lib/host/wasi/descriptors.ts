@@ -24,6 +24,12 @@ export function describe(fd: number, flags: number, path?: string, preopenedAs?:
   return { fd, type, path, preopenedAs, flags, position: path && type === FileType.File ? 0 : undefined };
 }
 
+/** What follows `folder` in the absolute `path`, which must begin with it. */
+function partBelow(folder: string, path: string): string {
+  const prefix = join(folder, '/');
+  return `${path}/`.startsWith(prefix) ? path.slice(prefix.length) : fail('ENOTCAPABLE');
+}
+
 // A module that is dropped must not keep its files open.
 const abandoned = new FinalizationRegistry<(Descriptor | undefined)[]>((table) => {
   for (const descriptor of table) if (descriptor?.path) fs.closeSync(descriptor.fd);
@@ -80,8 +86,9 @@ export class Descriptors {
       }
       const target = fs.readlinkSync(next) as string;
       if (++links > MOST_LINKS) fail('ELOOP');
-      if (isAbsolute(target)) fail('ENOTCAPABLE');
-      names.push(...target.split('/').reverse());
+      if (isAbsolute(target)) path = root;
+      const rest = isAbsolute(target) ? partBelow(root, target) : target;
+      names.push(...rest.split('/').reverse());
     }
     return relative.endsWith('/') ? `${path}/` : path;
   }

@@ -50,3 +50,12 @@ test('start() returns the status that the module exits with', () => {
   assert.equal(wasi.start({ exports }), 7);
   assert.throws(() => wasi.start({ exports }), { code: 'ERR_WASI_ALREADY_STARTED' });
 });
+
+test('an absolute link is followed only within its folder', (t) => {
+  const root = fs.realpathSync(makeFolder(t, { 'inn/b': '', 'in/a/b': '' })('in'));
+  const links = { file: '/a/b', folder: '/a', top: '', back: '/../inn/b', sibling: 'n/b' };
+  for (const [name, rest] of Object.entries(links)) fs.symlinkSync(root + rest, `${root}/a/${name}`);
+  const { open } = start(root);
+  const results = ['file', 'folder/b', 'top/a/b', 'top/../inn/b', 'back', 'sibling'].map((path) => open(`a/${path}`));
+  assert.deepEqual(results, [0, 0, 0, ENOTCAPABLE, ENOTCAPABLE, ENOTCAPABLE]);
+});
