@@ -7,7 +7,7 @@ import { now } from '../loop/clock';
 import { defineInterface, kInspect, kInternal, PerformanceEntry, selectEntries } from './entry';
 import { eventLoopUtilization, nodeTiming } from './node-timing';
 import { entriesByName, entriesByType, isObserved } from './observer';
-import { hasRoom, recordFetch, setBufferSize, type TimingInfo } from './resource-timing';
+import { type BodyInfo, hasRoom, recordFetch, setBufferSize, type TimingInfo } from './resource-timing';
 import { keptEntries, timeline } from './timeline';
 import { timerify } from './timerify';
 import { clearEntries, mark, measure } from './user-timing';
@@ -85,12 +85,12 @@ function markResourceTiming(
   initiatorType: string,
   _global: unknown,
   cacheMode = '',
-  _bodyInfo: unknown = undefined,
+  body: BodyInfo | undefined = undefined,
   responseStatus = 0,
   deliveryType = '',
 ): PerformanceEntry {
   const onFull = () => performance.dispatchEvent(new Event('resourcetimingbufferfull'));
-  return recordFetch({ timing, url, initiatorType, cacheMode, responseStatus, deliveryType }, onFull);
+  return recordFetch({ timing, url, initiatorType, cacheMode, body, responseStatus, deliveryType }, onFull);
 }
 
 defineEventHandler(Performance.prototype, 'resourcetimingbufferfull');

@@ -9,11 +9,18 @@ import { timeline } from './timeline';
 /** The Fetch standard's "fetch timing info". */
 export type TimingInfo = Record<string, number> & { finalConnectionTimingInfo?: Record<string, unknown> };
 
+/** Its "response body info". */
+export interface BodyInfo {
+  contentType?: string;
+  contentEncoding?: string;
+}
+
 export interface Fetch {
   timing: TimingInfo;
   url: string;
   initiatorType: string;
   cacheMode: string;
+  body: BodyInfo | undefined;
   responseStatus: number;
   deliveryType: string;
 }
@@ -34,7 +41,9 @@ const ATTRIBUTES: Record<string, (fetch: Fetch) => unknown> = {
   connectEnd: ({ timing }) => timing.finalConnectionTimingInfo?.connectionEndTime,
   secureConnectionStart: ({ timing }) => timing.finalConnectionTimingInfo?.secureConnectionStartTime,
   requestStart: ({ timing }) => timing.finalNetworkRequestStartTime,
-  responseStart: ({ timing }) => timing.finalNetworkResponseStartTime,
+  finalResponseHeadersStart: ({ timing }) => timing.finalNetworkResponseStartTime,
+  firstInterimResponseStart: ({ timing }) => timing.firstInterimNetworkResponseStartTime ?? 0,
+  responseStart: ({ timing }) => timing.firstInterimNetworkResponseStartTime || timing.finalNetworkResponseStartTime,
   responseEnd: ({ timing }) => timing.endTime,
   transferSize({ timing, cacheMode }) {
     if (cacheMode === 'local') return 0;
@@ -44,6 +53,9 @@ const ATTRIBUTES: Record<string, (fetch: Fetch) => unknown> = {
   decodedBodySize: ({ timing }) => timing.decodedBodySize,
   deliveryType: (fetch) => fetch.deliveryType,
   responseStatus: (fetch) => fetch.responseStatus,
+  renderBlockingStatus: ({ timing }) => (timing.renderBlocking ? 'blocking' : 'non-blocking'),
+  contentType: ({ body }) => body?.contentType ?? '',
+  contentEncoding: ({ body }) => body?.contentEncoding ?? '',
 };
 
 export class PerformanceResourceTiming extends PerformanceEntry {
