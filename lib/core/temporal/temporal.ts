@@ -1,14 +1,26 @@
 // V8's library was built without Temporal, so it comes from temporal-polyfill.
 
-import { Temporal, Intl as TemporalIntl, toTemporalInstant } from 'temporal-polyfill/full/implementation';
 import { DateTimeFormat, givenOptions } from './hooks';
+
+/** The polyfill keeps the Intl.DateTimeFormat that it finds, so it must not find a stub that a test has put there. */
+function loadPolyfill() {
+  const current = Object.getOwnPropertyDescriptor(Intl, 'DateTimeFormat');
+  Reflect.defineProperty(Intl, 'DateTimeFormat', { value: DateTimeFormat, configurable: true });
+  try {
+    return require(import('temporal-polyfill/full/implementation'));
+  } finally {
+    if (current) Reflect.defineProperty(Intl, 'DateTimeFormat', current);
+    else Reflect.deleteProperty(Intl, 'DateTimeFormat');
+  }
+}
+
+const { Temporal, Intl: TemporalIntl, toTemporalInstant } = loadPolyfill();
 
 export { Temporal, toTemporalInstant };
 
 type Method = (this: object, ...values: unknown[]) => unknown;
 
 const { prototype } = DateTimeFormat;
-const { resolvedOptions } = prototype;
 const twins = new WeakMap<object, object>();
 
 function isTemporal(value: unknown): boolean {
@@ -20,7 +32,7 @@ function isTemporal(value: unknown): boolean {
 function callTwin(format: object, method: string, values: unknown[]): unknown {
   let twin = twins.get(format);
   if (!twin) {
-    const { locale, timeZone } = resolvedOptions.call(format);
+    const { locale, timeZone } = prototype.resolvedOptions.call(format);
     twin = new TemporalIntl.DateTimeFormat(locale, { ...givenOptions.get(format), timeZone });
     twins.set(format, twin);
   }

@@ -1,5 +1,6 @@
 const assert = require('node:assert/strict');
 const { test } = require('node:test');
+const { runScript } = require('../../support/script');
 
 // Made before Temporal has loaded.
 const byDefault = new Intl.DateTimeFormat('en-US', { timeZone: 'UTC' });
@@ -22,4 +23,20 @@ test("Intl's formatters take Temporal objects, and still take dates", () => {
   assert.match(byDefault.formatRange(date, date.add({ days: 1 })), /^2\/29\/2024\s–\s3\/1\/2024$/);
   assert.deepEqual([0, new Date(0)].map(byDefault.format), ['1/1/1970', '1/1/1970']);
   assert.ok(byDefault instanceof Intl.DateTimeFormat && byDefault.constructor === Intl.DateTimeFormat);
+});
+
+test("a stub that is in place at Temporal's first use does not stay with it", () => {
+  const { stdout, stderr } = runScript(() => {
+    const { DateTimeFormat } = Intl;
+    const { resolvedOptions } = DateTimeFormat.prototype;
+    const stub = () => ({ timeZone: 'Asia/Tokyo' });
+    Intl.DateTimeFormat = DateTimeFormat.prototype.resolvedOptions = stub;
+    const instant = Temporal.Instant.from('2024-07-01T00:00Z');
+    const stubStayed = Intl.DateTimeFormat === stub;
+    Intl.DateTimeFormat = DateTimeFormat;
+    DateTimeFormat.prototype.resolvedOptions = resolvedOptions;
+    const inLima = new DateTimeFormat('en-GB', { timeZone: 'America/Lima', timeStyle: 'short' });
+    console.log(`${stubStayed} ${instant.toZonedDateTimeISO('Europe/Paris').hour} ${inLima.format(instant)}`);
+  });
+  assert.equal(stdout + stderr, 'true 2 19:00\n');
 });
