@@ -17,7 +17,7 @@ import {
 type Callback = (error: unknown, result?: object) => void;
 
 interface Connection {
-  send(message: string): void;
+  send(message: string, method: string): void;
   close(): void;
 }
 
@@ -28,6 +28,55 @@ interface Message {
   error?: { code: number; message: string };
 }
 
+/** V8 sends these while it is using a script's record, which turning the debugger off would free. */
+const SCRIPT_EVENTS = new Set(['Debugger.scriptParsed', 'Debugger.scriptFailedToParse', 'Debugger.breakpointResolved']);
+
+class OwnThreadConnection implements Connection {
+  readonly #id: number;
+  #isOpen = true;
+  #scriptEventDepth = 0;
+  /** What waits for V8 to finish with a script, and all that was asked for after it. */
+  #held: (() => void)[] | undefined;
+
+  constructor(listener: (message: Message) => void) {
+    this.#id = native.connect((json) => {
+      if (!this.#isOpen) return;
+      const message: Message = JSON.parse(json);
+      const depth = this.#scriptEventDepth;
+      if (SCRIPT_EVENTS.has(message.method)) this.#scriptEventDepth++;
+      try {
+        listener(message);
+      } finally {
+        this.#scriptEventDepth = depth;
+      }
+    });
+  }
+
+  send(message: string, method: string): void {
+    this.#run(() => native.dispatch(this.#id, message), method === 'Debugger.disable');
+  }
+
+  close(): void {
+    this.#isOpen = false;
+    this.#run(() => native.disconnect(this.#id), true);
+  }
+
+  #run(step: () => void, endsDebugging: boolean): void {
+    if (this.#held) this.#held.push(step);
+    else if (endsDebugging && this.#scriptEventDepth > 0) this.#holdUntilNextTick(step);
+    else step();
+  }
+
+  #holdUntilNextTick(first: () => void): void {
+    const held = [first];
+    this.#held = held;
+    nextTick(() => {
+      for (const step of held) step();
+      this.#held = undefined;
+    });
+  }
+}
+
 export class Session extends EventEmitter {
   #connection: Connection | undefined;
   #lastId = 0;
@@ -35,15 +84,14 @@ export class Session extends EventEmitter {
 
   connect(): void {
     if (this.#connection) throw ERR_INSPECTOR_ALREADY_CONNECTED();
-    const id = native.connect((message) => this.#receive(message));
-    this.#connection = { send: (message) => native.dispatch(id, message), close: () => native.disconnect(id) };
+    this.#connection = new OwnThreadConnection((message) => this.#receive(message));
   }
 
   connectToMainThread(): void {
     if (thread.isMain) throw ERR_INSPECTOR_NOT_WORKER();
     if (this.#connection) throw ERR_INSPECTOR_ALREADY_CONNECTED();
     // A message arrives in the middle of whatever is running, and its listeners must not.
-    const id = native.connectToMain((message) => queueMicrotask(() => this.#receive(message)));
+    const id = native.connectToMain((json) => queueMicrotask(() => this.#receive(JSON.parse(json))));
     this.#connection = { send: (message) => native.dispatchToMain(id, message), close: () => close(id) };
   }
 
@@ -64,11 +112,10 @@ export class Session extends EventEmitter {
     const message = JSON.stringify({ id, method, params: params || undefined });
     if (!this.#connection) throw ERR_INSPECTOR_NOT_CONNECTED();
     if (callback) this.#callbacks.set(id, callback as Callback);
-    this.#connection.send(message);
+    this.#connection.send(message, method);
   }
 
-  #receive(json: string): void {
-    const message: Message = JSON.parse(json);
+  #receive(message: Message): void {
     try {
       if (message.id === undefined) {
         this.emit(message.method, message);

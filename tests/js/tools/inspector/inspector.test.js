@@ -3,6 +3,8 @@ const { once } = require('node:events');
 const inspector = require('node:inspector');
 const { Session } = require('node:inspector/promises');
 const { test } = require('node:test');
+const { setImmediate } = require('node:timers/promises');
+const { runInThisContext } = require('node:vm');
 const { Worker } = require('node:worker_threads');
 const { runScript } = require('../../support/script.js');
 
@@ -61,6 +63,24 @@ test('a session of the same thread sees a pause, and may disconnect in the middl
   session.post('Debugger.enable');
   new Function('const local = 7; debugger; debugger;')();
   assert.deepEqual(seen, [7]);
+});
+
+test('a session may stop debugging while it is told of a script', async (t) => {
+  const stops = [(session) => session.disconnect(), (session) => session.post('Debugger.disable')];
+  for (const event of ['Debugger.scriptParsed', 'Debugger.breakpointResolved']) {
+    for (const stop of stops) {
+      const session = connect(t, inspector.Session);
+      const seen = [];
+      session.post('Debugger.enable');
+      for (const lineNumber of [0, 1]) session.post('Debugger.setBreakpointByUrl', { url: 'two-lines', lineNumber });
+      session.once(event, () => stop(session));
+      assert.equal(runInThisContext(`Math.abs(1);\nMath.abs(-2); // ${event} ${stop}`, 'two-lines'), 2);
+      await setImmediate();
+      session.on('inspectorNotification', ({ method }) => seen.push(method));
+      runInThisContext('debugger');
+      assert.deepEqual(seen, []);
+    }
+  }
 });
 
 test('a command that is under way fails when its session ends, and so does one that does not exist', async (t) => {
