@@ -1,6 +1,7 @@
 // V8's counts, as NODE_V8_COVERAGE has them, and how those of several processes add up.
 
 import type { Payload } from '../../../host/modules/source-maps/source-map';
+import { type Line, linesIn } from './lines';
 
 export interface Range {
   startOffset: number;
@@ -55,11 +56,29 @@ function addRanges(first: Range[], second: Range[]): Range[] {
   });
 }
 
-/** The functions of one script. */
+const outerFunctionFirst = (a: FunctionCounts, b: FunctionCounts) => outerFirst(a.ranges[0], b.ranges[0]);
+
+/** By line number: the count of the innermost range that has the whole line. */
+function countLines(lines: Line[], functions: FunctionCounts[]): Map<number, number> {
+  const counts = new Map<number, number>();
+  for (const range of functions.toSorted(outerFunctionFirst).flatMap(({ ranges }) => ranges)) {
+    for (const { number, start, end } of linesIn(lines, range))
+      if (range.startOffset <= start && end <= range.endOffset) counts.set(number, range.count);
+  }
+  return counts;
+}
+
+/** The functions and lines of one script. */
 export class ScriptCounts {
   readonly #functions = new Map<string, FunctionCounts>();
+  readonly #lineCounts = new Map<number, number>();
+
+  constructor(readonly lines: Line[]) {}
 
   add(functions: FunctionCounts[]): void {
+    // Ranges of different processes may overlap in part, so a line's count cannot be read from their sum.
+    for (const [number, count] of countLines(this.lines, functions))
+      this.#lineCounts.set(number, (this.#lineCounts.get(number) ?? 0) + count);
     for (const added of functions) {
       const key = `${keyOf(added.ranges[0])} ${added.functionName}`;
       const known = this.#functions.get(key);
@@ -73,6 +92,17 @@ export class ScriptCounts {
 
   /** Each comes after those around it. */
   get functions(): FunctionCounts[] {
-    return [...this.#functions.values()].sort((a, b) => outerFirst(a.ranges[0], b.ranges[0]));
+    return [...this.#functions.values()].sort(outerFunctionFirst);
+  }
+
+  /** One for each line. */
+  get lineCounts(): number[] {
+    // A closing brace counts as its block does, even if every process left that block early.
+    const ofBlocks = countLines(this.lines, this.functions);
+    return this.lines.map(
+      // An empty line that no range reaches has nothing to miss.
+      ({ number, start, end, isBrace }) =>
+        (isBrace ? ofBlocks : this.#lineCounts).get(number) ?? (start === end ? 1 : 0),
+    );
   }
 }

@@ -9,6 +9,8 @@ export interface Line {
   /** Before its line break. */
   end: number;
   isIgnored: boolean;
+  /** It has nothing but the end of a block. */
+  isBrace: boolean;
 }
 
 const IGNORE_NEXT = /\/\* node:coverage ignore next (\d+ )?\*\//;
@@ -24,6 +26,7 @@ export function linesOf(source: string): Line[] {
       start,
       end: start + text.replace(/\r?\n$/, '').length,
       isIgnored: toIgnore > 0 || isDisabled,
+      isBrace: text.trim() === '}',
     };
     start += text.length;
     const ignoring = IGNORE_NEXT.exec(text);

@@ -35,18 +35,15 @@ function totalsOf(count: (kind: Kind) => [total: number, covered: number]): Tota
   return totals;
 }
 
-function summarizeFile(path: string, lines: Line[], counted: FunctionCounts[]): FileSummary {
-  // An empty line that no range reaches has nothing to miss.
-  const lineCounts = lines.map(({ start, end }): number => (start === end ? 1 : 0));
+function summarizeFile(path: string, script: ScriptCounts): FileSummary {
+  const { lines, lineCounts } = script;
   const functions: FileSummary['functions'] = [];
   const branches: FileSummary['branches'] = [];
   const covered = { Line: 0, Branch: 0, Function: 0 };
-  for (const [index, { functionName, isBlockCoverage, ranges }] of counted.entries()) {
+  for (const [index, { functionName, isBlockCoverage, ranges }] of script.functions.entries()) {
     for (const range of ranges) {
       const { count } = range;
       const touched = linesIn(lines, range);
-      for (const { number, start, end } of touched)
-        if (range.startOffset <= start && end <= range.endOffset) lineCounts[number - 1] = count;
       const line = touched[0].number;
       const isCovered = count > 0 || touched.every(({ isIgnored }) => isIgnored);
       if (isBlockCoverage && !range.isPlain) {
@@ -86,18 +83,16 @@ export class Tally {
       for (const [original, moved] of entry ? this.#toOriginals(url, functions, entry) : [[url, functions] as const]) {
         // By path, because a module may be imported under several queries.
         const path = pathOrUrl(original);
-        if (this.isWanted(path)) this.#scripts.getOrInsertComputed(path, () => new ScriptCounts()).add(moved);
+        // A loader's module may have no file.
+        const lines = this.isWanted(path) && this.#linesOf(path);
+        if (lines) this.#scripts.getOrInsertComputed(path, () => new ScriptCounts(lines)).add(moved);
       }
     }
   }
 
   summarize(): Pick<Summary, 'files' | 'totals'> {
     const files = [...this.#scripts]
-      .flatMap(([path, { functions }]) => {
-        // A loader's module may have no file.
-        const lines = this.#linesOf(path);
-        return lines ? summarizeFile(path, lines, functions) : [];
-      })
+      .map(([path, script]) => summarizeFile(path, script))
       .sort((a, b) => a.path.localeCompare(b.path));
     const sum = (key: keyof Totals) => files.reduce((total, file) => total + file[key], 0);
     return { files, totals: totalsOf((kind) => [sum(`total${kind}Count`), sum(`covered${kind}Count`)]) };

@@ -97,6 +97,29 @@ test('--test adds up its processes, leaves the tests out, and heeds thresholds',
   assert.deepEqual(fs.readdirSync(at('tmp')), ['.keep']);
 });
 
+test('a line that each process misses in another way is not covered', async (t) => {
+  const calling = (args) => `require('node:test')('t', () => require('./lib.js')(${args}));`;
+  const at = makeFolder(t, {
+    'lib.js': `module.exports = (a, b) => {
+      if (a) {
+        if (b) {
+          return 1;
+        }
+        return 2;
+      }
+      return 3;
+    };`,
+    'a.test.js': calling('true, true'),
+    'b.test.js': calling('false'),
+  });
+  const events = await run({ cwd: at(), coverage: true }).toArray();
+  const [{ lines }] = events.find(({ type }) => type === 'test:coverage').data.summary.files;
+  assert.deepEqual(
+    lines.map(({ count }) => count),
+    [2, 2, 1, 1, 1, 0, 1, 1, 2],
+  );
+});
+
 test('run() reports coverage, with globs', async (t) => {
   const at = makeFolder(t, PROJECT);
   const events = await run({ cwd: at(), coverage: true, coverageExcludeGlobs: ['a.*', 'src/**'] }).toArray();
