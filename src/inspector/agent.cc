@@ -2,16 +2,29 @@
 
 #include <v8-message.h>
 
+#include <csignal>
 #include <ranges>
 
 #include "engine/sealed_catch.h"
 #include "inspector/debuggee.h"
 #include "inspector/v8_text.h"
 #include "io/idle_time.h"
+#include "io/process/signals.h"
 #include "modules/url.h"
 #include "serve/loop/this_loop.h"
 
 namespace gyre::inspector {
+namespace {
+
+// A program that has ended runs no listeners, so the signals that it caught must end the process.
+void stop_catching_ending_signals() {
+  for (const int number : {SIGHUP, SIGINT, SIGQUIT, SIGTERM}) {
+    std::signal(number, SIG_DFL);
+    io::restore_default_action(number);
+  }
+}
+
+}  // namespace
 
 Agent::Agent(Debuggee& debuggee)
     : debuggee_(debuggee),
@@ -139,7 +152,10 @@ void Agent::wait_for_disconnect() {
   const auto delays_ending = [](const Session& session) {
     return session.delays_ending() && session.kind() != Peer::Kind::kSameThread;
   };
-  if (has_client()) std::fputs("Waiting for the debugger to disconnect...\n", stderr);
+  if (has_client()) {
+    if (debuggee_.target()->is_main()) stop_catching_ending_signals();
+    std::fputs("Waiting for the debugger to disconnect...\n", stderr);
+  }
   if (has_session(delays_ending)) {
     for (const auto& session : sessions()) session->announce_waiting_for_disconnect();
     hold_until([&] { return !has_session(delays_ending); });

@@ -112,6 +112,14 @@ describe('a debugger', { concurrency: 3 }, () => {
     assert.doesNotMatch(program.output, /ran on/);
   });
 
+  test('does not keep a signal from ending a program that has finished, even one that listened for it', async (t) => {
+    const program = startDebugged(t, {}, ['--inspect-wait=0', '-e', 'process.on("SIGINT", () => {})']);
+    await (await program.attach()).begin();
+    await program.printed(/Waiting for the debugger/);
+    program.child.kill('SIGINT');
+    assert.deepEqual(await program.ended, [null, 'SIGINT']);
+  });
+
   const workerFiles = {
     'app.js': `globalThis.worker = new (require('node:worker_threads').Worker)('./job.js', { name: 'job' }); ${STAY}`,
     'job.js': 'const answer = 42;\ndebugger;',
