@@ -1,5 +1,6 @@
 #include "inspector/server/handshake.h"
 
+#include <arpa/inet.h>
 #include <openssl/crypto.h>
 
 #include <format>
@@ -47,12 +48,22 @@ std::string_view only_field(const http::Head& request, std::string_view lower_na
   return found.value_or("");
 }
 
+// Linux takes 0.0.0.0 and :: to mean this machine, and browsers have let any page connect to them.
+bool is_wildcard(const std::string& ip) {
+  const std::string as_v6 = ip.contains(':') ? ip : "::ffff:" + ip;
+  in6_addr address{};
+  return inet_pton(AF_INET6, as_v6.c_str(), &address) == 1 &&
+         (IN6_IS_ADDR_UNSPECIFIED(&address) ||
+          (IN6_IS_ADDR_V4MAPPED(&address) && address.s6_addr32[3] == 0));
+}
+
 // A page can make a name of its own resolve to this machine, and then read what the server says.
 // It cannot do that with an address, nor with "localhost".
 bool is_safe_from_rebinding(std::string_view host) {
   Endpoint endpoint{.host = ""};
-  return endpoint.update(host) && (io::ip_version(endpoint.host) != 0 ||
-                                   http::equals_ignoring_case(endpoint.host, "localhost"));
+  if (!endpoint.update(host)) return false;
+  if (io::ip_version(endpoint.host) != 0) return !is_wildcard(endpoint.host);
+  return http::equals_ignoring_case(endpoint.host, "localhost");
 }
 
 bool names_target(std::string_view path, const Listing& listing) {
@@ -98,7 +109,7 @@ Answer answer_request(const http::Head& request, const Listing& listing) {
   const std::string_view host = only_field(request, "host");
   if (!is_safe_from_rebinding(host)) {
     return respond("400 Bad Request", "text/plain",
-                   "The Host header must be an IP address or localhost\r\n");
+                   "The Host header must be localhost or a specific IP address\r\n");
   }
   if (http::kMethods[request.facts.method] != "GET") return refuse_request();
   std::string_view path = std::string_view(request.text).substr(0, request.text.find('?'));

@@ -33,7 +33,14 @@ test('a Host that could be rebound learns nothing and gets no session', async (t
     assert.match(await ask(pathname, `Host: ${host}\r\n${UPGRADE}`), /^HTTP\/1.1 101/);
   }
   const hosts = ['example.com', 'localhost.example.com', '127.0.0.1.example.com', '127.1', '9229', '', '::1'];
-  for (const host of [...hosts, 'localhost:x', 'localhost\r\nHost: example.com']) {
+  for (const host of [
+    ...hosts,
+    '0.0.0.0:9229',
+    '[::]',
+    '[::ffff:0:0]',
+    'localhost:x',
+    'localhost\r\nHost: example.com',
+  ]) {
     for (const path of ['/json', '/json/version', pathname])
       assert.match(await ask(path, `Host: ${host}\r\n${UPGRADE}`), /^HTTP\/1.1 400/, host);
   }
