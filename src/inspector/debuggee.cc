@@ -8,6 +8,8 @@
 #include "inspector/roster.h"
 #include "inspector/server/server.h"
 #include "inspector/user_signal.h"
+#include "io/process/signals.h"
+#include "runtime/diagnostics/profile_files.h"
 #include "runtime/version.h"
 #include "serve/loop/this_loop.h"
 
@@ -178,6 +180,8 @@ void Debuggee::attend_from_loop() {
 
 void Debuggee::attend_until(const std::function<bool()>& is_over) {
   while (!realm_->stopping() && !is_over()) {
+    // A signal that waits for the profiles cannot interrupt a realm that is held here.
+    if (io::ending_signal_pending()) runtime::ProfileFiles::finish_all();
     if (!run_next_task()) target_->await_task();
   }
   target_->call_again();

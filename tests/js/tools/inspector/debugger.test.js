@@ -120,6 +120,15 @@ describe('a debugger', { concurrency: 3 }, () => {
     assert.deepEqual(await program.ended, [null, 'SIGINT']);
   });
 
+  test('does not cost a paused program its profile when a signal ends it', async (t) => {
+    const flags = ['--inspect-wait=0', '--cpu-prof', '--cpu-prof-name=profile.json'];
+    const program = startDebugged(t, {}, [...flags, '-e', 'debugger']);
+    await (await (await program.attach()).begin()).paused();
+    program.child.kill('SIGINT');
+    assert.deepEqual(await program.ended, [null, 'SIGINT']);
+    assert.equal(require(program.at('profile.json')).nodes[0].callFrame.functionName, '(root)');
+  });
+
   const workerFiles = {
     'app.js': `globalThis.worker = new (require('node:worker_threads').Worker)('./job.js', { name: 'job' }); ${STAY}`,
     'job.js': 'const answer = 42;\ndebugger;',
