@@ -4,7 +4,7 @@ import type { AnyFunction, Narrowed } from './common';
 
 /** What the compiler calls for `import * as x` and `import x`. `export *` is not provided for. */
 export type ImportHelper = (module: object) => object;
-export type ModuleFunction = (exports: object, require: (specifier: string) => unknown, module: { exports: object }, process: NodeJS.Process, importStar: ImportHelper, importDefault: ImportHelper, ...intrinsics: unknown[]) => void;
+export type ModuleFunction = (exports: object, require: (specifier: string) => unknown, module: { exports: object }, process: NodeJS.Process, importStar: ImportHelper, importDefault: ImportHelper, intrinsics: object) => void;
 export type EngineExtras = { getContinuationPreservedEmbedderData(): unknown; setContinuationPreservedEmbedderData(data: unknown): void };
 /** This binding, from which the loader gets the others. */
 export function self(): object;

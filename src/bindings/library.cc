@@ -37,7 +37,7 @@ constexpr engine::Export kExports[] = {
     engine::alias("ImportHelper: (module: object) => object"),
     engine::alias("ModuleFunction: (exports: object, require: (specifier: string) => unknown, "
                   "module: { exports: object }, process: NodeJS.Process, importStar: ImportHelper, "
-                  "importDefault: ImportHelper, ...intrinsics: unknown[]) => void"),
+                  "importDefault: ImportHelper, intrinsics: object) => void"),
     engine::alias("EngineExtras: { getContinuationPreservedEmbedderData(): unknown; "
                   "setContinuationPreservedEmbedderData(data: unknown): void }"),
     // This binding, from which the loader gets the others.

@@ -6,12 +6,26 @@
 #include <map>
 #include <sstream>
 
+#include "engine/library.h"
 #include "engine/platform.h"
 #include "engine/time_zones.h"
 #include "inspector/context_id.h"
 #include "runtime/snapshot.h"
 
 namespace {
+
+// Makes a module use the originals of the globals that it names. As parameters, all of them would
+// be listed in the snapshot once for each module. No line number changes.
+void bind_intrinsics(std::string& source) {
+  constexpr std::string_view kDirective = "\"use strict\";";
+  std::string names;
+  for (const std::string_view name : gyre::engine::library_intrinsics()) {
+    if (source.contains(name)) names += std::string(name) + ',';
+  }
+  if (names.empty()) return;
+  source.insert(source.starts_with(kDirective) ? kDirective.size() : 0,
+                "const{" + names + "}=__intrinsics;");
+}
 
 // By module id: the path within its folder, without ".js".
 std::map<std::string, std::string> read_sources(std::span<char*> folders) {
@@ -32,9 +46,12 @@ std::map<std::string, std::string> read_sources(std::span<char*> folders) {
 int main(int argc, char** argv) {
   gyre::engine::use_current_time_zones();
   gyre::engine::initialize();
-  const auto sources = read_sources(std::span(argv, argc).subspan(2));
+  auto sources = read_sources(std::span(argv, argc).subspan(2));
   gyre::engine::Image image;
-  for (const auto& [id, source] : sources) image.modules()[id].source = source;
+  for (auto& [id, source] : sources) {
+    if (id != "core/library/loader") bind_intrinsics(source);  // It is what collects them.
+    image.modules()[id].source = source;
+  }
 
   const auto serialized = gyre::runtime::complete_image(image, gyre::inspector::reserve_context_id);
   if (!serialized) {

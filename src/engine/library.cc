@@ -13,7 +13,7 @@ namespace gyre::engine {
 namespace {
 
 constexpr auto kModuleParameters = std::to_array<std::string_view>(
-    {"exports", "require", "module", "process", "__importStar", "__importDefault"});
+    {"exports", "require", "module", "process", "__importStar", "__importDefault", "__intrinsics"});
 
 // The globals that polyfills, promise libraries, fake clocks and DOM emulators replace.
 constexpr auto kIntrinsics = std::to_array<std::string_view>({"Date",        "FinalizationRegistry",
@@ -61,7 +61,6 @@ Result<v8::Local<v8::Function>> compile_library_module(v8::Isolate* isolate, std
   std::vector<v8::Local<v8::String>> parameters;
   for (const std::string_view name : kModuleParameters)
     parameters.push_back(new_name(isolate, name));
-  for (const std::string_view name : kIntrinsics) parameters.push_back(new_name(isolate, name));
   return checked(Compiler::CompileFunction(isolate->GetCurrentContext(), &source, parameters.size(),
                                            parameters.data(), 0, nullptr, options));
 }

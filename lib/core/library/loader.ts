@@ -2,8 +2,8 @@
 
 import { binding, compile, intrinsics, moduleIds } from '../../native/library';
 
-// Every other module has these as parameters, so its `Promise` or `Date` is the original whatever a script replaces.
-const originals = intrinsics().map((name) => Reflect.get(globalThis, name));
+// Every other module's `Promise` or `Date` comes from here, so it is the original whatever a script replaces.
+const originals = Object.fromEntries(intrinsics().map((name) => [name, Reflect.get(globalThis, name)]));
 
 const loaded = new globalThis.Map<string, { exports: object }>();
 
@@ -49,7 +49,7 @@ export function load(id: string): object {
       id,
       RUN_AT_START.some((start) => id.startsWith(start)),
     );
-    body.call(module.exports, module.exports, require, module, processObject, asItIs, asItIs, ...originals);
+    body.call(module.exports, module.exports, require, module, processObject, asItIs, asItIs, originals);
   } catch (error) {
     loaded.delete(id);
     throw error;

@@ -173,6 +173,6 @@ export class BlockList {
 }
 allowProxies(BlockList);
 
-export function checkBlockList(value: unknown, name: string): asserts value is BlockList {
+export function checkBlockList(value: unknown, name: string): void {
   if (!BlockList.isBlockList(value)) throw ERR_INVALID_ARG_TYPE(name, 'net.BlockList', value);
 }

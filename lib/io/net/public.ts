@@ -1,7 +1,7 @@
 // The object that scripts get as node:net. HTTP/2 connects through it, because programs replace `connect`.
 
+import { defineLazyClasses } from '../../core/library/lazy';
 import { markedEndpoint } from './address';
-import { BlockList } from './block-list';
 import { BoundSocket } from './bound-socket';
 import { connect } from './connect';
 import * as defaults from './defaults';
@@ -16,7 +16,6 @@ function createServer(...args: ConstructorParameters<typeof Server>): Server {
 
 export const net = {
   _normalizeArgs: markedEndpoint,
-  BlockList,
   SocketAddress,
   BoundSocket,
   connect,
@@ -33,3 +32,4 @@ export const net = {
   getDefaultAutoSelectFamilyAttemptTimeout: defaults.getDefaultAutoSelectFamilyAttemptTimeout,
   setDefaultAutoSelectFamilyAttemptTimeout: defaults.setDefaultAutoSelectFamilyAttemptTimeout,
 };
+defineLazyClasses(net, () => require(import('./block-list')), ['BlockList']);

@@ -12,7 +12,6 @@ import { descriptor } from '../../native/stream';
 import { getDefaultHighWaterMark } from '../../streams/node/defaults';
 import { type AddressInfo, readEndpoint, toAddressInfo } from './address';
 import type { BindRequest } from './bind';
-import { checkBlockList } from './block-list';
 import type { AddressFilter } from './dialer';
 import { type DrainableConnection, type DrainableSession, kConnections, type kDrainable, kSessions } from './drain';
 import { ERR_SERVER_ALREADY_LISTEN, ERR_SERVER_NOT_RUNNING, listenError } from './errors';
@@ -265,7 +264,7 @@ export const Server = callableClass(function Server(
   const { keepAliveInitialDelay = 0, highWaterMark = -1, blockList } = options;
   checkNumber(keepAliveInitialDelay, 'options.keepAliveInitialDelay');
   checkNumber(highWaterMark, 'options.highWaterMark');
-  if (blockList) checkBlockList(blockList, 'options.blockList');
+  if (blockList) require(import('./block-list')).checkBlockList(blockList, 'options.blockList');
 
   EventEmitter.call(this);
   this._handle = null;

@@ -26,7 +26,6 @@ import { countOutsideWrite } from '../../streams/node/outside-write';
 import type { BufferedWrite } from '../../streams/node/types';
 import { ignore } from '../../streams/node/writing';
 import { type AddressInfo, readEndpoint, toAddressInfo } from './address';
-import { checkBlockList } from './block-list';
 import { BoundSocket, takeDescriptor } from './bound-socket';
 import type { Attachments } from './descriptors';
 import type { AddressFilter, Dialer, DialOptions } from './dialer';
@@ -698,7 +697,7 @@ function checkOptions(options: SocketOptions): void {
   if (options.keepAliveInitialDelay !== undefined)
     checkNumber(options.keepAliveInitialDelay, 'options.keepAliveInitialDelay');
   if (options.typeOfService !== undefined) checkInt32(options.typeOfService, 'options.typeOfService', 0, 255);
-  if (options.blockList) checkBlockList(options.blockList, 'options.blockList');
+  if (options.blockList) require(import('./block-list')).checkBlockList(options.blockList, 'options.blockList');
 }
 
 export type Socket = SocketMembers;
