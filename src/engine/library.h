@@ -14,7 +14,7 @@ namespace gyre::engine {
 Result<v8::Local<v8::Function>> compile_library_module(v8::Isolate* isolate, std::string_view id,
                                                        bool eagerly = false);
 
-// The globals that each module has as parameters, after its first six.
+// The globals of which each module sees the original, whatever a script replaces.
 std::vector<std::string_view> library_intrinsics();
 
 }  // namespace gyre::engine

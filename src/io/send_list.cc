@@ -1,14 +1,11 @@
 #include "io/send_list.h"
 
-#include <netinet/in.h>
-#include <netinet/tcp.h>
 #include <sched.h>
 #include <sys/socket.h>
 #include <sys/timerfd.h>
 
 #include <array>
 #include <atomic>
-#include <bit>
 #include <cerrno>
 #include <mutex>
 #include <optional>
@@ -22,8 +19,8 @@ namespace {
 
 constexpr size_t kLeastReady = 4;
 // How long a write waits, at most, while the loop is getting on, and while a callback blocks.
-constexpr std::chrono::milliseconds kLongestRun{1};
-constexpr std::chrono::milliseconds kCourierDelay{4};
+constexpr std::chrono::microseconds kLongestRun{250};
+constexpr std::chrono::milliseconds kCourierDelay{2};
 
 // One stream's place in a run. It is its own lock, and not a mutex, for signal handlers' sake.
 class Entry {
@@ -35,46 +32,33 @@ class Entry {
   void unlock() { locked_.clear(std::memory_order_release); }
 
   // Does nothing the second time. Returns `result`.
-  ssize_t send_once(int flags) {
-    if (!result && !bytes.empty()) {
-      flags |= MSG_DONTWAIT | MSG_NOSIGNAL;
-      const ssize_t count = ::send(fd, bytes.data(), bytes.size(), flags);
+  ssize_t send_once() {
+    if (fd < 0) return 0;
+    if (!result) {
+      const ssize_t count = ::send(fd, bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
       result = count >= 0 ? count : errno == EAGAIN ? 0 : -errno;
-      if (count > 0) is_corked = (flags & MSG_MORE) != 0;
     }
-    return result.value_or(0);
-  }
-
-  // Puts all of the bytes on their way. Returns `result`.
-  ssize_t deliver() {
-    const ssize_t sent = send_once(0);
-    if (std::exchange(is_corked, false)) {
-      constexpr int kOff = 0;
-      // This also ends the wait that MSG_MORE began. A Unix socket knows neither, and refuses it.
-      setsockopt(fd, IPPROTO_TCP, TCP_CORK, &kOff, sizeof kOff);
-    }
-    return sent;
+    return *result;
   }
 
   Stream* stream = nullptr;       // Only the loop's thread uses it.
   int fd = -1;                    // -1 while the entry is free.
-  Bytes bytes;                    // The stream's whole queue, while it is held.
+  Bytes bytes;                    // The stream's whole queue.
   std::optional<ssize_t> result;  // How much the kernel took, or a negative errno.
-  bool is_corked = false;         // The kernel keeps bytes until it is told to send them.
 
  private:
   std::atomic_flag locked_;
 };
 
-constinit std::array<Entry, 64> entries;  // As many as `held_places_` has bits.
+constinit std::array<Entry, 16> entries;
 
 // Says whether the kernel has all that was held for `fd`. Skips an entry that stays locked.
-bool deliver_all(int fd, uint64_t most_tries) {
+bool send_all(int fd, uint64_t most_tries) {
   bool is_sent = true;
   for (Entry& entry : entries) {
     std::unique_lock lock(entry, std::defer_lock);
     for (uint64_t tries = 0; tries < most_tries && !lock.try_lock(); tries++) sched_yield();
-    if (lock && std::cmp_not_equal(entry.deliver(), entry.bytes.size()) && entry.fd == fd)
+    if (lock && std::cmp_not_equal(entry.send_once(), entry.bytes.size()) && entry.fd == fd)
       is_sent = false;
   }
   return is_sent;
@@ -89,10 +73,10 @@ SendList::~SendList() {
 void SendList::send_held() {
   // A signal handler may have interrupted the holder of a lock, so it cannot wait for ever.
   constexpr uint64_t kMostTries = 1000;
-  deliver_all(-1, kMostTries);
+  send_all(-1, kMostTries);
 }
 
-bool SendList::send_held_for(int fd) { return deliver_all(fd, UINT64_MAX); }
+bool SendList::send_held_for(int fd) { return send_all(fd, UINT64_MAX); }
 
 void SendList::begin_turn(size_t ready) {
   holding_ = enabled_ && ready >= kLeastReady && (courier_.joinable() || start_courier());
@@ -117,7 +101,7 @@ void SendList::after_event() {
 }
 
 bool SendList::hold(Stream& stream, int fd, std::span<const SharedBytes> chunks) {
-  if (!stream.place_in_run_ && count_ == entries.size()) send_run();
+  if (!stream.held() && count_ == entries.size()) send_run();
   const size_t place = stream.place_in_run_.value_or(count_);
   {
     Entry& entry = entries.at(place);
@@ -128,8 +112,6 @@ bool SendList::hold(Stream& stream, int fd, std::span<const SharedBytes> chunks)
     entry.stream = &stream;
   }
   if (!std::exchange(stream.place_in_run_, place)) count_++;
-  held_places_ |= uint64_t{1} << place;
-  stream.is_held_ = true;
 
   // A loop that gets on keeps putting the alarm off, so the courier sleeps through.
   if (const Clock::time_point now = Clock::now(); alarm_due_ - now < 2 * kLongestRun) {
@@ -139,33 +121,15 @@ bool SendList::hold(Stream& stream, int fd, std::span<const SharedBytes> chunks)
   return true;
 }
 
-void SendList::hand_to_kernel() {
-  for (; held_places_ != 0; held_places_ &= held_places_ - 1) {
-    Entry& entry = entries.at(std::countr_zero(held_places_));
-    std::unique_lock lock(entry);
-    const ssize_t result = entry.send_once(MSG_MORE);
-    if (std::cmp_not_equal(result, entry.bytes.size())) {  // The socket is full, or has failed.
-      lock.unlock();
-      return send_run();
-    }
-    entry.stream->finish_held(result);
-    entry.bytes = {};
-    entry.result.reset();
-  }
-}
-
 void SendList::send_run() {
-  held_places_ = 0;
   for (Entry& entry : std::span(entries).first(std::exchange(count_, 0))) {
     std::unique_lock lock(entry);
-    const ssize_t result = entry.deliver();
+    const ssize_t result = entry.send_once();
     // Unlocked, since the stream may wait at its gate for a thread that is in send_held_for().
     lock.unlock();
-    entry.stream->place_in_run_.reset();
-    if (entry.stream->held()) entry.stream->finish_held(result);
+    entry.stream->finish_held(result);
     lock.lock();
     entry.fd = -1;
-    entry.bytes = {};
     entry.result.reset();
   }
 }
@@ -178,7 +142,7 @@ bool SendList::start_courier() {
       while (!stop.stop_requested()) {
         uint64_t rings = 0;
         std::ignore = read(alarm_.get(), &rings, sizeof rings);
-        deliver_all(-1, UINT64_MAX);
+        send_all(-1, UINT64_MAX);
       }
     });
   } catch (const std::system_error&) {

@@ -16,9 +16,8 @@ class Stream;
 // receiver once a write.
 //
 // Held bytes stay in their stream's queue, and count as sent only once the kernel has them. Whoever
-// wants to know hands them to the kernel, which then keeps them for the run. Any other write, or a
-// close, sends the run first. If a callback blocks, a courier thread sends it. Only one loop of a
-// process holds writes.
+// wants to know flushes the list first, and so does any other write or close. If a callback blocks,
+// a courier thread sends the run. Only one loop of a process holds writes.
 class SendList {
  public:
   static constexpr size_t kMostBytes = size_t{16} * 1024;  // For each stream.
@@ -40,8 +39,6 @@ class SendList {
   bool holding() const { return holding_; }
   // Adds `chunks` to the stream's queue, unless it returns false.
   bool hold(Stream& stream, int fd, std::span<const SharedBytes> chunks);
-  // Gives the kernel what is held, but lets it wait with the packets until the run ends.
-  void hand_to_kernel();
   void flush() {
     if (count_ > 0) send_run();
   }
@@ -56,7 +53,6 @@ class SendList {
   bool enabled_ = false;
   bool holding_ = false;
   size_t count_ = 0;
-  uint64_t held_places_ = 0;  // A bit for each stream of the run whose bytes are still its own.
   Clock::time_point run_began_;
   Clock::time_point alarm_due_;
   Fd alarm_;

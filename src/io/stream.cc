@@ -40,7 +40,7 @@ bool Stream::hold(std::span<const SharedBytes> chunks, size_t size) {
 }
 
 void Stream::finish_held(ssize_t result) {
-  is_held_ = false;
+  place_in_run_.reset();
   if (result < 0) {
     fail_writes(result);
   } else {
@@ -64,7 +64,7 @@ int Stream::shutdown() {
 }
 
 int Stream::confirm() {
-  if (held()) loop_.send_list().hand_to_kernel();
+  leave_run();
   return write_status_;
 }
 

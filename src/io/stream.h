@@ -63,8 +63,8 @@ class Stream {
   void cork(std::span<const SharedBytes> chunks);
   // Ends the writing side once the queue is empty.
   int shutdown();
-  // Gives the kernel what is held for a run. If this returns 0 and the stream is then drained(),
-  // the kernel has every byte: ask before telling anybody so.
+  // Sends what is held for a run. If this returns 0 and the stream is then drained(), the kernel
+  // has every byte: ask before telling anybody so.
   virtual int confirm();
   // Asks for one on_drain(). Only for a stream that is not drained().
   void await_drain() { drain_awaited_ = true; }
@@ -98,7 +98,7 @@ class Stream {
   int flush();
   // A subclass calls this before it reads from, lends or closes its socket.
   void leave_run() {
-    if (place_in_run_) loop_.send_list().flush();
+    if (held()) loop_.send_list().flush();
   }
   // 0, or the negative errno of the first write that failed.
   int write_status() const { return write_status_; }
@@ -114,7 +114,7 @@ class Stream {
 
  private:
   friend SendList;
-  bool held() const { return is_held_; }
+  bool held() const { return place_in_run_.has_value(); }
   bool hold(std::span<const SharedBytes> chunks, size_t size);
   // `result` is how much of the queue the run has sent, or a negative errno.
   void finish_held(ssize_t result);
@@ -129,7 +129,6 @@ class Stream {
   int write_status_ = 0;  // The first failure stands for every later write.
   bool blocked_ = false;  // transmit() came up short, and on_writable() is still to come.
   std::optional<uint8_t> place_in_run_;
-  bool is_held_ = false;  // Its queue waits for the run. It keeps its place while the kernel does.
   bool shutdown_pending_ = false;
   bool drain_awaited_ = false;
 };

@@ -1,16 +1,10 @@
 #include "io/send_list.h"
 
 #include <gtest/gtest.h>
-#include <linux/sockios.h>
-#include <netinet/in.h>
-#include <netinet/tcp.h>
 #include <poll.h>
-#include <sys/ioctl.h>
 #include <sys/socket.h>
 
 #include <array>
-#include <functional>
-#include <list>
 #include <string>
 #include <vector>
 
@@ -19,33 +13,14 @@
 namespace gyre::io {
 namespace {
 
-using Ends = std::array<int, 2>;
-
-Ends unix_ends() {
-  Ends ends{};
-  GYRE_CHECK(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends.data()) == 0);
-  return ends;
-}
-
-Ends tcp_ends() {
-  const Fd listener(socket(AF_INET, SOCK_STREAM, 0));
-  sockaddr_in loopback{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-  auto* address = reinterpret_cast<sockaddr*>(&loopback);
-  socklen_t size = sizeof loopback;
-  const int client = socket(AF_INET, SOCK_STREAM, 0);
-  GYRE_CHECK(bind(listener.get(), address, size) == 0 && listen(listener.get(), 1) == 0);
-  GYRE_CHECK(getsockname(listener.get(), address, &size) == 0);
-  GYRE_CHECK(connect(client, address, size) == 0);
-  const int server = accept4(listener.get(), nullptr, nullptr, SOCK_NONBLOCK);
-  constexpr int kOn = 1;
-  GYRE_CHECK(setsockopt(client, IPPROTO_TCP, TCP_NODELAY, &kOn, sizeof kOn) == 0);
-  return {client, server};
-}
-
 // A stream, and the other end of its socket.
 class Pair final : public Stream::Listener {
  public:
-  explicit Pair(Loop& loop, Ends ends = unix_ends()) : fd(ends[0]), peer(ends[1]) {
+  explicit Pair(Loop& loop) {
+    std::array<int, 2> ends{};
+    GYRE_CHECK(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends.data()) == 0);
+    fd = ends[0];
+    peer = Fd(ends[1]);
     stream.emplace(loop, Fd(fd), FdStream::Kind::kConnection);
     stream->set_listener(this);
   }
@@ -56,13 +31,6 @@ class Pair final : public Stream::Listener {
     for (ssize_t count = 0; (count = read(peer.get(), room.data(), room.size())) > 0;)
       all.append(room.data(), count);
     return all;
-  }
-
-  // How much the kernel has taken and not yet sent.
-  int unsent() const {
-    int count = 0;
-    GYRE_CHECK(ioctl(fd, SIOCOUTQNSD, &count) == 0);
-    return count;
   }
 
   int fd;
@@ -95,51 +63,6 @@ TEST_F(HeldWrites, HeldBytesAreNotCountedAsSentUntilTheyAreConfirmed) {
   EXPECT_EQ(pair.stream->confirm(), 0);
   EXPECT_EQ(pair.stream->bytes_sent(), 3);
   EXPECT_EQ(pair.receive(), "one");
-}
-
-TEST_F(HeldWrites, WhateverEndsARunSendsWhatTheKernelWasToldToKeep) {
-  const std::vector<std::function<void(Pair&)>> endings{
-      [&](Pair&) { list.end_turn(); },
-      [](Pair&) { SendList::send_held(); },
-      [](Pair& tcp) { EXPECT_TRUE(SendList::send_held_for(tcp.fd)); },
-      [](Pair& tcp) { tcp.stream->fd(); },
-      [&](Pair&) { pair.stream->write(as_bytes(std::string(SendList::kMostBytes + 1, '.'))); },
-      [](Pair& tcp) { tcp.stream->cork({}); },
-  };
-  for (const auto& end : endings) {
-    Pair tcp(*loop, tcp_ends());
-    list.begin_turn(16);
-    for (const char* word : {"one", "two"}) {
-      tcp.stream->write(as_bytes(word));
-      EXPECT_EQ(tcp.stream->confirm(), 0);
-    }
-    EXPECT_EQ(tcp.stream->bytes_sent(), 6);
-    EXPECT_EQ(tcp.stream->queued(), 0);
-    end(tcp);
-    EXPECT_EQ(tcp.unsent(), 0);
-  }
-}
-
-TEST_F(HeldWrites, ConfirmedAndHeldBytesOfManySocketsArriveInOrder) {
-  std::list<Pair> pairs;
-  while (pairs.size() < 100) pairs.emplace_back(*loop, tcp_ends());
-  for (int round = 0; round < 4; round++) {
-    int turn = round;
-    for (Pair& tcp : pairs) {
-      for (const char* half : {"<", ">"}) {
-        tcp.stream->write(as_bytes(std::to_string(round) + half));
-        if (turn++ % 3 == 0) tcp.stream->confirm();
-      }
-    }
-  }
-  list.end_turn();
-  for (Pair& tcp : pairs) {
-    EXPECT_EQ(tcp.unsent(), 0);
-    EXPECT_EQ(tcp.stream->shutdown(), 0);
-    pollfd waited{.fd = tcp.peer.get(), .events = POLLRDHUP};
-    ASSERT_EQ(poll(&waited, 1, -1), 1);
-    EXPECT_EQ(tcp.receive(), "0<0>1<1>2<2>3<3>");
-  }
 }
 
 TEST_F(HeldWrites, AQuietLoopHoldsNothing) {
