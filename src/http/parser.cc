@@ -25,6 +25,12 @@ void recycle(std::string& text) {
   if (text.capacity() > kMostKept) text.shrink_to_fit();
 }
 
+// Old servers put spaces after a chunk's size.
+std::string_view without_padding(std::string_view line, const Parser::Options& options) {
+  if (options.strictness != Strictness::kInsecure || options.is_request) return line;
+  return line.substr(0, line.find_last_not_of(" \t") + 1);
+}
+
 }  // namespace
 
 Parser::Parser(Options options) : options_(options) {
@@ -143,8 +149,8 @@ Check Parser::check_line_start(std::string_view start, size_t& bad_offset) const
     // What is no chunk at all may never bring the end of a line.
     const std::string_view digits = start.substr(0, kMaxChunkDigits);
     uint64_t size = 0;
-    if (const Check fault = parse_chunk_line(digits.substr(0, digits.find(';')), size))
-      return fault;
+    const std::string_view line = without_padding(digits.substr(0, digits.find(';')), options_);
+    if (const Check fault = parse_chunk_line(line, size)) return fault;
     if (start.size() <= kMaxChunkLine) return {};
     return Fault{"HPE_CHUNK_EXTENSIONS_OVERFLOW", "Chunk extensions overflow"};
   }
@@ -169,10 +175,7 @@ Parser::Event Parser::on_line(std::string_view line) {
       state_ = State::kFields;
       break;
     case State::kChunkLine:
-      // Old servers pad the size.
-      if (options_.strictness == Strictness::kInsecure && !options_.is_request)
-        line = line.substr(0, line.find_last_not_of(" \t") + 1);
-      fault = parse_chunk_line(line, message_->body_left);
+      fault = parse_chunk_line(without_padding(line, options_), message_->body_left);
       state_ = message_->body_left > 0 ? State::kChunk : State::kTrailers;
       message_->head_size = 0;
       recycle(message_->head.fields);
