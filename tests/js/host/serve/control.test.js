@@ -59,7 +59,8 @@ describe('--control', { concurrency: 3 }, () => {
   });
 
   test('profile records an idle loop and a blocked one, and reports one that ends', async (t) => {
-    const app = await App.start(t, ['--loops=1']);
+    // V8 charges a function that it inlined before the profile began to its caller.
+    const app = await App.start(t, ['--loops=1', '--no-turbo-inlining', '--no-maglev-inlining']);
     const idle = await control(app, 'profile', '0', '0.1');
     const [, file] = /\(idle\)[\s\S]*\nWrote (loop-0\.\d+\.cpuprofile)\n$/.exec(idle.stdout);
     assert(JSON.parse(fs.readFileSync(app.at(file))).samples.length > 0);
