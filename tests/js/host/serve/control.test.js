@@ -44,7 +44,8 @@ describe('--control', { concurrency: 3 }, () => {
     assert.equal((await control(app, 'restart', '0')).stdout, 'Restarted loop 0.\n');
     const after = JSON.parse((await control(app, 'status', '--json')).stdout).loops.map(({ pid }) => pid);
     assert.deepEqual([after.length, after[0] === before[0], after[1] === before[1]], [2, false, true]);
-    await until(async () => (await app.get('/')).pid === after[1]);
+    // The new loop gets either the traffic's connections or, as the one with fewer, a new one.
+    await until(async () => (await app.get('/')) && (await app.loops())[1].requests > 0);
 
     const counted = (await scrape(app)).gyre_request_duration_seconds_count;
     assert.equal((await control(app, 'scale', '1')).status, 0);
@@ -74,7 +75,7 @@ describe('--control', { concurrency: 3 }, () => {
 
     const threads = () => fs.readdirSync(`/proc/${pid}/task`).length;
     const before = threads();
-    const cut = control(app, 'profile', '0', '60');
+    const cut = control(app, 'profile', '0', '3');
     await until(() => threads() > before);
     process.kill(pid, 'SIGKILL');
     assert.match((await cut).stderr, /the loop ended before its profile did/);
