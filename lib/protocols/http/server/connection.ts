@@ -84,6 +84,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
   private isMovable = false;
   /** For lookForStored(). */
   private knownKeys = 0;
+  private sweepsSinceResponse = 0;
   /** The server is closing, so this ends with the responses that it owes. */
   private draining = false;
   /** Responses tell the client to close. */
@@ -397,6 +398,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     const next = response._last ? undefined : this.waiting?.shift();
     if (serving.active && this.reader !== 0) {
       this.anchorIfUsed();
+      this.sweepsSinceResponse = 0;
       responseSent(this.reader, response.statusCode | 0, !(next || response._last || this.draining));
     }
     if (next !== undefined) {
@@ -448,6 +450,14 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     // Longer than the client was told, so that it gives up first.
     const timeout = keepAliveTimeout + (keepAliveTimeoutBuffer >= 0 ? keepAliveTimeoutBuffer : 1000);
     this.server[kState].idleSweeper.count(this, timeout, waited);
+  }
+
+  /** A login may be stored well after its response. Ever rarer looks keep many idle connections cheap. */
+  onSweep(): void {
+    if (!this.isMovable) return;
+    const sweeps = ++this.sweepsSinceResponse;
+    const isPowerOfTwo = (sweeps & (sweeps - 1)) === 0;
+    if (isPowerOfTwo) this.anchorIfUsed();
   }
 
   onIdleTimeout(): void {

@@ -11,6 +11,8 @@ const PERIODS_IN_A_TIMEOUT = 16;
 export interface Sweepable {
   /** Milliseconds until it has been idle for too long, or 0 if it is not counting. */
   idleTimeLeft: number;
+  /** Called at each sweep before that. */
+  onSweep(): void;
   onIdleTimeout(): void;
 }
 
@@ -44,6 +46,7 @@ export class IdleSweeper {
       isCounting = true;
       connection.idleTimeLeft = Math.max(connection.idleTimeLeft - period, 0);
       if (connection.idleTimeLeft === 0) connection.onIdleTimeout();
+      else connection.onSweep();
     }
     if (isCounting) return;
     timer?.close();

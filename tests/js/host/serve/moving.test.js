@@ -57,6 +57,23 @@ describe('moving', { concurrency: true }, () => {
     });
   }
 
+  test('a login that is stored some time after its response keeps the connection too', async (t) => {
+    const source = `${ROUTES} serveHttp((request, response) => {
+      route(request, response);
+      const { socket } = request;
+      // The wait after the login is for the first look at idle connections, which is at most 500 ms away.
+      if (request.url === "/login") setImmediate(() => ((socket.user = "ann"), setTimeout(say, 550, "stored", socket.remotePort)));
+    }, { keepAliveTimeout: 60000 })`;
+    const app = supervise(t, ['--loops=2'], source);
+    const [blocking, user] = await twoOnOneLoop(app, '/login');
+    await until(() => app.events('stored').some(({ value }) => value === user.socket.localPort));
+    await block(app, blocking);
+    const answer = user.get();
+    await sleep(300);
+    app.touch('go');
+    assert.equal(await answer, user.pid);
+  });
+
   for (const [name, source] of Object.entries({
     'Express and its middleware': `serveHttp(${from('express')}()
       .use(${from('morgan')}("combined", { stream: { write() {} } }), ${from('compression')}())
