@@ -3,10 +3,17 @@
 import { Slot, schedule } from '../../core/loop/schedule';
 import { nextTick } from '../../core/loop/ticks';
 import { setInterval } from '../../core/loop/timers';
+import { processEvents } from '../../core/process/emitter';
 import type { Server } from '../../io/net/server';
 import * as native from '../../native/serve';
 
 const SETTLED_CHECK = 250;
+
+function disconnect(): void {
+  if (!process.connected) return;
+  Object.assign(process, { connected: false });
+  nextTick(() => processEvents.emit('disconnect'));
+}
 
 /** For --wait-ready. As under PM2, other messages are taken and go nowhere. */
 export function offerSend(): void {
@@ -16,6 +23,8 @@ export function offerSend(): void {
     if (typeof callback === 'function') nextTick(callback as (error: null) => void, null);
     return true;
   };
+  // Programs look at this before they send.
+  Object.assign(process, { connected: true, disconnect });
 }
 
 function hasWorkBesides(servers: Iterable<Server>): boolean {

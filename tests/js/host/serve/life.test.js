@@ -52,6 +52,13 @@ describe('starting', { concurrency: true }, () => {
     assert.equal(distinct(await app.said('hanging', 3), 'pid').length, 3);
   });
 
+  test('with --wait-ready, the process is connected until it disconnects, as under PM2', async (t) => {
+    const source = `if (process.connected) process.send("ready");
+      process.on("disconnect", () => say("connected", process.connected)).disconnect(); ${HANGS}`;
+    const app = supervise(t, ['--loops=2', '--wait-ready'], source);
+    assert.deepEqual(distinct(await app.said('connected', 2)), [false]);
+  });
+
   for (const [what, source] of [
     [
       'in a worker thread',
