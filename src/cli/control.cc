@@ -73,8 +73,11 @@ Result<ControlRequest> control_request(const runtime::Launch& launch) {
     return fail("", reason + std::string(kUsage));
   };
   ControlRequest request;
-  if (const auto server = launch.options.find("--server"); server != launch.options.end())
+  if (const auto server = launch.options.find("--server"); server != launch.options.end()) {
     request.server = server->second.back();
+    // An unset variable in a script must not come to mean whichever server is running.
+    if (request.server.empty()) return refuse("--server needs a value");
+  }
   std::vector<std::string> words = launch.arguments;
   if (const std::string& value = launch.options.at("--control").back(); value != "true")
     words.insert(words.begin(), value);
@@ -89,13 +92,13 @@ Result<ControlRequest> control_request(const runtime::Launch& launch) {
     std::string& value = flag == "--server" ? request.server : request.output;
     const bool follows = word == flag && i + 1 < words.size();
     value = follows ? words[++i] : word.substr(std::min(word.size(), flag.size() + 1));
-    // An unset variable in a script must not come to mean whichever server is running.
     if (value.empty()) return refuse(flag + " needs a value");
   }
   if (request.line.empty()) return refuse("--control needs a command");
   if (!request.output.empty() && !request.line.starts_with("profile"))
     return refuse("only profile takes --output");
   if (request.line == "list") return request;
+  if (request.line.starts_with("list ")) return refuse("list takes nothing more");
   const Result<serve::Command> command = serve::parse_command(request.line);
   if (!command) return refuse(command.error().message);
   request.command = *command;

@@ -1,6 +1,7 @@
 // The supervisor's own decisions: ports, generations, signals and exit statuses.
 
 const assert = require('node:assert/strict');
+const { spawnSync } = require('node:child_process');
 const { test } = require('node:test');
 const { seededRandom } = require('../../support/random.js');
 const { runScript } = require('../../support/script.js');
@@ -146,4 +147,15 @@ test('through a seeded run of reloads, broken reloads and drains of one loop, no
   await traffic.more(20, (answer) => answer.version === `v${version}`);
   const ran = await traffic.stop();
   assert.deepEqual([traffic.failures, ran.size], [[], traffic.answers.length]);
+});
+
+test('a command is refused, with the cause, for an empty server name or a word too many', () => {
+  for (const [args, cause] of [
+    [['--server', '', '--control', 'list'], /--server needs a value/],
+    [['--control', 'list', '--json'], /list takes nothing more/],
+  ]) {
+    const { status, stderr } = spawnSync(process.execPath, args, { encoding: 'utf8' });
+    assert.equal(status, 9);
+    assert.match(stderr, cause);
+  }
 });
