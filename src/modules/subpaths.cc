@@ -11,7 +11,7 @@ namespace {
 
 using Kind = Target::Kind;
 
-std::string quoted(std::string_view text) { return '"' + std::string(text) + '"'; }
+std::string in_quotes(std::string_view text) { return '"' + std::string(text) + '"'; }
 
 // The segments of a path that could lead out of a package, however they are spelled.
 bool has_forbidden_segment(std::string path) {
@@ -67,7 +67,7 @@ class Search {
     }
     if (!best) return Outcome{};
     if (request_.ends_with('/') && !in_imports()) {
-      deprecate("DEP0155", "trailing slash pattern mapping " + quoted(request_),
+      deprecate("DEP0155", "trailing slash pattern mapping " + in_quotes(request_),
                 " Mapping specifiers ending in \"/\" is no longer supported.");
     }
     matched_ = request_.substr(best->key.find('*'), request_.size() + 1 - best->key.size());
@@ -136,7 +136,7 @@ class Search {
     if (has_forbidden_segment(target.substr(2))) return invalid_target(target);
     if (has_forbidden_segment(filled.substr(2))) {
       return invalid_specifier(request_,
-                               "request is not a valid match in pattern " + quoted(key_) +
+                               "request is not a valid match in pattern " + in_quotes(key_) +
                                    " for the " + field() + " resolution of " + package_.file(),
                                asker_);
     }
@@ -145,8 +145,9 @@ class Search {
       const std::string fault = filled.contains("//") || request_.contains("//")
                                     ? "double slash"
                                     : "leading or trailing slash matching";
-      deprecate("DEP0166", fault + " resolving " + quoted(filled) + " for module request " +
-                               quoted(request_) + (matched_ ? " matched to " + quoted(key_) : ""));
+      deprecate("DEP0166", fault + " resolving " + in_quotes(filled) + " for module request " +
+                               in_quotes(request_) +
+                               (matched_ ? " matched to " + in_quotes(key_) : ""));
     }
     std::optional<std::string> url = join_url(filled, path_to_url(package_.file()));
     if (!url) return invalid_target(target);
@@ -156,8 +157,8 @@ class Search {
   Failure invalid_target(std::string_view target) const {
     std::string message = "Invalid " + field();
     message += key_ == "."
-                   ? " main target " + quoted(target) + " defined"
-                   : " target " + quoted(target) + " defined for '" + std::string(key_) + "'";
+                   ? " main target " + in_quotes(target) + " defined"
+                   : " target " + in_quotes(target) + " defined for '" + std::string(key_) + "'";
     message += " in the package config " + package_.file() + asker_.imported_from();
     if (!in_imports() && !target.empty() && !target.starts_with("./")) {
       message += "; targets must start with \"./\"";
@@ -216,12 +217,12 @@ Result<ImportTarget> resolve_package_import(const Package* scope, std::string_vi
     if (outcome.target) return *std::move(outcome.target);
   }
   return fail_type("ERR_PACKAGE_IMPORT_NOT_DEFINED",
-                   "Package import specifier " + quoted(name) + " is not defined" +
+                   "Package import specifier " + in_quotes(name) + " is not defined" +
                        (scope ? " in package " + scope->file() : "") + asker.imported_from());
 }
 
 Failure invalid_specifier(std::string_view specifier, std::string_view reason, const Asker& asker) {
-  return fail_type("ERR_INVALID_MODULE_SPECIFIER", "Invalid module " + quoted(specifier) + " " +
+  return fail_type("ERR_INVALID_MODULE_SPECIFIER", "Invalid module " + in_quotes(specifier) + " " +
                                                        std::string(reason) + asker.imported_from());
 }
 

@@ -13,6 +13,7 @@ std::string json_string(std::string_view text) {
   for (size_t next = 0; next < text.size();) {
     const size_t start = next;
     UChar32 character = 0;
+    // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): it is about the inside of ICU's macro.
     U8_NEXT(bytes, next, text.size(), character);
     if (character < 0) {
       json += "\\ufffd";

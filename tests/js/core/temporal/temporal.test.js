@@ -40,3 +40,9 @@ test("a stub that is in place at Temporal's first use does not stay with it", ()
   });
   assert.equal(stdout + stderr, 'true 2 19:00\n');
 });
+
+test("a formatter's inherited options count, and its unrelated getters are not run", () => {
+  const options = Object.create({ timeZone: 'UTC', month: 'long' });
+  Object.defineProperty(options, 'unrelated', { enumerable: true, get: () => assert.fail('it was read') });
+  assert.equal(new Intl.DateTimeFormat('en', options).format(Temporal.PlainDate.from('2024-02-29')), 'February');
+});
