@@ -66,7 +66,7 @@ bool can_bind(const Elf64_Sym& symbol, std::string_view name) {
   return starts_with_any(name, {"_ZTV", "_ZTI", "_ZTS", "_ZZN4node", "_ZZN2v8", "_ZGVZN2v8"});
 }
 
-void bind(Elf64_Rela& relocation, std::span<const Elf64_Sym> symbols, const char* names) {
+void make_relative(Elf64_Rela& relocation, std::span<const Elf64_Sym> symbols, const char* names) {
   const auto type = ELF64_R_TYPE(relocation.r_info);
   const Elf64_Sym& symbol = symbols[ELF64_R_SYM(relocation.r_info)];
   if (type != R_X86_64_GLOB_DAT && type != R_X86_64_64) return;
@@ -137,7 +137,7 @@ void prebind(File file) {
   const Elf64_Shdr& symbol_section = sections[section.sh_link];
   const auto symbols = contents<Elf64_Sym>(file, symbol_section);
   char* names = contents<char>(file, sections[symbol_section.sh_link]).data();
-  for (Elf64_Rela& relocation : relocations) bind(relocation, symbols, names);
+  for (Elf64_Rela& relocation : relocations) make_relative(relocation, symbols, names);
   // The dynamic linker has a faster loop for the relative ones that come first.
   const auto others = std::ranges::stable_partition(relocations, is_relative);
   const auto count = std::ranges::find(dynamic, DT_RELACOUNT, &Elf64_Dyn::d_tag);

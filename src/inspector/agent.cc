@@ -77,8 +77,8 @@ void Agent::disconnect(int id) {
   const std::shared_ptr<Session>& session = entry.mapped();
   session->mute();
   if (session->kind() == Peer::Kind::kRelay) waiting_for_debugger_ = false;
-  // During a command, dispatch() keeps the session for as long as V8 needs it.
-  if (session->is_sending() && !session->is_dispatching()) {
+  // The message that it is sending may be older than the command that it is running.
+  if (session->is_sending()) {
     ended_.push_back(session);
     debuggee_.target()->post([](Debuggee&) {});  // Brings the loop to drop_ended_sessions().
   }

@@ -27,12 +27,6 @@ Session::Session(Agent& agent, int id, Peer::Kind kind, std::unique_ptr<Peer> pe
 Session::~Session() { muted_ = true; }
 
 void Session::dispatch(std::string_view message) {
-  dispatching_++;
-  route(message);
-  dispatching_--;
-}
-
-void Session::route(std::string_view message) {
   // V8 has the words for what is wrong with a malformed message.
   if (const std::optional<Command> command = Command::parse(message)) {
     const std::string_view domain = command->domain();

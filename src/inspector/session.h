@@ -25,7 +25,6 @@ class Session final : private v8_inspector::Channel {
   void mute();
   // Whether V8 is in the middle of sending a message, and so needs the session to stay.
   bool is_sending() const { return sending_ > 0; }
-  bool is_dispatching() const { return dispatching_ > 0; }
 
   // Whether it could resume the realm from a pause.
   bool debugs_from_outside() const { return debugs_ && kind_ != Peer::Kind::kSameThread; }
@@ -35,7 +34,6 @@ class Session final : private v8_inspector::Channel {
   bool delays_ending() const { return delays_ending_; }
 
  private:
-  void route(std::string_view message);
   void note_v8_command(const Command& command);
   void handle_node_runtime(const Command& command);
 
@@ -48,7 +46,6 @@ class Session final : private v8_inspector::Channel {
   std::unique_ptr<Peer> peer_;
   WorkerRelay workers_;
   int sending_ = 0;
-  int dispatching_ = 0;
   bool muted_ = false;
   bool debugs_ = false;
   bool hears_of_waiting_ = false;

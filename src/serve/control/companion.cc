@@ -40,7 +40,10 @@ class Operations final : public Companion {
   }
   void on_stall(const Stall& stall) override { monitor_.on_stall(stall); }
   void on_news(int pid, std::string_view news) override { monitor_.on_news(pid, news); }
-  void on_end(int pid) override { monitor_.on_end(pid); }
+  void on_end(int pid) override {
+    monitor_.on_end(pid);
+    profiles_.on_end(pid);
+  }
 
   void perform(const Command& command, const CommandDone& done) {
     const int number = command.number;

@@ -1,5 +1,7 @@
 #include "serve/control/profiles.h"
 
+#include <algorithm>
+
 #include "serve/topics.h"
 
 namespace gyre::serve {
@@ -7,6 +9,7 @@ namespace {
 
 // How long a loop has to begin a profile, and to hand it over.
 constexpr Millis kPatience = 10'000;
+constexpr const char* kLoopEnded = "the loop ended before its profile did";
 
 }  // namespace
 
@@ -18,6 +21,14 @@ void LiveProfiles::take(int pid, Millis duration, const CommandDone& done) {
   ask(id, pid, topic::kStartProfile);
 }
 
+void LiveProfiles::on_end(int pid) {
+  const auto is_its = [pid](const auto& entry) { return entry.second.pid == pid; };
+  for (auto found = profiles_.begin();
+       (found = std::ranges::find_if(profiles_, is_its)) != profiles_.end();) {
+    finish(found->first, fail("", kLoopEnded));
+  }
+}
+
 void LiveProfiles::ask(uint64_t id, int pid, std::string_view topic) {
   controls_.ask(pid, std::string(topic) + '\n' + std::to_string(id),
                 [this, id](const Result<std::string>& answer) { on_answer(id, answer); });
@@ -27,7 +38,7 @@ void LiveProfiles::on_answer(uint64_t id, const Result<std::string>& answer) {
   const auto found = profiles_.find(id);
   if (found == profiles_.end()) return;
   Profile& profile = found->second;
-  if (!answer) return finish(id, fail("", "the loop ended before its profile did"));
+  if (!answer) return finish(id, fail("", kLoopEnded));
   if (answer->empty()) return finish(id, fail("", "the loop cannot take a profile now"));
   if (profile.step == Step::kStopping) return finish(id, answer);
   profile.step = Step::kRecording;

@@ -15,6 +15,7 @@ class LiveProfiles {
 
   // `done` gets the profile as JSON.
   void take(int pid, Millis duration, const CommandDone& done);
+  void on_end(int pid);
 
  private:
   enum class Step { kStarting, kRecording, kStopping };

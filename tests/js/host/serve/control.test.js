@@ -75,7 +75,7 @@ describe('--control', { concurrency: 3 }, () => {
 
     const threads = () => fs.readdirSync(`/proc/${pid}/task`).length;
     const before = threads();
-    const cut = control(app, 'profile', '0', '3');
+    const cut = control(app, 'profile', '0', '60');
     await until(() => threads() > before);
     process.kill(pid, 'SIGKILL');
     assert.match((await cut).stderr, /the loop ended before its profile did/);
