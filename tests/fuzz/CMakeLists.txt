@@ -36,6 +36,8 @@ add_library(subjects STATIC ${sources} http_messages.cc)
 target_include_directories(subjects PUBLIC "${root}/src")
 target_link_libraries(subjects PUBLIC lib::uv lib::cares lib::nghttp2 lib::icu lib::simdjson
                                       lib::compression lib::openssl)
+# Or a header from the compiler cache is refused once the toolchain has been installed again.
+target_compile_options(subjects PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
 target_precompile_headers(subjects PRIVATE <algorithm> <expected> <functional> <memory> <optional>
                           <span> <string> <unordered_map> <variant> <vector>)
 
