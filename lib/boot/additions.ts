@@ -3,11 +3,10 @@
 import { defineLazy, defineLazyExports, defineLazyFunctions } from '../core/library/lazy';
 import { optionEnabled, optionValue } from '../core/library/options';
 
+/** Without a file it is undefined, and says nothing: many libraries read it only to learn whether they are in a browser. */
 export function openLocalStorage(): unknown {
   const path = optionValue('--localstorage-file');
-  if (path) return require(import('../io/storage/local')).openLocalStorage(path);
-  const warning = 'localStorage is not available because --localstorage-file was not provided.';
-  return process.emitWarning(warning, 'ExperimentalWarning');
+  return path ? require(import('../io/storage/local')).openLocalStorage(path) : undefined;
 }
 
 export function adjustGlobals(): void {
@@ -22,6 +21,6 @@ export function adjustGlobals(): void {
     defineLazyExports(globalThis, () => require(import('../protocols/fetch/websocket')), ['EventSource'], false);
   if (!optionEnabled('--experimental-webstorage', true))
     for (const name of ['Storage', 'localStorage', 'sessionStorage']) Reflect.deleteProperty(globalThis, name);
-  // Without a file it stays hidden, so that copying the globals warns of nothing.
+  // Without a file it is not enumerable.
   else if (optionValue('--localstorage-file')) defineLazy(globalThis, 'localStorage', openLocalStorage);
 }

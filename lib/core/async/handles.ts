@@ -1,4 +1,4 @@
-// Shows createHook() the sockets, servers, children, workers and watchers that are opened while a hook is enabled.
+// Shows createHook() the sockets, servers, children and watchers that are opened while a hook is enabled.
 
 import * as resources from '../../native/resource';
 import type { AnyFunction } from '../errors/validate';
@@ -70,7 +70,6 @@ export function observeHandles(): void {
     id: (_, [id]) => id as number,
   });
   observe(require(import('../../native/tls')), 'start', { type: () => 'TLSWRAP', id: (_, [id]) => id as number });
-  observe(require(import('../../native/worker')), 'start', { type: () => 'WORKER', id: returned });
   observe(sockets, 'listen', { type: ([fd]) => `${kindOf(fd)}SERVERWRAP`, id: returned });
   observe(require(import('../../native/datagram')), 'open', { type: () => 'UDPWRAP', id: returned });
   observe(require(import('../../native/fs-watch')), 'watch', { type: () => 'FSEVENTWRAP', id: returned });

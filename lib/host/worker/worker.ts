@@ -4,7 +4,7 @@ import { allowProxies } from '../../core/classes/proxied';
 import { channel } from '../../core/diagnostics/channel';
 import { EventEmitter } from '../../core/events/emitter';
 import { lazy } from '../../core/library/lazy';
-import { execution, newScope, type Scope } from '../../core/loop/execution';
+import { execution, newScope, runInScope, type Scope } from '../../core/loop/execution';
 import { nextTick } from '../../core/loop/ticks';
 import { toTransfers } from '../../core/messaging/clone';
 import { Endpoint, NOTHING } from '../../core/messaging/endpoint';
@@ -89,7 +89,10 @@ export class Worker extends EventEmitter {
       environmentData: self.environmentData,
       ends: { parent, control, direct: addressOf(this.#threadId) },
     };
-    this.#id = native.start(this.#settings, greeting, transfers, (status, error) => this.#onExit(status, error));
+    this.#id = native.start(this.#settings, greeting, transfers, (status, error) => {
+      if (this.#scope) runInScope(this.#scope, this.#onExit, this, [status, error]);
+      else this.#onExit(status, error);
+    });
     this.#announce();
     this.#port = openPort(port);
     this.#control = Endpoint.listening<Notice>(link, (notice) => this.#onNotice(notice));

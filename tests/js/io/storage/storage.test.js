@@ -29,7 +29,7 @@ test('localStorage lasts in its file, and needs one', (t) => {
   };
   assert.equal(run(second), 'QuotaExceededError é 2\n');
   const { stdout, stderr } = runScript('console.log(typeof localStorage)');
-  assert.match(stdout + stderr, /^undefined\n.*--localstorage-file/);
+  assert.equal(stdout + stderr, 'undefined\n');
 });
 
 test('key() and console.log() follow the items as they change', (t) => {
