@@ -121,10 +121,11 @@ class Old {
  private:
   // A collection's cost grows with what is alive, as its room does, so that size cancels out.
   static constexpr double kSecondsToMarkAMegabyte = 0.002;
-  static constexpr double kShareOfTime = 0.025;
-  static constexpr double kLeastPercent = 40;
+  static constexpr double kShareOfTime = 0.02;
+  // With 40%, full collections cost a Fastify server a tenth of its time, for 15 MB.
+  static constexpr double kLeastPercent = 120;
   static constexpr double kMostPercent = 300;
-  // A heap that is still being filled would be marked too often at 40% a step.
+  // A heap that is still being filled is marked less often under V8's own rule.
   static constexpr double kMostMegabytesSteered = 96;
 
   Clock::time_point last_collection_ = Clock::now();

@@ -35,15 +35,15 @@ test("a flag of the user's for its growth is respected", () => {
 function fullCollectionsAt(flags) {
   const work = () => {
     globalThis.kept = [];
-    for (let i = 0; i < 3_000_000; i++) kept[i >> 10] = { i, next: kept[i >> 10] };
+    for (let i = 0; i < 4_500_000; i++) kept[i >> 10] = { i, next: kept[i >> 10] };
   };
   const { stdout } = runScript(`(${work})()`, { flags: ['--trace-gc', '--no-incremental-marking', ...flags] });
   return Array.from(stdout.matchAll(/Mark-Compact ([\d.]+)/g), ([, megabytes]) => Number(megabytes));
 }
 
-test('an old generation that made little garbage gets little room, unless a flag says otherwise', () => {
+test('an old generation that made little garbage gets less room than V8 would give it, unless a flag says otherwise', () => {
   const [first, second] = fullCollectionsAt(['--max-semi-space-size=4']);
-  assert(first < 48 && second < 2 * first, `${first}, ${second}`);
-  const [given, later] = fullCollectionsAt(['--max-semi-space-size=4', '--heap-growing-percent=200']);
-  assert(later > 2 * given, `${given}, ${later}`);
+  assert(first < 48 && second < 2.8 * first, `${first}, ${second}`);
+  const [given, later] = fullCollectionsAt(['--max-semi-space-size=4', '--heap-growing-percent=300']);
+  assert(later > 2.8 * given, `${given}, ${later}`);
 });
