@@ -65,8 +65,11 @@ class Operations final : public Companion {
       case Command::Verb::kRestart:
         return controls_.restart(number, then_say(std::format("Restarted loop {}.", number)));
       case Command::Verb::kProfile:
-        if (const ProcessRecord* process = table_.process_of(number))
+        // A loop that has been scaled away may still be draining.
+        if (const ProcessRecord* process = table_.process_of(number);
+            process && static_cast<size_t>(number) < table_.loops().size()) {
           return profiles_.take(process->pid, command.duration, done);
+        }
         return done(fail("", std::format("loop {} is not running", number)));
     }
   }
