@@ -90,8 +90,9 @@ export class Worker extends EventEmitter {
       ends: { parent, control, direct: addressOf(this.#threadId) },
     };
     this.#id = native.start(this.#settings, greeting, transfers, (status, error) => {
-      if (this.#scope) runInScope(this.#scope, this.#onExit, this, [status, error]);
-      else this.#onExit(status, error);
+      const onExit = () => this.#onExit(status, error);
+      if (this.#scope) runInScope(this.#scope, onExit, this, []);
+      else onExit();
     });
     this.#announce();
     this.#port = openPort(port);
