@@ -11,13 +11,14 @@ const temporal = lazy(() => require(import('./temporal')));
 export const givenOptions = new WeakMap<object, Intl.DateTimeFormatOptions>();
 export const DateTimeFormat = Intl.DateTimeFormat;
 
-const OPTION_NAMES =
+const OPTION_NAMES = (
   'calendar numberingSystem hour12 hourCycle weekday era year month day dayPeriod hour minute second ' +
-  'fractionalSecondDigits timeZoneName formatMatcher dateStyle timeStyle';
+  'fractionalSecondDigits timeZoneName formatMatcher dateStyle timeStyle'
+).split(' ');
 
 function remember(format: object, options: unknown): object {
   if (!options) return format;
-  const given = OPTION_NAMES.split(' ').map((name) => [name, Reflect.get(Object(options), name)]);
+  const given = OPTION_NAMES.map((name) => [name, Reflect.get(Object(options), name)]);
   givenOptions.set(format, Object.fromEntries(given.filter(([, value]) => value !== undefined)));
   return format;
 }

@@ -1,6 +1,6 @@
 #include "serve/control/profiles.h"
 
-#include <algorithm>
+#include <vector>
 
 #include "serve/topics.h"
 
@@ -22,11 +22,11 @@ void LiveProfiles::take(int pid, Millis duration, const CommandDone& done) {
 }
 
 void LiveProfiles::on_end(int pid) {
-  const auto is_its = [pid](const auto& entry) { return entry.second.pid == pid; };
-  for (auto found = profiles_.begin();
-       (found = std::ranges::find_if(profiles_, is_its)) != profiles_.end();) {
-    finish(found->first, fail("", kLoopEnded));
+  std::vector<uint64_t> ids;  // finish() changes the map.
+  for (const auto& [id, profile] : profiles_) {
+    if (profile.pid == pid) ids.push_back(id);
   }
+  for (const uint64_t id : ids) finish(id, fail("", kLoopEnded));
 }
 
 void LiveProfiles::ask(uint64_t id, int pid, std::string_view topic) {
