@@ -53,6 +53,13 @@ function apacheConfiguration(folder, port, connections) {
     MaxRequestWorkers ${threads}\n`;
 }
 
+/** Writes what programs/credentials.js reads. */
+function writeCertificate(folder) {
+  const key = ['-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:P-256', '-nodes', '-keyout', 'key.pem'];
+  const request = ['req', '-x509', '-config', '/dev/null', '-subj', '/CN=localhost', ...key, '-out', 'cert.pem'];
+  execFileSync('openssl', request, { cwd: folder, stdio: 'pipe' });
+}
+
 class Entrants {
   /** `folder` is for configurations and files to serve. */
   constructor(peersFolder, folder) {
@@ -72,10 +79,7 @@ class Entrants {
   /** Writes what the servers of a workload read. */
   prepare({ file, expected, secure }) {
     fs.writeFileSync(path.join(this.folder, 'file'), file ?? expected, { mode: 0o644 });
-    if (!secure) return;
-    const key = ['-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:P-256', '-nodes', '-keyout', 'key.pem'];
-    const request = ['req', '-x509', '-config', '/dev/null', '-subj', '/CN=localhost', ...key, '-out', 'cert.pem'];
-    execFileSync('openssl', request, { cwd: this.folder, stdio: 'pipe' });
+    if (secure) writeCertificate(this.folder);
   }
 
   /** What a proxy asks. It shares the load generator's core. */
@@ -101,4 +105,4 @@ class Entrants {
   }
 }
 
-module.exports = { Entrants, PEERS, programFile };
+module.exports = { Entrants, PEERS, programFile, writeCertificate };

@@ -3,8 +3,9 @@
 const { setTimeout: sleep } = require('node:timers/promises');
 const work = require('./load-work.js');
 
-const app = require('fastify')();
-const { BENCH_DELAY, BENCH_PORT } = process.env;
+const { BENCH_DELAY, BENCH_PORT, BENCH_PROTOCOL } = process.env;
+const secure = () => ({ https: require('./credentials.js'), http2: BENCH_PROTOCOL === 'http2' });
+const app = require('fastify')(BENCH_PROTOCOL === 'http' ? {} : secure());
 if (BENCH_DELAY) app.register(require('@fastify/under-pressure'), { maxEventLoopDelay: Number(BENCH_DELAY) });
 
 app.get('/', async () => 'ok');
