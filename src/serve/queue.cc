@@ -13,22 +13,25 @@ void QueueWriters::extend(std::span<Fd> all) {
   }
 }
 
-bool enqueue(int writer, LoopRecord& loop, int connection, History history) {
+bool enqueue(int writer, LoopRecord& loop, int connection, History history, int tls) {
+  const std::array both{connection, tls};
+  const auto descriptors = std::span(both).first(tls < 0 ? 1 : 2);
   loop.queued++;
-  if (send_bytes(writer, bytes_of(history), {&connection, 1}, MSG_DONTWAIT)) return true;
+  if (send_bytes(writer, bytes_of(history), descriptors, MSG_DONTWAIT)) return true;
   loop.queued--;
   return false;
 }
 
 Passed dequeue(int reader, LoopRecord& loop) {
-  // At the limit on descriptors, recvmsg() would close the connection. So first see that one is
-  // free.
-  if (!io::duplicate(reader)) return {};
+  // At the limit on descriptors, recvmsg() would close the connection. So first see that there is
+  // room for it and for its TLS.
+  if (const Fd first = io::duplicate(reader); !first || !io::duplicate(reader)) return {};
   History history;
   std::vector<Fd> connection;
   if (!receive_bytes(reader, bytes_of(history), connection, MSG_DONTWAIT)) return {};
   loop.queued--;
-  return {connection.empty() ? Fd() : std::move(connection.front()), history};
+  connection.resize(2);
+  return {std::move(connection[0]), history, std::move(connection[1])};
 }
 
 Fd accept_from(int listener) {

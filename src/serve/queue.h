@@ -14,6 +14,7 @@ struct Passed {
 
   Fd socket;
   History history;
+  Fd tls;  // If TLS is under way on the socket, a parcel with its state: see serve/channel.h.
 };
 
 // The writing end of each loop's queue for one port. One thread may add while others read.
@@ -29,8 +30,8 @@ class QueueWriters {
   std::atomic<int> count_ = 0;
 };
 
-// Leaves `connection` open. False if the queue is full.
-bool enqueue(int writer, LoopRecord& loop, int connection, History history = {});
+// Leaves `connection` and `tls` open. False if the queue is full.
+bool enqueue(int writer, LoopRecord& loop, int connection, History history = {}, int tls = -1);
 // Nothing if the queue is empty, or if this process has no descriptor to spare.
 Passed dequeue(int reader, LoopRecord& loop);
 

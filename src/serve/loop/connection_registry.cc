@@ -67,8 +67,8 @@ void ConnectionRegistry::close_port(ListeningPort& port) {
     std::erase_if(shared->ports, [&](const OpenPort& open) { return open.port.get() == &port; });
     process_.listening = !shared->ports.empty();
   }
-  for (const auto& [socket, history] : take_parked(port)) {
-    enqueue(port.queue_writers.of(process_.loop), loop_record_, socket.get(), history);
+  for (const auto& [socket, history, tls] : take_parked(port)) {
+    enqueue(port.queue_writers.of(process_.loop), loop_record_, socket.get(), history, tls.get());
   }
 }
 
@@ -243,6 +243,14 @@ std::vector<ConnectionRegistry::Idle> ConnectionRegistry::waiting(Millis time) {
   return found;
 }
 
+std::string_view ConnectionRegistry::peek(const Idle& connection, std::span<char> room) {
+  const auto shared = shared_.lock();
+  if (!connection.tracked->claim(connection.idle_period)) return {};
+  const std::string_view text = connection.tracked->peek(room);
+  connection.tracked->end_claim(false);
+  return text;
+}
+
 bool ConnectionRegistry::give_up(const Idle& connection, const std::function<bool(int fd)>& pass) {
   TrackedConnection& tracked = *connection.tracked;
   const auto shared = shared_.lock();
@@ -292,6 +300,11 @@ Fd ConnectionRegistry::take(const Idle& connection) {
     return static_cast<bool>(copy);
   });
   return copy;
+}
+
+ConnectionRegistry::Taken ConnectionRegistry::take(const Idle& connection,
+                                                   std::string_view answer) {
+  return {take(connection), std::string(answer)};
 }
 
 void ConnectionRegistry::evacuate(const OnOverflow& overflow) {

@@ -59,6 +59,8 @@ class ConnectionRegistry {
   // Sends a new connection to the loop that should have it. False if that is this one.
   bool pass_on_new(const ListeningPort& port, int fd);
   std::vector<Idle> idle();
+  // TrackedConnection::peek(), or empty if the loop has used the connection since it was seen.
+  std::string_view peek(const Idle& connection, std::span<char> room);
   // Passes a connection to another loop, unless this loop has used it since it was seen.
   bool hand_over(const Idle& connection, int loop);
   // Hands every idle connection to this loop's next process. `overflow` is offered those for which
@@ -74,6 +76,12 @@ class ConnectionRegistry {
   std::vector<Idle> waiting(Millis time);
   // Like hand_over(), but the caller gets the socket.
   Fd take(const Idle& connection);
+  // The same, with the bytes that say `answer` on that socket. Nothing may be sent after them.
+  struct Taken {
+    Fd socket;
+    std::string answer;
+  };
+  Taken take(const Idle& connection, std::string_view answer);
   // The request whose callback has this heartbeat, or else some that are in flight.
   std::string describe_requests(uint64_t beat);
 

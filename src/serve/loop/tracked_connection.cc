@@ -1,5 +1,7 @@
 #include "serve/loop/tracked_connection.h"
 
+#include <sys/socket.h>
+
 #include <algorithm>
 #include <bit>
 #include <cstring>
@@ -33,6 +35,11 @@ bool TrackedConnection::claim(uint32_t expected_period) {
 void TrackedConnection::end_claim(bool gone) {
   state_ = gone ? State::kGone : State::kIdle;
   state_.notify_one();
+}
+
+std::string_view TrackedConnection::peek(std::span<char> room) {
+  const ssize_t count = recv(fd_, room.data(), room.size(), MSG_PEEK | MSG_DONTWAIT);
+  return {room.data(), static_cast<size_t>(std::max<ssize_t>(count, 0))};
 }
 
 // This runs for every request, so it only copies. request() does the rest.

@@ -3,6 +3,7 @@
 #include <array>
 #include <atomic>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -42,6 +43,11 @@ class TrackedConnection {
 
   int fd() const { return fd_; }
   const ListeningPort& port() const { return *port_; }
+  // Whether what arrives is an HTTP/1 request that can be looked at, and refused with a 503.
+  bool speaks_http() const { return port_->http; }
+  // From the thread that holds it: the first plain text of the request that waits, which stays
+  // unread. Empty if there is none yet.
+  std::string_view peek(std::span<char> room);
 
   // From the loop, before it uses the socket. False if it is gone.
   bool begin_use() {
