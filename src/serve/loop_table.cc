@@ -91,14 +91,16 @@ const ProcessRecord* LoopTable::process_of(int loop) const {
 
 const ProcessRecord* LoopTable::with_room(int port, const ProcessRecord* except) const {
   const auto has_room = [&](const ProcessRecord& process) {
-    return process.takes(port) && !process.behind && !(except && process.loop == except->loop);
+    return process.takes(port) && !process.behind && !process.reserved &&
+           !(except && process.loop == except->loop);
   };
   return best_of(processes(), has_room,
                  [&](const ProcessRecord& process) { return load(process); });
 }
 
 double LoopTable::expected_wait(const ProcessRecord& process, double request_ms) const {
-  return static_cast<double>(process.in_callback) +
+  constexpr Millis kRiskOfBlocking = 50;
+  return static_cast<double>(process.in_callback + (process.reserved ? kRiskOfBlocking : 0)) +
          (process.backlog + loop(process.loop).queued) * request_ms;
 }
 
@@ -108,6 +110,17 @@ const ProcessRecord* LoopTable::soonest(int port, const ProcessRecord& from) con
   };
   return best_of(processes(), is_other, [&](const ProcessRecord& process) {
     return std::pair(expected_wait(process, from.request_ms), load(process));
+  });
+}
+
+const ProcessRecord* LoopTable::soonest_in_bulkhead(int port) const {
+  const auto is_inside = [&](const ProcessRecord& process) {
+    return process.takes(port) && process.in_bulkhead;
+  };
+  // A slow request often waits for something before it blocks, so those in flight count too.
+  return best_of(processes(), is_inside, [&](const ProcessRecord& process) {
+    return std::pair(process.in_flight + process.backlog + loop(process.loop).queued,
+                     process.behind.load());
   });
 }
 

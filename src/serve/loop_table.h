@@ -12,6 +12,7 @@
 #include "base/fd.h"
 #include "base/result.h"
 #include "serve/phase.h"
+#include "serve/routes/board.h"
 #include "serve/settings.h"
 
 namespace gyre::serve {
@@ -35,6 +36,8 @@ struct alignas(64) LoopRecord {
   Counter takeovers;
   Counter stalls;
   Counter restarts;
+  Counter recycles;
+  Counter diversions;       // Requests that it passed on, into the bulkhead or out of it.
   std::atomic<int> queued;  // Connections that other processes have passed and it has not read.
 };
 
@@ -70,6 +73,7 @@ class alignas(64) ProcessRecord {
 
   std::atomic<int> loop;  // Which of the N loops it runs.
   std::atomic<int> pid;
+  std::atomic<int> generation;  // Of its code: see docs/threads.md.
   std::atomic<bool> listening;
   std::atomic<Ports> allowed;    // Those from which the supervisor lets it take connections.
   std::atomic<Ports> ports;      // Those from which it does.
@@ -77,8 +81,13 @@ class alignas(64) ProcessRecord {
   std::atomic<bool> paused;      // In a debugger.
   std::atomic<int> connections;
   std::atomic<uint64_t> heap_bytes;
+  std::atomic<uint64_t> live_heap_bytes;  // After the last full collection.
+  std::atomic<uint64_t> heap_limit_bytes;
   std::atomic<int> in_flight;  // Requests that have begun, and whose responses have not ended.
+  std::atomic<int> in_flight_limit;  // 0 while none is in force.
   std::atomic<int> http2_sessions;
+  std::atomic<bool> in_bulkhead;  // The requests of slow routes go here.
+  std::atomic<bool> reserved;     // It has had one lately, so other requests stay away.
   // Its sentinel writes the rest.
   std::atomic<bool> is_waiting;     // For events, with nothing to do.
   std::atomic<bool> behind;         // A new request would have to wait.
@@ -110,6 +119,7 @@ class LoopTable {
   LoopRecord& loop(int index) const { return page_->loops[index]; }
   std::span<LoopRecord> all_loops() const { return page_->loops; }
   void set_loop_count(int loops) { page_->loop_count = loops; }
+  RouteBoard& routes() const { return page_->routes; }
   Totals& totals() const { return page_->totals; }
   std::span<FileIdentity> socket_files() const { return page_->socket_files; }
   std::span<ProcessRecord> processes() const {
@@ -124,13 +134,15 @@ class LoopTable {
   int load(const ProcessRecord& process) const {
     return process.connections + loop(process.loop).queued;
   }
-  // The least loaded process that listens on `port` and is not behind, or null.
+  // The least loaded process that listens on `port` and is neither behind nor reserved, or null.
   const ProcessRecord* with_room(int port, const ProcessRecord* except = nullptr) const;
   // How long a request that is passed to `process` is likely to wait. A callback that has run for
-  // some time is taken to need as much again.
+  // some time is taken to need as much again, and a reserved process may block at any moment.
   double expected_wait(const ProcessRecord& process, double request_ms) const;
   // The process of another loop than `from`'s whose expected_wait() is shortest, or null.
   const ProcessRecord* soonest(int port, const ProcessRecord& from) const;
+  // The process of the bulkhead that has the least to do, or null.
+  const ProcessRecord* soonest_in_bulkhead(int port) const;
 
  private:
   // With room for loops that are still draining after earlier reloads. Unused pages cost nothing.
@@ -140,6 +152,7 @@ class LoopTable {
     std::atomic<int> loop_count;
     std::atomic<size_t> process_count;  // The most that there have been at once.
     Totals totals;
+    RouteBoard routes;
     std::array<FileIdentity, kMostPorts> socket_files;
     std::array<LoopRecord, kMostLoops> loops;
     std::array<ProcessRecord, kMostProcesses> processes;

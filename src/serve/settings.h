@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "io/net/address.h"
 
@@ -19,11 +20,16 @@ inline Millis now() {
 
 constexpr int kMostLoops = 128;
 
-// What the flags ask for. A time of 0 means off.
+// What the flags ask for. A time, a count or a size of 0 means off.
 struct Settings {
   int loops = 0;  // At the start. With 0, there is no supervisor.
   bool sticky = false;
   Millis shed = 0;
+  int max_in_flight = 0;                // For each loop.
+  std::vector<std::string> shed_spare;  // Paths that are never refused.
+  bool bulkheads = true;
+  std::vector<std::string> slow_routes;  // For parse_route_pattern().
+  uint64_t recycle_memory = 0;           // Resident bytes.
   Millis watchdog = 0;
   Millis watchdog_kill = 0;
   Millis drain = 25'000;
@@ -32,7 +38,9 @@ struct Settings {
   std::optional<io::Address> metrics;
   std::string name;  // By which --control can find the server.
 
-  bool wanted() const { return loops > 0 || shed > 0 || watchdog > 0 || metrics; }
+  bool wanted() const {
+    return loops > 0 || shed > 0 || max_in_flight > 0 || watchdog > 0 || metrics;
+  }
 };
 
 }  // namespace gyre::serve

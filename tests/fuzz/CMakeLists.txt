@@ -26,7 +26,8 @@ foreach(name IN ITEMS
         serve/json serve/log serve/loop_table serve/control/command serve/control/socket
         serve/metrics/application serve/metrics/blocked_stacks serve/metrics/exposition
         serve/metrics/history serve/metrics/monitor serve/metrics/page serve/metrics/readings
-        serve/metrics/report serve/metrics/server serve/request_server text/charset
+        serve/metrics/report serve/metrics/server serve/request_server
+        serve/routes/board serve/routes/shape text/charset
         text/data_url text/encoding text/env_file text/percent text/punycode text/search text/url)
   list(APPEND sources "${root}/src/${name}.cc")
 endforeach()

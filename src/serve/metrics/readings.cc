@@ -31,6 +31,8 @@ void read_process(const ProcessRecord& process, Reading& reading) {
   reading.heap = process.heap_bytes;
   reading.resident = resident_bytes(reading.pid);
   reading.connections = process.connections;
+  reading.in_flight_limit = process.in_flight_limit;
+  reading.bulkhead = process.reserved ? 1 : 0;
 }
 
 Reading read_counters(const LoopRecord& loop) {
@@ -44,6 +46,8 @@ Reading read_counters(const LoopRecord& loop) {
   reading.takeovers = loop.takeovers;
   reading.stalls = loop.stalls;
   reading.restarts = loop.restarts;
+  reading.recycles = loop.recycles;
+  reading.diversions = loop.diversions;
   return reading;
 }
 

@@ -16,11 +16,12 @@ struct Reading {
   std::string_view state = "down";
   // Of the process that runs the loop now.
   double up = 0, utilisation = 0, delay = 0, heap = 0, resident = 0, connections = 0;
+  double in_flight_limit = 0, bulkhead = 0;
   // Of all its processes, since those that drain have requests too.
   double in_flight = 0, http2_sessions = 0;
   // Totals, which outlast its processes.
   double busy = 0, requests = 0, http2_requests = 0, client_errors = 0, server_errors = 0;
-  double sheds = 0, takeovers = 0, stalls = 0, restarts = 0;
+  double sheds = 0, takeovers = 0, stalls = 0, restarts = 0, recycles = 0, diversions = 0;
 };
 
 // Requests by their duration, with a count for each of kLatencyBounds and one for the rest.

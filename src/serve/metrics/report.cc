@@ -27,12 +27,16 @@ constexpr Metric kMetrics[] = {
   {"loop_connections", "connections", &Reading::connections, "Open connections from clients."},
   {"requests_total", "requests", &Reading::requests, "HTTP/1 and HTTP/2 requests that the application answered."},
   {"requests_in_flight", "inFlight", &Reading::in_flight, "Requests that have begun, and whose responses have not ended."},
+  {"requests_in_flight_limit", "inFlightLimit", &Reading::in_flight_limit, "The limit on requests in flight, or 0 while none is in force."},
   {"http2_requests_total", "http2Requests", &Reading::http2_requests, "HTTP/2 requests that the application answered."},
   {"http2_sessions", "http2Sessions", &Reading::http2_sessions, "Open HTTP/2 sessions with clients."},
-  {"sheds_total", "sheds", &Reading::sheds, "Requests answered 503 for having waited too long."},
+  {"sheds_total", "sheds", &Reading::sheds, "Requests that gyre answered 503, because of overload."},
   {"takeovers_total", "takeovers", &Reading::takeovers, "Requests that another loop took over from this one."},
   {"stalls_total", "stalls", &Reading::stalls, "Callbacks that ran past the watchdog's limit."},
   {"restarts_total", "restarts", &Reading::restarts, "Times that the loop was started again after it ended."},
+  {"recycles_total", "recycles", &Reading::recycles, "Times that the loop was replaced because of its memory."},
+  {"loop_bulkhead", "bulkhead", &Reading::bulkhead, "Whether the loop is kept for the requests of slow routes."},
+  {"diversions_total", "diversions", &Reading::diversions, "Requests that the loop passed on, to keep slow routes and the others apart."},
 };
 // clang-format on
 
