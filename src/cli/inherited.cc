@@ -8,6 +8,7 @@
 #include <csignal>
 
 #include "base/check.h"
+#include "cli/init.h"
 #include "io/net/activation.h"
 #include "io/process/signals.h"
 
@@ -42,6 +43,7 @@ void raise_descriptor_limit() {
 }  // namespace
 
 void reset_inherited_state() {
+  leave_init_behind();
   open_standard_streams();
   reset_signals();
   raise_descriptor_limit();
