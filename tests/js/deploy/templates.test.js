@@ -92,9 +92,14 @@ test('the systemd units', async (t) => {
   assert(find(/^TimeoutStopSec=(\d+)/m) > Number(flagOf(command, 'drain')));
 
   const { child, port, metrics } = await start(t, command, await holdSocket(t));
+  assert.equal(flagOf(command, 'metrics'), `\${${find(/^Environment=(\w+)=9464/m)}}`);
   const pids = async () => (await get(metrics, '/status.json')).loops.map(({ pid }) => pid);
   await until(async () => (await get(metrics, '/status.json')).loops.every(({ up }) => up));
   const old = await pids();
-  child.kill(`SIG${find(/^ExecReload=\/bin\/kill -(\w+) \$MAINPID/m)}`);
+  const [program, ...reload] = find(/^ExecReload=(.*)/m)
+    .replace(/\$\{MAINPID\}/, child.pid)
+    .split(' ');
+  assert.equal(program, command[0]);
+  assert.equal(runGyre(reload).status, 0);
   await until(async () => !old.includes(Number((await get(port)).content)));
 });
