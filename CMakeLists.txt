@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 4.0)
-project(gyre VERSION 0.1.0 LANGUAGES CXX)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS package.json)
+file(READ package.json manifest)
+string(JSON version GET "${manifest}" version)
+project(gyre VERSION ${version} LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -78,6 +81,12 @@ include(cmake/time-zones.cmake)
 # With this folder first on PATH, tools that ask for `node` get gyre.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 file(CREATE_LINK ../gyre "${PROJECT_BINARY_DIR}/bin/node" SYMBOLIC)
+
+# It uses no library, so it takes none of the options above.
+add_executable(launcher EXCLUDE_FROM_ALL src/launcher/launcher.cc)
+set_target_properties(launcher PROPERTIES POSITION_INDEPENDENT_CODE OFF
+  COMPILE_OPTIONS "-O2;-Wall;-Wextra;-Werror;-fno-stack-protector;-fno-exceptions;-fno-builtin"
+  LINK_OPTIONS "${GYRE_LINK_SPECS};-static;-nostdlib;LINKER:-z,noexecstack")
 
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS tests/unit/*.cc)
 add_executable(unit-tests EXCLUDE_FROM_ALL ${unit_tests})

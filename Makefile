@@ -1,6 +1,7 @@
 # Every target does its own set-up, without root, inside .toolchain/ and node_modules/.
 APP ?= examples/hello-server.js
 PREFIX ?= /usr/local
+BASE ?= build/debian.tar
 FUZZ_SECONDS ?= 600
 ENV := .toolchain/env
 TEST_ENV := .toolchain/test-env
@@ -17,19 +18,32 @@ CXX_FILES = $(shell find src tests bench -name node_modules -prune -o -name .nex
 # sbin is first because the wrapper for nginx in bin fails in a path with a space.
 WITH_SERVERS := PATH="$(CURDIR)/$(TEST_ENV)/sbin:$(CURDIR)/$(TEST_ENV)/bin:$$PATH"
 
-.PHONY: build run package install clean lint format declarations
+.PHONY: build run package dist deb image install clean lint format declarations
 .PHONY: test test-unit test-concurrency test-js test-asan test-tsan test-node test-ecosystem test-fuzz test-browser fuzzers fuzz siege soak test-mixed
-.PHONY: test-suites compare compare-parsers compare-behaviour
+.PHONY: test-suites test-install compare compare-parsers compare-behaviour
 .PHONY: bench bench-library bench-startup bench-load
 
 build: build/build.ninja $(PACKAGES) $(ENV)/licences
-	@ninja -C build $(NINJA_FLAGS) gyre
+	@ninja -C build $(NINJA_FLAGS) gyre launcher
 
 run: build
 	build/gyre "$(APP)"
 
+# ARCHIVE and TARBALL name other files than those in build/. Their endings pick the compression.
 package: build
 	build/gyre tools/package/main.js archive "$(ARCHIVE)"
+	build/gyre tools/package/main.js npm "$(TARBALL)"
+
+# What npm packs when it installs gyre from the git URL.
+dist: build
+	build/gyre tools/package/main.js dist dist
+
+deb: build
+	build/gyre tools/package/main.js deb
+
+# BASE is a tar file of a root file system.
+image: build $(BASE)
+	build/gyre tools/package/main.js image "$(BASE)"
 
 install: build
 	build/gyre tools/package/main.js install "$(DESTDIR)$(PREFIX)"
@@ -67,6 +81,11 @@ test-ecosystem: build $(TEST_ENV)/.installed
 # SUITES is a folder of packages' checkouts, and PEERS holds node: see docs/contributing.md. ONLY picks packages.
 test-suites: build
 	build/gyre tests/suites/run.js --suites="$(SUITES)" --peers="$(PEERS)" --only="$(ONLY)"
+
+# Needs root and the tools that docs/contributing.md lists. ONLY picks ways to install, separated by spaces.
+test-install: package deb image
+	@ninja -C build $(NINJA_FLAGS) test-addons
+	tests/install/run "$(BASE)" $(ONLY)
 
 fuzzers: build-fuzz/build.ninja
 	@ninja -C build-fuzz $(NINJA_FLAGS)
@@ -131,7 +150,10 @@ bench-load: build
 	build/gyre bench/load.js --peers="$(PEERS)" $(BENCH)
 
 clean:
-	rm -rf build build-asan build-fuzz
+	rm -rf build build-asan build-fuzz dist
+
+build/debian.tar: tools/package/make-base
+	tools/package/make-base $@
 
 build/build.ninja: $(ENV)/.installed | $(PACKAGES)
 	cmake -S . -B build -G Ninja --toolchain cmake/toolchain.cmake --log-level=WARNING
@@ -154,7 +176,7 @@ $(TEST_ENV)/.installed: tests/environment.yml
 	touch $@
 
 $(PACKAGES): package.json package-lock.json | $(ENV)/.installed
-	npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+	npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error
 
 $(STACK_PACKAGES): bench/stacks/package-lock.json | $(ENV)/.installed
 	cd bench/stacks && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error

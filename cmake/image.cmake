@@ -26,7 +26,7 @@ add_custom_command(
   COMMENT "Compiling lib/"
   VERBATIM)
 
-# NAME=ENTRY: lib/ imports each of these by NAME.
+# NAME=ENTRY: lib/ imports each of these by NAME. package.json lists them too, for their licences.
 set(bundled_packages
   amaro=./node_modules/amaro/dist/index.js
   cjs-module-lexer=./node_modules/cjs-module-lexer/lexer.js
@@ -64,10 +64,8 @@ add_custom_command(
   VERBATIM)
 
 # For process.versions.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS package.json)
-file(READ package.json manifest)
 foreach(package amaro undici)
-  string(JSON version GET "${manifest}" dependencies ${package})
+  string(JSON version GET "${manifest}" devDependencies ${package})
   string(TOUPPER ${package} package)
   set_property(SOURCE src/bindings/process/versions.cc APPEND PROPERTY COMPILE_DEFINITIONS ${package}_VERSION="${version}")
 endforeach()

@@ -1,5 +1,5 @@
-// What gyre adds to Node's API. List this folder under "types" in tsconfig.json, or name this file in a
-// `/// <reference path>` comment.
+// What gyre adds to Node's API. With the npm package, list "gyre" under "types" in tsconfig.json. Otherwise
+// list this folder there, or name this file in a `/// <reference path>` comment.
 
 /// <reference types="node" />
 /// <reference path="./worker.d.ts" />

@@ -8,6 +8,8 @@ const { TOOLCHAIN, toolchainName } = require('./files.js');
 /** Only root can make this, whereas anyone might own the builder's path on another machine. */
 const OPENSSL_PREFIX = '/etc/gyre';
 
+const binutil = (name) => path.join(TOOLCHAIN, `bin/x86_64-conda-linux-gnu-${name}`);
+
 /** The files that the dynamic linker loads for gyre, less glibc's, which the toolchain does not supply. */
 function findLibraries() {
   const listed = execFileSync(process.execPath, { env: { LD_TRACE_LOADED_OBJECTS: '1' }, encoding: 'utf8' });
@@ -35,10 +37,14 @@ function relocateLibrary(bytes) {
 }
 
 function relocateExecutable(file) {
-  const readelf = path.join(TOOLCHAIN, 'bin/x86_64-conda-linux-gnu-readelf');
-  const dynamic = execFileSync(readelf, ['--dynamic', file], { encoding: 'utf8' });
+  const dynamic = execFileSync(binutil('readelf'), ['--dynamic', file], { encoding: 'utf8' });
   const [, searchPath] = /\(RUNPATH\).*?\[(.*)\]/.exec(dynamic);
   return replaceInStrings(fs.readFileSync(file), searchPath, '$ORIGIN/../lib/gyre');
 }
 
-module.exports = { findLibraries, relocateExecutable, relocateLibrary };
+/** Removes what only debuggers read. Addons and native stack traces use the dynamic symbols, which stay. */
+function strip(files) {
+  execFileSync(binutil('strip'), ['--strip-all', '--remove-section=.comment', ...files], { stdio: 'inherit' });
+}
+
+module.exports = { findLibraries, relocateExecutable, relocateLibrary, strip };

@@ -2,7 +2,7 @@
 
 const fs = require('node:fs');
 const path = require('node:path');
-const { filesUnder, ROOT, TOOLCHAIN, toolchainName } = require('./files.js');
+const { filesUnder, MANIFEST, ROOT, TOOLCHAIN, toolchainName } = require('./files.js');
 
 const readJson = (...names) => JSON.parse(fs.readFileSync(path.join(...names), 'utf8'));
 
@@ -35,11 +35,17 @@ function condaComponents(libraries) {
   });
 }
 
-/** The build bundles package.json's `dependencies`, and so what they depend on. */
+/** The packages that the build bundles into the executable, and what they depend on. */
 function npmComponents() {
-  return Object.entries(readJson(ROOT, 'package-lock.json').packages)
-    .filter(([folder, { dev, devOptional }]) => folder !== '' && !dev && !devOptional)
-    .map(([folder]) => ({
+  const names = new Set(MANIFEST.config.builtIn);
+  // A set's iterator goes on to what is added meanwhile.
+  for (const name of names) {
+    const { dependencies = {} } = readJson(ROOT, 'node_modules', name, 'package.json');
+    for (const needed of Object.keys(dependencies)) names.add(needed);
+  }
+  return [...names]
+    .map((name) => `node_modules/${name}`)
+    .map((folder) => ({
       ...readJson(ROOT, folder, 'package.json'),
       origin: 'npm',
       holds: ['bin/gyre'],

@@ -1,60 +1,39 @@
-// Lays out gyre with all that it needs, in a tree that works wherever it is put.
-// Usage: gyre main.js install FOLDER, or gyre main.js archive [FILE]
+// Installs or packs the gyre that runs this. The Makefile has a target for each command.
 
-const { execFileSync } = require('node:child_process');
-const fs = require('node:fs');
 const path = require('node:path');
-const { filesUnder, ROOT } = require('./files.js');
-const { findLibraries, relocateExecutable, relocateLibrary } = require('./libraries.js');
-const { gatherLicences } = require('./licences.js');
+const { writeDeb } = require('./debian.js');
+const { MANIFEST, ROOT, stageFor, tar } = require('./files.js');
+const { writeImage } = require('./image.js');
+const { writeDist, writeTarball } = require('./npm.js');
+const { install } = require('./tree.js');
 
-/** Emptied first, so that nothing is left of an earlier version. */
-const OWN_FOLDERS = ['lib/gyre', 'libexec/gyre', 'share/gyre', 'share/licenses/gyre'];
+const USAGE = 'Usage: main.js install FOLDER | dist FOLDER | archive [FILE] | npm [FILE] | deb | image BASE';
+const { version } = MANIFEST;
+const NAME = `gyre-${version}-linux-x64`;
 
-function install(prefix) {
-  const libraries = findLibraries();
-  const licences = gatherLicences(libraries);
-  const place = (name) => {
-    const file = path.join(prefix, name);
-    fs.mkdirSync(path.dirname(file), { recursive: true });
-    return file;
-  };
-  const writeAll = (folder, files) => {
-    for (const [name, contents] of files) fs.writeFileSync(place(`${folder}/${name}`), contents);
-  };
-
-  for (const folder of OWN_FOLDERS) fs.rmSync(path.join(prefix, folder), { recursive: true, force: true });
-  for (const library of libraries) {
-    fs.writeFileSync(place(`lib/gyre/${path.basename(library)}`), relocateLibrary(fs.readFileSync(library)));
-  }
-  // A gyre that is running keeps the old file.
-  fs.rmSync(place('bin/gyre'), { force: true });
-  fs.writeFileSync(place('bin/gyre'), relocateExecutable(process.execPath), { mode: 0o755 });
-  // Not in bin/, where it would hide or replace someone's Node.
-  fs.symlinkSync('../../bin/gyre', place('libexec/gyre/node'));
-  writeAll('share/gyre/types', filesUnder(path.join(ROOT, 'types')));
-  writeAll('share/gyre/deploy', filesUnder(path.join(ROOT, 'deploy')));
-  writeAll('share/licenses/gyre', licences);
-  return place('bin/gyre');
-}
-
-function archive(file) {
-  const name = `gyre-${process.versions.gyre}-linux-x64`;
-  const output = path.resolve(file || path.join(ROOT, `build/${name}.tar.gz`));
-  using stage = fs.mkdtempDisposableSync(`${output}.`);
-  install(path.join(stage.path, name));
-  // Unpacked by root, the files must not belong to whoever has the builder's user id there.
-  const options = ['--create', '--auto-compress', '--sort=name', '--owner=0', '--group=0', '--numeric-owner'];
-  execFileSync('tar', [...options, '--file', output, name], { cwd: stage.path, stdio: 'inherit' });
+function writeArchive(output) {
+  using stage = stageFor(output);
+  install(path.join(stage.path, NAME));
+  tar(output, stage.path, [NAME]);
   return output;
 }
 
+/** Returns the path of what it made. */
+function perform(command, given) {
+  const inBuild = (name) => path.join(ROOT, 'build', name);
+  if (command === 'install' && given) return install(given);
+  if (command === 'dist' && given) return writeDist(given);
+  if (command === 'archive') return writeArchive(given || inBuild(`${NAME}.tar.gz`));
+  if (command === 'npm') return writeTarball(given || inBuild(`gyre-${version}.tgz`));
+  if (command === 'deb') return writeDeb(inBuild(`gyre_${version}_amd64.deb`));
+  if (command === 'image' && given) return writeImage(inBuild(`gyre-${version}-image.tar`), given);
+  throw new Error(USAGE);
+}
+
 process.umask(0o022);
-const [command, target] = process.argv.slice(2);
+const [command, given] = process.argv.slice(2);
 try {
-  if (command === 'archive') console.log(`Wrote ${archive(target)}`);
-  else if (command === 'install' && target) console.log(`Installed ${install(target)}`);
-  else throw new Error('Usage: main.js install FOLDER, or main.js archive [FILE]');
+  console.log(`Wrote ${perform(command, given && path.resolve(given))}`);
 } catch (error) {
   console.error(error.message);
   process.exitCode = 1;

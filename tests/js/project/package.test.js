@@ -1,5 +1,5 @@
 const assert = require('node:assert/strict');
-const { execFileSync, spawn } = require('node:child_process');
+const { execFileSync, spawn, spawnSync } = require('node:child_process');
 const { once } = require('node:events');
 const fs = require('node:fs');
 const path = require('node:path');
@@ -11,6 +11,7 @@ const { lineReader } = require('../support/lines.js');
 const { send } = require('../support/serving.js');
 
 const ROOT = fs.realpathSync(path.join(__dirname, '../../..'));
+const MANIFEST = require('../../../package.json');
 const NAME = `gyre-${process.versions.gyre}-linux-x64`;
 const GLIBC = /\/(ld-linux-x86-64|lib(c|m|dl|rt|pthread))\.so\.\d$/;
 
@@ -36,7 +37,7 @@ function inventory(folder) {
 test('the package', async (t) => {
   const { key, cert, ca } = issue({ altNames: ['127.0.0.1'] });
   const at = makeFolder(t, { 'key.pem': key, 'cert.pem': cert, 'ca.pem': ca, 'staged/opt/my gyre/bin/node': 'theirs' });
-  make('package', `ARCHIVE=${at('gyre.tar')}`);
+  make('package', `ARCHIVE=${at('gyre.tar')}`, `TARBALL=${at('npm.tar')}`);
   run('tar', ['--extract', '--same-permissions', '--file', 'gyre.tar'], { cwd: at() });
   const home = at(NAME);
   const gyre = path.join(home, 'bin/gyre');
@@ -99,6 +100,18 @@ test('the package', async (t) => {
     assert(fs.readFileSync(path.join(ROOT, 'docs/deployment.md'), 'utf8').includes(`glibc 2.${floor} or later`));
   });
 
+  await t.test("has no symbols for debuggers, and the build's files name the frames of its crashes", () => {
+    const sections = run('x86_64-conda-linux-gnu-readelf', ['--sections', '--wide', 'bin/gyre', ...libraries], {
+      cwd: home,
+    });
+    assert.doesNotMatch(sections, /\.symtab|\.debug_/);
+    const flags = ['--max-old-space-size=16', '--report-on-fatalerror', '--report-filename=crash.json'];
+    spawnSync(gyre, [...flags, '-e', 'for (const kept = []; ; ) kept.push(Array(1e5))'], { cwd: at() });
+    const offsets = fs.readFileSync(at('crash.json'), 'utf8').match(/(?<=libnode\.so\.147\(\+)0x\w+/g);
+    const library = path.join(ROOT, 'build/libraries/libnode.so.147');
+    assert.match(run('x86_64-conda-linux-gnu-addr2line', ['-fCe', library, ...offsets]), /^v8::.*Allocate/m);
+  });
+
   await t.test('is node only for those who put its folder on PATH', () => {
     assert.deepEqual(fs.readdirSync(path.join(home, 'bin')), ['gyre']);
     const env = { PATH: path.join(home, 'libexec/gyre') };
@@ -111,9 +124,12 @@ test('the package', async (t) => {
     const licence = (name) => read(`share/licenses/gyre/${name}`).toString();
     const index = licence('README');
     for (const name of libraries) assert(index.includes(`\n  ${name}\n`), name);
-    for (const [name, version] of Object.entries(require('../../../package.json').dependencies)) {
-      assert(index.includes(`\n${name} ${version} (npm)`), name);
+    for (const [, name] of fs
+      .readFileSync(path.join(ROOT, 'cmake/image.cmake'), 'utf8')
+      .matchAll(/=\.\/node_modules\/([^/]+)/g)) {
+      assert(index.includes(`\n${name} ${MANIFEST.devDependencies[name]} (npm)`), name);
     }
+    assert.match(index, /^temporal-utils .* \(npm\)/m);
     assert.match(licence('LICENSE'), /The gyre authors/);
     assert.match(licence('nodejs/LICENSE'), /the V8 project authors/);
     assert.match(licence('openssl/LICENSE.txt'), /Apache License/);
@@ -136,5 +152,49 @@ test('the package', async (t) => {
       new Set(['755', '644', '../../bin/gyre']),
     );
     assert.equal(fs.readFileSync(path.join(prefix, 'bin/node'), 'utf8'), 'theirs');
+  });
+
+  run('tar', ['--extract', '--same-permissions', '--file', 'npm.tar'], { cwd: at() });
+  const manifest = JSON.parse(fs.readFileSync(at('package/package.json')));
+  const launcher = at('package', manifest.bin.gyre);
+
+  await t.test('is in the npm tarball, with no link, script or dependency', () => {
+    assert.deepEqual(fs.readdirSync(at('package')).sort(), ['LICENSE', 'README.md', 'dist', 'package.json']);
+    const { 'libexec/gyre/launcher': command, ...packed } = inventory(at('package/dist'));
+    assert.deepEqual({ ...packed, 'libexec/gyre/node': '../../bin/gyre' }, inventory(home));
+    assert.doesNotMatch(run('tar', ['--list', '--verbose', '--file', at('npm.tar')]), /^[^-d]/m);
+    assert.match(command, /^755 /);
+    const { name, version, os, cpu, libc } = manifest;
+    assert.deepEqual([name, version, os, cpu, libc], ['gyre', process.versions.gyre, ['linux'], ['x64'], ['glibc']]);
+    assert.deepEqual(
+      Object.keys(manifest).filter((key) => /scripts|dependencies/i.test(key)),
+      [],
+    );
+    assert.deepEqual(fs.readFileSync(at('package', manifest.types)), read('share/gyre/types/index.d.ts'));
+  });
+
+  await t.test("takes the place of the npm package's command, with its arguments and environment", () => {
+    fs.symlinkSync(launcher, at('linked'));
+    const script =
+      'console.log(JSON.stringify([process.pid, process.execPath, process.argv.slice(1), process.env])); process.exit(3)';
+    const env = { WORD: 'été' };
+    const { pid, status, stdout } = spawnSync(at('linked'), ['-e', script, 'a b', ''], { env });
+    assert.deepEqual([status, JSON.parse(stdout)], [3, [pid, at('package/dist/bin/gyre'), ['a b', ''], env]]);
+  });
+
+  const skip = spawnSync('unshare', ['-rm', 'true']).status !== 0 && 'needs user namespaces';
+  await t.test("is refused by the npm package's command where glibc is missing or old", { skip }, () => {
+    const launchAfter = (change) => {
+      const script = `${change} && exec "$0" --version`;
+      const { status, stderr } = spawnSync('unshare', ['-rm', 'sh', '-c', script, launcher], { cwd: at() });
+      return `${status} ${stderr}`;
+    };
+    assert.match(launchAfter('mount -t tmpfs none /lib64'), /^126 gyre needs glibc 2\.34 or later.* musl/);
+    fs.writeFileSync(at('old'), '\0GLIBC_2.2.5\0GLIBC_2.3\0GLIBC_2.4\0');
+    assert.match(
+      launchAfter('mount --bind old /lib64/ld-linux-x86-64.so.2'),
+      /^126 gyre needs glibc 2\.34 .* is older/,
+    );
+    assert.match(launchAfter('mount -t tmpfs none package/dist/bin'), /^126 gyre's executable is missing/);
   });
 });
