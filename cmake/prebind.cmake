@@ -1,11 +1,12 @@
 # gyre loads its libraries from build/libraries/. These are copies that load faster, and that addons
 # cannot mistake for their own: see src/build/prebind.cc.
 set(GYRE_LIBRARIES "${PROJECT_BINARY_DIR}/libraries")
-set(prebound libnode.so.147 libstdc++.so.6 libcares.so.2 libuv.so.1 libzstd.so.1)
+set(prebound libnode.so.147 libstdc++.so.6 libcares.so.2 libuv.so.1 libzstd.so.1 libbrotlienc.so.1
+             libbrotlidec.so.1 libsimdjson.so.33)
 file(GLOB private RELATIVE "${GYRE_ENV}/lib" "${GYRE_ENV}/lib/libabsl_*.so.*")
 list(APPEND private libsqlite3.so.0 libhdr_histogram.so.6 libz-ng.so.2)
 
-add_executable(prebind src/build/prebind.cc)
+add_executable(prebind src/build/prebind.cc src/build/engine_start.cc)
 target_link_libraries(prebind base)
 foreach(name IN LISTS prebound private)
   set(copy "${GYRE_LIBRARIES}/${name}")

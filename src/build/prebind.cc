@@ -1,5 +1,5 @@
 // The build step that copies a library or the executable, with changes to how it is linked at
-// start-up. No code changes. Usage: prebind FILE COPY
+// start-up. Usage: prebind FILE COPY
 //
 // V8's library was linked without -Bsymbolic, so at every start the dynamic linker looks 13,000 of
 // its functions and tables up by name, only to find them in the library itself. The copy has a
@@ -12,47 +12,18 @@
 // V8's library holds Node too, which never starts. Its names are hidden, so that nothing binds to
 // them: not an addon's copy of an inline function, not a library that an addon loads, nor dlsym().
 
-#include <elf.h>
-
-#include <algorithm>
 #include <cstdio>
-#include <cstring>
-#include <filesystem>
-#include <fstream>
 #include <map>
-#include <span>
 #include <string>
-#include <string_view>
-#include <vector>
 
-#include "base/check.h"
+#include "elf_file.h"
+#include "engine_start.h"
 
+namespace gyre::build {
 namespace {
-
-using File = std::span<char>;
-
-template <class T>
-std::span<T> table_at(File file, size_t offset, size_t count) {
-  return {reinterpret_cast<T*>(file.subspan(offset, count * sizeof(T)).data()), count};
-}
-
-template <class T>
-std::span<T> contents(File file, const Elf64_Shdr& section) {
-  return table_at<T>(file, section.sh_offset, section.sh_size / sizeof(T));
-}
-
-auto& find_by(auto items, auto tag, auto member) {
-  const auto found = std::ranges::find(items, tag, member);
-  GYRE_CHECK(found != items.end());
-  return *found;
-}
 
 bool is_relative(const Elf64_Rela& relocation) {
   return ELF64_R_TYPE(relocation.r_info) == R_X86_64_RELATIVE;
-}
-
-bool starts_with_any(std::string_view name, std::initializer_list<std::string_view> prefixes) {
-  return std::ranges::any_of(prefixes, [&](auto prefix) { return name.starts_with(prefix); });
 }
 
 bool can_bind(const Elf64_Sym& symbol, std::string_view name) {
@@ -113,50 +84,66 @@ void hide_private_names(std::span<const Elf64_Dyn> dynamic, std::span<const Elf6
     GYRE_CHECK(name == names + offset || name.starts_with(respell_symbol("mbedtls_")));
 }
 
-void hide_node(std::span<const Elf64_Dyn> dynamic, std::span<Elf64_Sym> symbols,
-               const char* names) {
-  const auto soname = std::ranges::find(dynamic, DT_SONAME, &Elf64_Dyn::d_tag);
-  if (soname == dynamic.end() || !starts_with_any(names + soname->d_un.d_val, {"libnode."})) return;
-  for (Elf64_Sym& symbol : symbols) {
-    const std::string_view name = names + symbol.st_name;
+void hide_node(const ElfFile::Symbols& symbols) {
+  for (Elf64_Sym& symbol : symbols.all) {
+    const std::string_view name = symbols.name_of(symbol);
     const bool of_node = name.contains("N4node") || name.contains("NK4node");
     if (of_node && symbol.st_shndx != SHN_UNDEF) symbol.st_other = STV_HIDDEN;
   }
 }
 
-void prebind(File file) {
-  const Elf64_Ehdr& header = table_at<Elf64_Ehdr>(file, 0, 1).front();
-  GYRE_CHECK(std::memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 && header.e_machine == EM_X86_64);
-  const auto sections = table_at<Elf64_Shdr>(file, header.e_shoff, header.e_shnum);
-  const auto dynamic =
-      contents<Elf64_Dyn>(file, find_by(sections, Elf64_Word{SHT_DYNAMIC}, &Elf64_Shdr::sh_type));
-  const Elf64_Addr address = find_by(dynamic, DT_RELA, &Elf64_Dyn::d_tag).d_un.d_ptr;
-  const Elf64_Shdr& section = find_by(sections, address, &Elf64_Shdr::sh_addr);
+// The dynamic linker tries 16 subfolders for each new spelling of the folder that it searches.
+void respell_search_path(std::span<const Elf64_Dyn> dynamic, char* names) {
+  for (const Elf64_Dyn& entry : dynamic) {
+    if (entry.d_tag != DT_RPATH && entry.d_tag != DT_RUNPATH) continue;
+    char* path = names + entry.d_un.d_val;
+    if (std::string_view(path) == "$ORIGIN/.") path[std::strlen("$ORIGIN")] = '\0';
+  }
+}
 
-  const auto relocations = contents<Elf64_Rela>(file, section);
-  const Elf64_Shdr& symbol_section = sections[section.sh_link];
-  const auto symbols = contents<Elf64_Sym>(file, symbol_section);
-  char* names = contents<char>(file, sections[symbol_section.sh_link]).data();
-  for (Elf64_Rela& relocation : relocations) make_relative(relocation, symbols, names);
+// Abseil is 20 files of a few pages each, which take longer to map than to use. Their tables, code
+// and constants become one segment, as `-z noseparate-code` would have made them.
+void join_read_only_segments(std::span<Elf64_Phdr> segments) {
+  Elf64_Phdr& first = find_by(segments, Elf64_Word{PT_LOAD}, &Elf64_Phdr::p_type);
+  for (Elf64_Phdr& segment : segments) {
+    if (segment.p_type != PT_LOAD || &segment == &first) continue;
+    if ((segment.p_flags & PF_W) != 0) break;
+    GYRE_CHECK(first.p_vaddr == 0 && first.p_offset == 0 && segment.p_vaddr == segment.p_offset);
+    first.p_filesz = first.p_memsz = segment.p_offset + segment.p_filesz;
+    first.p_flags |= segment.p_flags;
+    segment = {.p_type = PT_NULL};
+  }
+}
+
+void prebind(ElfFile& file, const std::filesystem::path& path) {
+  const std::string name = path.filename();
+  const bool is_engine = name.starts_with("libnode.");
+  if (name.starts_with("libabsl_")) join_read_only_segments(file.segments());
+  if (is_engine) shorten_start(file, path.parent_path());
+  const auto relocations = file.relocations();
+  const ElfFile::Symbols symbols = file.symbols();
+  for (Elf64_Rela& relocation : relocations) make_relative(relocation, symbols.all, symbols.names);
   // The dynamic linker has a faster loop for the relative ones that come first.
   const auto others = std::ranges::stable_partition(relocations, is_relative);
+  const auto dynamic = file.dynamic();
   const auto count = std::ranges::find(dynamic, DT_RELACOUNT, &Elf64_Dyn::d_tag);
   if (count != dynamic.end()) count->d_un.d_val = relocations.size() - others.size();
-  hide_node(dynamic, symbols, names);
-  hide_private_names(dynamic, symbols, names);
+  respell_search_path(dynamic, symbols.names);
+  if (is_engine) hide_node(symbols);
+  hide_private_names(dynamic, symbols.all, symbols.names);
 }
 
 }  // namespace
+}  // namespace gyre::build
 
 int main(int argc, char** argv) {
   GYRE_CHECK(argc == 3);
-  std::vector<char> file(std::filesystem::file_size(argv[1]));
-  const auto size = std::ssize(file);
-  GYRE_CHECK(std::ifstream(argv[1], std::ios::binary).read(file.data(), size).good());
+  gyre::build::ElfFile file(argv[1]);
   const auto permissions = std::filesystem::status(argv[1]).permissions();
-  prebind(file);
+  gyre::build::prebind(file, argv[1]);
+  const std::string_view bytes(file.bytes());
   // A gyre that is running keeps the old copy, and a link is not written through.
   std::remove(argv[2]);
-  GYRE_CHECK(std::ofstream(argv[2], std::ios::binary).write(file.data(), size).flush().good());
+  GYRE_CHECK((std::ofstream(argv[2], std::ios::binary) << bytes).flush().good());
   std::filesystem::permissions(argv[2], permissions);
 }
