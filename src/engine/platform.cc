@@ -13,6 +13,8 @@
 
 #include "engine/flags.h"
 #include "engine/forwarding_platform.h"
+#include "engine/prefault.h"
+#include "engine/spare_memory.h"
 
 #ifdef __SANITIZE_THREAD__
 #include <sanitizer/tsan_interface.h>
@@ -32,6 +34,8 @@ class Platform final : public ForwardingPlatform<v8::Platform> {
   explicit Platform(std::unique_ptr<v8::Platform> base)
       : ForwardingPlatform(*base), base_(std::move(base)) {}
 
+  v8::PageAllocator* GetPageAllocator() override { return pages_.get(); }
+
   std::shared_ptr<v8::TaskRunner> GetForegroundTaskRunner(v8::Isolate* isolate,
                                                           v8::TaskPriority) override {
     const auto runner = isolates.lock()->at(isolate).back().runner;
@@ -44,6 +48,7 @@ class Platform final : public ForwardingPlatform<v8::Platform> {
 
  private:
   std::unique_ptr<v8::Platform> base_;
+  std::unique_ptr<v8::PageAllocator> pages_ = prefaulting_allocator(*base_);
 };
 
 // Never destroyed: V8's threads use it until the process ends.
@@ -53,6 +58,7 @@ Platform* instance = nullptr;
 
 void initialize() {
   use_default_flags();
+  keep_freed_memory();
   // V8 would open /dev/urandom and read a page of it for each seed.
   v8::V8::SetEntropySource([](unsigned char* into, size_t size) {
     return std::cmp_equal(::getrandom(into, size, 0), size);
