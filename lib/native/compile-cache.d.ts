@@ -15,9 +15,9 @@ export function compileModule(
   origin: Origin,
   fillMeta: Narrowed<AnyFunction, (meta: Record<string, unknown>) => void>,
 ): { value: ModuleHandle; cacheRejected?: boolean; sourceMapUrl?: string; cache?: ArrayBuffer };
-/** What was saved for a source, such as the JavaScript of a TypeScript file. */
-export function findText(source: string): string | undefined;
-export function saveText(source: string, text: string): void;
+/** What was made from a source and saved. `kind` names what that is. */
+export function findText(kind: string, source: string): string | undefined;
+export function saveText(kind: string, source: string, text: string): void;
 /** Returns one of module.constants.compileCacheStatus, or throws why the folder cannot be used. */
 export function enable(directory: Path | undefined): number;
 export function folder(): string | undefined;

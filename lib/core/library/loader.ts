@@ -13,7 +13,16 @@ const processObject: NodeJS.Process = Object.create(function process() {}.protot
 // The snapshot has bytecode only for what ran at build time, and for these. Every program calls much of
 // each, and restoring a function takes a tenth as long as compiling it.
 const RUN_AT_START = [
-  ...['boot/boot', 'boot/main', 'boot/additions', 'core/library/', 'core/path/', 'core/loop/', 'host/modules/'],
+  ...[
+    'boot/boot',
+    'boot/main',
+    'boot/additions',
+    'boot/debugging',
+    'core/library/',
+    'core/path/',
+    'core/loop/',
+    'host/modules/',
+  ],
   ...['host/process/lifecycle', 'host/process/stdio', 'host/process/object', 'core/process/environment'],
   ...['host/worker/start', 'host/worker/stdio', 'host/worker/direct', 'host/process/warnings'],
   ...['core/messaging/endpoint', 'core/messaging/port', 'core/messaging/clone'],

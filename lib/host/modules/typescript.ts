@@ -44,10 +44,10 @@ function blankTypes(source: string, name: string): string {
 export function stripTypes(source: string, name: string): string {
   if (name.includes('/node_modules/')) throw ERR_UNSUPPORTED_NODE_MODULES_TYPE_STRIPPING(name);
   if (source === '') return source;
-  const known = findText(source);
+  const known = findText('typescript', source);
   if (known !== undefined) return known;
   const stripped = blankTypes(source, name);
-  saveText(source, stripped);
+  saveText('typescript', source, stripped);
   return stripped;
 }
 

@@ -16,13 +16,14 @@ auto compile_module(Realm& realm, v8::Local<v8::String> text, const Origin& orig
   return realm.state<CompileCache>().compile_module(realm, text, origin, fill_meta);
 }
 
-std::optional<std::string> find_text(Realm& realm, std::string_view source) {
-  const std::optional<ByteBuffer> found = realm.state<CompileCache>().find_text(source);
+std::optional<std::string> find_text(Realm& realm, std::string_view kind, std::string_view source) {
+  const std::optional<ByteBuffer> found = realm.state<CompileCache>().find_text(kind, source);
   return found.transform([](const ByteBuffer& bytes) { return std::string(bytes.text()); });
 }
 
-void save_text(Realm& realm, std::string_view source, std::string_view text) {
-  realm.state<CompileCache>().save_text(source, text);
+void save_text(Realm& realm, std::string_view kind, std::string_view source,
+               std::string_view text) {
+  realm.state<CompileCache>().save_text(kind, source, text);
 }
 
 Result<int> enable(Realm& realm, const std::optional<Path>& directory) {
@@ -38,9 +39,9 @@ constexpr engine::Export kExports[] = {
     engine::function<compile_commonjs>("compileCommonJs(source, origin)"),
     engine::function<compile_module>(
         "compileModule(source, origin, fillMeta: (meta: Record<string, unknown>) => void)"),
-    // What was saved for a source, such as the JavaScript of a TypeScript file.
-    engine::function<find_text>("findText(source)"),
-    engine::function<save_text>("saveText(source, text)"),
+    // What was made from a source and saved. `kind` names what that is.
+    engine::function<find_text>("findText(kind, source)"),
+    engine::function<save_text>("saveText(kind, source, text)"),
     // Returns one of module.constants.compileCacheStatus, or throws why the folder cannot be used.
     engine::function<enable>("enable(directory)"),
     engine::function<folder>("folder()"),

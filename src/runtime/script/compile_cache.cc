@@ -44,8 +44,8 @@ std::string default_folder() {
   return home.starts_with('/') ? modules::join_path(home, ".cache/gyre/compile-cache") : "";
 }
 
-std::string text_key(std::string_view source) {
-  return modules::cache_key({as_bytes("text"), as_bytes(source)});
+std::string text_key(std::string_view kind, std::string_view source) {
+  return modules::cache_key({as_bytes("text"), as_bytes(kind), as_bytes(source)});
 }
 
 bool may_write(modules::CacheStore& store) {
@@ -101,13 +101,14 @@ Result<Compiled<module::Module>> CompileCache::compile_module(Realm& realm,
   return compiled;
 }
 
-std::optional<ByteBuffer> CompileCache::find_text(std::string_view source) {
-  return store() ? store_->find(text_key(source)) : std::nullopt;
+std::optional<ByteBuffer> CompileCache::find_text(std::string_view kind, std::string_view source) {
+  return store() ? store_->find(text_key(kind, source)) : std::nullopt;
 }
 
-void CompileCache::save_text(std::string_view source, std::string_view text) {
+void CompileCache::save_text(std::string_view kind, std::string_view source,
+                             std::string_view text) {
   if (!store() || !may_write(*store_)) return;
-  store_->save(text_key(source), ByteBuffer(as_bytes(text)));
+  store_->save(text_key(kind, source), ByteBuffer(as_bytes(text)));
   store_->flush();
 }
 

@@ -24,9 +24,9 @@ class CompileCache {
                                                   Origin origin, v8::Local<v8::Function> fill_meta);
 
   // Text that was made from a source, such as the JavaScript of a TypeScript file.
-  std::optional<ByteBuffer> find_text(std::string_view source);
+  std::optional<ByteBuffer> find_text(std::string_view kind, std::string_view source);
   // Blocks, so that the shortest program leaves it behind: it is costly to make again.
-  void save_text(std::string_view source, std::string_view text);
+  void save_text(std::string_view kind, std::string_view source, std::string_view text);
 
   // Moves the cache into `directory`, unless a place has been chosen before.
   Result<Status> enable(const std::optional<std::string>& directory);

@@ -5,8 +5,21 @@ import { isComputed } from '../../../native/library';
 import { loadBuiltin } from '../builtins';
 import { type ModuleRecord, NO_LIMITS, syntheticRecord } from './record';
 
-// A star that may be that of `import * as` or `export * from`, or an escape that may hide a name.
-const MAY_USE_ANY_NAME = /\*\s*(as\b|from\b|\/[*/])|\\u/;
+const STAR = /\*\s*(?:as\s+([\w$]+)\s+from\b|as\b|from\b|\/[*/])/g;
+
+/**
+ * Whether a module may read an export whose name is not in its text. It may, through `export *`, an escape in a name, or
+ * a namespace that it passes on. `http.get`, `'http'` and `http-errors` pass none on.
+ */
+function mayUseAnyName(text: string): boolean {
+  if (text.includes('\\u')) return true;
+  for (const { 1: namespace, index } of text.matchAll(STAR)) {
+    if (!namespace || !text.endsWith('import ', index) || /\beval\b/.test(text)) return true;
+    const passedOn = new RegExp(`(?<![\\w$]|\\* as )${RegExp.escape(namespace)}(?![\\w$'"-]|\\.[\\w$])`);
+    if (passedOn.test(text)) return true;
+  }
+  return false;
+}
 
 const refreshers: (() => void)[] = [];
 
@@ -22,7 +35,7 @@ export function builtinRecord(url: string): ModuleRecord {
 
   record.onImport = (text) => {
     if (unread.size === 0) return;
-    const any = text === undefined || MAY_USE_ANY_NAME.test(text);
+    const any = text === undefined || mayUseAnyName(text);
     for (const name of unread) {
       if (!any && !text.includes(name)) continue;
       native.setExport(record.handle, name, exports[name]);

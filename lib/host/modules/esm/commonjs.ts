@@ -2,6 +2,7 @@
 
 import type { AnyFunction } from '../../../core/errors/validate';
 import { lazy } from '../../../core/library/lazy';
+import { findText, saveText } from '../../../native/compile-cache';
 import { firstExports, loadResolved } from '../commonjs/load';
 import { Module, moduleAt } from '../commonjs/module';
 import { prepared, readSource } from '../commonjs/run';
@@ -10,16 +11,32 @@ import { fileFormat, pathOrUrl } from '../resolving';
 import { parseJson, withoutTypes } from '../syntax';
 import { entryPoint, type ModuleRecord, syntheticRecord } from './record';
 
-const lexer = lazy<{ parse(source: string): { exports: string[]; reexports: string[] } }>(() =>
-  require(import('cjs-module-lexer')),
-);
+interface Lexed {
+  exports: string[];
+  reexports: string[];
+}
+
+const lexer = lazy<{ parse(source: string): Lexed }>(() => require(import('cjs-module-lexer')));
+
+/** The lexer is slow until it has been optimized, which a start is too short for, so its answers are cached. */
+function lex(source: string): Lexed {
+  let json = findText('exports', source);
+  if (json === undefined) {
+    const { exports, reexports } = lexer().parse(source);
+    // Strings one by one, so that no script's toJSON() decides what other programs find.
+    const list = (names: string[]) => names.map((name) => JSON.stringify(name));
+    json = `{"exports":[${list(exports)}],"reexports":[${list(reexports)}]}`;
+    saveText('exports', source, json);
+  }
+  return JSON.parse(json);
+}
 
 /** Adds the names that a file seems to export, without running it. A file that defeats the lexer has none. */
 function findExportNames(filename: string, source: () => string, names: Set<string>, seen: Set<string>): void {
   seen.add(filename);
   let reexports: string[] = [];
   try {
-    const found = lexer().parse(source());
+    const found = lex(source());
     for (const name of found.exports) names.add(name);
     reexports = found.reexports;
   } catch {}

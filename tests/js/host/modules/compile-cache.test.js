@@ -38,7 +38,8 @@ test('a second run uses the entries of both kinds of module', (t) => {
   });
   assert.equal(run('main.mjs'), '日本 true');
   const first = entries();
-  assert.equal(first.length, 3);
+  // The fourth has the names that a.cjs exports.
+  assert.equal(first.length, 4);
   assert.equal(run('main.mjs'), '日本 true');
   assert.deepEqual(entries(), first);
 });
@@ -55,6 +56,21 @@ test('files with the same text share an entry, and keep their own names and impo
     assert.match(run(file), new RegExp(`^${file[0]} .*/${file}:1:`));
   }
   assert.equal(entries().length, 2);
+});
+
+test('the names that CommonJS exports follow a change to it, or to a file that it passes on', (t) => {
+  const { at, run } = setUp(t, {
+    'main.mjs': `Array.prototype.toJSON = () => 'spoilt';
+      console.log(Object.keys(await import('./outer.cjs')).filter((name) => name.length === 1).join());`,
+    'outer.cjs': 'module.exports = require("./inner.cjs");',
+    'inner.cjs': 'exports.a = exports["\\""] = 1;',
+  });
+  assert.equal(run('main.mjs'), '",a');
+  assert.equal(run('main.mjs'), '",a');
+  fs.writeFileSync(at('inner.cjs'), 'exports.b = 1;');
+  assert.equal(run('main.mjs'), 'b');
+  fs.writeFileSync(at('outer.cjs'), 'exports.c = 1;');
+  assert.equal(run('main.mjs'), 'c');
 });
 
 test('a cached module keeps its source map', (t) => {

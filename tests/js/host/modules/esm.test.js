@@ -53,6 +53,17 @@ test('a built-in getter runs only for an importer that names it', async (t) => {
   assert.equal(exported.parse, builtin.parse);
 });
 
+test('a built-in getter runs for a namespace only if the importer could reach it', () => {
+  function run(uses) {
+    const getter = `Object.defineProperty(require('os'), 'costly', { get: () => (console.log('read'), 7), enumerable: true })`;
+    const url = `data:text/javascript,${encodeURIComponent(`import * as os from 'os'; const key = 'cos' + 'tly'; ${uses}`)}`;
+    return runGyre(['-e', `${getter}; import(${JSON.stringify(url)})`]).stdout;
+  }
+  assert.equal(run('console.log(typeof os.cpus) // os-release'), 'function\n');
+  const reaching = ['os.costly', 'os[key]', '({ ...os })[key]', '(0, os)[key]', "eval('o' + 's')[key]"];
+  for (const use of reaching) assert.equal(run(`console.log(${use})`), 'read\n7\n', use);
+});
+
 test('an entry point runs promises before ticks, and exits with 13 if it never ends', (t) => {
   const at = makeFolder(t, {
     'main.mjs': `process.nextTick(console.log, 'tick'); queueMicrotask(() => console.log(import.meta.main));
