@@ -4,7 +4,7 @@ import { defineLazy, defineLazyExports, defineLazyFunctions } from '../core/libr
 import { optionEnabled, optionValue } from '../core/library/options';
 
 /** Without a file it is undefined, and says nothing: many libraries read it only to learn whether they are in a browser. */
-export function openLocalStorage(): unknown {
+function openLocalStorage(): unknown {
   const path = optionValue('--localstorage-file');
   return path ? require(import('../io/storage/local')).openLocalStorage(path) : undefined;
 }
@@ -19,8 +19,8 @@ export function adjustGlobals(): void {
     ]);
   if (optionEnabled('--experimental-eventsource'))
     defineLazyExports(globalThis, () => require(import('../protocols/fetch/websocket')), ['EventSource'], false);
-  if (!optionEnabled('--experimental-webstorage', true))
-    for (const name of ['Storage', 'localStorage', 'sessionStorage']) Reflect.deleteProperty(globalThis, name);
-  // Without a file it is not enumerable.
-  else if (optionValue('--localstorage-file')) defineLazy(globalThis, 'localStorage', openLocalStorage);
+  if (optionEnabled('--experimental-webstorage', true)) {
+    const isEnumerable = Boolean(optionValue('--localstorage-file'));
+    defineLazy(globalThis, 'localStorage', openLocalStorage, isEnumerable);
+  } else for (const name of ['Storage', 'sessionStorage']) Reflect.deleteProperty(globalThis, name);
 }

@@ -2,13 +2,13 @@
 // the sign of a browser.
 
 import { formatStack } from '../core/errors/stack';
-import { defineLazy, defineLazyExports, lazy } from '../core/library/lazy';
+import { defineLazyExports, lazy } from '../core/library/lazy';
 import { onStart } from '../core/library/startup';
 import { clearImmediate, setImmediate } from '../core/loop/immediates';
 import { queueMicrotask } from '../core/loop/ticks';
 import { clearInterval, clearTimeout, setInterval, setTimeout } from '../core/loop/timers';
 import { prepareForTemporal } from '../core/temporal/hooks';
-import { adjustGlobals, openLocalStorage } from './additions';
+import { adjustGlobals } from './additions';
 
 const ENUMERABLE = new Set<PropertyKey>(['atob', 'btoa', 'crypto', 'navigator', 'performance']);
 
@@ -79,7 +79,6 @@ function installLazyGlobals(): void {
   expose(() => require(import('../core/temporal/temporal')), ['Temporal']);
   expose(() => require(import('../io/storage/storage')), ['Storage']);
   expose(() => require(import('../io/storage/session')), ['sessionStorage']);
-  defineLazy(globalThis, 'localStorage', openLocalStorage, false);
 }
 
 const fetching = lazy(() => require(import('../protocols/fetch/fetch')));
