@@ -6,9 +6,17 @@ const { freePort, Server } = require('../server.js');
 const { median } = require('../table.js');
 const { failures, milliseconds, percent, verdict } = require('./trial.js');
 
-const ALL_FLAGS = ['--shed', '--watchdog', '--watchdog-kill=10000'];
+const ALL_FLAGS = [
+  '--shed',
+  '--max-in-flight=1000',
+  '--shed-spare=/health',
+  '--slow-route=/reports/*',
+  '--recycle-memory=1024',
+  '--watchdog',
+  '--watchdog-kill=10000',
+];
 const INTERVENTIONS = {
-  moved: /^gyre_takeovers_total/,
+  moved: /^gyre_(takeovers|diversions)_total/,
   refused: /^gyre_sheds_total/,
   recycled: /^gyre_recycles_total/,
 };

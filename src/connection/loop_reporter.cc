@@ -37,6 +37,7 @@ LoopReporter::LoopReporter(runtime::Realm& realm, serve::Membership& membership,
     : realm_(realm),
       membership_(membership),
       mailbox_(realm.loop().mailbox()),
+      heap_(realm, membership.process()),
       sampler_({
           .request_stack =
               [this] {
@@ -73,7 +74,12 @@ void LoopReporter::on_question(std::string_view question, Reply reply) {
       reply(starts ? start_profile(name) : stop_profile(name));
     });
   }
+  if (subject == topic::kShrink) {
+    mailbox_->post([this, reply = std::move(reply)]() mutable { heap_.shrink(std::move(reply)); });
+    return;
+  }
   reply({});
+  if (subject == topic::kCollect) mailbox_->post([this] { heap_.collect(); });
   // All the scrapes that come while the loop is blocked make one task.
   if (subject != topic::kMetrics || are_metrics_wanted_.exchange(true)) return;
   mailbox_->post([this] {

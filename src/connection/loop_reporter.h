@@ -1,5 +1,6 @@
 #pragma once
 
+#include "connection/heap_reporter.h"
 #include "runtime/realm.h"
 #include "serve/loop/membership.h"
 #include "serve/loop/stack_sampler.h"
@@ -7,7 +8,7 @@
 namespace gyre::connection {
 
 // Gives a server's monitor what only the loop's own realm knows: CPU profiles, the stacks of long
-// callbacks, and the application's metrics. It lasts until the process ends.
+// callbacks, its heap, and the application's metrics. It lasts until the process ends.
 class LoopReporter {
  public:
   // On the realm's thread. `native_call` is for StackSampler::Hooks.
@@ -44,6 +45,7 @@ class LoopReporter {
   std::atomic<bool> are_metrics_wanted_ = false;
   Guarded<std::vector<io::Task>> interruptions_;
   std::map<std::string, uint32_t> profiles_;  // The profiler's id for each of the supervisor's.
+  HeapReporter heap_;
   serve::StackSampler sampler_;
 };
 

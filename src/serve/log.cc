@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <climits>
@@ -21,8 +22,9 @@ thread_local std::function<void(std::string_view, Event)> log_listener;
 std::string_view level_of(std::string_view event) {
   if (event.ends_with("-failed") || event == "loop-ended" || event == "watchdog-kill")
     return "error";
-  return event == "stall" || event == "drain-timeout" || event == "output-dropped" ? "warn"
-                                                                                   : "info";
+  constexpr std::string_view kWarnings[] = {"stall", "drain-timeout", "output-dropped",
+                                            "recycling"};
+  return std::ranges::contains(kWarnings, event) ? "warn" : "info";
 }
 
 std::string iso_time() {

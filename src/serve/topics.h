@@ -10,6 +10,9 @@ namespace gyre::serve::topic {
 // profile has begun, and the second with the profile, or with nothing if there is none.
 constexpr std::string_view kStartProfile = "start-profile";
 constexpr std::string_view kStopProfile = "stop-profile";
+// Questions from the Recycler. The first is answered at once, and the second when it is done.
+constexpr std::string_view kCollect = "collect";
+constexpr std::string_view kShrink = "shrink";
 
 // As a question, it asks for the news. As news, the rest is for ApplicationMetrics::update().
 constexpr std::string_view kMetrics = "metrics";

@@ -100,6 +100,8 @@ class Lifecycle {
   Ports wanted_ports() const;
   // Whether some process is starting, or is about to be.
   bool is_changing() const;
+  // Whether a reload, a scaling or a replacement would begin at once.
+  bool is_free() const { return !change_ && requested_.empty() && !stop_asked_; }
   // The exit status, once nothing is left to supervise.
   std::optional<int> outcome() const;
 

@@ -1,4 +1,4 @@
-// Joins the Lifecycle, which decides, to real processes, sockets, signals and time.
+// Joins the Lifecycle and the Recycler, which decide, to real processes, sockets, signals and time.
 
 #include "serve/supervisor/supervisor.h"
 
@@ -7,13 +7,17 @@
 #include <format>
 
 #include "io/error.h"
+#include "io/process/allowance.h"
 #include "io/process/signals.h"
 #include "serve/channel.h"
 #include "serve/log.h"
+#include "serve/process_memory.h"
 #include "serve/supervisor/lifecycle.h"
 #include "serve/supervisor/notify.h"
 #include "serve/supervisor/ports.h"
 #include "serve/supervisor/process.h"
+#include "serve/supervisor/recycler.h"
+#include "serve/topics.h"
 
 namespace gyre::serve {
 namespace {
@@ -28,7 +32,7 @@ std::string describe(io::Ending ending) {
   return std::format("was killed by signal {} ({})", ending.signal, strsignal(ending.signal));
 }
 
-class Supervisor final : Controls, Lifecycle::World, LoopProcess::Listener {
+class Supervisor final : Controls, Lifecycle::World, Recycler::World, LoopProcess::Listener {
  public:
   Supervisor(const Settings& settings, const Program& program, io::Loop& event_loop,
              LoopTable& table)
@@ -37,7 +41,9 @@ class Supervisor final : Controls, Lifecycle::World, LoopProcess::Listener {
         event_loop_(event_loop),
         table_(table),
         ports_(table),
-        lifecycle_(settings, *this) {}
+        lifecycle_(settings, *this),
+        recycler_(static_cast<double>(settings.recycle_memory),
+                  static_cast<double>(io::allowed_memory()), *this) {}
 
   Result<int> run();
 
@@ -71,12 +77,22 @@ class Supervisor final : Controls, Lifecycle::World, LoopProcess::Listener {
   }
   std::string name_port(int port) override { return printable(ports_.name(port)); }
 
+  // Recycler::World
+  void collect(int id) override;
+  void shrink(int id) override;
+  bool may_replace() override { return lifecycle_.is_free(); }
+  void replace(int id, const std::string& text) override;
+  void cut_short(int id, const std::string& text) override;
+  void warn(int id, const std::string& text) override { report_on(id, "recycle-failed", text); }
+
   // LoopProcess::Listener
   void on_message(LoopProcess& process, const LoopMessage& message, Fd carried) override;
   void on_end(LoopProcess& process, io::Ending ending) override;
 
   LoopProcess& real(const Process& process) const { return *processes_.at(process.id); }
   void catch_up();
+  void review_memory();
+  void report_on(int id, std::string_view event, const std::string& text);
   void tend_ports();
   Result<void> make_queues(size_t loops);
   void grant_port(LoopProcess& process, const PortRequest& request);
@@ -92,7 +108,9 @@ class Supervisor final : Controls, Lifecycle::World, LoopProcess::Listener {
   std::map<int, Release> releases_;                        // By generation.
   std::map<int, std::unique_ptr<LoopProcess>> processes_;  // By the Lifecycle's id.
   Lifecycle lifecycle_;
+  Recycler recycler_;
   Millis time_ = now();
+  Millis next_review_ = 0;
   bool is_stopping_ = false;
 };
 
@@ -118,6 +136,7 @@ Result<int> Supervisor::run() {
   }
   while (true) {
     catch_up();
+    review_memory();
     lifecycle_.decide();
     if (const std::optional<int> status = lifecycle_.outcome()) return *status;
     tend_ports();
@@ -134,6 +153,57 @@ void Supervisor::catch_up() {
     lifecycle_.on_paused(id, process->record().paused);
     if (process->record().has_worked) lifecycle_.on_worked(id);
   }
+}
+
+void Supervisor::review_memory() {
+  if (time_ < next_review_) return;
+  // Each process costs a read from /proc, so many are reviewed less often.
+  next_review_ = time_ + kTick / 2 + 2 * std::ssize(processes_);
+  std::vector<Recycler::Usage> all;
+  for (const Process& process : lifecycle_.processes()) {
+    const ProcessRecord& record = real(process).record();
+    const ProcessMemory memory = read_memory(record.pid);
+    all.push_back({.id = process.id,
+                   .phase = process.phase,
+                   .age = process.age,
+                   .is_server = process.ports != 0,
+                   .is_paused = process.is_paused,
+                   .heap_limit = static_cast<double>(record.heap_limit_bytes),
+                   .heap = static_cast<double>(record.heap_bytes),
+                   .live_heap = static_cast<double>(record.live_heap_bytes),
+                   .resident = memory.resident,
+                   .own = memory.own});
+  }
+  recycler_.review(time_, all);
+}
+
+void Supervisor::report_on(int id, std::string_view event, const std::string& text) {
+  const Process& process = *std::ranges::find(lifecycle_.processes(), id, &Process::id);
+  report(event, name_process(process) + " " + text, &process);
+}
+
+void Supervisor::collect(int id) {
+  processes_.at(id)->ask(topic::kCollect, [](const Result<std::string>&) {});
+}
+
+void Supervisor::shrink(int id) {
+  processes_.at(id)->ask(topic::kShrink, [this, id](const Result<std::string>& answer) {
+    if (answer) recycler_.on_shrunk(id);
+  });
+}
+
+void Supervisor::replace(int id, const std::string& text) {
+  report_on(id, "recycling", text);
+  const int loop = processes_.at(id)->loop();
+  lifecycle_.replace(loop, [this, loop](const Result<void>& outcome) {
+    if (outcome) table_.loop(loop).recycles++;
+    recycler_.on_replaced(outcome.has_value());
+  });
+}
+
+void Supervisor::cut_short(int id, const std::string& text) {
+  report_on(id, "drain-timeout", text);
+  processes_.at(id)->kill();
 }
 
 void Supervisor::tend_ports() {
