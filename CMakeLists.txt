@@ -106,7 +106,7 @@ target_link_libraries(concurrency-tests io lib::gtest)
 # Never built: this tells clang-tidy how to read them. tests/fuzz has a project of its own.
 file(GLOB fuzzers CONFIGURE_DEPENDS tests/fuzz/*.cc)
 add_library(fuzzers OBJECT EXCLUDE_FROM_ALL ${fuzzers})
-target_link_libraries(fuzzers modules serve "$<COMPILE_ONLY:inspector>")
+target_link_libraries(fuzzers crypto modules serve "$<COMPILE_ONLY:inspector>")
 
 include(cmake/addons.cmake)
 

@@ -143,7 +143,7 @@ bench: build $(TEST_ENV)/.installed $(NEXT_SITE)
 bench-library: build
 	build/gyre bench/library.js --peers="$(PEERS)" $(BENCH)
 
-bench-startup: build
+bench-startup: build $(STACK_PACKAGES)
 	build/gyre bench/startup.js --peers="$(PEERS)" $(BENCH)
 
 bench-load: build
