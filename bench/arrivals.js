@@ -72,7 +72,7 @@ const clients = {
 /**
  * Warms the server up on `/`, sends each `{ at, path }`, and adds its `status` and `latency`. The latency counts from
  * when it was due. One that failed, or had no answer `patience` ms after the last was sent, has status 0 and an
- * infinite latency. `onStart` is called at moment 0.
+ * infinite latency, and the first kind has `hasFailed`. `onStart` is called at moment 0.
  */
 async function offer(port, plan, { protocol = 'http', patience = 1500, onStart } = {}) {
   const { get, close } = clients[protocol](port);
@@ -86,7 +86,7 @@ async function offer(port, plan, { protocol = 'http', patience = 1500, onStart }
     const early = began + result.at - performance.now();
     if (early > 0) await sleep(Math.ceil(early));
     const record = (status) =>
-      status && Object.assign(result, { status, latency: performance.now() - began - result.at });
+      Object.assign(result, status ? { status, latency: performance.now() - began - result.at } : { hasFailed: true });
     answers.push(get(result.path).then(record));
   }
   await Promise.race([Promise.all(answers), sleep(patience, undefined, { ref: false })]);
