@@ -62,6 +62,8 @@ export function anchor(stream: ResourceId): void;
 export function hasMoved(stream: ResourceId): boolean;
 /** With `awaitsRequest`, no other response is owed and the connection stays open. */
 export function responseSent(reader: ResourceId, status: number, awaitsRequest: boolean): void;
+/** Names the key of requests' marks in async contexts. Returns whether marks are wanted. */
+export function traceBlocks(key: object): boolean;
 export function hasMetricsPort(): boolean;
 /** Called at each scrape. The listener is to call publishMetrics(). */
 export function onMetricsWanted(listener: () => void): void;

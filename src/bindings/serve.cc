@@ -77,6 +77,8 @@ void publish_metrics(ServingHost& host, std::string_view text) {
   host.reporter().publish_metrics(text);
 }
 
+bool trace_blocks(ServingHost& host, v8::Local<v8::Object> key) { return host.tracer().trace(key); }
+
 constexpr engine::Export kExports[] = {
     // Whether this realm is the main thread's, and a flag for serving under load was given. The
     // rest throw if not.
@@ -127,6 +129,8 @@ constexpr engine::Export kExports[] = {
     // With `awaitsRequest`, no other response is owed and the connection stays open.
     engine::function<&MessageReader::on_response_sent>(
         "responseSent(reader, status, awaitsRequest)"),
+    // Names the key of requests' marks in async contexts. Returns whether marks are wanted.
+    engine::function<trace_blocks>("traceBlocks(key)"),
     engine::function<has_metrics_port>("hasMetricsPort()"),
     // Called at each scrape. The listener is to call publishMetrics().
     engine::function<on_metrics_wanted>("onMetricsWanted(listener())"),

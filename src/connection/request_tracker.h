@@ -1,5 +1,6 @@
 #pragma once
 
+#include "connection/serving_host.h"
 #include "http/head.h"
 #include "http/syntax.h"
 #include "serve/loop/request_meter.h"
@@ -11,10 +12,10 @@ namespace gyre::connection {
 // none of it takes a lock, reads a clock or calls the system.
 class RequestTracker {
  public:
-  RequestTracker(serve::Sentinel& sentinel, serve::ConnectionRegistry& registry,
-                 std::shared_ptr<serve::TrackedConnection> tracked, bool movable)
-      : sentinel_(sentinel),
-        meter_(registry.loop_record(), registry.process()),
+  RequestTracker(ServingHost& host, std::shared_ptr<serve::TrackedConnection> tracked, bool movable)
+      : host_(host),
+        sentinel_(host.sentinel()),
+        meter_(host.registry().loop_record(), host.registry().process()),
         tracked_(std::move(tracked)),
         movable_(movable) {}
 
@@ -24,6 +25,7 @@ class RequestTracker {
     sentinel_.count_start();
     meter_.begin();
     tracked_->describe_request(http::kMethods[head.facts.method], head.text);
+    host_.router().count(http::kMethods[head.facts.method], head.text);
   }
   // The next callback is for this connection.
   void before_callback() {
@@ -32,6 +34,7 @@ class RequestTracker {
   void on_response(int status, bool awaits_request) {
     meter_.answer(status, sentinel_.time() - began_);
     tracked_->count_response(sentinel_.time());
+    host_.tracer().on_response(*tracked_);
     if (!awaits_request) return;
     owes_response_ = false;
     tracked_->set_beat(0);
@@ -47,6 +50,7 @@ class RequestTracker {
   }
 
  private:
+  ServingHost& host_;
   serve::Sentinel& sentinel_;
   serve::RequestMeter meter_;
   std::shared_ptr<serve::TrackedConnection> tracked_;

@@ -9,15 +9,17 @@ namespace {
 
 class TrackingGate final : public io::FdStream::Gate {
  public:
-  TrackingGate(serve::ConnectionRegistry& registry,
-               std::shared_ptr<serve::TrackedConnection> tracked)
-      : registry_(registry), tracked_(std::move(tracked)) {}
-  ~TrackingGate() override { registry_.remove(*tracked_); }
+  TrackingGate(ServingHost& host, std::shared_ptr<serve::TrackedConnection> tracked)
+      : host_(host), tracked_(std::move(tracked)) {}
+  ~TrackingGate() override { host_.registry().remove(*tracked_); }
 
-  bool enter() override { return tracked_->begin_use(); }
+  bool enter() override {
+    host_.router().steer(tracked_);
+    return tracked_->begin_use();
+  }
 
  private:
-  serve::ConnectionRegistry& registry_;
+  ServingHost& host_;
   std::shared_ptr<serve::TrackedConnection> tracked_;
 };
 
@@ -74,7 +76,7 @@ void ServedPort::track(io::FdStream& stream, serve::History history) {
   stream.set_gate(nullptr);
   auto tracked = host_.registry().add(stream.fd(), port_, history);
   tracked->on_gone = [&stream] { stream.end_as_taken(); };
-  stream.set_gate(std::make_unique<TrackingGate>(host_.registry(), std::move(tracked)));
+  stream.set_gate(std::make_unique<TrackingGate>(host_, std::move(tracked)));
 }
 
 void ServedPort::admit(serve::Passed connection) {

@@ -66,8 +66,11 @@ serve::StallWatchdog::Hooks ServingHost::watchdog_hooks() {
 serve::Sentinel::Hooks ServingHost::sentinel_hooks() {
   return {
       .on_standing = [this] { post([this] { follow_standing(); }); },
-      .every_tick = [this](uint64_t beat,
-                           serve::Millis duration) { reporter_.observe(beat, duration); },
+      .every_tick =
+          [this](uint64_t beat, serve::Millis duration, serve::Millis running) {
+            reporter_.observe(beat, duration);
+            tracer_.observe(beat, running);
+          },
       .every_second =
           [this] {
             if (membership_.settings().metrics) post([this] { sample_heap(); });
@@ -119,7 +122,7 @@ std::tuple<bool, uint32_t, double> ServingHost::track_requests(MessageReader& re
   const bool movable = as_accepted && tracked->port().http && reader.is_attached_to(connection) &&
                        typeid(stream) == typeid(io::FdStream) &&
                        stream.bytes_read() + stream.bytes_written() == 0;
-  reader.track(std::make_unique<RequestTracker>(sentinel_, registry_, std::move(tracked), movable));
+  reader.track(std::make_unique<RequestTracker>(*this, std::move(tracked), movable));
   return {movable && is_shared, history.requests,
           std::max<double>(sentinel_.time() - history.quiet_since, 0)};
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "connection/block_tracer.h"
 #include "connection/loop_reporter.h"
 #include "runtime/realm.h"
 #include "serve/loop/membership.h"
@@ -25,6 +26,8 @@ class ServingHost {
   runtime::Realm& realm() const { return realm_; }
   serve::Membership& membership() const { return membership_; }
   serve::ConnectionRegistry& registry() { return registry_; }
+  serve::Router& router() { return router_; }
+  BlockTracer& tracer() { return tracer_; }
   LoopReporter& reporter() { return reporter_; }
   serve::Sentinel& sentinel() { return sentinel_; }
 
@@ -60,6 +63,8 @@ class ServingHost {
   bool was_told_to_leave_ = false;
   std::vector<runtime::ResourceId> ports_;
   serve::ConnectionRegistry registry_;
+  serve::Router router_{registry_};
+  BlockTracer tracer_{realm_, membership_};
   serve::StallWatchdog watchdog_;
   LoopReporter reporter_;
   serve::Sentinel sentinel_;

@@ -115,7 +115,7 @@ const ProcessRecord* LoopTable::soonest(int port, const ProcessRecord& from) con
 
 const ProcessRecord* LoopTable::soonest_in_bulkhead(int port) const {
   const auto is_inside = [&](const ProcessRecord& process) {
-    return process.takes(port) && process.in_bulkhead;
+    return process.takes(port) && loop(process.loop).in_bulkhead;
   };
   // A slow request often waits for something before it blocks, so those in flight count too.
   return best_of(processes(), is_inside, [&](const ProcessRecord& process) {

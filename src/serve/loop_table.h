@@ -37,7 +37,8 @@ struct alignas(64) LoopRecord {
   Counter stalls;
   Counter restarts;
   Counter recycles;
-  Counter diversions;       // Requests that it passed on, into the bulkhead or out of it.
+  Counter diversions;             // Requests that it passed on, into the bulkhead or out of it.
+  std::atomic<bool> in_bulkhead;  // The requests of slow routes go here.
   std::atomic<int> queued;  // Connections that other processes have passed and it has not read.
 };
 
@@ -86,8 +87,8 @@ class alignas(64) ProcessRecord {
   std::atomic<int> in_flight;  // Requests that have begun, and whose responses have not ended.
   std::atomic<int> in_flight_limit;  // 0 while none is in force.
   std::atomic<int> http2_sessions;
-  std::atomic<bool> in_bulkhead;  // The requests of slow routes go here.
-  std::atomic<bool> reserved;     // It has had one lately, so other requests stay away.
+  std::atomic<bool>
+      reserved;  // It is in the bulkhead, which is in use, so other requests stay away.
   // Its sentinel writes the rest.
   std::atomic<bool> is_waiting;     // For events, with nothing to do.
   std::atomic<bool> behind;         // A new request would have to wait.

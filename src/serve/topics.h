@@ -16,6 +16,8 @@ constexpr std::string_view kShrink = "shrink";
 
 // As a question, it asks for the news. As news, the rest is for ApplicationMetrics::update().
 constexpr std::string_view kMetrics = "metrics";
+// News of a Block, as "new 200 GET /path" or "more 200 GET /path".
+constexpr std::string_view kBlock = "block";
 // News. The rest is for BlockedStacks::add().
 constexpr std::string_view kStacks = "stacks";
 

@@ -1,5 +1,5 @@
 // The text that operating a server brings in: commands and their answers, the list of sockets, the
-// application's metrics, and whatever goes into a report.
+// application's metrics, routes, and whatever goes into a report.
 
 #include <simdjson.h>
 
@@ -11,6 +11,7 @@
 #include "serve/log.h"
 #include "serve/metrics/application.h"
 #include "serve/metrics/blocked_stacks.h"
+#include "serve/routes/shape.h"
 
 namespace gyre::fuzz {
 namespace {
@@ -78,12 +79,25 @@ void check_json(std::string_view input) {
   GYRE_CHECK(is_json(stacks.json(0, 1)));
 }
 
+// A request is among its own route's, and no text that is shown of it has its query.
+void check_route(std::string_view input) {
+  if (const auto pattern = parse_route_pattern(input))
+    GYRE_CHECK(pattern->matches(shape_of_request(' ' + std::string(input) + ' ').value()) ||
+               !input.starts_with('/'));
+  const std::optional<RouteShape> shape = shape_of_request(input);
+  if (!shape) return;
+  const RoutePattern own{*shape};
+  GYRE_CHECK(own.matches(*shape) && shape->count <= RouteShape::kMostParts);
+  GYRE_CHECK(!describe_route(own, "GET", input).contains('?'));
+}
+
 void check(std::string_view input) {
   check_command(input);
   check_answer(input);
   check_sockets(input);
   check_metrics(input);
   check_json(input);
+  check_route(input);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@ import * as native from '../../native/serve';
 import { interceptSignal } from '../process/signals';
 import { leave } from './leave';
 import { servers, supervisorSockets, WatchedListener } from './listener';
+import { markRequests } from './marks';
 import { publishMetrics } from './metrics';
 import { offerSend, watchForSettling } from './readiness';
 
@@ -16,6 +17,7 @@ export function startServing(): void {
   if (!native.isSupervised()) return;
   serving.relaysOutput = true;
   addListenerSource(supervisorSockets);
+  markRequests();
   if (native.waitsForReady()) offerSend();
   watchForSettling(servers);
   // A service manager may send SIGTERM to every process, and not only to the supervisor.

@@ -3,6 +3,7 @@
 import { FastBuffer } from '../../core/buffer/buffer';
 import type { AnyFunction } from '../../core/errors/validate';
 import { execution, runInScope, type Scope } from '../../core/loop/execution';
+import type { RequestMark } from '../../core/process/serving';
 import { readsPlainly } from '../../io/net/socket';
 import { kTouch } from '../../io/net/symbols';
 import * as native from '../../native/http';
@@ -53,6 +54,8 @@ export abstract class Connection extends Wire {
   private diverted = false;
   /** The async resource of the current exchange, while async hooks are enabled. */
   protected scope: Scope | undefined = undefined;
+  /** Of a server's latest request. */
+  protected mark: RequestMark | undefined = undefined;
 
   protected abstract onHead(flags: number, text: string, fields: string): void;
   protected abstract onError(error: Error, isParseError: boolean): void;
@@ -296,6 +299,7 @@ export abstract class Connection extends Wire {
       }
       return;
     }
+    this.mark?.enter();
     if (event === ReaderEvent.Body) {
       this.onBody(first as ArrayBuffer, number === 1);
       return;

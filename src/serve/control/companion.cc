@@ -8,6 +8,7 @@
 #include "serve/metrics/report.h"
 #include "serve/metrics/server.h"
 #include "serve/output/outputs.h"
+#include "serve/routes/keeper.h"
 #include "serve/topics.h"
 
 namespace gyre::serve {
@@ -15,12 +16,13 @@ namespace {
 
 class Operations final : public Companion {
  public:
-  Operations(io::Loop& loop, const LoopTable& table, Controls& controls)
+  Operations(const Settings& settings, io::Loop& loop, LoopTable& table, Controls& controls)
       : loop_(loop),
         table_(table),
         controls_(controls),
         monitor_(loop, table,
                  [&controls](int pid) { controls.ask(pid, topic::kMetrics, [](auto&&) {}); }),
+        bulkheads_(loop, table, settings, std::bind_front(&Monitor::set_slow_routes, &monitor_)),
         profiles_(loop, controls) {}
   ~Operations() override { listen_to_log(nullptr); }
 
@@ -39,7 +41,10 @@ class Operations final : public Companion {
     return outputs_->open();
   }
   void on_stall(const Stall& stall) override { monitor_.on_stall(stall); }
-  void on_news(int pid, std::string_view news) override { monitor_.on_news(pid, news); }
+  void on_news(int pid, std::string_view news) override {
+    monitor_.on_news(pid, news);
+    bulkheads_.on_news(news);
+  }
   void on_end(int pid) override {
     monitor_.on_end(pid);
     profiles_.on_end(pid);
@@ -80,6 +85,7 @@ class Operations final : public Companion {
   // Before the sockets, so that they are closed while this waits for its reader.
   std::unique_ptr<SharedOutputs> outputs_;
   Monitor monitor_;
+  BulkheadKeeper bulkheads_;
   LiveProfiles profiles_;
   std::unique_ptr<RequestServer> metrics_;
   std::unique_ptr<RequestServer> control_;
@@ -89,7 +95,7 @@ class Operations final : public Companion {
 
 Result<std::unique_ptr<Companion>> make_companion(const Settings& settings, io::Loop& loop,
                                                   LoopTable& table, Controls& controls) {
-  auto operations = std::make_unique<Operations>(loop, table, controls);
+  auto operations = std::make_unique<Operations>(settings, loop, table, controls);
   GYRE_TRY(operations->start(settings));
   return operations;
 }

@@ -83,7 +83,7 @@ void Sentinel::tick(Millis time, Millis elapsed) {
     running_time_.add(elapsed);
   }
   watchdog_.observe(callback_.count, running_time_.total());
-  hooks_.every_tick(callback_.count, process_.in_callback);
+  hooks_.every_tick(callback_.count, process_.in_callback, running_time_.total());
 }
 
 void Sentinel::follow_phase(Millis time) {
@@ -135,7 +135,8 @@ void Sentinel::relieve(std::vector<ConnectionRegistry::Idle>& waiting) {
         static_cast<double>(process_.in_callback) + static_cast<double>(ahead) * request_ms;
     const double there =
         table.expected_wait(*other, request_ms) + (other->is_waiting ? 0 : request_ms);
-    if (there >= here * kClearly || !registry_.hand_over(waiting[ahead], other->loop)) continue;
+    other = there < here * kClearly ? router_.allow(waiting[ahead], *other) : nullptr;
+    if (!other || !registry_.hand_over(waiting[ahead], other->loop)) continue;
     registry_.loop_record().takeovers++;
     waiting.erase(waiting.begin() + static_cast<ptrdiff_t>(ahead));
   }

@@ -6,6 +6,7 @@
 #include "serve/loop/admission.h"
 #include "serve/loop/membership.h"
 #include "serve/loop/refusals.h"
+#include "serve/loop/router.h"
 #include "serve/loop/running_time.h"
 #include "serve/loop/stall_watchdog.h"
 
@@ -20,8 +21,8 @@ class Sentinel {
   struct Hooks {
     // The process's phase or its allowed ports have changed.
     std::function<void()> on_standing;
-    // The callback with this heartbeat has run for so long.
-    std::function<void(uint64_t beat, Millis duration)> every_tick;
+    // The callback with this heartbeat has lasted so long, and could run for so much of that.
+    std::function<void(uint64_t beat, Millis duration, Millis running)> every_tick;
     std::function<void()> every_second;
   };
 
@@ -64,6 +65,7 @@ class Sentinel {
   io::Heartbeat& heartbeat_;
   Membership& membership_;
   Hooks hooks_;
+  Router router_{registry_};
   Admission admission_;
   Refusals refusals_;
 

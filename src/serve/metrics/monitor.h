@@ -8,6 +8,7 @@
 #include "serve/metrics/application.h"
 #include "serve/metrics/blocked_stacks.h"
 #include "serve/metrics/history.h"
+#include "serve/metrics/slow_route.h"
 #include "serve/protocol.h"
 
 namespace gyre::serve {
@@ -33,6 +34,7 @@ class Monitor {
   // See topics.h.
   void on_news(int pid, std::string_view news);
   void on_report(std::string_view text, Event event);
+  void set_slow_routes(std::vector<SlowRoute> routes) { slow_routes_ = std::move(routes); }
   // For a process that has ended.
   void on_end(int pid);
 
@@ -44,6 +46,7 @@ class Monitor {
   // Both have the latest first.
   const std::deque<Stall>& stalls() const { return stalls_; }
   const std::deque<Happening>& happenings() const { return happenings_; }
+  const std::vector<SlowRoute>& slow_routes() const { return slow_routes_; }
   const MetricsHistory& history() const { return history_; }
   const BlockedStacks& blocked() const { return blocked_; }
   const ApplicationMetrics& application() const { return application_; }
@@ -58,6 +61,7 @@ class Monitor {
   std::function<void(int)> ask_for_metrics_;
   std::deque<Stall> stalls_;
   std::deque<Happening> happenings_;
+  std::vector<SlowRoute> slow_routes_;
   MetricsHistory history_;
   BlockedStacks blocked_;
   ApplicationMetrics application_;

@@ -100,6 +100,20 @@ std::string latency_histogram(const Sums& sums) {
          std::format("gyre_{0}_sum {1}\ngyre_{0}_count {2}\n", kName, sums.latency_seconds, count);
 }
 
+// A route's text is printable ASCII, which a label escapes as JSON does.
+std::string slow_route_metrics(const std::vector<SlowRoute>& routes) {
+  const auto family = [&](std::string_view name, std::string_view help, auto read) {
+    std::string text = heading(name, help);
+    for (const SlowRoute& route : routes)
+      text += std::format("gyre_{}{{route={}}} {}\n", name, json_string(route.text), read(route));
+    return text;
+  };
+  return family("slow_route", "1 if the slow route is kept apart from the others, or else 0.",
+                [](const SlowRoute& route) { return int{route.is_confined}; }) +
+         family("slow_route_block_seconds", "How long the slow route usually blocks a loop.",
+                [](const SlowRoute& route) { return to_seconds(route.usual_block); });
+}
+
 std::string single(std::string_view name, std::string_view help, uint64_t value) {
   return heading(name, help) + std::format("gyre_{} {}\n", name, value);
 }
@@ -117,6 +131,13 @@ std::string stall_json(const Stall& stall) {
   return std::format(R"({{"loop":{},"began":{},"duration":{},"ended":{},"request":{},"place":{}}})",
                      stall.loop, stall.began, to_seconds(stall.duration), stall.ended,
                      json_string(stall.request.view()), json_string(stall.place.view()));
+}
+
+std::string slow_route_json(const SlowRoute& route) {
+  return std::format(
+      R"({{"route":{},"named":{},"keptApart":{},"block":{},"requests":{},"blocks":{}}})",
+      json_string(route.text), route.is_named, route.is_confined, to_seconds(route.usual_block),
+      route.requests, route.blocks);
 }
 
 std::string happening_json(const Monitor::Happening& happening) {
@@ -138,6 +159,23 @@ std::string loops_table(const std::vector<Reading>& readings) {
   }
   std::string text;
   for (const std::string& row : rows) text += row + '\n';
+  return text;
+}
+
+std::string slow_routes_list(const std::vector<SlowRoute>& routes,
+                             const std::vector<Reading>& readings) {
+  if (routes.empty()) return {};
+  std::string reserved;
+  for (const auto& [loop, reading] : std::views::enumerate(readings)) {
+    if (reading.bulkhead > 0) reserved += std::format("{} {}", reserved.empty() ? "" : ",", loop);
+  }
+  std::string text = "\nSlow routes" + (reserved.empty() ? "" : ", now on loop" + reserved) + ":\n";
+  for (const SlowRoute& route : routes) {
+    text +=
+        std::format("  {}: {} of {} requests blocked", route.text, route.blocks, route.requests);
+    if (route.usual_block > 0) text += std::format(", for about {} ms", route.usual_block);
+    text += route.is_confined ? "\n" : " (not kept apart)\n";
+  }
   return text;
 }
 
@@ -166,23 +204,24 @@ std::string prometheus_text(const Monitor& monitor) {
          single("reloads_total", "Reloads that replaced the code.", table.totals().reloads) +
          single("failed_reloads_total", "Reloads after which the old code kept serving.",
                 table.totals().failed_reloads) +
-         monitor.application().text();
+         slow_route_metrics(monitor.slow_routes()) + monitor.application().text();
 }
 
 std::string status_json(const Monitor& monitor) {
   const LoopTable& table = monitor.table();
-  return std::format(R"({{"time":{},"reloads":{},"failedReloads":{},)"
-                     R"("loops":[{}],"stalls":[{}],"events":[{}]}})"
-                     "\n",
-                     wall_time(), table.totals().reloads.load(),
-                     table.totals().failed_reloads.load(), json_items(read_loops(table), loop_json),
-                     json_items(monitor.stalls(), stall_json),
-                     json_items(monitor.happenings(), happening_json));
+  return std::format(
+      R"({{"time":{},"reloads":{},"failedReloads":{},)"
+      R"("loops":[{}],"slowRoutes":[{}],"stalls":[{}],"events":[{}]}})"
+      "\n",
+      wall_time(), table.totals().reloads.load(), table.totals().failed_reloads.load(),
+      json_items(read_loops(table), loop_json), json_items(monitor.slow_routes(), slow_route_json),
+      json_items(monitor.stalls(), stall_json), json_items(monitor.happenings(), happening_json));
 }
 
 std::string status_table(const Monitor& monitor) {
   constexpr int kShown = 5;
-  std::string text = loops_table(read_loops(monitor.table()));
+  const std::vector<Reading> readings = read_loops(monitor.table());
+  std::string text = loops_table(readings) + slow_routes_list(monitor.slow_routes(), readings);
   if (!monitor.stalls().empty()) text += "\nLatest stalls:\n";
   for (const Stall& stall : monitor.stalls() | std::views::take(kShown)) {
     text += std::format("  {}: loop {}, {} ms{} {}\n    {}\n", age(stall.began), stall.loop,

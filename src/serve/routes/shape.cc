@@ -41,7 +41,7 @@ bool looks_like_id(std::string_view segment) {
   constexpr size_t kShortestToken = 8;
   size_t digits = 0;
   for (const char character : segment) {
-    if (character == '%' || character == '@') return true;
+    if (character == '%' || character == '@' || static_cast<uint8_t>(character) > '~') return true;
     digits += character >= '0' && character <= '9' ? 1 : 0;
   }
   return digits * 2 > segment.size() || (digits >= 2 && segment.size() >= kShortestToken);

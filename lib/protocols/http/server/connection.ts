@@ -237,6 +237,8 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     }
     request.method = METHODS[flags >> HeadFlag.CodeShift];
     request.url = target;
+    this.mark = serving.markRequest?.(request.method, target);
+    this.mark?.enter();
     request.upgrade = (flags & HeadFlag.Upgrade) !== 0;
     this.mayLeaveHttp = request.upgrade;
     if (request.upgrade && this.upgrade(request, (flags & HeadFlag.HasBody) !== 0)) return;
@@ -399,6 +401,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     if (serving.active && this.reader !== 0) {
       this.anchorIfUsed();
       this.sweepsSinceResponse = 0;
+      if (next === undefined) this.mark?.onAnswered();
       responseSent(this.reader, response.statusCode | 0, !(next || response._last || this.draining));
     }
     if (next !== undefined) {

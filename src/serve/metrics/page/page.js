@@ -14,7 +14,7 @@ const COLUMNS = {
   Pid: (loop) => String(loop.pid || '–'),
   Busy: (loop) => percent(loop.utilization),
   Delay: (loop) => duration(loop.delay * 1000),
-  'In flight': (loop) => whole(loop.inFlight),
+  'In flight': (loop) => whole(loop.inFlight) + (loop.inFlightLimit > 0 ? ` of ${whole(loop.inFlightLimit)}` : ''),
   Connections: (loop) => whole(loop.connections),
   Memory: (loop) => megabytes(loop.resident / 2 ** 20),
   Heap: (loop) => megabytes(loop.heap / 2 ** 20),
@@ -24,6 +24,16 @@ const COLUMNS = {
   'Taken over': (loop) => whole(loop.takeovers),
   Stalls: (loop) => whole(loop.stalls),
   Restarts: (loop) => whole(loop.restarts),
+  Recycled: (loop) => whole(loop.recycles),
+};
+
+const ROUTE_COLUMNS = {
+  Route: ({ route }) => route,
+  Known: ({ named }) => (named ? 'by its flag' : 'learnt'),
+  'Runs on': ({ keptApart }) => (keptApart ? bulkhead() : 'every loop'),
+  'Blocks for': ({ block }) => (block > 0 ? duration(block * 1000) : '–'),
+  Requests: ({ requests }) => whole(requests),
+  Blocks: ({ blocks }) => whole(blocks),
 };
 
 let status;
@@ -120,6 +130,20 @@ function showLoops() {
   byId('loops').replaceChildren(element('tr', {}, ...titles), ...status.loops.map(row));
 }
 
+function bulkhead() {
+  const loops = status.loops.flatMap((loop, index) => (loop.bulkhead ? [`#${index}`] : []));
+  return loops.length > 0 ? `loop ${loops.join(', ')} alone` : 'part of the loops';
+}
+
+function showSlowRoutes() {
+  const rows = status.slowRoutes.map((route) => Object.values(ROUTE_COLUMNS).map((read) => read(route)));
+  const row = (tag, cells) => element('tr', {}, ...cells.map((text) => element(tag, {}, text)));
+  byId('slow').hidden = rows.length === 0;
+  onChange(byId('routes'), rows, () =>
+    byId('routes').replaceChildren(row('th', Object.keys(ROUTE_COLUMNS)), ...rows.map((cells) => row('td', cells))),
+  );
+}
+
 function show() {
   if (!status) return;
   const { from, to, minutes } = period();
@@ -133,6 +157,7 @@ function show() {
   drawCharts({ from, to, samples: seen, events });
   showList(byId('stalls'), stalls.map(stallEntry));
   showList(byId('events'), events);
+  showSlowRoutes();
   showLoops();
 }
 
