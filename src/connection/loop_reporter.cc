@@ -3,6 +3,7 @@
 #include <v8-debug.h>
 
 #include "io/heartbeat.h"
+#include "runtime/diagnostics/profile_json.h"
 #include "runtime/diagnostics/profiler.h"
 #include "serve/log.h"
 #include "serve/topics.h"
@@ -59,6 +60,8 @@ LoopReporter::LoopReporter(runtime::Realm& realm, serve::Membership& membership,
 }
 
 void LoopReporter::observe(uint64_t beat, serve::Millis duration) {
+  if (are_profiles_due_ && are_profiles_due_.exchange(false))
+    interrupt([this] { sample_profiles(); });
   if (!membership_.settings().metrics) return;
   // Neither loading the application nor a pause in the debugger is a stall.
   const serve::ProcessRecord& process = membership_.process();
@@ -111,16 +114,32 @@ std::string LoopReporter::start_profile(const std::string& name) {
   const Result<uint32_t> id =
       realm_.state<runtime::Profiler>().start_cpu(realm_.isolate(), kSampling);
   if (!id) return {};
-  profiles_[name] = *id;
+  profiles_.emplace(name, Profile{*id, runtime::StackProfile(), io::heartbeat.beats()});
+  sample_profiles();
   return "started";
 }
 
 std::string LoopReporter::stop_profile(const std::string& name) {
   const auto profile = profiles_.extract(name);
   if (!profile) return {};
-  return realm_.state<runtime::Profiler>()
-      .stop_cpu(realm_.isolate(), profile.mapped())
-      .value_or("");
+  const Result<std::string> json =
+      realm_.state<runtime::Profiler>().stop_cpu(realm_.isolate(), profile.mapped().id);
+  const std::optional<runtime::StackProfile>& stacks = profile.mapped().stacks;
+  return stacks ? to_json(*stacks) : json.value_or("");
+}
+
+void LoopReporter::sample_profiles() {
+  constexpr serve::Millis kBlocked = 100;
+  for (auto& [name, profile] : profiles_) {
+    if (!profile.stacks) continue;
+    const bool is_in_first_callback =
+        profile.stacks->sample(realm_.isolate()) && io::heartbeat.beats() == profile.first_beat;
+    if (is_in_first_callback || serve::now() - profile.began >= kBlocked) {
+      are_profiles_due_ = true;
+    } else {
+      profile.stacks.reset();
+    }
+  }
 }
 
 void LoopReporter::sample_stack() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "connection/heap_reporter.h"
+#include "runtime/diagnostics/stack_profile.h"
 #include "runtime/realm.h"
 #include "serve/loop/membership.h"
 #include "serve/loop/stack_sampler.h"
@@ -28,6 +29,14 @@ class LoopReporter {
  private:
   using Reply = serve::Membership::Reply;
 
+  struct Profile {
+    uint32_t id = 0;  // Of V8's.
+    // Taken as well if the loop is blocked at the start, and then used in its place.
+    std::optional<runtime::StackProfile> stacks;
+    uint64_t first_beat = 0;
+    serve::Millis began = serve::now();
+  };
+
   // These two are for any thread.
   void on_question(std::string_view question, Reply reply);
   // Runs `task`, which must not run JavaScript, on the realm's thread even if a script blocks it.
@@ -36,6 +45,7 @@ class LoopReporter {
   void run_interruptions();
   std::string start_profile(const std::string& name);
   std::string stop_profile(const std::string& name);
+  void sample_profiles();
   void sample_stack();
 
   runtime::Realm& realm_;
@@ -44,8 +54,9 @@ class LoopReporter {
   runtime::CallbackOf<> on_metrics_wanted_;
   std::atomic<bool> are_metrics_wanted_ = false;
   Guarded<std::vector<io::Task>> interruptions_;
-  std::map<std::string, uint32_t> profiles_;  // The profiler's id for each of the supervisor's.
   HeapReporter heap_;
+  std::map<std::string, Profile> profiles_;  // By the supervisor's names.
+  std::atomic<bool> are_profiles_due_ = false;
   serve::StackSampler sampler_;
 };
 

@@ -53,6 +53,12 @@ std::string cpu_node(const v8::CpuProfileNode& node) {
       }));
 }
 
+std::string cpu_profile(std::string_view nodes, int64_t start, int64_t end,
+                        std::string_view samples, std::string_view deltas) {
+  return std::format(R"({{"nodes":{},"startTime":{},"endTime":{},"samples":{},"timeDeltas":{}}})",
+                     nodes, start, end, samples, deltas);
+}
+
 void append_heap_node(v8::Isolate* isolate, const v8::AllocationProfile::Node& node,
                       std::string& json) {
   size_t size = 0;
@@ -79,12 +85,27 @@ std::string to_json(const v8::CpuProfile& profile) {
     return profile.GetSampleTimestamp(i) -
            (i == 0 ? profile.GetStartTime() : profile.GetSampleTimestamp(i - 1));
   };
-  return std::format(
-      R"({{"nodes":{},"startTime":{},"endTime":{},"samples":{},"timeDeltas":{}}})",
+  return cpu_profile(
       list(nodes.size(), [&](int i) { return cpu_node(*nodes[i]); }), profile.GetStartTime(),
       profile.GetEndTime(),
       list(profile.GetSamplesCount(), [&](int i) { return profile.GetSample(i)->GetNodeId(); }),
       list(profile.GetSamplesCount(), time_since_last));
+}
+
+std::string to_json(const StackProfile& profile) {
+  const auto& nodes = profile.nodes();
+  const auto& samples = profile.samples();
+  const auto describe = [&](int i) {
+    const auto& [name, script, url, line, column, hits, children] = nodes[i];
+    return std::format(R"({{"id":{},{},"hitCount":{},"children":{}}})", i + 1,
+                       call_frame(name, script, url, line, column), hits,
+                       list(children.size(), [&](int child) { return children[child] + 1; }));
+  };
+  const auto time_of = [&](int i) { return i < 0 ? profile.start_time() : samples[i].time; };
+  return cpu_profile(list(nodes.size(), describe), profile.start_time(),
+                     time_of(static_cast<int>(samples.size()) - 1),
+                     list(samples.size(), [&](int i) { return samples[i].node + 1; }),
+                     list(samples.size(), [&](int i) { return time_of(i) - time_of(i - 1); }));
 }
 
 std::string to_json(v8::Isolate* isolate, v8::AllocationProfile& profile) {

@@ -7,9 +7,12 @@
 
 #include <string>
 
+#include "runtime/diagnostics/stack_profile.h"
+
 namespace gyre::runtime {
 
 std::string to_json(const v8::CpuProfile& profile);
+std::string to_json(const StackProfile& profile);
 std::string to_json(v8::Isolate* isolate, v8::AllocationProfile& profile);
 
 }  // namespace gyre::runtime

@@ -60,8 +60,7 @@ describe('--control', { concurrency: 3 }, () => {
   });
 
   test('profile records an idle loop and a blocked one, and reports one that ends', async (t) => {
-    // V8 charges a function that it inlined before the profile began to its caller.
-    const app = await App.start(t, ['--loops=1', '--no-turbo-inlining', '--no-maglev-inlining']);
+    const app = await App.start(t, ['--loops=1']);
     const idle = await control(app, 'profile', '0', '0.1');
     const [, file] = /\(idle\)[\s\S]*\nWrote (loop-0\.\d+\.cpuprofile)\n$/.exec(idle.stdout);
     assert(JSON.parse(fs.readFileSync(app.at(file))).samples.length > 0);
@@ -69,7 +68,7 @@ describe('--control', { concurrency: 3 }, () => {
     app.get('/spin').catch(() => {});
     const [{ pid }] = await app.said('spinning');
     const blocked = await control(app, 'profile', '0', '0.3', '--output', 'my profile');
-    assert.match(blocked.stdout, /^ +SELF +FUNCTION\n[\s\S]*% {2}crunch \(.*app\.js:\d+\)\n/);
+    assert.match(blocked.stdout, /^ +SELF +FUNCTION\n.*% {2}crunch \(.*app\.js:\d+\)\n/);
     const { nodes } = JSON.parse(fs.readFileSync(app.at('my profile')));
     assert(nodes.some(({ callFrame }) => callFrame.functionName === 'handle'));
 
