@@ -1,10 +1,8 @@
 #include "serve/metrics/readings.h"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <fstream>
-#include <string>
+
+#include "serve/process_memory.h"
 
 namespace gyre::serve {
 namespace {
@@ -14,14 +12,6 @@ std::string_view state_of(const ProcessRecord& process) {
   return phase == Phase::kServing && process.stalled ? "stalled" : name_of(phase);
 }
 
-// From the kernel, so that it is right while the loop is blocked.
-double resident_bytes(int pid) {
-  double size = 0;
-  double resident = 0;
-  std::ifstream("/proc/" + std::to_string(pid) + "/statm") >> size >> resident;
-  return resident * getpagesize();
-}
-
 void read_process(const ProcessRecord& process, Reading& reading) {
   reading.pid = process.pid;
   reading.state = state_of(process);
@@ -29,7 +19,7 @@ void read_process(const ProcessRecord& process, Reading& reading) {
   reading.utilisation = process.utilisation;
   reading.delay = to_seconds(process.delay);
   reading.heap = process.heap_bytes;
-  reading.resident = resident_bytes(reading.pid);
+  reading.resident = read_memory(reading.pid).resident;
   reading.connections = process.connections;
   reading.in_flight_limit = process.in_flight_limit;
   reading.bulkhead = process.reserved ? 1 : 0;
