@@ -21,6 +21,13 @@ void use_default_flags() {
   // requests. After V8's 8 s, each lull would make the next seconds two to five times as dear.
   v8::V8::SetFlagsFromString("--memory-reducer-delay-ms=60000");
   v8::V8::SetFlagsFromString("--gc-memory-reducer-start-delay-ms=60000");
+  // V8's 16,000 suits a program that may soon end. A server's handlers get hot in any case, and
+  // would be a tenth to a third dearer until about their 50,000th request. It cannot wait until the
+  // program listens, because code caches are valid only while every flag keeps its value.
+  v8::V8::SetFlagsFromString("--invocation-count-for-turbofan=6000");
+  // Code for emitters and streams meets more than V8's four shapes of object, and past the limit
+  // each of its property accesses is a look-up in a hash table.
+  v8::V8::SetFlagsFromString("--max-valid-polymorphic-map-count=10");
 }
 
 }  // namespace gyre::engine
