@@ -66,7 +66,7 @@ class Young {
   void before_scavenge(v8::Isolate* isolate) {
     scavenge_began_ = thread_time();
     if (window_.scavenges >= kScavengesInWindow) {
-      const double share = window_.paused / (Clock::now() - window_.began);
+      const double share = window_.paused / window_.length();
       const double megabytes = young_megabytes(isolate);
       window_ = {.megabytes = megabytes, .may_grow = share > megabytes * kShareWorthAMegabyte};
     }
@@ -86,8 +86,18 @@ class Young {
   // Twice the room saves at most half of the share, and each doubling costs twice the last.
   static constexpr double kShareWorthAMegabyte = 0.005;
 
+  // A thread that works for less of the time than this is better off with the memory.
+  static constexpr double kLeastLoad = 0.25;
+
   struct Window {
+    // In CPU time, so that a process which shares its core, or has a quota, is sized like any
+    // other.
+    Seconds length() const {
+      return std::max<Seconds>(thread_time() - worked_before, (Clock::now() - began) * kLeastLoad);
+    }
+
     Clock::time_point began = Clock::now();
+    Seconds worked_before = thread_time();
     Seconds paused{};
     int scavenges = 0;
     double megabytes = 0;
