@@ -133,8 +133,11 @@ Decoded make_chars(size_t bound, auto write) {
 
 Decoded read_utf8(string_view utf8) {
   // V8 keeps Latin-1 in a byte a character, and takes longer to narrow it than this takes to fail.
-  Decoded narrow = make_chars<char>(utf8.size(), [&](char* chars) {
-    return simdutf::convert_utf8_to_latin1(utf8.data(), utf8.size(), chars);
+  // Only the form that reports errors stops at the first.
+  Decoded narrow = make_chars<char>(utf8.size(), [&](char* chars) -> size_t {
+    const auto result =
+        simdutf::convert_utf8_to_latin1_with_errors(utf8.data(), utf8.size(), chars);
+    return result.error == simdutf::SUCCESS ? result.count : 0;
   });
   if (!narrow.storage.empty()) return narrow;
   return make_chars<char16_t>(utf8.size(), [&](char16_t* chars) -> size_t {
