@@ -18,7 +18,7 @@ CXX_FILES = $(shell find src tests bench -name node_modules -prune -o -name .nex
 # sbin is first because the wrapper for nginx in bin fails in a path with a space.
 WITH_SERVERS := PATH="$(CURDIR)/$(TEST_ENV)/sbin:$(CURDIR)/$(TEST_ENV)/bin:$$PATH"
 
-.PHONY: build run package dist deb image install clean lint format declarations
+.PHONY: build run demo package dist deb image install clean lint format declarations
 .PHONY: test test-unit test-concurrency test-js test-asan test-tsan test-node test-ecosystem test-fuzz test-browser fuzzers fuzz siege soak test-mixed
 .PHONY: test-suites test-install compare compare-parsers compare-behaviour
 .PHONY: bench bench-library bench-startup bench-load
@@ -28,6 +28,9 @@ build: build/build.ninja $(PACKAGES) $(ENV)/licences
 
 run: build
 	build/gyre "$(APP)"
+
+demo: build
+	@build/gyre demo/main.js
 
 # ARCHIVE and TARBALL name other files than those in build/. Their endings pick the compression.
 package: build
@@ -146,8 +149,8 @@ bench-library: build
 bench-startup: build $(STACK_PACKAGES)
 	build/gyre bench/startup.js --peers="$(PEERS)" $(BENCH)
 
-bench-load: build
-	build/gyre bench/load.js --peers="$(PEERS)" $(BENCH)
+bench-load: build $(TEST_ENV)/.installed
+	$(WITH_SERVERS) build/gyre bench/load.js --peers="$(PEERS)" $(BENCH)
 
 clean:
 	rm -rf build build-asan build-fuzz dist
