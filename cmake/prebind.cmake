@@ -6,7 +6,7 @@ set(prebound libnode.so.147 libstdc++.so.6 libcares.so.2 libuv.so.1 libzstd.so.1
 file(GLOB private RELATIVE "${GYRE_ENV}/lib" "${GYRE_ENV}/lib/libabsl_*.so.*")
 list(APPEND private libsqlite3.so.0 libhdr_histogram.so.6 libz-ng.so.2)
 
-add_executable(prebind src/build/prebind.cc src/build/engine_start.cc)
+add_executable(prebind src/build/prebind.cc src/build/engine_start.cc src/build/node_scripts.cc)
 target_link_libraries(prebind base)
 foreach(name IN LISTS prebound private)
   set(copy "${GYRE_LIBRARIES}/${name}")

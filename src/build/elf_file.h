@@ -73,6 +73,16 @@ class ElfFile {
     return {contents<Elf64_Sym>(table), contents<char>(sections()[table.sh_link]).data()};
   }
 
+  // Removes bytes that no section or segment holds. Every span and reference taken before is void.
+  void erase(size_t start, size_t end) {
+    const auto move = [&](Elf64_Off& offset) { offset -= offset >= end ? end - start : 0; };
+    for (Elf64_Phdr& segment : segments()) move(segment.p_offset);
+    for (Elf64_Shdr& section : sections()) move(section.sh_offset);
+    move(header().e_shoff);
+    bytes_.erase(bytes_.begin() + static_cast<ptrdiff_t>(start),
+                 bytes_.begin() + static_cast<ptrdiff_t>(end));
+  }
+
  private:
   template <class T>
   std::span<T> table_at(size_t offset, size_t count) {

@@ -18,6 +18,7 @@
 
 #include "elf_file.h"
 #include "engine_start.h"
+#include "node_scripts.h"
 
 namespace gyre::build {
 namespace {
@@ -131,6 +132,7 @@ void prebind(ElfFile& file, const std::filesystem::path& path) {
   respell_search_path(dynamic, symbols.names);
   if (is_engine) hide_node(symbols);
   hide_private_names(dynamic, symbols.all, symbols.names);
+  if (is_engine) cut_node_scripts(file);
 }
 
 }  // namespace

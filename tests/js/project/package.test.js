@@ -112,6 +112,12 @@ test('the package', async (t) => {
     assert.match(run('x86_64-conda-linux-gnu-addr2line', ['-fCe', library, ...offsets]), /^v8::.*Allocate/m);
   });
 
+  await t.test("is without Node's JavaScript", () => {
+    const hasScripts = (bytes) => bytes.includes('primordials;');
+    assert(hasScripts(fs.readFileSync(path.join(ROOT, '.toolchain/env/lib/libnode.so.147'))));
+    assert(!hasScripts(read('lib/gyre/libnode.so.147')));
+  });
+
   await t.test('is node only for those who put its folder on PATH', () => {
     assert.deepEqual(fs.readdirSync(path.join(home, 'bin')), ['gyre']);
     const env = { PATH: path.join(home, 'libexec/gyre') };
