@@ -14,7 +14,6 @@
 #include "engine/flags.h"
 #include "engine/forwarding_platform.h"
 #include "engine/prefault.h"
-#include "engine/spare_memory.h"
 
 #ifdef __SANITIZE_THREAD__
 #include <sanitizer/tsan_interface.h>
@@ -48,7 +47,7 @@ class Platform final : public ForwardingPlatform<v8::Platform> {
 
  private:
   std::unique_ptr<v8::Platform> base_;
-  std::unique_ptr<v8::PageAllocator> pages_ = prefaulting_allocator(*base_);
+  std::unique_ptr<v8::PageAllocator> pages_ = prefaulting_allocator(*base_->GetPageAllocator());
 };
 
 // Never destroyed: V8's threads use it until the process ends.
@@ -58,7 +57,6 @@ Platform* instance = nullptr;
 
 void initialize() {
   use_default_flags();
-  keep_freed_memory();
   // V8 would open /dev/urandom and read a page of it for each seed.
   v8::V8::SetEntropySource([](unsigned char* into, size_t size) {
     return std::cmp_equal(::getrandom(into, size, 0), size);

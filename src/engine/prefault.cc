@@ -1,57 +1,34 @@
 #include "engine/prefault.h"
 
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <atomic>
-#include <cstdlib>
-#include <span>
 
 namespace gyre::engine {
 namespace {
 
-constexpr size_t kHeapPage = 256 * 1024;
-// What restoring the snapshot takes.
-constexpr size_t kFirstHeapBytes = 18 * kHeapPage;
-constexpr size_t kFirstMallocBytes = 4 * kHeapPage;
+constexpr size_t kHeapPage = 256 << 10;
+constexpr size_t kHugePage = 2 << 20;
+// The kernel may stop a process in order to find a huge page, so only a start asks for them.
+constexpr size_t kFirstBytes = 8 * kHugePage;
 
-void populate(void* pages) {
+void populate(void* heap_page) {
   constexpr int kPopulateWrite = 23;  // MADV_POPULATE_WRITE, which the toolchain's headers lack.
-  ::madvise(pages, kHeapPage, kPopulateWrite);
+  ::madvise(heap_page, kHeapPage, kPopulateWrite);
 }
 
-// It changes no byte, so the memory may be in use already.
-class Populate final : public v8::Task {
- public:
-  explicit Populate(std::span<char> memory) : memory_(memory) {}
-  // In steps, since the starting thread can map nothing during a call.
-  void Run() override {
-    for (size_t at = 0; at < memory_.size(); at += kHeapPage) populate(&memory_[at]);
-  }
-
- private:
-  std::span<char> memory_;
-};
-
-void populate_soon(v8::Platform& platform, void* memory, size_t size) {
-  if (!memory) return;
-  platform.PostTaskOnWorkerThread(
-      v8::TaskPriority::kUserBlocking,
-      std::make_unique<Populate>(std::span(static_cast<char*>(memory), size)));
+void populate_huge(void* huge_page) {
+  ::madvise(huge_page, kHugePage, MADV_HUGEPAGE);
+  populate(huge_page);
+  // Or the kernel would later fill in again whatever V8 gives back.
+  ::madvise(huge_page, kHugePage, MADV_NOHUGEPAGE);
 }
 
 class PrefaultingAllocator final : public v8::PageAllocator {
  public:
-  explicit PrefaultingAllocator(v8::Platform& platform) : base_(*platform.GetPageAllocator()) {
-    // A block that is freed at the end of malloc's heap is what the next ones are cut from.
-    void* block = std::aligned_alloc(::getpagesize(), kFirstMallocBytes);
-    populate_soon(platform, block, kFirstMallocBytes);
-    std::free(block);
-    void* pages =
-        base_.AllocatePages(base_.GetRandomMmapAddr(), kFirstHeapBytes, kHeapPage, kReadWrite);
-    populate_soon(platform, pages, kFirstHeapBytes);
-    if (pages) first_ = {static_cast<char*>(pages), kFirstHeapBytes};
-  }
+  explicit PrefaultingAllocator(v8::PageAllocator& base)
+      : base_(base),
+        first_(base.AllocatePages(base.GetRandomMmapAddr(), kFirstBytes, kHugePage, kReadWrite)) {}
 
   void* AllocatePages(void* address, size_t length, size_t alignment, Permission access) override {
     return AllocatePages(length, alignment, access, AllocationHint().WithAddress(address));
@@ -61,10 +38,14 @@ class PrefaultingAllocator final : public v8::PageAllocator {
     if (access != kReadWrite || length != kHeapPage || alignment > kHeapPage)
       return base_.AllocatePages(length, alignment, access, hint);
     const size_t at = taken_.fetch_add(kHeapPage);
-    void* pages =
-        at < first_.size() ? &first_[at] : base_.AllocatePages(length, alignment, access, hint);
-    if (pages) populate(pages);
-    return pages;
+    if (first_ && at < kFirstBytes) {
+      void* page = static_cast<char*>(first_) + at;
+      at % kHugePage == 0 ? populate_huge(page) : populate(page);
+      return page;
+    }
+    void* page = base_.AllocatePages(length, alignment, access, hint);
+    if (page) populate(page);
+    return page;
   }
 
   size_t AllocatePageSize() override { return base_.AllocatePageSize(); }
@@ -92,14 +73,14 @@ class PrefaultingAllocator final : public v8::PageAllocator {
 
  private:
   v8::PageAllocator& base_;
-  std::span<char> first_;
+  void* const first_;  // The first heap pages are cut from this, and each is freed by itself.
   std::atomic<size_t> taken_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<v8::PageAllocator> prefaulting_allocator(v8::Platform& platform) {
-  return std::make_unique<PrefaultingAllocator>(platform);
+std::unique_ptr<v8::PageAllocator> prefaulting_allocator(v8::PageAllocator& base) {
+  return std::make_unique<PrefaultingAllocator>(base);
 }
 
 }  // namespace gyre::engine

@@ -6,9 +6,9 @@
 
 namespace gyre::engine {
 
-// A page allocator that asks the kernel for each page of V8's heap with one call, which costs half
-// as much as the faults that would bring it in. The memory that the first isolate fills is asked
-// for at once, on one of `platform`'s threads. Before Linux 5.14 the calls fail, and faults do.
-std::unique_ptr<v8::PageAllocator> prefaulting_allocator(v8::Platform& platform);
+// Asks the kernel for each page of V8's heap with one call, which costs half as much as the faults
+// that would bring it in, and for the first few megabytes as huge pages, which cost a tenth. A
+// kernel that does neither refuses the calls, and faults do the work. All else is left to `base`.
+std::unique_ptr<v8::PageAllocator> prefaulting_allocator(v8::PageAllocator& base);
 
 }  // namespace gyre::engine
