@@ -106,9 +106,10 @@ void note_connection(std::string_view value, Head::Facts& facts) {
   });
 }
 
+constexpr size_t kPrefixSize = 7;
+
 void pack_field(FieldId id, std::string_view name, std::string_view value, std::string& to) {
   const uint64_t prefix = static_cast<uint64_t>(id) | name.size() << 8 | value.size() << 32;
-  constexpr size_t kPrefixSize = 7;
   static_assert(std::endian::native == std::endian::little);
   const size_t start = to.size();
   to.resize_and_overwrite(
@@ -234,6 +235,21 @@ Check parse_field_line(std::string_view line, Strictness strictness, bool is_req
   // Some parsers take a tab after the last coding for part of its name.
   if (strict && std::string_view(value.end(), line.end()).contains('\t')) return kBadCoding;
   return note_transfer_encoding(value, strict, is_request, facts);
+}
+
+std::string_view only_field(const Head& head, std::string_view lower_name) {
+  std::optional<std::string_view> found;
+  for (std::string_view rest = head.fields; !rest.empty();) {
+    uint64_t prefix = 0;
+    std::memcpy(&prefix, rest.data(), kPrefixSize);
+    const std::string_view name = rest.substr(kPrefixSize, prefix >> 8 & Head::kMaxFieldSize);
+    const std::string_view value = rest.substr(kPrefixSize + name.size(), prefix >> 32);
+    rest.remove_prefix(kPrefixSize + name.size() + value.size());
+    if (!equals_ignoring_case(name, lower_name)) continue;
+    if (found) return {};
+    found = value;
+  }
+  return found.value_or("");
 }
 
 Check parse_chunk_line(std::string_view line, uint64_t& size) {

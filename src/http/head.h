@@ -63,4 +63,7 @@ Check parse_status_line(std::string_view line, Head& head);
 Check parse_field_line(std::string_view line, Strictness strictness, bool is_request, Head& head);
 Check parse_chunk_line(std::string_view line, uint64_t& size);
 
+// The value of a field. It is empty unless the head has exactly one of this name.
+std::string_view only_field(const Head& head, std::string_view lower_name);
+
 }  // namespace gyre::http

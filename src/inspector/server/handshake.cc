@@ -28,26 +28,6 @@ Answer respond_with_json(std::string_view json) {
   return respond("200 OK", "application/json", json);
 }
 
-// Empty unless the request has exactly one field of this name.
-std::string_view only_field(const http::Head& request, std::string_view lower_name) {
-  constexpr size_t kPrefixSize = 7;
-  std::string_view rest = request.fields;
-  const auto size_at = [&rest](size_t at) {
-    const Bytes bytes = as_bytes(rest);
-    return size_t{bytes[at]} | size_t{bytes[at + 1]} << 8 | size_t{bytes[at + 2]} << 16;
-  };
-  std::optional<std::string_view> found;
-  while (!rest.empty()) {
-    const std::string_view name = rest.substr(kPrefixSize, size_at(1));
-    const std::string_view value = rest.substr(kPrefixSize + name.size(), size_at(4));
-    rest.remove_prefix(kPrefixSize + name.size() + value.size());
-    if (!http::equals_ignoring_case(name, lower_name)) continue;
-    if (found) return {};
-    found = value;
-  }
-  return found.value_or("");
-}
-
 // Linux takes 0.0.0.0 and :: to mean this machine, and browsers have let any page connect to them.
 bool is_wildcard(const std::string& ip) {
   const std::string as_v6 = ip.contains(':') ? ip : "::ffff:" + ip;
@@ -72,9 +52,9 @@ bool names_target(std::string_view path, const Listing& listing) {
 }
 
 Answer upgrade(const http::Head& request) {
-  const std::string_view key = only_field(request, "sec-websocket-key");
+  const std::string_view key = http::only_field(request, "sec-websocket-key");
   const bool asks = request.facts.connection_upgrade && !key.empty() &&
-                    http::equals_ignoring_case(only_field(request, "upgrade"), "websocket");
+                    http::equals_ignoring_case(http::only_field(request, "upgrade"), "websocket");
   const std::string accepted = asks ? websocket::accept_key(key) : "";
   if (accepted.empty()) return refuse_request();
   return {
@@ -106,7 +86,7 @@ Answer refuse_request() {
 }
 
 Answer answer_request(const http::Head& request, const Listing& listing) {
-  const std::string_view host = only_field(request, "host");
+  const std::string_view host = http::only_field(request, "host");
   if (!is_safe_from_rebinding(host)) {
     return respond("400 Bad Request", "text/plain",
                    "The Host header must be localhost or a specific IP address\r\n");
