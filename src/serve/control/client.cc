@@ -1,7 +1,10 @@
 #include "serve/control/client.h"
 
+#include <poll.h>
+
 #include <array>
 #include <cerrno>
+#include <format>
 #include <fstream>
 #include <sstream>
 
@@ -20,6 +23,16 @@ Fd connect_to(const ControlName& server) {
   if (connect(socket.get(), address.get(), address.size()) < 0) return {};
   const std::optional<ucred> peer = peer_of(socket.get());
   return peer && peer->uid == server.user && peer->pid == server.pid ? std::move(socket) : Fd();
+}
+
+// A stopped process accepts connections, but would never answer.
+Result<void> check_running(pid_t pid) {
+  std::ifstream status(std::format("/proc/{}/status", pid));
+  for (std::string line; std::getline(status, line);) {
+    if (line.starts_with("State:\tT"))
+      return fail("", std::format("the server is stopped: `kill -CONT {}` lets it go on", pid));
+  }
+  return {};
 }
 
 }  // namespace
@@ -45,9 +58,13 @@ Result<std::string> ControlClient::ask(std::string_view command) const {
   const std::string line = std::string(command) + '\n';
   std::string answer;
   std::array<char, 65536> room;
+  GYRE_TRY(check_running(server_.pid));
   // A failure here shows as the lack of an answer.
   ssize_t count = send(socket_.get(), line.data(), line.size(), MSG_NOSIGNAL);
   while (count > 0) {
+    constexpr int kCheckEveryMs = 1000;
+    pollfd readable{.fd = socket_.get(), .events = POLLIN};
+    while (poll(&readable, 1, kCheckEveryMs) == 0) GYRE_TRY(check_running(server_.pid));
     count = recv(socket_.get(), room.data(), room.size(), 0);
     if (count > 0) answer.append(room.data(), count);
   }

@@ -14,7 +14,7 @@ class ControlClient {
   static Result<std::vector<ControlClient>> find(std::string_view wanted);
 
   const ControlName& server() const { return server_; }
-  // Waits for as long as the command takes.
+  // Waits for as long as the command takes, unless a signal has stopped the server.
   Result<std::string> ask(std::string_view command) const;
 
  private:

@@ -80,6 +80,14 @@ describe('--control', { concurrency: 3 }, () => {
     assert.match((await cut).stderr, /the loop ended before its profile did/);
   });
 
+  test('a stopped server is reported, and not waited for', async (t) => {
+    const app = await App.start(t, ['--loops=1']);
+    app.child.kill('SIGSTOP');
+    const { status, stderr } = await control(app, 'status').finally(() => app.child.kill('SIGCONT'));
+    assert.deepEqual([status, stderr.includes(`kill -CONT ${app.child.pid}`)], [1, true], stderr);
+    assert.equal((await control(app, 'status')).status, 0);
+  });
+
   test('the socket refuses bad commands, and every user but its owner', async (t) => {
     const app = await App.start(t, ['--loops=1']);
     const path = socketOf(app);
