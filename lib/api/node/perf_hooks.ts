@@ -4,8 +4,10 @@ import { eventLoopUtilization } from '../../core/performance/node-timing';
 import * as web from '../../core/performance/performance';
 import { timerify } from '../../core/performance/timerify';
 
+const { wantsResourceTiming: _, ...published } = web;
+
 export default {
-  ...web,
+  ...published,
   monitorEventLoopDelay,
   eventLoopUtilization,
   timerify,

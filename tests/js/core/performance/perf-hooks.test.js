@@ -122,3 +122,17 @@ test('a corrected value counts every missed sample, however many', () => {
   corrected.recordCorrected(2 ** 50, 1);
   assert.equal(corrected.count, 2 ** 50);
 });
+
+test("the module lists no helper of gyre's own", () => {
+  const names = Object.keys(perf).filter((name) => /^[a-z]/.test(name));
+  assert.deepEqual(names.sort(), [
+    'constants',
+    'createHistogram',
+    'createSlidingWindowHistogram',
+    'eventLoopUtilization',
+    'importHistogram',
+    'monitorEventLoopDelay',
+    'performance',
+    'timerify',
+  ]);
+});
