@@ -28,4 +28,3 @@ const server = app.listen(process.env.PORT ?? 0, '127.0.0.1', (error) => {
   if (error) throw error;
   console.log(`${server.address().port}`);
 });
-process.on('SIGTERM', () => server.close(() => process.exit()));
