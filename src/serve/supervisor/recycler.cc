@@ -106,12 +106,14 @@ double Recycler::heap_mark(const Watch& watch) const {
 }
 
 // V8 may let a heap grow halfway to its limit between collections, which is too seldom to tell a
-// leak's rate in time. These few more come only while the heap reaches new heights.
+// leak's rate in time. But a collection slows its loop for a millisecond for each megabyte, so
+// more come only while the heap reaches heights that the known rate does not explain.
 void Recycler::measure_heap(Watch& watch) {
   const Usage& now = watch.now;
   if (!now.is_server || now.heap_limit == 0) return;
   const double room = now.heap_limit - now.live_heap;
-  const bool is_at_new_height = now.heap >= watch.heap_when_collected + room / 5;
+  const double expected = std::max(watch.heap_when_collected, watch.heap.estimate(time_, now.heap));
+  const bool is_at_new_height = now.heap >= expected + room / 5;
   const bool may_have_risen_again = watch.heap.is_in_doubt() &&
                                     now.live_heap >= now.heap_limit / 5 &&
                                     now.heap >= now.live_heap + room / 8;
