@@ -43,7 +43,8 @@ export function secret(port: ResourceId): ArrayBuffer;
  */
 export function open(
   port: ResourceId,
-  isPlainHttp: boolean,
+  isHttp: boolean,
+  isSecure: boolean,
   onConnection: (stream: ResourceId, wasAdmitted: boolean) => void,
   onAllowed: () => void,
 ): boolean;

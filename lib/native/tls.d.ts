@@ -42,14 +42,19 @@ export interface Hello {
   protocols: string[];
   wantsOcsp: boolean;
 }
-/** Puts TLS on the stream. `received` is what was already read. A client waits for resume() or a write. */
+/**
+ * Puts TLS on the stream. `received` is what was already read. A client waits for resume() or a write. Returns whether
+ * the connection has come from another loop, with its handshake done.
+ */
 export function start(
   id: ResourceId,
   context: Context,
   options: Options,
   listener: Listener,
   received: Bytes | undefined,
-): void;
+): boolean;
+/** For one that has: reports the events of its handshake now. */
+export function proceed(id: ResourceId): void;
 export function approve(id: ResourceId): void;
 /** From inside an event: nothing more is sent or reported until resume(). */
 export function pause(id: ResourceId): void;

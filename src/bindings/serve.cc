@@ -2,6 +2,7 @@
 
 #include "connection/message_reader.h"
 #include "connection/served_port.h"
+#include "crypto/tls/portable.h"
 #include "io/descriptors.h"
 
 template <>
@@ -65,6 +66,13 @@ int own_port(ServingHost& host, int listener) {
   return port->listener ? add_port(host, std::move(port)) : -errno;
 }
 
+bool open_port(ServedPort& port, bool is_http, bool is_secure,
+               ServedPort::OnConnection on_connection, runtime::CallbackOf<> on_allowed) {
+  return port.open(is_http && !is_secure,
+                   is_http && is_secure ? crypto::tls::Portable::unpack : nullptr,
+                   std::move(on_connection), std::move(on_allowed));
+}
+
 bool has_metrics_port(ServingHost& host) {
   return host.membership().settings().metrics.has_value();
 }
@@ -111,8 +119,8 @@ constexpr engine::Export kExports[] = {
     engine::function<&ServedPort::secret>("secret(port)"),
     // Once the socket listens. `onConnection` gets the streams that do not come from the server's
     // own listener. If it returns false, the server must not accept until `onAllowed` is called.
-    engine::function<&ServedPort::open>(
-        "open(port, isPlainHttp, onConnection(stream: ResourceId, wasAdmitted), onAllowed())"),
+    engine::function<open_port>(
+        "open(port, isHttp, isSecure, onConnection(stream: ResourceId, wasAdmitted), onAllowed())"),
     // For a stream that the server's listener accepted. If false, another loop has it: close it
     // here.
     engine::function<&ServedPort::keep>("keep(port, stream)"),

@@ -41,11 +41,13 @@ int ServedPort::duplicate_listener() const {
   return io::or_errno(io::duplicate(port_->listener.get()).release());
 }
 
-bool ServedPort::open(bool http, OnConnection on_connection, runtime::CallbackOf<> on_allowed) {
+bool ServedPort::open(bool http, serve::ListeningPort::UnpackTls unpack_tls,
+                      OnConnection on_connection, runtime::CallbackOf<> on_allowed) {
   if (on_connection_) return is_accepting_;
   on_connection_ = std::move(on_connection);
   on_allowed_ = std::move(on_allowed);
   port_->http = http;
+  port_->unpack_tls = unpack_tls;
   host_.add_port(id());
   return begin_accepting();
 }
@@ -68,22 +70,24 @@ bool ServedPort::keep(Connection& accepted) {
   auto* stream = dynamic_cast<io::FdStream*>(&accepted.stream());
   if (!stream) return true;
   if (host_.registry().pass_on_new(*port_, stream->fd())) return false;
-  track(*stream, {});
+  stream->set_gate(nullptr);
+  track(*stream, host_.registry().add(stream->fd(), port_));
   return true;
 }
 
-void ServedPort::track(io::FdStream& stream, serve::History history) {
-  stream.set_gate(nullptr);
-  auto tracked = host_.registry().add(stream.fd(), port_, history);
+void ServedPort::track(io::FdStream& stream, std::shared_ptr<serve::TrackedConnection> tracked) {
   tracked->on_gone = [&stream] { stream.end_as_taken(); };
   stream.set_gate(std::make_unique<TrackingGate>(host_, std::move(tracked)));
 }
 
 void ServedPort::admit(serve::Passed connection) {
   runtime::Realm& realm = host_.realm();
+  std::shared_ptr<serve::TrackedConnection> tracked = host_.registry().add(connection, port_);
+  if (!tracked) return;
+  connection.tls = {};
   auto stream = std::make_unique<io::FdStream>(realm.loop(), std::move(connection.socket),
                                                io::FdStream::Kind::kConnection);
-  track(*stream, connection.history);
+  track(*stream, std::move(tracked));
   realm.enter(on_connection_,
               realm.resources().add(std::make_unique<Connection>(realm, std::move(stream))),
               connection.history.was_admitted);

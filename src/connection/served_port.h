@@ -21,7 +21,8 @@ class ServedPort final : public runtime::Resource {
   using OnConnection = runtime::CallbackOf<runtime::ResourceId, bool>;
   // Once the socket listens. Returns whether the server may accept from it now. If not,
   // `on_allowed` is called when it may.
-  bool open(bool http, OnConnection on_connection, runtime::CallbackOf<> on_allowed);
+  bool open(bool http, serve::ListeningPort::UnpackTls unpack_tls, OnConnection on_connection,
+            runtime::CallbackOf<> on_allowed);
   void accept_if_allowed();
   // For a connection that the server has accepted. If false, another loop has it: close it here.
   bool keep(Connection& accepted);
@@ -32,7 +33,7 @@ class ServedPort final : public runtime::Resource {
  private:
   void read_queue();
   bool begin_accepting();
-  void track(io::FdStream& stream, serve::History history);
+  void track(io::FdStream& stream, std::shared_ptr<serve::TrackedConnection> tracked);
   // Both may destroy this.
   void admit(serve::Passed connection);
   void admit_all(std::vector<serve::Passed> connections);

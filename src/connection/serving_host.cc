@@ -118,9 +118,10 @@ std::tuple<bool, uint32_t, double> ServingHost::track_requests(MessageReader& re
   if (!tracked) return {};
   const bool is_shared = tracked->port().id >= 0;
   const serve::History history = tracked->history();
-  // Only the socket goes to another loop, so nothing else may hold any of the connection's state.
-  const bool movable = as_accepted && tracked->port().http && reader.is_attached_to(connection) &&
-                       typeid(stream) == typeid(io::FdStream) &&
+  // Only the socket and its TLS go to another loop, so nothing else may hold any of its state.
+  const bool has_filter = typeid(stream) != typeid(io::FdStream);
+  const bool movable = as_accepted && tracked->speaks_http() && reader.is_attached_to(connection) &&
+                       has_filter == tracked->is_encrypted() &&
                        stream.bytes_read() + stream.bytes_written() == 0;
   reader.track(std::make_unique<RequestTracker>(*this, std::move(tracked), movable));
   return {movable && is_shared, history.requests,

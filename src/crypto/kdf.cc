@@ -10,7 +10,6 @@
 #include "crypto/settings.h"
 
 namespace gyre::crypto {
-namespace {
 
 Outcome<ByteBuffer> derive(const char* algorithm, Params& params, size_t length) {
   ByteBuffer output = output_buffer(length);
@@ -20,8 +19,6 @@ Outcome<ByteBuffer> derive(const char* algorithm, Params& params, size_t length)
   GYRE_OPENSSL(context && EVP_KDF_derive(context.get(), output.data(), length, params.get()) == 1);
   return output;
 }
-
-}  // namespace
 
 Outcome<ByteBuffer> pbkdf2(const std::string& digest, const SecureBytes& password,
                            const SecureBytes& salt, uint32_t iterations, uint32_t length) {

@@ -7,6 +7,11 @@
 
 namespace gyre::crypto {
 
+class Params;
+
+// With any of OpenSSL's algorithms.
+Outcome<ByteBuffer> derive(const char* algorithm, Params& params, size_t length);
+
 Outcome<ByteBuffer> pbkdf2(const std::string& digest, const SecureBytes& password,
                            const SecureBytes& salt, uint32_t iterations, uint32_t length);
 Outcome<ByteBuffer> hkdf(const std::string& digest, const SecureBytes& key, const SecureBytes& salt,

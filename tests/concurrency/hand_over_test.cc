@@ -23,8 +23,30 @@ constexpr int kRequestsEach = 1500;
 constexpr int kRefused = -1;
 using Runs = std::array<std::atomic<int>, size_t{kClients} * kRequestsEach>;
 
-void send_number(int fd, int number) {
-  ASSERT_EQ(send(fd, &number, sizeof number, MSG_NOSIGNAL), 4);
+std::string text_of(int number) { return std::string(as_text(bytes_of(number))); }
+
+// Stands for TLS. It numbers a connection's answers, and like a nonce no number may come twice.
+class Numbering final : public io::PortableTls {
+ public:
+  static std::shared_ptr<io::PortableTls> unpack(std::string_view packed) {
+    auto numbering = std::make_shared<Numbering>();
+    numbering->answers_ = std::stoi(std::string(packed));
+    return numbering;
+  }
+
+  std::string_view peek(Bytes waiting, std::span<char> room) override {
+    return {room.data(), as_text(waiting).copy(room.data(), room.size())};
+  }
+  std::string pack() const override { return std::to_string(answers_); }
+  std::string seal_last(std::string_view text) override { return seal(text); }
+  std::string seal(std::string_view text) { return std::string(text) + text_of(answers_++); }
+
+ private:
+  int answers_ = 0;
+};
+
+void send_text(int fd, std::string_view text) {
+  ASSERT_EQ(send(fd, text.data(), text.size(), MSG_NOSIGNAL), std::ssize(text));
 }
 
 // What a loop's process does, with one thread as the loop and one as the sentinel.
@@ -49,9 +71,9 @@ class Process {
     for (const auto& tracked : registry_.take_gone()) {
       if (io::Task on_gone = std::exchange(tracked->on_gone, nullptr)) on_gone();
     }
-    for (Passed& parked : registry_.take_parked(*port_)) admit(std::move(parked.socket));
+    for (Passed& parked : registry_.take_parked(*port_)) admit(std::move(parked));
     if (Passed queued = dequeue(port_->queue.get(), registry_.loop_record()))
-      admit(std::move(queued.socket));
+      admit(std::move(queued));
     std::array<epoll_event, 16> events;
     const int count = epoll_wait(poller_.get(), events.data(), events.size(), 0);
     for (int i = 0; i < count; i++) serve(events[i].data.fd);
@@ -66,10 +88,11 @@ class Process {
       std::this_thread::yield();  // The loop may serve it meanwhile.
       if (++decisions_ % 8 != 0) {
         moved += registry_.hand_over(request, other);
-      } else if (const Fd connection = registry_.take(request)) {
+      } else if (const auto [connection, answer] = registry_.take(request, text_of(kRefused));
+                 connection) {
         int number = 0;
         ASSERT_EQ(recv(connection.get(), &number, sizeof number, MSG_DONTWAIT), 4);
-        send_number(connection.get(), kRefused);
+        send_text(connection.get(), answer);
       }
     }
     if (++looks_ % 64 == 0) {
@@ -85,13 +108,21 @@ class Process {
   struct Connection {
     Fd socket;
     std::shared_ptr<TrackedConnection> tracked;
+    std::shared_ptr<Numbering> tls;
   };
 
-  void admit(Fd socket) {
-    const int fd = socket.get();
-    const std::shared_ptr<TrackedConnection> tracked = registry_.add(fd, port_);
+  void admit(Passed passed) {
+    const int fd = passed.socket.get();
+    const std::shared_ptr<TrackedConnection> tracked = registry_.add(passed, port_);
+    std::shared_ptr<Numbering> tls;
+    if (port_->unpack_tls) {
+      tls = std::static_pointer_cast<Numbering>(tracked->encrypt());
+      if (!tls) tls = std::make_shared<Numbering>();
+      tracked->end_tls(tls);
+    }
     tracked->on_gone = [this, fd] { close(fd); };
-    ASSERT_TRUE(connections_.emplace(fd, Connection{std::move(socket), tracked}).second);
+    ASSERT_TRUE(
+        connections_.emplace(fd, Connection{std::move(passed.socket), tracked, tls}).second);
     epoll_event event{.events = EPOLLIN, .data = {.fd = fd}};
     ASSERT_EQ(epoll_ctl(poller_.get(), EPOLL_CTL_ADD, fd, &event), 0);
     tracked->end_use();
@@ -105,7 +136,13 @@ class Process {
     tracked.describe_request("GET", "/" + std::to_string(number));
     tracked.set_beat(1);
     runs_[number]++;
-    send_number(fd, number);
+    const std::shared_ptr<Numbering>& tls = connections_.at(fd).tls;
+    if (tls) ASSERT_TRUE(tracked.begin_tls());
+    send_text(fd, tls ? tls->seal(text_of(number)) : text_of(number));
+    tracked.end_use();
+    if (!tls) return;
+    ASSERT_TRUE(tracked.is_quiet() && !tracked.idle());
+    tracked.end_tls(tls);
     tracked.end_use();
   }
 
@@ -127,18 +164,22 @@ class Process {
 // Connects through a loop's queue, and again after each refusal.
 void run_client(int client, LoopTable& table, const ListeningPort& port, Runs& refusals) {
   Fd socket;
+  int answers = 0;
   for (int number = client * kRequestsEach; number < (client + 1) * kRequestsEach; number++) {
     if (!socket) {
       auto [near, far] = *open_channel();
       const int loop = number % kLoops;
       ASSERT_TRUE(enqueue(port.queue_writers.of(loop), table.loops()[loop], far.get()));
       socket = std::move(near);
+      answers = 0;
     }
-    send_number(socket.get(), number);
+    send_text(socket.get(), text_of(number));
     pollfd answered{.fd = socket.get(), .events = POLLIN};
     ASSERT_EQ(poll(&answered, 1, 60'000), 1) << "request " << number << " was lost";
-    int answer = 0;
-    ASSERT_EQ(recv(socket.get(), &answer, sizeof answer, 0), 4);
+    std::array<int, 2> received{};
+    ASSERT_EQ(recv(socket.get(), received.data(), sizeof received, 0), port.unpack_tls ? 8 : 4);
+    const auto [answer, count] = received;
+    if (port.unpack_tls) ASSERT_EQ(count, answers++);
     if (answer == number) continue;
     ASSERT_EQ(answer, kRefused);
     refusals[number]++;
@@ -146,10 +187,10 @@ void run_client(int client, LoopTable& table, const ListeningPort& port, Runs& r
   }
 }
 
-TEST(HandOver, EveryRequestIsRunOnceOrRefused) {
+void race(ListeningPort::UnpackTls unpack_tls) {
   const std::unique_ptr<LoopTable> table = *LoopTable::create(kLoops);
-  const std::array ports{std::make_shared<ListeningPort>(0, true),
-                         std::make_shared<ListeningPort>(0, true)};
+  const std::array ports{std::make_shared<ListeningPort>(0, !unpack_tls, unpack_tls),
+                         std::make_shared<ListeningPort>(0, !unpack_tls, unpack_tls)};
   std::array<std::vector<Fd>, kLoops> writers;
   for (const auto& owner : ports) {
     auto [writer, reader] = *open_channel();
@@ -176,6 +217,10 @@ TEST(HandOver, EveryRequestIsRunOnceOrRefused) {
   }
   EXPECT_GT(processes[0].moved + processes[1].moved, 0);
 }
+
+TEST(HandOver, EveryRequestIsRunOnceOrRefused) { race(nullptr); }
+
+TEST(HandOver, TheStateOfTlsIsNeverUsedTwice) { race(Numbering::unpack); }
 
 TEST(TrackedConnection, CannotBeClaimedOnceTheLoopHasUsedIt) {
   TrackedConnection tracked(-1, nullptr);

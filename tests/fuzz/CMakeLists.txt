@@ -16,6 +16,10 @@ file(GLOB sources CONFIGURE_DEPENDS ${root}/src/http/*.cc ${root}/src/http/h2/*.
 foreach(name IN ITEMS conversation endpoint handshake websocket)
   list(APPEND sources "${root}/src/inspector/server/${name}.cc")
 endforeach()
+foreach(name IN ITEMS algorithms error kdf pbkdf2 settings tls/follower tls/keys tls/portable
+                      tls/protection tls/records)
+  list(APPEND sources "${root}/src/crypto/${name}.cc")
+endforeach()
 foreach(name IN ITEMS
         base/result io/dns/record io/error io/fd_stream io/files/descriptor io/loop io/mailbox
         io/net/acceptor io/net/activation io/net/address io/net/bind io/net/socket io/poller

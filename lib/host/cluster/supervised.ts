@@ -33,7 +33,7 @@ export class Lease {
     this.#dealer = dealer;
     const admit = (stream: number) => (dealer ? dealer.admit(stream) : close(stream));
     const allow = () => dealer?.setAllowed(this.#isAccepting);
-    const isAllowed = native.open(this.#port.id, false, admit, allow);
+    const isAllowed = native.open(this.#port.id, false, false, admit, allow);
     dealer?.setAllowed(isAllowed);
   }
 

@@ -3,13 +3,13 @@
 
 import { closeOwned } from '../../core/process/handles';
 import { type BindRequest, onAnyAddress } from '../../io/net/bind';
+import { kConnections } from '../../io/net/drain';
 import { type ListenerSource, ServerListener } from '../../io/net/listener';
 import type { Server } from '../../io/net/server';
-import { kAdmit } from '../../io/net/symbols';
+import { kAdmit, kIsSecure } from '../../io/net/symbols';
 import { close, type ResourceId } from '../../native/resource';
 import * as native from '../../native/serve';
 import { type SocketName, setAccepting } from '../../native/socket';
-import { Server as HttpServer } from '../../protocols/http/server/server';
 
 const READABLE_BY_ALL = 0o444;
 const WRITABLE_BY_ALL = 0o222;
@@ -43,7 +43,8 @@ export class WatchedListener extends ServerListener {
     const admit = (stream: ResourceId, wasAdmitted: boolean) => server[kAdmit](stream, wasAdmitted);
     // Until the supervisor lets this loop serve, connections are for the loops that do.
     const allow = () => this.id !== 0 && setAccepting(this.id, true);
-    if (!native.open(this.#port, server instanceof HttpServer, admit, allow)) setAccepting(this.id, false);
+    const isHttp = server[kConnections] !== undefined;
+    if (!native.open(this.#port, isHttp, kIsSecure in server, admit, allow)) setAccepting(this.id, false);
     return 0;
   }
 

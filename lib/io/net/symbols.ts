@@ -16,3 +16,5 @@ export const kStopReading = Symbol('stopReading');
 export const kRefuseReuse = Symbol('refuseReuse');
 /** True of a socket that waits in a pool for its next use. The peer's end then closes it at once. */
 export const kIsPooled = Symbol('isPooled');
+/** True of a server that puts TLS on its connections. */
+export const kIsSecure = Symbol('isSecure');

@@ -5,6 +5,7 @@ import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../../core/errors/c
 import { errnoError, errorNumber } from '../../core/errors/system';
 import { checkBytes, checkObject, checkString } from '../../core/errors/validate';
 import type { EventEmitter } from '../../core/events/emitter';
+import { nextTick } from '../../core/loop/ticks';
 import { now } from '../../native/loop';
 import type { ResourceId } from '../../native/resource';
 import * as native from '../../native/tls';
@@ -31,6 +32,8 @@ export class Link {
   requestCert: boolean;
   rejectUnauthorized: boolean;
   renegotiationDisabled = false;
+  /** What the handshake made `socket.authorized`, which the program may change. */
+  wasAuthorized = false;
   /** Decides on the peer after each handshake, and refuses it by destroying the socket. */
   judge: ((id: ResourceId) => void) | undefined = undefined;
   /** Runs after the first handshake, if the peer was not refused. */
@@ -72,7 +75,9 @@ export class Link {
     };
     try {
       if (this.requestCert) applyDefaultTrust(this.context);
-      native.start(id, this.context, nativeOptions, this.#onEvent.bind(this), received);
+      const hasMoved = native.start(id, this.context, nativeOptions, this.#onEvent.bind(this), received);
+      // Its events must follow those of 'connection', as they would after a real handshake.
+      if (hasMoved) nextTick(() => this.whenStarted(native.proceed));
       socket[kStarted] = true;
       if (server?.listenerCount('keylog') || debugging().logKey) native.logKeys(id);
       for (const call of this.#early ?? []) call(id);
@@ -164,6 +169,7 @@ export class Link {
       throw error;
     }
     if (socket.destroyed) return;
+    this.wasAuthorized = socket.authorized;
     native.approve(id);
     socket.secureConnecting = false;
     this.announce = undefined;

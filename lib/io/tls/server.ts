@@ -14,7 +14,7 @@ import * as contexts from '../../native/tls-context';
 import { connectionReset } from '../net/errors';
 import { type ServerOptions as NetOptions, Server as NetServer } from '../net/server';
 import { StreamHandle } from '../net/stream-handle';
-import { kAccept, kRelease } from '../net/symbols';
+import { kAccept, kIsSecure, kRelease } from '../net/symbols';
 import { CONTEXT_OPTIONS, type ContextOptions, nativeContext, SecureContext } from './context';
 import { ERR_TLS_HANDSHAKE_TIMEOUT, ERR_TLS_REQUIRED_SERVER_NAME } from './errors';
 import { convertALPNProtocols } from './input';
@@ -43,6 +43,10 @@ class TlsServerMembers extends NetServer {
   declare rejectUnauthorized: boolean;
   declare ALPNProtocols: Buffer | undefined;
   declare ALPNCallback: TlsOptions['ALPNCallback'];
+
+  get [kIsSecure](): true {
+    return true;
+  }
 
   setSecureContext(options: ContextOptions): void {
     checkObject(options, 'options');

@@ -57,6 +57,12 @@ export const kLink = Symbol('link');
 const kCarrier = Symbol('carrier');
 const kLastingWrite = Symbol('lastingWrite');
 
+/** The properties that a server's TLSSocket has, beyond those of a Socket. */
+export const TLS_KEYS: PropertyKey[] = [
+  ...[kStarted, kLink, kCarrier, kLastingWrite, '_parent', '_secureEstablished', 'secureConnecting'],
+  ...['encrypted', 'authorized', 'authorizationError', 'servername', 'alpnProtocol'],
+];
+
 class TlsSocketMembers extends Socket {
   declare [kStarted]: boolean;
   declare _secureEstablished: boolean;

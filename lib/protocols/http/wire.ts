@@ -82,7 +82,7 @@ export class Wire {
   }
 
   get highWaterMark(): number {
-    return this.socket.writableHighWaterMark ?? getDefaultHighWaterMark(false);
+    return (this.madeSocket ?? this.socket).writableHighWaterMark ?? getDefaultHighWaterMark(false);
   }
 
   /** A write over TLS lasts until the ticks of its turn are over. */
@@ -187,7 +187,7 @@ export class Wire {
 
   /** Only a net.Socket is ever sent to directly. */
   private get plainSocket(): Socket {
-    return this.socket as unknown as Socket;
+    return (this.madeSocket ?? this.socket) as unknown as Socket;
   }
 
   protected nativeStream(): ResourceId {

@@ -3,6 +3,7 @@
 #include "crypto/tls/stream.h"
 
 #include "bindings/crypto/convert.h"
+#include "bindings/tls/serving.h"
 #include "connection/connection.h"
 #include "crypto/tls/facts.h"
 
@@ -101,21 +102,26 @@ class Reporter final : public tls::Stream::Observer {
   Listener listener_;
 };
 
-Outcome<void> start(connection::Connection& handle, tls::Context& context, const Options& options,
+Outcome<bool> start(connection::Connection& handle, tls::Context& context, const Options& options,
                     Listener listener, std::optional<Bytes> received) {
   auto connection = std::make_shared<Connection>();
   GYRE_TRY(connection->open(context, options));
+  auto gate = options.server ? share_with_sentinel(handle, *connection) : nullptr;
+  const bool is_inherited = connection->inherited() != nullptr;
   handle.wrap_stream([&](std::unique_ptr<io::Stream> below) {
     return std::make_unique<tls::Stream>(
         std::move(below), std::move(connection),
-        std::make_unique<Reporter>(handle.realm(), std::move(listener)),
-        received.value_or(Bytes()));
+        std::make_unique<Reporter>(handle.realm(), std::move(listener)), received.value_or(Bytes()),
+        std::move(gate));
   });
-  return {};
+  return is_inherited;
 }
 
-bool set_record_limit(Connection& connection, int size) {
-  return SSL_set_max_send_fragment(connection.get(), size);
+void log_keys(tls::Stream& stream) { stream.hold_connection().log_keys(); }
+void trace(tls::Stream& stream) { stream.hold_connection().trace(); }
+
+bool set_record_limit(tls::Stream& stream, int size) {
+  return stream.hold_connection().set_record_limit(size);
 }
 
 // An id is that of a native/stream. Bytes are empty when there is nothing to tell.
@@ -125,17 +131,19 @@ constexpr engine::Export kExports[] = {
     engine::type<Options>("Options"),
     engine::type<tls::Hello>("Hello"),
     // Puts TLS on the stream. `received` is what was already read. A client waits for resume() or a
-    // write.
+    // write. Returns whether the connection has come from another loop, with its handshake done.
     engine::function<start>("start(id, context, options, listener, received)"),
+    // For one that has: reports the events of its handshake now.
+    engine::function<&tls::Stream::proceed>("proceed(id)"),
     engine::function<&tls::Stream::approve>("approve(id)"),
     // From inside an event: nothing more is sent or reported until resume().
     engine::function<&tls::Stream::pause>("pause(id)"),
     engine::function<&tls::Stream::resume>("resume(id)"),
     engine::function<&tls::Stream::renegotiate>("renegotiate(id)"),
     engine::function<&Connection::set_verification>("setVerification(id, request, require)"),
-    engine::function<&Connection::log_keys>("logKeys(id)"),
+    engine::function<log_keys>("logKeys(id)"),
     // Prints each message to stderr.
-    engine::function<&Connection::trace>("trace(id)"),
+    engine::function<trace>("trace(id)"),
     engine::function<&Connection::set_server_name>("setServerName(id, name)"),
     engine::function<&Connection::set_session>("setSession(id, session)"),
     engine::function<&Connection::take_hello>("takeHello(id)"),

@@ -26,16 +26,21 @@ struct Connection::Callbacks {
   }
 
   static int read_input(BIO* bio, char* into, size_t room, size_t* count) {
-    Bytes& input = of(bio).input;
+    Connection& self = of(bio);
+    Bytes& input = self.input;
     BIO_clear_retry_flags(bio);
     if (input.empty()) BIO_set_retry_read(bio);
     *count = as_text(input).copy(into, room);
+    if (self.follower_) self.follower_->on_input(input.first(*count));
     input = input.subspan(*count);
     return *count > 0;
   }
 
   static int write_output(BIO* bio, const char* data, size_t size, size_t* count) {
-    of(bio).output.append(std::string_view(data, size));
+    Connection& self = of(bio);
+    const Bytes bytes = as_bytes({data, size});
+    if (self.follower_) self.follower_->on_output(bytes);
+    self.output.append(bytes);
     *count = size;
     return 1;
   }
@@ -44,6 +49,7 @@ struct Connection::Callbacks {
     Connection& self = of(ssl);
     if ((where & SSL_CB_HANDSHAKE_START) && self.has_shaken_hands_) {
       self.renegotiation_due_ = false;
+      self.stay();
       self.events.push_back({Event::Kind::kRenegotiation});
     }
     // A server's request to renegotiate also counts as done once it is sent.
@@ -122,6 +128,7 @@ struct Connection::Callbacks {
 
   static void on_key(const SSL* ssl, const char* line) {
     Connection& self = of(ssl);
+    if (self.follower_) self.follower_->on_key_log(line);
     if (!self.logs_keys_) return;
     self.events.push_back({Event::Kind::kKeyLog, ByteBuffer(as_bytes(line))});
     self.events.back().bytes.append("\n");
@@ -169,6 +176,7 @@ Outcome<void> Connection::open(Context& context, const ConnectionOptions& option
   BIO_set_init(bio, 1);
   SSL_set_bio(get(), bio, bio);
   SSL_set_app_data(get(), this);
+  context_mark_ = context.trust_mark();
   asks_about_hello_ = options.asks_about_hello;
   reports_sessions_ = options.reports_sessions;
   const Bytes protocols = options.protocols ? *options.protocols : Bytes();
@@ -205,7 +213,21 @@ void Connection::set_verification(bool request, bool require) {
   });
 }
 
+bool Connection::set_record_limit(int size) {
+  if (!SSL_set_max_send_fragment(get(), size)) return false;
+  record_limit_ = size;
+  if (portable_) portable_->writer.set_record_limit(size);
+  return true;
+}
+
+// Whoever debugs a connection wants to see all of it, which only OpenSSL can show.
+void Connection::log_keys() {
+  logs_keys_ = true;
+  stay();
+}
+
 void Connection::trace() {
+  stay();
   trace_.reset(BIO_new_fp(stderr, BIO_NOCLOSE | BIO_FP_TEXT));
   SSL_set_msg_callback(get(), trace_ ? Callbacks::on_message : nullptr);
   SSL_set_msg_callback_arg(get(), trace_.get());
@@ -226,12 +248,20 @@ Connection::Status Connection::status_of(int result) const {
 
 Connection::Status Connection::handshake() {
   ERR_clear_error();  // SSL_get_error() would take a stale entry for ours.
-  return status_of(SSL_do_handshake(get()));
+  if (is_inherited_) return replay_handshake();
+  const Status status = status_of(SSL_do_handshake(get()));
+  if (status == Status::kDone && follower_ && !portable_) make_portable();
+  return status;
 }
 
 Connection::Status Connection::read(Record& room, size_t& count) {
   ERR_clear_error();
-  return status_of(SSL_read_ex(get(), room.data(), room.size(), &count));
+  if (is_inherited_) return read_inherited(room, count);
+  const Status status = status_of(SSL_read_ex(get(), room.data(), room.size(), &count));
+  if (!follower_) return status;
+  if (status == Status::kDone) follower_->on_data();
+  if (status == Status::kFailed || follower_->is_lost()) stay();
+  return status;
 }
 
 int Connection::without_input(auto call) {
@@ -242,6 +272,8 @@ int Connection::without_input(auto call) {
 }
 
 Connection::Status Connection::write(Bytes plain) {
+  if (is_inherited_)
+    return portable_->writer.write(plain, output) ? Status::kDone : Status::kFailed;
   // The BIO takes everything, so a write is never partial. It waits only before its first byte, so
   // the next need not repeat its arguments.
   size_t count = 0;
@@ -252,15 +284,22 @@ Connection::Status Connection::write(Bytes plain) {
 
 void Connection::close() {
   const DiscardErrors discard;
+  stay();
+  if (is_inherited_) return portable_->writer.end(SSL_AD_CLOSE_NOTIFY, output);
   if (!(SSL_get_shutdown(get()) & SSL_SENT_SHUTDOWN)) SSL_shutdown(get());
 }
 
 Outcome<void> Connection::renegotiate() {
   ERR_clear_error();
+  if (is_inherited_) {
+    return fail("ERR_TLS_RENEGOTIATION_UNSUPPORTED",
+                "A TLS connection that has moved from another loop cannot renegotiate");
+  }
   // A resumed handshake would not ask for the certificate that this one is usually for.
   SSL_set_options(get(), SSL_OP_NO_SESSION_RESUMPTION_ON_RENEGOTIATION);
   GYRE_OPENSSL(SSL_renegotiate(get()));
   renegotiation_due_ = true;
+  stay();
   return {};
 }
 
@@ -288,6 +327,7 @@ Outcome<void> Connection::set_session(Bytes der) {
 
 Outcome<void> Connection::switch_context(Context& context) {
   GYRE_OPENSSL(SSL_set_SSL_CTX(get(), context.get()));
+  context_mark_ = context.trust_mark();
   // Another name may trust other authorities, so its sessions must not be resumed under this one.
   std::array<uint8_t, SHA256_DIGEST_LENGTH> scope{};
   GYRE_OPENSSL(SHA256(as_bytes(server_name_).data(), server_name_.size(), scope.data()));

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "crypto/tls/context.h"
+#include "crypto/tls/follower.h"
 
 namespace gyre::crypto::tls {
 
@@ -45,10 +46,13 @@ struct Event {
 
 // One end of TLS, with no I/O. OpenSSL's callbacks only take notes, which the owner reads when the
 // call has returned. The exception is PSK, for which OpenSSL cannot wait.
+//
+// A server's connection may be inherited from another process. Its SSL object then only holds the
+// settings, and a Portable does the work.
 class Connection {
  public:
   enum class Status { kDone, kWaiting, kClosed, kFailed };
-  using Record = std::array<uint8_t, SSL3_RT_MAX_PLAIN_LENGTH>;
+  using Record = RecordRoom;
 
   static void install_callbacks(SSL_CTX* context);
   Outcome<void> open(Context& context, const ConnectionOptions& options);
@@ -67,11 +71,12 @@ class Connection {
   Status begin_renegotiation();
   bool renegotiation_due() const { return renegotiation_due_ && !handshaking(); }
 
-  bool handshaking() const { return SSL_in_init(get()); }
+  bool handshaking() const { return is_inherited_ ? !has_shaken_hands_ : SSL_in_init(get()); }
   bool will_stop_at_hello() const { return asks_about_hello_; }
   bool used_psk() const { return used_psk_; }
   void set_verification(bool request, bool require);
-  void log_keys() { logs_keys_ = true; }
+  bool set_record_limit(int size);
+  void log_keys();
   // Prints each message to stderr.
   void trace();
 
@@ -89,6 +94,15 @@ class Connection {
 
   const std::string& server_name() const { return server_name_; }
 
+  // For a server, before the handshake. `generation` is that of this process's code. With
+  // `inherited`, the handshake only goes through its events, and no byte of it is read or sent.
+  void allow_moving(int generation, std::shared_ptr<io::PortableTls> inherited);
+  // Null unless the handshake took place in another process.
+  const Agreement* inherited() const;
+  // The state from which another process could carry on, until the next read or write. Null if
+  // there is none, as in the middle of a record.
+  std::shared_ptr<io::PortableTls> come_to_rest();
+
   Bytes input;
   ByteBuffer output;
   std::vector<Event> events;
@@ -101,6 +115,15 @@ class Connection {
   Status status_of(int result) const;
   int without_input(auto call);
 
+  // From now on it cannot move.
+  void stay();
+  void make_portable();
+  uint64_t trust_mark() const;
+  Status replay_handshake();
+  // OpenSSL's reason for which a handshake here would not have agreed to this, or 0.
+  int objection_to(const Agreement& agreement) const;
+  Status read_inherited(Record& room, size_t& count);
+
   Bio trace_;
   CPointer<SSL, SSL_free> ssl_;
   CPointer<SSL_SESSION, SSL_SESSION_free> stored_session_;
@@ -110,6 +133,13 @@ class Connection {
   std::string ocsp_response_;
   std::string psk_identity_;
   std::string psk_;
+  std::unique_ptr<Follower> follower_;  // While OpenSSL has a connection that may yet move.
+  std::shared_ptr<Portable> portable_;
+  uint64_t context_mark_ = 0;
+  int generation_ = 0;
+  std::optional<uint16_t> record_limit_;
+  bool is_inherited_ = false;
+  bool stays_ = false;
   bool asks_about_hello_ = false;
   bool reports_sessions_ = false;
   bool logs_keys_ = false;

@@ -32,6 +32,7 @@ Outcome<std::shared_ptr<Context>> Context::create(const ContextOptions& options)
 
 Outcome<void> Context::configure(const ContextOptions& options) {
   default_trust_ = options.default_trust;
+  trust_mark_ = int{options.default_trust} + 2 * int{options.partial_chains};
   Connection::install_callbacks(get());
   // lib/ limits renegotiation, and keeps sessions if the program asks.
   SSL_CTX_set_options(get(), options.flags | SSL_OP_ALLOW_CLIENT_RENEGOTIATION);
@@ -112,6 +113,7 @@ void Context::set_default_trust(TrustStore& trust) {
 void Context::add_authority(X509* authority) {
   X509_STORE_add_cert(own_store(), authority);
   SSL_CTX_add_client_CA(get(), authority);
+  trust_mark_ = combine_marks(trust_mark_, to_der(i2d_X509, authority).text());
   // It may be what completes our own chain.
   SSL_CTX_clear_mode(get(), SSL_MODE_NO_AUTO_CHAIN);
 }
@@ -127,6 +129,7 @@ void Context::add_authorities(Bytes text) {
 Outcome<void> Context::add_revocations(Bytes text) {
   const DiscardErrors discard;
   const Bio source = reading_bio(text);
+  trust_mark_ = combine_marks(trust_mark_, as_text(text));
   bool any = false;
   while (const CPointer<X509_CRL, X509_CRL_free> list{
       PEM_read_bio_X509_CRL(source.get(), nullptr, give_passphrase, nullptr)}) {
@@ -200,6 +203,16 @@ ByteBuffer Context::issuer() const {
     if (X509_check_issued(link, leaf) == X509_V_OK) return to_der(i2d_X509, link);
   }
   return to_der(i2d_X509, find_issuer(SSL_CTX_get_cert_store(get()), leaf).get());
+}
+
+uint64_t combine_marks(uint64_t mark, std::string_view setting) {
+  return 31 * mark + std::hash<std::string_view>()(setting);
+}
+
+X509_STORE* verifying_store(SSL* ssl) {
+  X509_STORE* store = nullptr;
+  SSL_get0_verify_cert_store(ssl, &store);
+  return store ? store : SSL_CTX_get_cert_store(SSL_get_SSL_CTX(ssl));
 }
 
 X509Pointer find_issuer(X509_STORE* store, X509* subject) {

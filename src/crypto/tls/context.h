@@ -49,6 +49,9 @@ class Context {
   ByteBuffer certificate() const;
   ByteBuffer issuer() const;
 
+  // Differs between contexts that were given other authorities or revocations.
+  uint64_t trust_mark() const { return trust_mark_; }
+
   SSL_CTX* get() const { return context_.get(); }
   size_t external_size() const { return 32 * 1024; }
 
@@ -60,11 +63,17 @@ class Context {
 
   CPointer<SSL_CTX, SSL_CTX_free> context_{SSL_CTX_new(TLS_method())};
   std::optional<std::array<uint8_t, kTicketKeysSize>> ticket_keys_;
+  uint64_t trust_mark_ = 0;
   bool default_trust_ = true;
   bool has_default_trust_ = false;
   bool has_own_store_ = false;
 };
 
+// No defence against an attacker: it tells apart the operator's own settings.
+uint64_t combine_marks(uint64_t mark, std::string_view setting);
+
+// The authorities by which a connection judges its peer.
+X509_STORE* verifying_store(SSL* ssl);
 // A new reference to the authority in `store` that issued `subject`, or null.
 X509Pointer find_issuer(X509_STORE* store, X509* subject);
 

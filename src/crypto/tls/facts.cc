@@ -60,9 +60,15 @@ X509Pointer issuer_of(SSL* ssl, X509* subject) {
       return X509Pointer(candidate);
     }
   }
-  X509_STORE* store = nullptr;
-  SSL_get0_verify_cert_store(ssl, &store);
-  return find_issuer(store ? store : SSL_CTX_get_cert_store(SSL_get_SSL_CTX(ssl)), subject);
+  return find_issuer(verifying_store(ssl), subject);
+}
+
+const SSL_CIPHER* current_cipher(Connection& connection) {
+  const Agreement* inherited = connection.inherited();
+  if (!inherited) return SSL_get_current_cipher(connection.get());
+  const uint16_t id = inherited->numbers.cipher;
+  const std::array bytes{static_cast<uint8_t>(id >> 8), static_cast<uint8_t>(id)};
+  return SSL_CIPHER_find(connection.get(), bytes.data());
 }
 
 std::string signature_name(int id) {
@@ -87,7 +93,9 @@ std::string signature_name(int id) {
 
 std::optional<Error> verification_error(Connection& connection) {
   long verdict = X509_V_ERR_UNABLE_TO_GET_ISSUER_CERT;
-  if (SSL_get0_peer_certificate(connection.get())) {
+  if (const Agreement* inherited = connection.inherited()) {
+    if (!inherited->peer_chain.empty()) verdict = inherited->numbers.verdict;
+  } else if (SSL_get0_peer_certificate(connection.get())) {
     verdict = SSL_get_verify_result(connection.get());
   } else if (shared_a_key(connection)) {
     verdict = X509_V_OK;
@@ -100,6 +108,12 @@ std::vector<ByteBuffer> peer_chain(Connection& connection, bool whole) {
   constexpr size_t kLongest = 32;  // Authorities can sign each other in a ring.
   const DiscardErrors discard;
   std::vector<ByteBuffer> chain;
+  if (const Agreement* inherited = connection.inherited()) {
+    for (const std::string& link : inherited->peer_chain) {
+      if (whole || chain.empty()) chain.emplace_back(as_bytes(link));
+    }
+    return chain;
+  }
   X509Pointer link(SSL_get1_peer_certificate(connection.get()));
   while (link && chain.size() < kLongest) {
     chain.push_back(to_der(i2d_X509, link.get()));
@@ -116,11 +130,13 @@ std::vector<ByteBuffer> peer_chain(Connection& connection, bool whole) {
 }
 
 ByteBuffer own_certificate(Connection& connection) {
+  if (const Agreement* inherited = connection.inherited())
+    return ByteBuffer(as_bytes(inherited->own_certificate));
   return to_der(i2d_X509, SSL_get_certificate(connection.get()));
 }
 
 std::optional<Cipher> cipher(Connection& connection) {
-  const SSL_CIPHER* chosen = SSL_get_current_cipher(connection.get());
+  const SSL_CIPHER* chosen = current_cipher(connection);
   if (!chosen) return std::nullopt;
   const char* standard_name = SSL_CIPHER_standard_name(chosen);
   return Cipher{SSL_CIPHER_get_name(chosen), standard_name ? standard_name : "",
@@ -151,6 +167,7 @@ EphemeralKey ephemeral_key(Connection& connection) {
 }
 
 std::vector<std::string> shared_signature_algorithms(Connection& connection) {
+  if (const Agreement* inherited = connection.inherited()) return inherited->signature_algorithms;
   std::vector<std::string> names;
   int signature = 0;
   int hash = 0;
@@ -162,9 +179,14 @@ std::vector<std::string> shared_signature_algorithms(Connection& connection) {
   return names;
 }
 
-std::string_view version(Connection& connection) { return SSL_get_version(connection.get()); }
+std::string_view version(Connection& connection) {
+  if (const Agreement* inherited = connection.inherited())
+    return inherited->numbers.suite.is_tls13 ? "TLSv1.3" : "TLSv1.2";
+  return SSL_get_version(connection.get());
+}
 
 std::string_view application_protocol(Connection& connection) {
+  if (const Agreement* inherited = connection.inherited()) return inherited->protocol;
   const unsigned char* name = nullptr;
   unsigned size = 0;
   SSL_get0_alpn_selected(connection.get(), &name, &size);
@@ -172,6 +194,8 @@ std::string_view application_protocol(Connection& connection) {
 }
 
 ByteBuffer finished_message(Connection& connection, bool peers) {
+  if (const Agreement* inherited = connection.inherited())
+    return ByteBuffer(as_bytes(peers ? inherited->peer_finished : inherited->finished));
   ByteBuffer message;
   const MutableBytes room = message.reserve(EVP_MAX_MD_SIZE);
   const auto read = peers ? SSL_get_peer_finished : SSL_get_finished;
@@ -180,6 +204,8 @@ ByteBuffer finished_message(Connection& connection, bool peers) {
 }
 
 ByteBuffer session(Connection& connection) {
+  if (const Agreement* inherited = connection.inherited())
+    return ByteBuffer(inherited->session.bytes());
   return to_der(i2d_SSL_SESSION, SSL_get_session(connection.get()));
 }
 
@@ -192,12 +218,18 @@ Bytes ticket(Connection& connection) {
   return {data, size};
 }
 
-bool session_reused(Connection& connection) { return SSL_session_reused(connection.get()); }
+bool session_reused(Connection& connection) {
+  if (const Agreement* inherited = connection.inherited()) return inherited->numbers.was_resumed;
+  return SSL_session_reused(connection.get());
+}
 
 Outcome<ByteBuffer> export_keying_material(Connection& connection, uint32_t size,
                                            std::string_view label, std::optional<Bytes> context) {
   constexpr uint32_t kLargest = 1 << 20;
   if (size > kLargest) return fail_range("ERR_OUT_OF_RANGE", "Keying material is at most 1 MiB");
+  if (const Agreement* inherited = connection.inherited())
+    return export_material(inherited->numbers.suite, inherited->numbers.master, size, label,
+                           context);
   ByteBuffer material;
   const Bytes salt = context.value_or(Bytes());
   GYRE_OPENSSL(SSL_export_keying_material(connection.get(), material.reserve(size).data(), size,

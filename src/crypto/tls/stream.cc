@@ -59,11 +59,12 @@ class Runs {
 }  // namespace
 
 Stream::Stream(std::unique_ptr<io::Stream> below, std::shared_ptr<Connection> connection,
-               std::unique_ptr<Observer> observer, Bytes received)
+               std::unique_ptr<Observer> observer, Bytes received, std::unique_ptr<Gate> gate)
     : io::Stream(below->loop()),
       below_(std::move(below)),
       connection_(std::move(connection)),
       observer_(std::move(observer)),
+      gate_(std::move(gate)),
       unread_(received) {
   below_->set_listener(this);
   connection_->ask_psk = [observer = std::weak_ptr(observer_)](const char* name) {
@@ -73,8 +74,29 @@ Stream::Stream(std::unique_ptr<io::Stream> below, std::shared_ptr<Connection> co
   if (!received.empty()) schedule();
 }
 
+bool Stream::enter_gate() {
+  has_entered_ = gate_ && gate_->enter();
+  return has_entered_ || !gate_;
+}
+
+void Stream::leave_gate(bool is_quiet) {
+  if (!gate_ || !has_entered_ || running_) return;
+  if (!can_send() || !unread_.empty() || ended_ || below_ended_ || send_status_ < 0) return;
+  std::shared_ptr<io::PortableTls> tls = connection_->come_to_rest();
+  if (!tls) return;
+  has_entered_ = false;
+  gate_->leave(std::move(tls), is_quiet && drained());
+}
+
+Connection& Stream::hold_connection() {
+  enter_gate();  // If it has been taken, the other thread has finished with it.
+  return *connection_;
+}
+
 int Stream::set_reading(bool reading) {
   reading_ = reading;
+  // A paused connection is not idle.
+  if (!reading && enter_gate()) leave_gate(false);
   const bool has_news = !unread_.empty() || below_ended_;
   if (reading && has_news && !ended_ && !running_) schedule();
   return update_reading();
@@ -96,7 +118,7 @@ void Stream::resume() {
 }
 
 Outcome<void> Stream::renegotiate() {
-  GYRE_TRY(connection_->renegotiate());
+  GYRE_TRY(hold_connection().renegotiate());
   schedule();
   return {};
 }
@@ -149,7 +171,11 @@ void Stream::run(Bytes arrived) {
   const Lifetime::Watch self(lifetime_);
   // The handshake's last message leaves together with the first data.
   if ((can_send() || ended_) && std::exchange(writer_waits_, false)) on_writable();
-  if (!self.ended() && !paused_) send_output();
+  if (self.ended() || paused_) return;
+  // Asked first, since sending a ticket or an alert counts as a use.
+  const bool is_quiet = gate_ && gate_->is_quiet();
+  send_output();
+  leave_gate(is_quiet);
 }
 
 void Stream::keep_unread() {
@@ -186,6 +212,7 @@ bool Stream::decrypt() {
   // No data stays inside OpenSSL, but a second handshake message in one record may.
   bool after_event = false;
   while ((after_event || !connection_->input.empty()) && approved_ && !paused_ && wants_input()) {
+    if (!enter_gate()) break;
     size_t count = 0;
     const Status status = std::shared_ptr(connection_)->read(plain, count);
     std::optional<OpenSslError> failure = failure_of(status);
@@ -258,10 +285,18 @@ void Stream::await_handshake() {
 
 ssize_t Stream::transmit(std::span<const SharedBytes> chunks) {
   if (send_status_ < 0) return send_status_;
+  // Another process may be using the next nonces by now.
+  if (!enter_gate()) return -EPIPE;
   if (!can_send()) {
     await_handshake();
     return ended_ && !paused_ ? -EPIPE : 0;
   }
+  const ssize_t taken = encrypt(chunks);
+  if (taken >= 0) leave_gate(false);
+  return taken;
+}
+
+ssize_t Stream::encrypt(std::span<const SharedBytes> chunks) {
   Runs runs(chunks);
   ssize_t taken = 0;
   Bytes run = runs.next();
@@ -289,6 +324,7 @@ ssize_t Stream::transmit(std::span<const SharedBytes> chunks) {
 }
 
 int Stream::transmit_end() {
+  if (!enter_gate()) return 0;
   if (const int status = send_status_ < 0 ? send_status_ : confirm()) return status;
   if (can_send()) {
     connection_->close();

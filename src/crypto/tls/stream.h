@@ -20,10 +20,22 @@ class Stream final : public io::Stream, private io::Stream::Listener {
     virtual void on_failure(OpenSslError error) = 0;
   };
 
+  // Stands between a stream and its state, which another thread may take away while it is idle.
+  class Gate {
+   public:
+    virtual ~Gate() = default;
+    // Before the state is used. False if it has been taken.
+    virtual bool enter() = 0;
+    // Whether the listener has found the connection idle since its last use.
+    virtual bool is_quiet() const = 0;
+    // The state is `tls` until the next enter(). With `is_quiet`, it may be taken at once.
+    virtual void leave(std::shared_ptr<io::PortableTls> tls, bool is_quiet) = 0;
+  };
+
   // `received` is what was already read from `below`. A client says hello on the loop's turn after
   // resume() or its first write.
   Stream(std::unique_ptr<io::Stream> below, std::shared_ptr<Connection> connection,
-         std::unique_ptr<Observer> observer, Bytes received);
+         std::unique_ptr<Observer> observer, Bytes received, std::unique_ptr<Gate> gate);
 
   int set_reading(bool reading) override;
   void set_referenced(bool referenced) override { below_->set_referenced(referenced); }
@@ -31,6 +43,10 @@ class Stream final : public io::Stream, private io::Stream::Listener {
   int confirm() override;
 
   Connection& connection() const { return *connection_; }
+  // For a change to how it reads or writes.
+  Connection& hold_connection();
+  // For an inherited connection, whose handshake needs no input: goes through that now.
+  void proceed() { run({}); }
   void approve();
   // From inside an event: nothing more is sent or reported until resume(). kHello pauses by itself.
   void pause() { paused_ = true; }
@@ -56,6 +72,9 @@ class Stream final : public io::Stream, private io::Stream::Listener {
   bool report_events();
   bool conclude(Connection::Status status, std::optional<OpenSslError> failure);
 
+  bool enter_gate();
+  void leave_gate(bool is_quiet);
+  ssize_t encrypt(std::span<const SharedBytes> chunks);
   void run(Bytes arrived);
   void schedule();
   void keep_unread();
@@ -68,9 +87,11 @@ class Stream final : public io::Stream, private io::Stream::Listener {
   std::unique_ptr<io::Stream> below_;
   std::shared_ptr<Connection> connection_;  // Shared with a call that is inside OpenSSL.
   std::shared_ptr<Observer> observer_;
+  std::unique_ptr<Gate> gate_;  // Null unless the connection may move.
   std::unique_ptr<io::Timer> wake_;
   ByteBuffer unread_;
   int send_status_ = 0;
+  bool has_entered_ = true;
   bool reading_ = false;
   bool running_ = false;
   bool paused_ = false;

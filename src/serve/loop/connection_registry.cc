@@ -5,10 +5,12 @@
 #include <sys/epoll.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "base/check.h"
 #include "io/descriptors.h"
 #include "io/send_list.h"
+#include "serve/channel.h"
 #include "serve/queue.h"
 
 namespace gyre::serve {
@@ -22,6 +24,22 @@ Millis time_in_kernel(int fd) {
   tcp_info info{};
   socklen_t size = sizeof info;
   return getsockopt(fd, IPPROTO_TCP, TCP_INFO, &info, &size) == 0 ? info.tcpi_last_data_recv : 0;
+}
+
+Fd pack(const io::PortableTls& tls) {
+  std::string packed = tls.pack();
+  Fd parcel = make_parcel(packed);
+  explicit_bzero(packed.data(), packed.size());
+  return parcel;
+}
+
+// Null on failure, as when a reload has put a plain server on the port.
+std::shared_ptr<io::PortableTls> unpack(const Fd& parcel, const ListeningPort& port) {
+  if (!parcel || !port.unpack_tls) return nullptr;
+  std::string packed = read_parcel(parcel).value_or("");
+  std::shared_ptr<io::PortableTls> tls = port.unpack_tls(packed);
+  explicit_bzero(packed.data(), packed.size());
+  return tls;
 }
 
 }  // namespace
@@ -90,10 +108,23 @@ bool ConnectionRegistry::pass_on_new(const ListeningPort& port, int fd) {
 }
 
 std::shared_ptr<TrackedConnection> ConnectionRegistry::add(
-    int fd, std::shared_ptr<const ListeningPort> port, History history) {
+    int fd, std::shared_ptr<const ListeningPort> port) {
+  return admit(fd, std::move(port), {}, nullptr);
+}
+
+std::shared_ptr<TrackedConnection> ConnectionRegistry::add(
+    const Passed& connection, std::shared_ptr<const ListeningPort> port) {
+  std::shared_ptr<io::PortableTls> tls = unpack(connection.tls, *port);
+  if (connection.tls && !tls) return nullptr;
+  return admit(connection.socket.get(), std::move(port), connection.history, std::move(tls));
+}
+
+std::shared_ptr<TrackedConnection> ConnectionRegistry::admit(
+    int fd, std::shared_ptr<const ListeningPort> port, History history,
+    std::shared_ptr<io::PortableTls> tls) {
   loop_thread_.check();
   if (!history.was_admitted) history = {.was_admitted = true, .quiet_since = now()};
-  auto tracked = std::make_shared<TrackedConnection>(fd, std::move(port), history);
+  auto tracked = std::make_shared<TrackedConnection>(fd, std::move(port), history, std::move(tls));
   process_.has_worked = true;
   insert(*shared_.lock(), {tracked});
   return tracked;
@@ -136,7 +167,7 @@ std::vector<Passed> ConnectionRegistry::take_parked(const ListeningPort& port) {
     const auto place = shared->entries.find(fd);
     Entry& entry = place->second;
     if (&entry.tracked->port() != &port || !entry.tracked->begin_use()) return false;
-    taken.push_back({std::move(entry.parked), entry.tracked->history()});
+    taken.push_back(std::move(entry.parked));
     erase(*shared, place);
     return true;
   });
@@ -164,9 +195,11 @@ void ConnectionRegistry::erase(Shared& shared, Entries::iterator place) {
 void ConnectionRegistry::park(Shared& shared, Passed connection,
                               const std::shared_ptr<const ListeningPort>& port) {
   const int fd = connection.socket.get();
-  auto tracked = std::make_shared<TrackedConnection>(fd, port, connection.history);
+  std::shared_ptr<io::PortableTls> tls = unpack(connection.tls, *port);
+  if (connection.tls && !tls) return;
+  auto tracked = std::make_shared<TrackedConnection>(fd, port, connection.history, std::move(tls));
   tracked->end_use();
-  insert(shared, {std::move(tracked), std::move(connection.socket)});
+  insert(shared, {std::move(tracked), std::move(connection)});
   shared.parked.push_back(fd);
   if (shared.parked.size() == 1) wake_loop_();
 }
@@ -205,10 +238,11 @@ bool ConnectionRegistry::has_request(Entry& entry, Millis time) {
   TrackedConnection& tracked = *entry.tracked;
   // The period is read first. If the loop uses the connection meanwhile, claim() then fails.
   const uint32_t idle_period = tracked.idle_period();
-  if (!tracked.idle()) return false;
+  if (!tracked.idle() || !tracked.speaks_http()) return false;
   if (entry.seen.tracked && entry.seen.idle_period == idle_period) return true;
-  char byte = 0;
-  if (recv(tracked.fd(), &byte, 1, MSG_PEEK | MSG_DONTWAIT) != 1) return false;
+  // Over TLS, bytes may be no request but the client's notice that it is closing.
+  std::array<char, 1> first;
+  if (tracked.peek_if_idle(idle_period, first).empty()) return false;
   // A wait for the loop to start, as during a restart, is no sign of overload.
   const Millis since = std::max(time - time_in_kernel(tracked.fd()), tracked.port().opened);
   entry.seen = {entry.tracked, idle_period, since};
@@ -231,13 +265,13 @@ std::vector<ConnectionRegistry::Idle> ConnectionRegistry::waiting(Millis time) {
   std::vector<Idle> found;
   for (const epoll_event& event : ready) {
     Entry& entry = shared->entries.at(int{event.data.fd});
-    if (entry.tracked->port().http && has_request(entry, time)) found.push_back(entry.seen);
+    if (has_request(entry, time)) found.push_back(entry.seen);
   }
   // Outside HTTP the server may speak first, so a parked connection waits even with nothing to
-  // read.
+  // read. So does one whose TLS has not begun.
   for (const int fd : shared->parked) {
     const std::shared_ptr<TrackedConnection>& tracked = shared->entries.at(fd).tracked;
-    if (!tracked->port().http) found.push_back({tracked, tracked->idle_period(), time});
+    if (!tracked->speaks_http()) found.push_back({tracked, tracked->idle_period(), time});
   }
   std::ranges::sort(found, {}, &Idle::since);
   return found;
@@ -245,10 +279,7 @@ std::vector<ConnectionRegistry::Idle> ConnectionRegistry::waiting(Millis time) {
 
 std::string_view ConnectionRegistry::peek(const Idle& connection, std::span<char> room) {
   const auto shared = shared_.lock();
-  if (!connection.tracked->claim(connection.idle_period)) return {};
-  const std::string_view text = connection.tracked->peek(room);
-  connection.tracked->end_claim(false);
-  return text;
+  return connection.tracked->peek_if_idle(connection.idle_period, room);
 }
 
 bool ConnectionRegistry::give_up(const Idle& connection, const std::function<bool(int fd)>& pass) {
@@ -281,15 +312,31 @@ bool ConnectionRegistry::give_up(const Idle& connection, const std::function<boo
   return passed;
 }
 
-bool ConnectionRegistry::send_to(int loop, const TrackedConnection& connection) {
-  return enqueue(connection.port().queue_writers.of(loop), table_.loop(loop), connection.fd(),
-                 connection.history());
+// Whether other code than this process's is serving. That may trust other clients, or have another
+// certificate, so it should shake hands for itself.
+bool ConnectionRegistry::is_superseded() const {
+  return std::ranges::any_of(table_.processes(), [&](const ProcessRecord& other) {
+    return other.phase() == Phase::kServing && other.generation != process_.generation;
+  });
+}
+
+bool ConnectionRegistry::send_to(int loop, const TrackedConnection& connection,
+                                 const OnOverflow& overflow) {
+  const Fd tls = connection.is_encrypted() ? pack(*connection.tls()) : Fd();
+  if (connection.is_encrypted() && !tls) return false;
+  if (enqueue(connection.port().queue_writers.of(loop), table_.loop(loop), connection.fd(),
+              connection.history(), tls.get()))
+    return true;
+  const std::array descriptors{connection.fd(), tls.get()};
+  return overflow && overflow({connection.port().id, connection.history()},
+                              std::span(descriptors).first(tls ? 2 : 1));
 }
 
 bool ConnectionRegistry::hand_over(const Idle& connection, int loop) {
   const TrackedConnection& tracked = *connection.tracked;
-  return tracked.port().id >= 0 && !tracked.is_anchored() &&
-         give_up(connection, [&](int) { return send_to(loop, tracked); });
+  if (tracked.port().id < 0 || tracked.is_anchored()) return false;
+  if (tracked.is_encrypted() && is_superseded()) return false;
+  return give_up(connection, [&](int) { return send_to(loop, tracked); });
 }
 
 Fd ConnectionRegistry::take(const Idle& connection) {
@@ -304,20 +351,27 @@ Fd ConnectionRegistry::take(const Idle& connection) {
 
 ConnectionRegistry::Taken ConnectionRegistry::take(const Idle& connection,
                                                    std::string_view answer) {
-  return {take(connection), std::string(answer)};
+  Taken taken;
+  give_up(connection, [&](int fd) {
+    taken.socket = io::duplicate(fd);
+    if (!taken.socket) return false;
+    io::PortableTls* tls = connection.tracked->tls();
+    taken.answer = tls ? tls->seal_last(answer) : std::string(answer);
+    return true;
+  });
+  return taken;
 }
 
 void ConnectionRegistry::evacuate(const OnOverflow& overflow) {
   shared_.lock()->evacuating = true;
   const bool is_exiting = process_.phase() == Phase::kExiting;
+  const bool keeps_tls = is_superseded();
   // This loop's next process reads the same queue. If there is none, the supervisor does.
   for (const Idle& connection : idle()) {
     const TrackedConnection& tracked = *connection.tracked;
     if (tracked.port().id < 0 || (tracked.is_anchored() && !is_exiting)) continue;
-    give_up(connection, [&](int fd) {
-      return send_to(process_.loop, tracked) ||
-             (overflow && overflow({tracked.port().id, tracked.history()}, fd));
-    });
+    if (tracked.is_encrypted() && keeps_tls) continue;
+    give_up(connection, [&](int) { return send_to(process_.loop, tracked, overflow); });
   }
 }
 

@@ -40,8 +40,10 @@ class ConnectionRegistry {
   // Both close descriptors of the port, once the sentinel can no longer use them.
   void stop_accepting(ListeningPort& port);
   void close_port(ListeningPort& port);
-  std::shared_ptr<TrackedConnection> add(int fd, std::shared_ptr<const ListeningPort> port,
-                                         History history = {});
+  std::shared_ptr<TrackedConnection> add(int fd, std::shared_ptr<const ListeningPort> port);
+  // For one that has been passed here. Null if it has TLS that this port cannot carry on.
+  std::shared_ptr<TrackedConnection> add(const Passed& connection,
+                                         std::shared_ptr<const ListeningPort> port);
   // Must come before the descriptor is closed.
   void remove(TrackedConnection& tracked);
   std::shared_ptr<TrackedConnection> find(int fd);
@@ -61,11 +63,12 @@ class ConnectionRegistry {
   std::vector<Idle> idle();
   // TrackedConnection::peek(), or empty if the loop has used the connection since it was seen.
   std::string_view peek(const Idle& connection, std::span<char> room);
-  // Passes a connection to another loop, unless this loop has used it since it was seen.
+  // Passes a connection to another loop, unless this loop has used it since it was seen. One with
+  // TLS goes only to this process's own generation.
   bool hand_over(const Idle& connection, int loop);
   // Hands every idle connection to this loop's next process. `overflow` is offered those for which
   // the queue has no room.
-  using OnOverflow = std::function<bool(const Overflow&, int fd)>;
+  using OnOverflow = std::function<bool(const Overflow&, std::span<const int> descriptors)>;
   void evacuate(const OnOverflow& overflow = {});
 
   // From the sentinel.
@@ -88,7 +91,7 @@ class ConnectionRegistry {
  private:
   struct Entry {
     std::shared_ptr<TrackedConnection> tracked;
-    Fd parked;  // Until the loop has it.
+    Passed parked;  // Until the loop has it.
     bool watched = false;
     Idle seen;  // The last request that waiting() found.
   };
@@ -111,7 +114,10 @@ class ConnectionRegistry {
   };
 
   void insert(Shared& shared, Entry entry);
-  bool send_to(int loop, const TrackedConnection& connection);
+  std::shared_ptr<TrackedConnection> admit(int fd, std::shared_ptr<const ListeningPort> port,
+                                           History history, std::shared_ptr<io::PortableTls> tls);
+  bool is_superseded() const;
+  bool send_to(int loop, const TrackedConnection& connection, const OnOverflow& overflow = {});
   void park(Shared& shared, Passed connection, const std::shared_ptr<const ListeningPort>& port);
   static bool has_request(Entry& entry, Millis time);
   bool give_up(const Idle& connection, const std::function<bool(int fd)>& pass);

@@ -138,8 +138,8 @@ void Membership::announce(Progress progress) {
   }
 }
 
-bool Membership::send_overflow(const Overflow& overflow, int connection) {
-  return send(overflow, 0, {&connection, 1});
+bool Membership::send_overflow(const Overflow& overflow, std::span<const int> descriptors) {
+  return send(overflow, 0, descriptors);
 }
 
 void Membership::take_orders() {

@@ -39,7 +39,7 @@ class Membership {
   void tell(std::string_view news);
   void announce(Progress progress);
   // Waits until the supervisor has room for it.
-  bool send_overflow(const Overflow& overflow, int connection);
+  bool send_overflow(const Overflow& overflow, std::span<const int> descriptors);
 
   // For Controls::ask(). The handler runs on the sentinel's thread, so even while the loop is
   // blocked. The reply may be given later, from any thread.

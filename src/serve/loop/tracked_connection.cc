@@ -8,6 +8,14 @@
 #include <format>
 
 namespace gyre::serve {
+namespace {
+
+std::string_view peek_at(int fd, std::span<char> room) {
+  const ssize_t count = recv(fd, room.data(), room.size(), MSG_PEEK | MSG_DONTWAIT);
+  return {room.data(), static_cast<size_t>(std::max<ssize_t>(count, 0))};
+}
+
+}  // namespace
 
 bool TrackedConnection::end_idleness() {
   while (true) {
@@ -20,8 +28,21 @@ bool TrackedConnection::end_idleness() {
 
 void TrackedConnection::end_use() {
   if (state_.load(std::memory_order_relaxed) != State::kBusy) return;
+  is_quiet_ = is_encrypted_ && !tls_;
+  if (is_quiet_) return;
   idle_period_.store(idle_period() + 1, std::memory_order_relaxed);
   state_.store(State::kIdle, std::memory_order_release);
+}
+
+std::shared_ptr<io::PortableTls> TrackedConnection::encrypt() {
+  is_encrypted_ = true;
+  return std::move(tls_);
+}
+
+bool TrackedConnection::begin_tls() {
+  if (!begin_use()) return false;
+  tls_ = nullptr;
+  return true;
 }
 
 bool TrackedConnection::claim(uint32_t expected_period) {
@@ -38,8 +59,18 @@ void TrackedConnection::end_claim(bool gone) {
 }
 
 std::string_view TrackedConnection::peek(std::span<char> room) {
-  const ssize_t count = recv(fd_, room.data(), room.size(), MSG_PEEK | MSG_DONTWAIT);
-  return {room.data(), static_cast<size_t>(std::max<ssize_t>(count, 0))};
+  if (!is_encrypted_) return peek_at(fd_, room);
+  // A request may come behind a small record of TLS's own, such as a KeyUpdate.
+  std::array<char, io::PortableTls::kLongestRecord + 256> waiting;
+  const std::string_view records = tls_ ? peek_at(fd_, waiting) : "";
+  return records.empty() ? "" : tls_->peek(as_bytes(records), room);
+}
+
+std::string_view TrackedConnection::peek_if_idle(uint32_t idle_period, std::span<char> room) {
+  if (!claim(idle_period)) return {};
+  const std::string_view text = peek(room);
+  end_claim(false);
+  return text;
 }
 
 // This runs for every request, so it only copies. request() does the rest.

@@ -9,6 +9,7 @@
 
 #include "base/fd.h"
 #include "io/mailbox.h"
+#include "io/portable_tls.h"
 #include "serve/queue.h"
 
 namespace gyre::serve {
@@ -17,6 +18,9 @@ namespace gyre::serve {
 struct ListeningPort {
   int id = -1;        // The supervisor's number for it, or -1 if only this process has it.
   bool http = false;  // It speaks plain HTTP/1, so a request can be refused with a 503.
+  // Null unless it speaks HTTP/1 over TLS. It undoes PortableTls::pack().
+  using UnpackTls = std::shared_ptr<io::PortableTls> (*)(std::string_view packed);
+  UnpackTls unpack_tls = nullptr;
   PortSecret secret{};
   Millis opened = now();
   QueueWriters queue_writers;
@@ -32,29 +36,49 @@ struct ListeningPort {
 //
 // The loop uses the socket only while it is busy, and the sentinel only while it is claimed. It is
 // gone once the sentinel has passed it to another process, or has taken it to answer 503.
+//
+// The state of any TLS goes with the socket. Between begin_tls() and end_tls() it is changing, so
+// an end_use() is only noted.
 class TrackedConnection {
  public:
-  TrackedConnection(int fd, std::shared_ptr<const ListeningPort> port, History history = {})
+  TrackedConnection(int fd, std::shared_ptr<const ListeningPort> port, History history = {},
+                    std::shared_ptr<io::PortableTls> tls = nullptr)
       : fd_(fd),
         port_(std::move(port)),
         was_admitted_(history.was_admitted),
         requests_(history.requests),
-        quiet_since_(history.quiet_since) {}
+        quiet_since_(history.quiet_since),
+        is_encrypted_(tls != nullptr),
+        tls_(std::move(tls)) {}
 
   int fd() const { return fd_; }
   const ListeningPort& port() const { return *port_; }
+  // These two do not change once it has been idle.
+  bool is_encrypted() const { return is_encrypted_; }
   // Whether what arrives is an HTTP/1 request that can be looked at, and refused with a 503.
-  bool speaks_http() const { return port_->http; }
+  bool speaks_http() const { return port_->http || is_encrypted_; }
+  // For the thread that holds it. An idle connection has one if it is encrypted.
+  io::PortableTls* tls() const { return tls_.get(); }
   // From the thread that holds it: the first plain text of the request that waits, which stays
   // unread. Empty if there is none yet.
   std::string_view peek(std::span<char> room);
 
   // From the loop, before it uses the socket. False if it is gone.
   bool begin_use() {
+    is_quiet_ = false;
     return state_.load(std::memory_order_relaxed) == State::kBusy || end_idleness();
   }
   // From the loop: it is between requests, with nothing unparsed or unsent.
   void end_use();
+
+  // From the loop, as it puts TLS on the socket. Returns the state that came with it, if any did.
+  std::shared_ptr<io::PortableTls> encrypt();
+  // From the loop, before it encrypts or decrypts. False if it is gone.
+  bool begin_tls();
+  // From the loop: TLS is between records.
+  void end_tls(std::shared_ptr<io::PortableTls> tls) { tls_ = std::move(tls); }
+  // Whether an end_use() has been noted since the last use.
+  bool is_quiet() const { return is_quiet_; }
 
   // From the sentinel. Each end_use() starts a period with a new number.
   bool idle() const { return state_ == State::kIdle; }
@@ -62,6 +86,8 @@ class TrackedConnection {
   // False if the loop has used the connection since that period: what the sentinel saw is stale.
   bool claim(uint32_t idle_period);
   void end_claim(bool gone);
+  // peek(), under a claim of its own. Empty if that fails.
+  std::string_view peek_if_idle(uint32_t idle_period, std::span<char> room);
 
   History history() const { return {was_admitted_, requests_, quiet_since_}; }
   // From the loop, which is the only writer.
@@ -96,6 +122,9 @@ class TrackedConnection {
   const bool was_admitted_;
   std::atomic<uint32_t> requests_;
   std::atomic<Millis> quiet_since_;
+  bool is_encrypted_;
+  std::shared_ptr<io::PortableTls> tls_;
+  bool is_quiet_ = false;
   std::atomic<bool> is_anchored_ = false;
   std::atomic<State> state_ = State::kBusy;
   std::atomic<uint32_t> idle_period_ = 0;

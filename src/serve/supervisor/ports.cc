@@ -217,7 +217,7 @@ void SharedPorts::move_stranded(int port, int loop, bool sticky) {
   std::deque<Queue>& queues = entries_[port]->queues;
   const auto send = [&](int to, const Passed& connection) {
     return enqueue(queues[to].writer.get(), table_.loop(to), connection.socket.get(),
-                   connection.history);
+                   connection.history, connection.tls.get());
   };
   std::deque<Passed>& overflow = queues[loop].overflow;
   while (!overflow.empty() && send(loop, overflow.front())) overflow.pop_front();

@@ -60,6 +60,7 @@ Result<std::unique_ptr<LoopProcess>> LoopProcess::start(io::Poller& poller, Loop
                                                         Plan plan, Listener& listener) {
   ProcessRecord* record = table.occupy(plan.loop);
   if (!record) return fail("", "too many old loops are still draining");
+  record->generation = plan.generation;
   std::unique_ptr<LoopProcess> self(new LoopProcess(poller, *record, plan, listener));
   Fd far_control;
   Fd far_orders;
@@ -91,11 +92,11 @@ bool LoopProcess::read_message() {
   LoopMessage message;
   std::vector<Fd> carried;
   if (!receive_bytes(control_.get(), bytes_of(message), carried, MSG_DONTWAIT)) return false;
-  carried.resize(1);
+  carried.resize(2);
   if (const auto* answer = std::get_if<Answer>(&message)) {
     if (auto asked = questions_.extract(answer->id)) asked.mapped()(read_parcel(carried.front()));
   } else {
-    listener_.on_message(*this, message, std::move(carried.front()));
+    listener_.on_message(*this, message, carried);
   }
   return true;
 }

@@ -15,7 +15,9 @@ class LoopProcess {
  public:
   class Listener {
    public:
-    virtual void on_message(LoopProcess& process, const LoopMessage& message, Fd carried) = 0;
+    // `carried` has two descriptors, either of which may be empty.
+    virtual void on_message(LoopProcess& process, const LoopMessage& message,
+                            std::span<Fd> carried) = 0;
     virtual void on_end(LoopProcess& process, io::Ending ending) = 0;  // May destroy it.
 
    protected:

@@ -86,7 +86,7 @@ class Supervisor final : Controls, Lifecycle::World, Recycler::World, LoopProces
   void warn(int id, const std::string& text) override { report_on(id, "recycle-failed", text); }
 
   // LoopProcess::Listener
-  void on_message(LoopProcess& process, const LoopMessage& message, Fd carried) override;
+  void on_message(LoopProcess& process, const LoopMessage& message, std::span<Fd> carried) override;
   void on_end(LoopProcess& process, io::Ending ending) override;
 
   LoopProcess& real(const Process& process) const { return *processes_.at(process.id); }
@@ -279,10 +279,11 @@ void Supervisor::grant_port(LoopProcess& process, const PortRequest& request) {
   if (is_stopping_) ports_.stop_listening();
 }
 
-void Supervisor::on_message(LoopProcess& process, const LoopMessage& message, Fd carried) {
+void Supervisor::on_message(LoopProcess& process, const LoopMessage& message,
+                            std::span<Fd> carried) {
   if (const auto* overflow = std::get_if<Overflow>(&message)) {
-    if (carried)
-      ports_.hold(overflow->port, process.loop(), {std::move(carried), overflow->history});
+    Passed connection{std::move(carried[0]), overflow->history, std::move(carried[1])};
+    if (connection) ports_.hold(overflow->port, process.loop(), std::move(connection));
     return;
   }
   catch_up();
@@ -294,7 +295,7 @@ void Supervisor::on_message(LoopProcess& process, const LoopMessage& message, Fd
   } else if (const auto* stall = std::get_if<Stall>(&message)) {
     companion_->on_stall(*stall);
   } else if (std::holds_alternative<News>(message)) {
-    if (const auto news = read_parcel(carried)) companion_->on_news(process.pid(), *news);
+    if (const auto news = read_parcel(carried[0])) companion_->on_news(process.pid(), *news);
   } else if (const auto* progress = std::get_if<Progress>(&message)) {
     switch (*progress) {
       case Progress::kReady:

@@ -5,6 +5,7 @@ const { spawn } = require('node:child_process');
 const { once } = require('node:events');
 const fs = require('node:fs');
 const http = require('node:http');
+const https = require('node:https');
 const path = require('node:path');
 const { text } = require('node:stream/consumers');
 const { setTimeout: sleep } = require('node:timers/promises');
@@ -21,8 +22,13 @@ async function until(ask) {
   throw new Error(`Never true: ${ask}`);
 }
 
+/** A target that has authorities to trust speaks HTTPS. */
+const clientFor = ({ ca }) => (ca ? https : http);
+
 async function send(options, body) {
-  const request = http.request({ agent: false, ...options }).end(body);
+  const request = clientFor(options)
+    .request({ agent: false, ...options })
+    .end(body);
   const [response] = await once(request, 'response');
   const { statusCode: status, headers } = response;
   const content = await text(response);
@@ -88,7 +94,7 @@ class App {
 
   /** One keep-alive connection. Resolves to a function that sends on it, with the `pid` that first answered. */
   async connect(options) {
-    const agent = new http.Agent({ keepAlive: true, maxSockets: 1 });
+    const agent = new (clientFor(this.target).Agent)({ keepAlive: true, maxSockets: 1 });
     const on = (path, body) => send({ ...this.target, ...options, agent, path, method: body ? 'POST' : 'GET' }, body);
     this.ended.then(() => agent.destroy());
     return Object.assign(on, { pid: (await on('/')).pid });

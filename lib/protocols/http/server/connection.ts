@@ -66,7 +66,13 @@ function closeExchange(response: ServerResponse): void {
   if (!response.req._consuming) response.req._dump();
   emitClose(response);
   // The handler may have gone on after end().
-  if (serving.active && response[kOwner] instanceof ServerConnection) response[kOwner].anchorIfUsed();
+  if (serving.active && response[kOwner] instanceof ServerConnection) response[kOwner].afterExchange();
+}
+
+/** The server that accepted a socket, or the plain socket under its TLS. */
+function serverOf(socket: Transport): unknown {
+  const { _server, _parent } = socket as { _server?: unknown; _parent?: { _server?: unknown } | null };
+  return _server ?? _parent?._server;
 }
 
 function refuseEncoding(): never {
@@ -84,6 +90,8 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
   private isMovable = false;
   /** For lookForStored(). */
   private knownKeys = 0;
+  /** False if no script has asked for the socket since the last exchange, which spares the look. */
+  private mayHaveStored = true;
   private sweepsSinceResponse = 0;
   /** The server is closing, so this ends with the responses that it owes. */
   private draining = false;
@@ -123,7 +131,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
 
   private track(source: Transport | ResourceId): void {
     const stream = typeof source === 'number' ? source : nativeStreamOf(source);
-    const asAccepted = typeof source === 'number' || Reflect.get(source, '_server') === this.server;
+    const asAccepted = typeof source === 'number' || serverOf(source) === this.server;
     if (stream === 0 || this.reader === 0) return;
     const [isMovable, requests, quietFor] = track(this.reader, stream, asAccepted);
     this.isMovable = isMovable;
@@ -134,13 +142,19 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
   }
 
   /** Keeps it in this loop if the application has stored something on its socket. */
-  anchorIfUsed(): void {
-    if (!this.isMovable || this.madeSocket === undefined || this.reader === 0) return;
-    const { lookForStored, STORED } = stored();
-    this.knownKeys = lookForStored(this.madeSocket, this.knownKeys);
+  private anchorIfUsed(): void {
+    if (!this.isMovable || !this.mayHaveStored || this.madeSocket === undefined || this.reader === 0) return;
+    const { lookForStored, lookForStoredWithTls, STORED } = stored();
+    this.knownKeys = (this.isSecure ? lookForStoredWithTls : lookForStored)(this.madeSocket, this.knownKeys);
     if (this.knownKeys !== STORED) return;
     this.isMovable = false;
     if (this.nativeStream() !== 0) anchor(this.nativeStream());
+  }
+
+  afterExchange(): void {
+    this.anchorIfUsed();
+    // A plain socket is made only if a script wants it, but TLS always has one.
+    if (this.current === undefined && this.isSecure) this.mayHaveStored = false;
   }
 
   /** A request that has been answered may yet be logged, and its client has not gone. */
@@ -150,6 +164,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
   }
 
   override get socket(): Transport {
+    this.mayHaveStored = true;
     if (this.madeSocket === undefined) {
       // The socket serves later requests too, so it must not keep this one's async context.
       withoutContext(() => {
@@ -460,7 +475,9 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     if (!this.isMovable) return;
     const sweeps = ++this.sweepsSinceResponse;
     const isPowerOfTwo = (sweeps & (sweeps - 1)) === 0;
-    if (isPowerOfTwo) this.anchorIfUsed();
+    if (!isPowerOfTwo) return;
+    this.mayHaveStored = true;
+    this.anchorIfUsed();
   }
 
   onIdleTimeout(): void {

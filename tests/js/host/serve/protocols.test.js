@@ -7,26 +7,11 @@ const { test } = require('node:test');
 const { issue } = require('../../support/certificates.js');
 const { App, until } = require('../../support/serving.js');
 
-test('a TLS connection is neither moved nor shed, and a drain waits for its request', async (t) => {
+test('a drain waits for a request over TLS, and closes the idle connections', async (t) => {
   const { key, cert, ca } = issue();
-  const env = { PROTOCOL: 'https', KEY: key, CERT: cert };
-  const app = await App.start(t, ['--loops=2', '--shed=20', '--watchdog=200'], env);
-  const connections = [];
-  while (connections.length < 6) {
-    const agent = new https.Agent({ keepAlive: true, ca, servername: 'localhost' });
-    t.after(() => agent.destroy());
-    const on = async (path) => json((await once(https.get({ ...app.target, agent, path }), 'response'))[0]);
-    connections.push(Object.assign(on, { pid: (await on('/')).pid }));
-  }
-  const blocking = connections[0]('/block?until=go');
-  await app.said('blocked');
-  const answers = Promise.all(connections.slice(1).map((on) => on('/')));
-  await app.logged(/blocked for \d+ ms in GET \/block/);
-  app.write('go');
-  await blocking;
-  const pidsOf = (list) => list.map(({ pid }) => pid);
-  assert.deepEqual(pidsOf(await answers), pidsOf(connections.slice(1)));
-
+  const app = await App.start(t, ['--loops=2'], { PROTOCOL: 'https', KEY: key, CERT: cert });
+  Object.assign(app.target, { ca, servername: 'localhost' });
+  const connections = await app.connectMany(6);
   const slow = connections[0]('/wait/5?until=end');
   await app.said('waiting');
   app.child.kill('SIGTERM');
