@@ -30,6 +30,9 @@ const RUN_AT_START = [
   ...['host/console/output', 'host/console/console', 'io/net/server', 'io/net/listen-options', 'io/net/bind'],
 ];
 
+// Once the snapshot has been made, each module comes from a code cache that has all its functions.
+let isMakingSnapshot = true;
+
 const asItIs = (module: object) => module;
 
 function resolve(specifier: string, importer: string): string {
@@ -54,10 +57,7 @@ export function load(id: string): object {
   // A bundled package sees the built-in modules as scripts do.
   const require = id.startsWith('vendor/') ? loadPublic : (specifier: string) => load(resolve(specifier, id));
   try {
-    const body = compile(
-      id,
-      RUN_AT_START.some((start) => id.startsWith(start)),
-    );
+    const body = compile(id, isMakingSnapshot && RUN_AT_START.some((start) => id.startsWith(start)));
     body.call(module.exports, module.exports, require, module, processObject, asItIs, asItIs, originals);
   } catch (error) {
     loaded.delete(id);
@@ -89,5 +89,7 @@ export function loadCore(): () => void {
   const stale = RUN_AT_START.find((start) => !ids.some((id) => id.startsWith(start)));
   if (stale) throw new Error(`RUN_AT_START names ${stale}, which is not in lib/`);
   loaded.set('core/library/loader', { exports });
-  return (load('boot/boot') as { start(): void }).start;
+  const { start } = load('boot/boot') as { start(): void };
+  isMakingSnapshot = false;
+  return start;
 }

@@ -1,5 +1,7 @@
 // The names and labels of the Encoding standard.
 
+import { lazy } from '../library/lazy';
+
 /** Each name is a label too. */
 const LABELS: Record<string, string> = {
   'utf-8': 'utf8 unicode-1-1-utf-8 unicode11utf8 unicode20utf8 x-unicode20utf8',
@@ -48,12 +50,16 @@ const LABELS: Record<string, string> = {
   'euc-kr': 'korean windows-949 ks_c_5601-1987 ks_c_5601-1989 ksc5601 ksc_5601 iso-ir-149 cseuckr csksc56011987',
 };
 
-const names = new Map<string, string>();
-for (const [name, labels] of Object.entries(LABELS)) {
-  for (const label of `${name} ${labels}`.trim().split(' ')) names.set(label, name);
-}
+const namesByLabel = lazy(() => {
+  const names = new Map<string, string>();
+  for (const [name, labels] of Object.entries(LABELS)) {
+    for (const label of `${name} ${labels}`.trim().split(' ')) names.set(label, name);
+  }
+  return names;
+});
 
 export function encodingOfLabel(label: string): string | undefined {
+  if (label === 'utf-8') return label;
   const bare = /^[\t\n\f\r ]*([!-~]+)[\t\n\f\r ]*$/.exec(label)?.[1];
-  return bare && names.get(bare.toLowerCase());
+  return bare && namesByLabel().get(bare.toLowerCase());
 }

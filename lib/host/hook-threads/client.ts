@@ -26,13 +26,22 @@ const warnOfGlobalPreload = lazy(() => {
   return true;
 });
 
+/** What each hook thread sets when it has replied, by its address. */
+const signals = new Map<string, Int32Array>();
 let newest: string | undefined;
 let started = 0;
 
-function ask(address: string, question: Question, transfers?: Transfers): unknown {
-  const done = new Int32Array(new SharedArrayBuffer(4));
-  let isAlive = postTo(address, { ...question, replyTo: inbox().address, done } satisfies Request, transfers);
-  while (isAlive && Atomics.wait(done, 0, 0, LIFE_CHECK_MS) === 'timed-out') isAlive = postTo(address, null);
+function ask(address: string, { step, input, context }: Question, transfers?: Transfers): unknown {
+  const known = signals.get(address);
+  const done = known ?? new Int32Array(new SharedArrayBuffer(4));
+  Atomics.store(done, 0, 0);
+  const request = { step, input, context, replyTo: inbox().address, done: known ? undefined : done } as Request;
+  let isAlive = postTo(address, request, transfers);
+  signals.set(address, done);
+  // The wake-up for the last reply may come late, so only the value counts.
+  while (isAlive && Atomics.load(done, 0) === 0) {
+    if (Atomics.wait(done, 0, 0, LIFE_CHECK_MS) === 'timed-out') isAlive = postTo(address, null);
+  }
   if (Atomics.load(done, 0) === 0) throw ERR_LOADER_THREAD_ENDED();
   const reply = inbox().endpoint.take() as Reply;
   if ('thrown' in reply) throw unpackThrown(reply.thrown);

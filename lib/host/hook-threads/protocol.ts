@@ -17,8 +17,8 @@ export type Question =
 
 export type Request = Question & {
   replyTo: string;
-  /** Set to 1 once the reply has been posted. */
-  done: Int32Array;
+  /** Set to 1 once a reply has been posted. It is dear to send, so only a thread's first request has it. */
+  done?: Int32Array;
 };
 
 export type Reply = { value: unknown } | { thrown: Thrown } | { exitCode: number } | { neverSettles: true };

@@ -15,6 +15,8 @@ import type { Registered, Reply, Request, Start } from './protocol';
 import { type HookModule, runStep } from './steps';
 
 const pending = new Set<Request>();
+/** By the address of the thread that waits on it. */
+const signals = new Map<string, Int32Array>();
 let endpoint: Endpoint;
 let hooks: HookModule;
 
@@ -23,8 +25,9 @@ function answer(request: Request, reply: Reply): void {
   postTo(request.replyTo, reply);
   pending.delete(request);
   endpoint.setReferenced(pending.size === 0);
-  Atomics.store(request.done, 0, 1);
-  Atomics.notify(request.done, 0);
+  const done = signals.get(request.replyTo) as Int32Array;
+  Atomics.store(done, 0, 1);
+  Atomics.notify(done, 0);
 }
 
 function answerAll(reply: Reply): void {
@@ -44,6 +47,7 @@ async function register(specifier: string, parentURL: string, data: unknown): Pr
 /** Null only asks whether this thread lives. */
 async function onRequest(request: Request | null): Promise<void> {
   if (!request) return;
+  if (request.done) signals.set(request.replyTo, request.done);
   pending.add(request);
   // So that a hook which can never finish empties the loop, and does not hang the program.
   endpoint.setReferenced(false);

@@ -108,10 +108,12 @@ export async function runStep(hooks: HookModule, name: 'resolve' | 'load', input
     reachedEnd = true;
     return step.last(current, Object.assign(context, changes) as ResolveContext & LoadContext);
   }
-  Object.defineProperty(next, 'name', { value: step.next });
+  // Hooks see these names. Redefining that of next() at each step would be slow.
+  const nextResolve = (current: unknown, changes?: unknown) => next(current, changes);
+  const nextLoad = (current: unknown, changes?: unknown) => next(current, changes);
 
   const hook = hooks[name];
-  const result = await (hook ? hook(input, context, next) : next(input));
+  const result = await (hook ? hook(input, context, name === 'load' ? nextLoad : nextResolve) : next(input));
   if (typeof result !== 'object' || result === null) throw ERR_INVALID_RETURN_VALUE('an object', call, result);
   if (!reachedEnd && !Reflect.get(result, 'shortCircuit')) throw ERR_LOADER_CHAIN_INCOMPLETE(place);
   return step.finish(result as Resolved & Loaded, place, input);

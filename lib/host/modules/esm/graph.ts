@@ -52,23 +52,26 @@ export function recordFor(url: string, type: string | undefined, read: () => Rea
   return known;
 }
 
+function resolveRecord(specifier: string, parentUrl: string | undefined, attributes: native.Attributes): ModuleRecord {
+  const resolved = resolveImport(specifier, parentUrl, attributes);
+  const final = resolved.importAttributes ?? attributes;
+  return (
+    substitutes.get(resolved.url)?.forImport(final) ??
+    recordFor(resolved.url, final.type, () => readModule(resolved, final))
+  );
+}
+
 export function findRecord(
   specifier: string,
   parentUrl: string | undefined,
   attributes: native.Attributes,
 ): ModuleRecord {
+  if (resolveHooks.active || hookThread.resolve || substitutes.size > 0)
+    return resolveRecord(specifier, parentUrl, attributes);
   const known = answers.getOrInsertComputed(parentUrl, () => new Map());
   const key = `${JSON.stringify(attributes)}${specifier}`;
-  const hooked = resolveHooks.active || hookThread.resolve || substitutes.size > 0;
-  let record = hooked ? undefined : known.get(key);
-  if (!record) {
-    const resolved = resolveImport(specifier, parentUrl, attributes);
-    const final = resolved.importAttributes ?? attributes;
-    record =
-      substitutes.get(resolved.url)?.forImport(final) ??
-      recordFor(resolved.url, final.type, () => readModule(resolved, final));
-    if (!hooked) known.set(key, record);
-  }
+  const record = known.get(key) ?? resolveRecord(specifier, parentUrl, attributes);
+  known.set(key, record);
   return record;
 }
 
