@@ -137,7 +137,9 @@ class Process {
     tracked.set_beat(1);
     runs_[number]++;
     const std::shared_ptr<Numbering>& tls = connections_.at(fd).tls;
-    if (tls) ASSERT_TRUE(tracked.begin_tls());
+    if (tls) {
+      ASSERT_TRUE(tracked.begin_tls());
+    }
     send_text(fd, tls ? tls->seal(text_of(number)) : text_of(number));
     tracked.end_use();
     if (!tls) return;
@@ -179,7 +181,9 @@ void run_client(int client, LoopTable& table, const ListeningPort& port, Runs& r
     std::array<int, 2> received{};
     ASSERT_EQ(recv(socket.get(), received.data(), sizeof received, 0), port.unpack_tls ? 8 : 4);
     const auto [answer, count] = received;
-    if (port.unpack_tls) ASSERT_EQ(count, answers++);
+    if (port.unpack_tls) {
+      ASSERT_EQ(count, answers++);
+    }
     if (answer == number) continue;
     ASSERT_EQ(answer, kRefused);
     refusals[number]++;

@@ -55,7 +55,9 @@ Status drain(Connection& connection, std::string_view wire, std::string& data) {
   connection.input = as_bytes(wire);
   Connection::Record room;
   Status status = Status::kWaiting;
-  while (!connection.input.empty() && status != Status::kClosed && status != Status::kFailed) {
+  // After a KeyUpdate, OpenSSL may need another call to look at a message that it has taken.
+  for (int more = 2; more > 0 && status != Status::kClosed && status != Status::kFailed;) {
+    if (connection.input.empty()) more--;
     size_t count = 0;
     status = connection.read(room, count);
     data += as_text(Bytes(room).first(count));
@@ -179,7 +181,8 @@ TEST(MovedTls, CarriesDataThroughAnyMovesAndKeyUpdates) {
         ASSERT_EQ(pair.to_server(""), Status::kWaiting);
       }
     }
-    ASSERT_TRUE(pair.heard == sent && pair.received == answered);
+    pair.to_server("end");
+    ASSERT_TRUE(pair.heard == sent + "end" && pair.received == answered);
     pair.client.close();
     ASSERT_EQ(pair.to_server(""), Status::kClosed);
     pair.server->close();
@@ -215,8 +218,7 @@ class Forger {
       case 0:
         return record(SSL3_RT_APPLICATION_DATA, "", padding);
       case 1:
-        return record(SSL3_RT_APPLICATION_DATA, std::string(16'382 + random() % 5, 'x'),
-                      random() % 3);
+        return record(SSL3_RT_APPLICATION_DATA, std::string(16'382 + random() % 5, 'x'));
       case 2:
         return record(SSL3_RT_ALERT, "\1\0"s, padding);
       case 3:
@@ -274,15 +276,35 @@ TEST(MovedTls, AcceptsAndRefusesTheRecordsThatOpenSslDoes) {
       std::string expected;
       std::string data;
       status = drain(*pair.server, wire, expected);
-      ASSERT_EQ(drain(*moved, wire, data), status) << step;
-      // OpenSSL gives out data from the middle of a handshake message, and fails after it.
-      if (expected != "between") ASSERT_EQ(data, expected) << step;
+      // OpenSSL may allow data in the middle of a handshake message, which RFC 8446 forbids.
+      if (expected == "between") {
+        expected = "";
+        status = Status::kFailed;
+      }
+      ASSERT_EQ(drain(*moved, wire, data), status) << step << fail_openssl().error().message;
+      ASSERT_EQ(data, expected) << step;
     }
     endings.insert(status);
-    if (status == Status::kFailed) ASSERT_EQ(moved->write(as_bytes("more")), Status::kFailed);
+    if (status == Status::kFailed) {
+      ASSERT_EQ(moved->write(as_bytes("more")), Status::kFailed);
+    }
     ERR_clear_error();
   }
   EXPECT_EQ(endings.size(), 3);
+}
+
+// RFC 8446, section 5.4. OpenSSL is more lenient.
+TEST(MovedTls, CountsPaddingTowardsTheLimitOfARecord) {
+  for (const size_t padding : {4, 5}) {
+    Pair pair(kTls13);
+    ASSERT_TRUE(pair.move());
+    Forger forger(static_cast<Portable&>(*pair.server->come_to_rest()));
+    drain(*pair.server, forger.record(SSL3_RT_APPLICATION_DATA, std::string(16'380, 'x'), padding),
+          pair.heard);
+    EXPECT_EQ(pair.heard.size(), padding == 4 ? 16'380 : 0);
+    pair.to_client("");
+    EXPECT_EQ(fail_openssl().error().code == "ERR_SSL_TLSV1_ALERT_RECORD_OVERFLOW", padding == 5);
+  }
 }
 
 TEST(MovedTls, KnowsWhatWasAgreed) {
@@ -373,7 +395,9 @@ TEST(MovedTls, SealsALastAnswerForAConnectionThatOpenSslHas) {
 TEST(MovedTls, WaitsForTheEndOfARecord) {
   for (const bool has_moved : {false, true}) {
     Pair pair(kTls13);
-    if (has_moved) ASSERT_TRUE(pair.move());
+    if (has_moved) {
+      ASSERT_TRUE(pair.move());
+    }
     pair.client.write(as_bytes("data"));
     for (const char byte : take_output(pair.client)) {
       drain(*pair.server, {&byte, 1}, pair.heard);
