@@ -14,6 +14,7 @@
 #include "engine/flags.h"
 #include "engine/forwarding_platform.h"
 #include "engine/prefault.h"
+#include "engine/spare_memory.h"
 
 #ifdef __SANITIZE_THREAD__
 #include <sanitizer/tsan_interface.h>
@@ -57,6 +58,8 @@ Platform* instance = nullptr;
 
 void initialize() {
   use_default_flags();
+  keep_freed_memory();
+  prefault_malloc();
   // V8 would open /dev/urandom and read a page of it for each seed.
   v8::V8::SetEntropySource([](unsigned char* into, size_t size) {
     return std::cmp_equal(::getrandom(into, size, 0), size);

@@ -1,8 +1,10 @@
 #include "engine/prefault.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <atomic>
+#include <cstdlib>
 
 namespace gyre::engine {
 namespace {
@@ -12,9 +14,9 @@ constexpr size_t kHugePage = 2 << 20;
 // The kernel may stop a process in order to find a huge page, so only a start asks for them.
 constexpr size_t kFirstBytes = 8 * kHugePage;
 
-void populate(void* heap_page) {
+void populate(void* pages, size_t size = kHeapPage) {
   constexpr int kPopulateWrite = 23;  // MADV_POPULATE_WRITE, which the toolchain's headers lack.
-  ::madvise(heap_page, kHeapPage, kPopulateWrite);
+  ::madvise(pages, size, kPopulateWrite);
 }
 
 void populate_huge(void* huge_page) {
@@ -81,6 +83,14 @@ class PrefaultingAllocator final : public v8::PageAllocator {
 
 std::unique_ptr<v8::PageAllocator> prefaulting_allocator(v8::PageAllocator& base) {
   return std::make_unique<PrefaultingAllocator>(base);
+}
+
+void prefault_malloc() {
+  constexpr size_t kSize = 1 << 20;
+  // A block that is freed at the end of the heap is what the next ones are cut from.
+  void* block = std::aligned_alloc(::getpagesize(), kSize);
+  if (block) populate(block, kSize);
+  std::free(block);
 }
 
 }  // namespace gyre::engine

@@ -11,4 +11,7 @@ namespace gyre::engine {
 // kernel that does neither refuses the calls, and faults do the work. All else is left to `base`.
 std::unique_ptr<v8::PageAllocator> prefaulting_allocator(v8::PageAllocator& base);
 
+// Asks in one call for the part of malloc's heap that the first isolate is about to fill.
+void prefault_malloc();
+
 }  // namespace gyre::engine

@@ -3,7 +3,6 @@
 #include <malloc.h>
 
 #include <atomic>
-#include <mutex>
 
 #include "engine/platform.h"
 
@@ -25,18 +24,16 @@ void schedule_trim(v8::Isolate*, v8::GCType, v8::GCCallbackFlags) {
   if (!trim_is_scheduled.exchange(true)) run_in_background(std::make_unique<Trim>(), kDelaySeconds);
 }
 
+}  // namespace
+
 // Buffers are freed in batches, by collections. By default malloc then hands the pages back at
 // once, and faulting them in again costs more than filling them.
-void raise_thresholds() {
+void keep_freed_memory() {
   mallopt(M_MMAP_THRESHOLD, 16 << 20);
   mallopt(M_TRIM_THRESHOLD, 32 << 20);
 }
 
-}  // namespace
-
 void manage_spare_memory(v8::Isolate* isolate) {
-  static std::once_flag raised;
-  std::call_once(raised, raise_thresholds);
   isolate->AddGCEpilogueCallback(schedule_trim, v8::kGCTypeMarkSweepCompact);
 }
 

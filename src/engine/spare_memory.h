@@ -4,8 +4,10 @@
 
 namespace gyre::engine {
 
-// Has malloc keep freed memory while it is soon used again, and give it back to the kernel a few
-// seconds after a full collection.
+// Has malloc keep freed memory, which is soon used again.
+void keep_freed_memory();
+
+// Gives that memory back to the kernel a few seconds after a full collection.
 void manage_spare_memory(v8::Isolate* isolate);
 
 }  // namespace gyre::engine
