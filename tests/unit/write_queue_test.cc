@@ -32,5 +32,21 @@ TEST(WriteQueue, GivesBackWhatWasPushedInOrder) {
   EXPECT_EQ(popped, pushed);
 }
 
+TEST(WriteQueue, LeavesNothingOfOneQueueInTheNext) {
+  std::mt19937 random(1);
+  std::array<WriteQueue, 40> queues;
+  std::array<std::string, 40> unsent;
+  for (int step = 0; step < 5000; step++) {
+    const size_t i = random() % queues.size();
+    const std::string text(1 + random() % 6000, 'a' + step % 26);
+    const std::array chunks{SharedBytes{as_bytes(text)}};
+    unsent[i] += text;
+    ASSERT_EQ(as_text(queues[i].append_to_copy(chunks)), unsent[i]);
+    const size_t sent = random() % 2 ? unsent[i].size() : random() % unsent[i].size();
+    queues[i].pop(sent);
+    unsent[i].erase(0, sent);
+  }
+}
+
 }  // namespace
 }  // namespace gyre::io
