@@ -27,6 +27,13 @@ export function listen(id: ResourceId, listener: (event: StreamEvent, value: Arr
 export function setReading(id: ResourceId, reading: boolean): number;
 /** A string is sent as UTF-8 unless `latin1` is set. Unless it is `watched`, 0 may mean held for a run. */
 export function write(id: ResourceId, data: string | ArrayBufferView, latin1: boolean, watched: boolean): WriteStatus;
+/** A header and its payload, without the cost of reading an array. */
+export function writePair(
+  id: ResourceId,
+  first: string | ArrayBufferView,
+  second: string | ArrayBufferView,
+  watched: boolean,
+): WriteStatus;
 export function writev(
   id: ResourceId,
   pieces: Narrowed<readonly unknown[], (string | ArrayBufferView)[]>,

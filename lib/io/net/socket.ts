@@ -246,16 +246,7 @@ class SocketMembers extends Duplex {
     if (this.connecting) deferWrite(this, pieces, done);
     else if (!id) done(ERR_SOCKET_CLOSED());
     else if (this[kExtras]?.attachments) writeEach(this, id, pieces, done);
-    else
-      finishWrite(
-        this,
-        streams.writev(
-          id,
-          pieces.map(({ chunk, encoding }) => toSendable(chunk, encoding)),
-          isWatched(this, done),
-        ),
-        done,
-      );
+    else finishWrite(this, writeTogether(id, pieces, isWatched(this, done)), done);
   }
 
   override _final(done: Done): void {
@@ -544,6 +535,12 @@ export function setReading(socket: Socket, reading: boolean): void {
   const id = socket._handle?.id;
   const status = id && !socket.connecting ? streams.setReading(id, reading) : 0;
   if (status < 0) socket.destroy(errnoError(status, 'read'));
+}
+
+function writeTogether(id: StreamHandle['id'], pieces: Piece[], watched: boolean): WriteStatus {
+  const sendable = ({ chunk, encoding }: Piece) => toSendable(chunk, encoding);
+  if (pieces.length === 2) return streams.writePair(id, sendable(pieces[0]), sendable(pieces[1]), watched);
+  return streams.writev(id, pieces.map(sendable), watched);
 }
 
 function finishWrite(socket: Socket, status: WriteStatus, done: Done, syscall = 'write'): void {

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include <array>
 #include <cerrno>
 
 #include "connection/connection.h"
@@ -40,6 +41,10 @@ double write_all(Connection& handle, std::span<const engine::Value> pieces, bool
 
 double write(Connection& handle, engine::Value data, bool latin1, bool watched) {
   return write_all(handle, {&data, 1}, latin1, watched);
+}
+
+double write_pair(Connection& handle, engine::Value first, engine::Value second, bool watched) {
+  return write_all(handle, std::array{first, second}, false, watched);
 }
 
 double writev(Connection& handle, const std::vector<engine::Value>& pieces, bool watched) {
@@ -98,6 +103,9 @@ constexpr engine::Export kExports[] = {
     // a run.
     engine::function<write>(
         "write(id, data: string | ArrayBufferView, latin1, watched): WriteStatus"),
+    // A header and its payload, without the cost of reading an array.
+    engine::function<write_pair>("writePair(id, first: string | ArrayBufferView, "
+                                 "second: string | ArrayBufferView, watched): WriteStatus"),
     engine::function<writev>(
         "writev(id, pieces: (string | ArrayBufferView)[], watched): WriteStatus"),
     // Ends the writing side once the queue is sent.

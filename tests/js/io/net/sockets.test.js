@@ -36,6 +36,25 @@ test('strings keep their encodings, before and after connecting', async (t) => {
   assert.equal((await readAll(client.end('ff', 'hex'))).toString('hex'), 'c3a9e9e900c3a9e9e900ff');
 });
 
+test('two or three corked writes keep their order and encodings', async (t) => {
+  const client = net.connect(await listen(t, echo));
+  await once(client, 'connect');
+  const large = Buffer.alloc(20_000, 'x');
+  const batches = [
+    [[large], ['é', 'latin1']],
+    [['é'], [large]],
+    [['ff', 'hex'], [''], ['é']],
+  ];
+  for (const batch of batches) {
+    client.cork();
+    const written = batch.map(([chunk, encoding]) => new Promise((done) => client.write(chunk, encoding, done)));
+    client.uncork();
+    await Promise.all(written);
+  }
+  const expected = Buffer.concat(batches.flat().map(([chunk, encoding]) => Buffer.from(chunk, encoding)));
+  assert.ok(expected.equals(await readAll(client.end())));
+});
+
 test('a long or short string leaves as its UTF-8, with lone surrogates replaced', async (t) => {
   const texts = ['a', 'é', '€', '😀', 'a\ud83d'].flatMap((unit) => [1, 9000, 70_000].map((n) => unit.repeat(n)));
   const client = net.connect(await listen(t, echo));
