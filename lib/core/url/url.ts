@@ -49,6 +49,8 @@ function rootOf(base: string): string {
 
 function parseHref(input: string, base?: string): string | undefined {
   if (base === undefined) return native.parse(offsets, input);
+  // Of a whole URL's base, it matters only that it is valid.
+  if (/^https?:\/\//.test(input) && rootOf(base) !== '') return native.parse(offsets, input);
   // The parser drops tabs and newlines, so one of those could hide a second slash.
   const root = /^\/(?![/\\\t\n\r])/.test(input) ? rootOf(base) : '';
   return root === '' ? native.resolve(offsets, input, base) : native.parse(offsets, root + input);

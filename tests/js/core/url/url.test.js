@@ -30,10 +30,15 @@ test('a repeated base resolves as it did the first time', () => {
     '/\\x': 'http://x/',
     '/\t/x': 'http://x/',
     a: 'http://u@h:1/p/a',
+    'http://x?y': 'http://x/?y',
+    'http:///x': 'http://x/',
+    'http:/x': 'http://u@h:1/x',
+    'http:x': 'http://u@h:1/p/x',
   };
   for (let round = 0; round < 3; round++) {
     for (const [input, href] of Object.entries(expected)) assert.equal(new URL(input, 'http://u@h:1/p/q?r').href, href);
   }
+  for (let round = 0; round < 3; round++) assert.equal(URL.parse('http://x/', 'no base'), null);
 });
 
 test('a URL and its searchParams follow each other', () => {
