@@ -85,7 +85,7 @@ file(CREATE_LINK ../gyre "${PROJECT_BINARY_DIR}/bin/node" SYMBOLIC)
 # It uses no library, so it takes none of the options above.
 add_executable(launcher EXCLUDE_FROM_ALL src/launcher/launcher.cc)
 set_target_properties(launcher PROPERTIES POSITION_INDEPENDENT_CODE OFF
-  COMPILE_OPTIONS "-O2;-Wall;-Wextra;-Werror;-fno-stack-protector;-fno-exceptions;-fno-builtin"
+  COMPILE_OPTIONS "-O2;-Wall;-Wextra;-Werror;-fno-stack-protector"
   LINK_OPTIONS "${GYRE_LINK_SPECS};-static;-nostdlib;LINKER:-z,noexecstack")
 
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS tests/unit/*.cc)
