@@ -11,7 +11,7 @@ const TARBALL = at(`gyre-${VERSION}.tgz`);
 
 /** Returns what the command printed. */
 function run([program, ...args], options = {}) {
-  return execFileSync(program, args, { encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'], ...options }).trim();
+  return execFileSync(program, args, { encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'], ...options })?.trim();
 }
 
 /** A way's own folder. Its name is as awkward as users' are. */
