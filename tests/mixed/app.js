@@ -14,6 +14,15 @@ const { JOURNAL, PORTS, REDIS_URL, KEY: key, CERT: cert } = process.env;
 const note = (kind, value) => fs.appendFileSync(JOURNAL, `${JSON.stringify([kind, value, process.pid, Date.now()])}\n`);
 const block = (milliseconds) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
 
+/** Takes 150 MB of the heap in 4 s. It stops there, since a broken reload can keep a recycling waiting for longer. */
+function leak() {
+  if (globalThis.leaked) return;
+  globalThis.leaked = [];
+  const timer = setInterval(() => {
+    if (globalThis.leaked.push(Array.from({ length: 60 }, () => Array(8 << 10).fill(0.5))) === 40) clearInterval(timer);
+  }, 100);
+}
+
 class RedisStore extends session.Store {
   constructor(redis) {
     super();
@@ -41,6 +50,7 @@ function routes(redis, work) {
     if (action === 'crash' || action === 'hang') note('dies', action);
     if (action === 'hang') block(Infinity);
     if (action === 'stall') block(Number(amount));
+    if (action === 'leak') leak();
     // Express would catch an error that was thrown here.
     if (action === 'crash') setImmediate(() => JSON.parse('a bug'));
     else next();
@@ -50,9 +60,12 @@ function routes(redis, work) {
     let size = 0;
     for await (const chunk of request) size += chunk.length;
     request.session.visits = (request.session.visits ?? 0) + 1;
-    const answer = { ...(await work(Number(request.params.id))), size, visits: request.session.visits };
-    response.writeHead(200, { 'content-type': 'application/json' });
-    response.end(JSON.stringify(answer));
+    const { action, id } = request.params;
+    const done = await work(Number(id), action === 'query' ? 0.05 : 0);
+    if (action === 'report') block(150);
+    const answer = JSON.stringify({ ...done, size, visits: request.session.visits });
+    response.writeHead(200, { 'content-type': 'application/json', 'content-length': answer.length });
+    response.end(answer);
   });
   return router;
 }
@@ -64,8 +77,8 @@ module.exports = async function start(version, fault) {
   await Promise.all([redis.ping(), database.query('SELECT 1')]);
   if (fault === 'never listens') return;
 
-  async function work(id) {
-    await database.query('INSERT INTO runs VALUES ($1)', [id]);
+  async function work(id, seconds = 0) {
+    await database.query('INSERT INTO runs SELECT $1::integer FROM pg_sleep($2)', [id, seconds]);
     return { id, version };
   }
   const router = routes(redis, work);

@@ -1,16 +1,24 @@
-// The users of the mixed run. Each sends one numbered request at a time, and never sends one twice.
+// The users of the mixed run. None sends a numbered request twice.
 
 const { once } = require('node:events');
 const http = require('node:http');
 const http2 = require('node:http2');
 const https = require('node:https');
-const { json } = require('node:stream/consumers');
+const net = require('node:net');
+const { text } = require('node:stream/consumers');
+const tls = require('node:tls');
 const { io } = require('socket.io-client');
+const { pipelining } = require('./pipeline.js');
 
 const host = '127.0.0.1';
 const PATIENCE = 60_000;
 
 // A sender takes a record { id, path, body, cookie }, and notes in its `connection` what carried it.
+
+async function readAnswer(status, headers, body) {
+  const content = await text(body);
+  return { ...(status === 200 && JSON.parse(content)), status, cookie: headers['set-cookie']?.[0] };
+}
 
 function overHttp1({ request: start, Agent }, options) {
   const agent = new Agent({ keepAlive: true });
@@ -20,10 +28,11 @@ function overHttp1({ request: start, Agent }, options) {
     const request = start({ ...options, host, agent, path, signal, method: 'POST', headers: { cookie } }).end(body);
     request.on('socket', (socket) => {
       record.connection = socket.localPort;
+      record.isOnNewConnection = !request.reusedSocket;
       if (socket.connecting) socket.once('connect', () => (record.connection = socket.localPort));
     });
     const [response] = await once(request, 'response');
-    return { ...(await json(response)), cookie: response.headers['set-cookie']?.[0] };
+    return readAnswer(response.statusCode, response.headers, response);
   };
 }
 
@@ -32,7 +41,7 @@ function overHttp2(port, ca) {
   let carrier;
   return async (record) => {
     if (!session || session.closed || session.destroyed) {
-      const socket = require('node:tls').connect({ host, port, ca, ALPNProtocols: ['h2'] });
+      const socket = tls.connect({ host, port, ca, ALPNProtocols: ['h2'] });
       const made = {};
       socket.once('connect', () => (made.port = socket.localPort));
       carrier = made;
@@ -46,7 +55,7 @@ function overHttp2(port, ca) {
         stream.on('response', resolve).on('error', (error) => reject(error.cause ?? error));
         stream.on('close', () => reject(new Error(`closed with ${stream.rstCode}`)));
       });
-      return { ...(await json(stream)), cookie: answer['set-cookie']?.[0] };
+      return await readAnswer(answer[':status'], answer, stream);
     } finally {
       record.connection = used.port;
     }
@@ -77,7 +86,7 @@ function overSocketIo(port, isOver) {
     record.connection = socket.id;
     isBusy = true;
     try {
-      return await socket.timeout(PATIENCE).emitWithAck('work', record.id);
+      return { ...(await socket.timeout(PATIENCE).emitWithAck('work', record.id)), status: 200 };
     } finally {
       isBusy = false;
       if (isLeaving) socket.disconnect();
@@ -97,3 +106,9 @@ exports.protocols = (ports, ca, isOver) => {
     'socket.io': () => overSocketIo(ports.http, isOver),
   };
 };
+
+/** The same, for senders that pipeline. Each has a connection of its own. */
+exports.pipelines = (ports, ca) => ({
+  http: () => pipelining(() => net.connect(ports.http, host)),
+  https: () => pipelining(() => tls.connect({ host, port: ports.https, ca })),
+});

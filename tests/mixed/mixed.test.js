@@ -1,5 +1,5 @@
-// `make test-mixed`: reloads (good and broken), scaling, restarts, crashes, stalls and a drain, in a seeded order,
-// under steady traffic. It then accounts for every request.
+// `make test-mixed`: reloads (good and broken), scaling, restarts, crashes, stalls, slow routes, a full database,
+// leaks and a drain, in a seeded order, under steady traffic. It then accounts for every request.
 
 const assert = require('node:assert/strict');
 const { execFile, spawn } = require('node:child_process');
@@ -13,18 +13,22 @@ const { issue } = require('../js/support/certificates.js');
 const { makeFolder } = require('../js/support/folder.js');
 const { seededRandom } = require('../js/support/random.js');
 const services = require('../js/support/services.js');
-const { protocols } = require('./clients.js');
+const { pipelines, protocols } = require('./clients.js');
 
 const SECONDS = Number(process.env.MIXED_SECONDS || 600);
 const SEED = Number(process.env.MIXED_SEED || 1);
 const USERS_OF_EACH_PROTOCOL = 5;
 const LONGEST_THOUGHT = 600;
+const MOST_IN_A_FLOOD = 400;
+// What gyre did about it all, by its status. A run of some minutes must have had each.
+const MECHANISMS = ['takeovers', 'diversions', 'sheds', 'recycles'];
 const FAULTS = ['throws', 'dies after listening', 'throws', 'dies after listening', 'opens one port', 'never listens'];
 
 class Run {
   records = [];
   counts = {};
   goodVersions = new Set();
+  mechanisms = Object.fromEntries(MECHANISMS.map((name) => [name, []]));
   log = '';
   isDraining = false;
   hasEnded = false;
@@ -42,14 +46,16 @@ class Run {
     this.at = makeFolder(t, { journal: '' });
     this.release();
     const env = { KEY: key, CERT: cert, PORTS: JSON.stringify(ports), JOURNAL: this.at('journal') };
-    const flags = ['--loops=2', '--watchdog-kill=3000', '--start-timeout=15'];
+    const flags = ['--loops=2', '--watchdog-kill=3000', '--start-timeout=15', '--shed', '--max-old-space-size=256'];
     this.server = spawn(process.execPath, [...flags, this.at('current/server.js')], {
       env: { ...process.env, ...env },
     });
     t.after(() => this.server.kill('SIGKILL'));
     for (const stream of [this.server.stdout, this.server.stderr]) stream.on('data', (text) => (this.log += text));
     this.ended = once(this.server, 'close').finally(() => (this.hasEnded = true));
-    this.protocols = protocols(ports, ca, () => this.isDraining);
+    this.newClients = () => protocols(ports, ca, () => this.isDraining);
+    this.protocols = this.newClients();
+    this.pipelines = pipelines(ports, ca);
     const isUp = () => this.protocols.http2()({ path: '/work/0', body: '', cookie: '' });
     while (!(await isUp().catch(() => assert(!this.hasEnded, this.log)))) await sleep(100);
   }
@@ -86,7 +92,9 @@ class Run {
     const record = { id, protocol, action, path: `/${action}/${id}/${amount}`, body: 'x'.repeat(size), cookie };
     this.records.push(record);
     try {
-      record.answer = await sender(record);
+      const answer = await sender(record);
+      if (answer.status === 503) record.wasShed = true;
+      else record.answer = answer;
     } catch (error) {
       record.error = error.code ?? error.message;
       record.wasRefused = this.isDraining && error.code === 'ECONNREFUSED';
@@ -103,7 +111,6 @@ class Run {
       const size = random(4) === 0 ? random(100_000) : 0;
       const { id, answer } = await this.send(protocol, sender, 'work', { size, cookie });
       if (!answer) continue;
-      assert.equal(answer.id, id);
       if (protocol === 'socket.io') continue;
       assert.equal(answer.size, size);
       assert(answer.visits > visits, `request ${id} lost its session`);
@@ -112,9 +119,54 @@ class Run {
     }
   }
 
+  async pipeliner(protocol, random) {
+    const sender = this.pipelines[protocol]();
+    const send = () => this.send(protocol, sender, random(20) === 0 ? 'report' : 'work');
+    for (; !this.hasEnded; await sleep(random(LONGEST_THOUGHT))) {
+      await Promise.all(Array.from({ length: 2 + random(3) }, send));
+    }
+  }
+
+  /** For five seconds, over connections of its own, whether or not the earlier requests have been answered. */
+  async crowd(action, perSecond, random) {
+    const clients = this.newClients();
+    const waiting = new Set();
+    for (const end = Date.now() + 5000; Date.now() < end; await sleep(random(2000 / perSecond))) {
+      if (waiting.size >= MOST_IN_A_FLOOD) continue;
+      const protocol = ['http', 'http', 'https', 'http2'][random(4)];
+      const answered = this.send(protocol, clients[protocol](), action).then(() => waiting.delete(answered));
+      waiting.add(answered);
+    }
+    await Promise.all(waiting);
+  }
+
+  async leak() {
+    await this.send('http', this.protocols.http(), 'leak');
+    await sleep(5000);
+  }
+
+  async outages(random, until) {
+    const kinds = Object.entries({
+      leaks: () => this.leak(),
+      'runs of slow routes': () => this.crowd('report', 4, random),
+      'floods of the database': () => this.crowd('query', 250, random),
+    });
+    for (let turn = 0; Date.now() < until; turn++) {
+      const [name, cause] = kinds[turn % kinds.length];
+      await cause();
+      this.count(name);
+      // The status leaves out a loop that has been scaled away, so each one's latest count is kept.
+      const { loops } = JSON.parse((await this.command('status', '--json')).stdout);
+      for (const [index, loop] of loops.entries()) {
+        for (const mechanism of MECHANISMS) this.mechanisms[mechanism][index] = loop[mechanism];
+      }
+      await sleep(random(4000));
+    }
+  }
+
   async operator(random, until) {
     for (let loops = 2; Date.now() < until; await sleep(random(4000))) {
-      const choice = random(10);
+      const choice = random(11);
       if (choice < 4) {
         this.release();
         await this.command('reload');
@@ -127,9 +179,13 @@ class Run {
         loops = 1 + ((loops + random(3)) % 4);
         await this.command('scale', `${loops}`);
         this.count('scalings');
-      } else {
+      } else if (choice < 10) {
         await this.command('restart', `${random(loops)}`);
         this.count('restarts');
+      } else {
+        // A change often replaces a leaking loop before it needs recycling, so this leak is left to run.
+        await this.leak();
+        this.count('leaks');
       }
     }
   }
@@ -162,12 +218,18 @@ function holderOf({ protocol, connection, time }, holds) {
 }
 
 function outcomeOf(record, { began, holds, dies }) {
-  const { id, answer, wasRefused } = record;
-  if (answer) return 'answered';
-  if (began.has(id)) return dies.has(began.get(id)) ? 'had begun in a loop that died' : undefined;
-  if (wasRefused) return 'refused after the drain began';
-  // The state of TLS or of a WebSocket is in the loop, so its connection cannot be handed on.
-  if (dies.has(holderOf(record, holds))) return 'sent on TLS or a WebSocket to a loop that died';
+  const { id, protocol, answer, error, ahead = [] } = record;
+  const beganInDeadLoop = (each) => dies.has(began.get(each));
+  // Each answer names its request, so one that is out of order has another's id.
+  if (answer) return answer.status === 200 && answer.id === id ? 'answered' : undefined;
+  if (record.wasShed) return began.has(id) ? undefined : 'refused with 503, and never ran';
+  if (began.has(id)) return beganInDeadLoop(id) ? 'had begun in a loop that died' : undefined;
+  if (record.wasRefused) return 'refused after the drain began';
+  if (error === 'BEHIND_CLOSE') return 'pipelined behind Connection: close, and never ran';
+  if (ahead.some(beganInDeadLoop)) return 'pipelined behind a request in a loop that died';
+  // The state of a handshake, of HTTP/2 or of a WebSocket is in the loop, so its connection cannot be handed on.
+  const couldMove = protocol === 'https' && !record.isOnNewConnection;
+  if (!couldMove && dies.has(holderOf(record, holds))) return 'sent to a loop that died, and could not move';
   return undefined;
 }
 
@@ -180,7 +242,9 @@ test(`${SECONDS} s of changes and faults lose no request that a living loop coul
   const users = Object.keys(run.protocols).flatMap((protocol) =>
     Array.from({ length: USERS_OF_EACH_PROTOCOL }, () => run.user(protocol, random())),
   );
-  await Promise.race([Promise.all([run.operator(random(), until), run.troublemaker(random(), until)]), ...users]);
+  users.push(...Object.keys(run.pipelines).map((protocol) => run.pipeliner(protocol, random())));
+  const causes = [run.operator, run.troublemaker, run.outages].map((cause) => cause.call(run, random(), until));
+  await Promise.race([Promise.all(causes), ...users]);
   run.isDraining = true;
   run.server.kill('SIGTERM');
   const within = (promise, what) =>
@@ -193,7 +257,9 @@ test(`${SECONDS} s of changes and faults lose no request that a living loop coul
 
   const journal = readJournal(run.at('journal'));
   const outcomes = Map.groupBy(run.records, (record) => outcomeOf(record, journal));
+  const mechanisms = MECHANISMS.map((name) => [name, run.mechanisms[name].reduce((sum, count) => sum + count, 0)]);
   t.diagnostic(JSON.stringify(run.counts));
+  t.diagnostic(JSON.stringify(Object.fromEntries(mechanisms)));
   for (const [outcome, { length }] of outcomes) t.diagnostic(`${length} ${outcome ?? 'LOST'}`);
   const lost = (outcomes.get(undefined) ?? []).map(({ failedAt, cookie, ...record }) => ({
     ...record,
@@ -209,5 +275,6 @@ test(`${SECONDS} s of changes and faults lose no request that a living loop coul
     assert(distinct.has(id), `request ${id} is not in the database`);
     assert(run.goodVersions.has(answer.version), `a broken release answered request ${id}`);
   }
+  if (SECONDS >= 300) for (const [name, count] of mechanisms) assert(count > 0, `there were no ${name}`);
   assert.deepEqual(ending, [0, null], run.log.slice(-2000));
 });
