@@ -81,13 +81,16 @@ export class FormData {
     else this.#entries = this.#entries.with(first, entry).filter((each) => each === entry || each[0] !== entry[0]);
   }
 
-  [kInspect](depth: number, options: InspectOptions): string {
+  [kInspect](_depth: number, options: InspectOptions): string {
     const groups = Map.groupBy(entriesOf(this), (entry) => entry[0]);
     const shown = Array.from(groups, ([name, group]) => [
       name,
       group.length === 1 ? group[0][1] : group.map((entry) => entry[1]),
     ]);
-    return `FormData ${inspectInner(Object.fromEntries(shown), { ...options, depth: depth + 1 })}`;
+    // With no prototype, its lines break where Node's do. The fields show however deep the form is.
+    const fields = Object.setPrototypeOf(Object.fromEntries(shown), null);
+    const text = inspectInner(fields, { ...options, depth: Math.max(options.depth ?? Infinity, 0) + 1 });
+    return `FormData ${text.slice(text.indexOf('{'))}`;
   }
 }
 makeIterable(FormData.prototype, 'FormData', entriesOf);

@@ -157,3 +157,13 @@ test('a record gives only its own enumerable names, also through a proxy, and no
   for (const init of [record, new Proxy(record, {})]) assert.deepEqual([...new Headers(init)], [['a', '1']]);
   assert.throws(() => new Headers({ [Symbol('a')]: 1 }), TypeError);
 });
+
+test('a FormData shows its fields, on as many lines as Node gives them', () => {
+  const { inspect } = require('node:util');
+  const form = new FormData();
+  assert.equal(inspect(form), 'FormData {}');
+  form.append('username', 'ada_lovelace');
+  assert.equal(inspect([[[form]]], { breakLength: Infinity }), "[ [ [ FormData { username: 'ada_lovelace' } ] ] ]");
+  form.append('email', 'ada@example.com');
+  assert.equal(inspect(form), "FormData {\n  username: 'ada_lovelace',\n  email: 'ada@example.com'\n}");
+});
