@@ -36,10 +36,11 @@ void read_records(std::string_view input) {
   const Suite suite{choice % 2 == 0, static_cast<Suite::Aead>(choice / 2 % 3)};
   input.remove_prefix(1);
 
-  // This reader moves between any two lines at which it can, and says which key is next.
+  // This reader says which key is next. It moves after each record of data that ends in "m".
   RecordReader moving(suite, {});
   Reading expected;
   ByteBuffer wire;
+  std::unique_ptr<Protection> sealer;
   while (!input.empty()) {
     const std::string_view line = take_line(input);
     if (line.empty()) continue;
@@ -48,12 +49,12 @@ void read_records(std::string_view input) {
       wire.append(line.substr(1));
     } else {
       const uint64_t sequence = moving.traffic().sequence;
-      GYRE_CHECK(Protection::create(suite, moving.traffic(), /*seals=*/true)
-                     ->seal(sequence, sequence, line.front(), as_bytes(line.substr(1)), wire));
+      if (!sealer || sequence == 0) sealer = Protection::create(suite, moving.traffic(), true);
+      GYRE_CHECK(sealer->seal(sequence, sequence, line.front(), as_bytes(line.substr(1)), wire));
     }
     expected.add(moving, wire.bytes().subspan(start));
-    // Moving starts the count of ignored records afresh, so it is done only after data.
-    if (moving.at_rest() && line.front() == SSL3_RT_APPLICATION_DATA && line.size() > 1)
+    if (expected.has_ended) break;
+    if (moving.at_rest() && line.front() == SSL3_RT_APPLICATION_DATA && line.back() == 'm')
       moving = RecordReader(suite, moving.traffic());
   }
 

@@ -29,7 +29,7 @@ constexpr std::array kChoices{
 constexpr Choice kTls13 = kChoices[0];
 constexpr Choice kTls12 = kChoices[3];
 
-std::shared_ptr<Context> make_context(ContextOptions options = {.ciphers = "DEFAULT"}) {
+std::shared_ptr<Context> make_context(const ContextOptions& options = {.ciphers = "DEFAULT"}) {
   std::shared_ptr<Context> context = *Context::create(options);
   const CPointer<EVP_PKEY, EVP_PKEY_free> key(EVP_EC_gen("P-256"));
   const X509Pointer certificate(X509_new());

@@ -8,7 +8,8 @@ const { buffer } = require('node:stream/consumers');
 const { describe, test } = require('node:test');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { createAuthority, issue } = require('../../support/certificates.js');
-const { App, until } = require('../../support/serving.js');
+const { control } = require('../../support/control.js');
+const { App, isRunning, until } = require('../../support/serving.js');
 const { Line, supervise } = require('../../support/supervised.js');
 
 const { key, cert, ca } = issue();
@@ -30,7 +31,7 @@ const ROUTES = `
     ends: [socket.remoteAddress, socket.remotePort, socket.localPort],
   });
   const route = (request, response) => {
-    if (request.url === '/block') blockUntil('go');
+    if (request.url === '/block/' + process.pid) blockUntil('go');
     if (request.url === '/crash') null.x;
     if (request.url === '/echo') return request.pipe(response.setHeader('pid', process.pid));
     if (request.url === '/login') request.socket.user = 'ann';
@@ -45,7 +46,7 @@ const ROUTES = `
   const serveHttps = (options) => listen(require('https').createServer({ ...pair, ...options }, route));
 `;
 
-/** Opens a connection and a second to the same loop, which it then blocks until the file `go` exists. */
+/** Opens a connection, and blocks its loop until the file `go` exists. */
 async function strand(app, options = TRUSTING, prepare = () => {}) {
   const [{ value: port }] = await app.said('https', 2);
   const line = new Line(port, options);
@@ -60,12 +61,12 @@ async function blockLoopOf(app, port, options, askPid) {
   for (;;) {
     const blocking = new Line(port, options);
     pids.add(await blocking.get());
-    // On a busy machine, a takeover may move either at any time.
     const pid = await askPid();
-    if (pids.size < 2 || (await blocking.get()) !== pid) continue;
-    await blocking.send('/block');
-    await app.said('blocked');
-    return pid;
+    if (pids.size < 2) continue;
+    // Any other process only answers.
+    await blocking.send(`/block/${pid}`);
+    await until(() => app.events('blocked').length > 0 || blocking.received !== '');
+    if (blocking.received === '') return pid;
   }
 }
 
@@ -132,9 +133,13 @@ describe('moving TLS', { concurrency: 4 }, () => {
           if (fs.existsSync('banned')) say('refused', seen), socket.destroy();
         })
         .on('request', (request) => request.url === '/secret' && say('leaked'))`;
-    const app = twoLoops(t, source);
-    const line = await strand(app, { ...TRUSTING, ALPNProtocols: ['http/1.1'] });
+    const app = supervise(t, ['--loops=1'], ROUTES + source);
+    const [{ value: port }] = await app.said('https');
+    const line = new Line(port, { ...TRUSTING, ALPNProtocols: ['http/1.1'] });
+    const crashing = new Line(port, TRUSTING);
+    await Promise.all([line.get(), crashing.get()]);
     app.touch('banned');
+    await crashing.get('/crash');
     assert.equal(await line.get('/secret'), 'closed');
     assert.deepEqual((await app.said('refused'))[0].value, ['connection', 'http/1.1', 'localhost']);
     assert.deepEqual(app.events('leaked'), []);
@@ -183,7 +188,7 @@ describe('moving TLS', { concurrency: 4 }, () => {
     });
   }
 
-  test('it outlives crashes, and ends with Connection: close in a reload', async (t) => {
+  test('it outlives crashes and a restart, and ends with Connection: close in a reload', async (t) => {
     const app = supervise(t, ['--loops=1'], `${ROUTES} serveHttps({ ca, requestCert: true })`);
     const [{ value: port }] = await app.said('https');
     const line = new Line(port, IDENTIFIED);
@@ -192,7 +197,10 @@ describe('moving TLS', { concurrency: 4 }, () => {
       await new Line(port, IDENTIFIED).get('/crash');
       pids.add(await line.get());
     }
-    assert.match([...pids].join(), /^\d+,\d+,\d+$/);
+    assert.equal((await control(app, 'restart', '0')).status, 0);
+    await until(() => !isRunning([...pids].at(-1)));
+    pids.add(await line.get());
+    assert.match([...pids].join(), /^\d+,\d+,\d+,\d+$/);
 
     const otherAuthority = JSON.stringify(createAuthority('another root').cert);
     app.reload(`${ROUTES} serveHttps({ ca: ${otherAuthority}, requestCert: true })`);
