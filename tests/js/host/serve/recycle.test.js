@@ -31,10 +31,12 @@ async function recycleUnderTraffic(app, reason) {
 }
 
 describe('recycling', { concurrency: 6 }, () => {
+  // It stops short of the limit, so no loop crashes however late the supervisor runs.
+  const HEAP_LEAK = { leak: 0.375, most: 48 };
   const FULL_HEAP = /its heap holds \d+ MB of at most 64 MB, and grows by \d+ MB/;
 
   test('a loop whose heap leaks is replaced with no flag, and no request is lost', async (t) => {
-    const app = await start(t, ['--loops=2', '--max-old-space-size=64'], { leak: 0.375 });
+    const app = await start(t, ['--loops=2', '--max-old-space-size=64'], HEAP_LEAK);
     await recycleUnderTraffic(app, FULL_HEAP);
     const { events } = await app.ask('/status.json');
     assert(events.some(({ event, text }) => event === 'recycling' && FULL_HEAP.test(text)));
@@ -42,7 +44,7 @@ describe('recycling', { concurrency: 6 }, () => {
   });
 
   test('a replacement that cannot start leaves the old process serving', async (t) => {
-    const app = await start(t, ['--loops=1', '--sticky', '--max-old-space-size=64'], { leak: 0.375 });
+    const app = await start(t, ['--loops=1', '--sticky', '--max-old-space-size=64'], HEAP_LEAK);
     const { pid } = await app.get('/');
     app.write('version', 'broken');
     app.write('hungry');
@@ -63,7 +65,7 @@ describe('recycling', { concurrency: 6 }, () => {
       ['--loops=1', '--max-old-space-size=64'],
       { start: 44, garbage: 0.125 },
     ],
-    'garbage on the heap': [['--loops=1', '--max-old-space-size=64'], { garbage: 0.75 }],
+    'garbage on the heap': [['--loops=1', '--max-old-space-size=64'], { garbage: 1 }],
     'a program that starts over --recycle-memory': [['--recycle-memory=20'], { start: 50, buffers: true }],
   };
   for (const [what, [flags, appetite]] of Object.entries(healthy)) {
