@@ -22,6 +22,8 @@ export const enum HeadFlag {
   HasBody = 1024,
   HasHost = 2048,
   HasExpect = 4096,
+  /** It is to get a 503, and the application must not see it. */
+  Shed = 8192,
   /** Above these bits is the status, or the method's place in methods(). */
   CodeShift = 16,
 }
@@ -62,6 +64,11 @@ export function takeUnread(reader: ResourceId): ArrayBuffer;
 export function messageAge(reader: ResourceId): number;
 export function hasUnread(reader: ResourceId): boolean;
 export function inHead(reader: ResourceId): boolean;
+/**
+ * For serving under load: the application has written the first bytes of a response. `place` counts the unfinished
+ * responses that come before it.
+ */
+export function responseBegun(reader: ResourceId, place: number): void;
 /**
  * Writes `data` (a string is UTF-8) between two pieces of framing (Latin-1). A status of 0 may mean that the bytes are
  * held for a run: see confirm() of native/stream.

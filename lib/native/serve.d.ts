@@ -12,6 +12,8 @@ export function waitsForReady(): boolean;
 export function isStarting(): boolean;
 /** Whether anything but timers keeps the process running. */
 export function hasWork(): boolean;
+/** Whether turns of the loop have lately been long, by the measure of --shed. */
+export function isPressed(): boolean;
 /** It takes effect when the current callback has returned. */
 export function announceReady(): void;
 /** Tells the supervisor that this process will open no more ports. */

@@ -40,6 +40,11 @@ bool has_work(ServingHost& host) {
   return host.realm().loop().alive() || host.realm().isolate()->HasPendingBackgroundTasks();
 }
 
+bool is_pressed(ServingHost& host) {
+  const serve::Millis limit = host.membership().settings().shed;
+  return limit > 0 && host.registry().process().delay > limit / 4;
+}
+
 void anchor(ServingHost& host, connection::Connection& connection) {
   if (const auto tracked = host.registry().find(connection.stream().fd())) tracked->anchor();
 }
@@ -99,6 +104,8 @@ constexpr engine::Export kExports[] = {
     engine::function<is_starting>("isStarting()"),
     // Whether anything but timers keeps the process running.
     engine::function<has_work>("hasWork()"),
+    // Whether turns of the loop have lately been long, by the measure of --shed.
+    engine::function<is_pressed>("isPressed()"),
     // It takes effect when the current callback has returned.
     engine::function<announce_ready>("announceReady()"),
     // Tells the supervisor that this process will open no more ports.

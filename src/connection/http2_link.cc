@@ -25,7 +25,7 @@ Http2Link::Http2Link(runtime::Realm& realm, const http::h2::Options& options, Ca
       listener_(std::move(listener)),
       is_client_(!options.is_server) {
   ServingHost* host = options.is_server ? ServingHost::of(realm) : nullptr;
-  if (host) meter_ = std::make_unique<Http2Meter>(*host);
+  if (host) meter_ = std::make_unique<Http2Meter>(*host, session_);
 }
 
 int Http2Link::respond(http::h2::StreamId id, std::string_view fields, bool end) {
@@ -83,8 +83,9 @@ void Http2Link::run() {
 
 bool Http2Link::dispatch() {
   const Lifetime::Watch self(lifetime_);
+  if (meter_) meter_->begin_batch();
   for (Event& event : std::exchange(session_.events(), {})) {
-    if (meter_) meter_->on_event(event);
+    if (meter_ && !meter_->screen(event)) continue;
     const auto enter = [&](auto&&... payload) {
       realm_.enter(listener_, event.type, event.stream, event.code, event.detail,
                    std::forward<decltype(payload)>(payload)...);
@@ -97,6 +98,9 @@ bool Http2Link::dispatch() {
       enter(std::move(event.payload));
     }
     if (self.ended()) return false;
+    if (!meter_) continue;
+    meter_->after(event);
+    if (meter_->is_output_overdue() && !send()) return false;
   }
   return true;
 }

@@ -2,34 +2,45 @@
 
 #include <unordered_map>
 
-#include "http/h2/events.h"
+#include "http/h2/session.h"
 #include "serve/loop/request_meter.h"
 
 namespace gyre::connection {
 
 class ServingHost;
 
-// Counts the requests of a server's HTTP/2 session for the metrics.
+// Counts the requests of a server's HTTP/2 session, and answers those that are shed.
 class Http2Meter {
  public:
-  explicit Http2Meter(ServingHost& host);
+  Http2Meter(ServingHost& host, http::h2::Session& session);
+  Http2Meter(const Http2Meter&) = delete;
   ~Http2Meter();
 
-  void on_event(const http::h2::Event& event);
+  // Before the application hears of an event. False if it must not, because the stream is refused.
+  bool screen(const http::h2::Event& event);
+  // When it has heard.
+  void after(const http::h2::Event& event);
   // `fields` are as Session::respond() takes them.
   void on_response(http::h2::StreamId id, std::string_view fields);
 
+  // The responses to a batch of events leave in one write, unless the handlers take long.
+  void begin_batch();
+  bool is_output_overdue();
+
  private:
   struct Request {
-    serve::Millis began = 0;
+    serve::RequestMeter::Request metered;
     int status = 0;  // Until it has a response.
   };
 
-  void end(const Request& request);
+  void begin(http::h2::StreamId id, Request& request, std::string_view fields);
+  void end(Request& request);
 
   ServingHost& host_;
+  http::h2::Session& session_;
   serve::RequestMeter meter_;
   std::unordered_map<http::h2::StreamId, Request> requests_;
+  serve::Millis last_output_ = 0;
 };
 
 }  // namespace gyre::connection

@@ -5,14 +5,14 @@
 namespace gyre::connection {
 namespace {
 
-int head_flags(const http::Parser& parser) {
+int head_flags(const http::Parser& parser, bool is_shed) {
   const http::Head::Facts& facts = parser.head().facts;
   const int method_or_status = facts.method + facts.status;
   using enum HeadFlag;
   const auto bit = [](HeadFlag flag, bool set) { return std::to_underlying(flag) * int{set}; };
   return facts.minor | facts.major << 4 | bit(kKeepAlive, parser.keep_alive()) |
          bit(kUpgrade, parser.upgrade()) | bit(kHasBody, parser.in_message()) |
-         bit(kHasHost, facts.has_host) | bit(kHasExpect, facts.has_expect) |
+         bit(kHasHost, facts.has_host) | bit(kHasExpect, facts.has_expect) | bit(kShed, is_shed) |
          method_or_status << std::to_underlying(kCodeShift);
 }
 
@@ -90,6 +90,10 @@ void MessageReader::track(std::unique_ptr<RequestTracker> tracker) {
   report_if_quiet();
 }
 
+void MessageReader::on_response_begun(uint32_t place) {
+  if (tracker_) tracker_->on_response_begun(place);
+}
+
 void MessageReader::on_response_sent(int status, bool awaits_request) {
   if (!tracker_) return;
   tracker_->on_response(status, awaits_request);
@@ -99,8 +103,7 @@ void MessageReader::on_response_sent(int status, bool awaits_request) {
 void MessageReader::report(http::Parser::Event event) {
   if (event == http::Parser::Event::kNeedMore) return;
   if (event == http::Parser::Event::kFault) tracker_->pin();
-  if (event == http::Parser::Event::kHead) tracker_->on_head(parser_.head());
-  tracker_->before_callback();
+  if (event != http::Parser::Event::kHead) tracker_->before_callback();
 }
 
 void MessageReader::report_if_quiet() {
@@ -127,6 +130,7 @@ void MessageReader::run() {
     if (packet.empty()) finishing_ = false;
     dispatch(packet.empty() ? parser_.finish() : parser_.next(input_.bytes), packet);
     if (self.ended()) return;
+    if (tracker_ && !parser_.in_message()) tracker_->on_request_end();
   }
   running_ = false;
   parser_.rest();
@@ -139,7 +143,7 @@ void MessageReader::run() {
 }
 
 void MessageReader::dispatch_head() {
-  const int flags = head_flags(parser_);
+  const int flags = head_flags(parser_, tracker_ && !tracker_->admit(parser_.head()));
   const engine::Latin1 text{parser_.head().text};
   const engine::Latin1 fields{parser_.head().fields};
   // After an upgrade, or with an Expect, the script decides what the bytes that follow are.

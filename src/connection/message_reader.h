@@ -16,6 +16,7 @@ enum class HeadFlag {
   kHasBody = 1 << 10,
   kHasHost = 1 << 11,
   kHasExpect = 1 << 12,
+  kShed = 1 << 13,  // It is to get a 503, and the application must not see it.
   kCodeShift = 16,  // Above these bits is the status, or the method's place in methods().
 };
 
@@ -61,6 +62,8 @@ class MessageReader final : public runtime::Resource, private Protocol {
   // For serving under load.
   bool is_attached_to(const Connection& other) const { return connection() == &other; }
   void track(std::unique_ptr<RequestTracker> tracker);
+  // `place` counts the unfinished responses that come before it.
+  void on_response_begun(uint32_t place);
   void on_response_sent(int status, bool awaits_request);
 
  private:

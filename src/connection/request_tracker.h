@@ -1,10 +1,11 @@
 #pragma once
 
+#include <vector>
+
 #include "connection/serving_host.h"
 #include "http/head.h"
 #include "http/syntax.h"
 #include "serve/loop/request_meter.h"
-#include "serve/loop/sentinel.h"
 
 namespace gyre::connection {
 
@@ -15,24 +16,45 @@ class RequestTracker {
   RequestTracker(ServingHost& host, std::shared_ptr<serve::TrackedConnection> tracked, bool movable)
       : host_(host),
         sentinel_(host.sentinel()),
-        meter_(host.registry().loop_record(), host.registry().process()),
+        meter_(sentinel_, host.registry()),
         tracked_(std::move(tracked)),
         movable_(movable) {}
+  RequestTracker(const RequestTracker&) = delete;
+  ~RequestTracker() {
+    for (size_t place = 0; place < unanswered_; place++) meter_.end(at(place), 0);
+  }
 
-  void on_head(const http::Head& head) {
+  // For a request's head, before its callback. False if it is to be refused.
+  bool admit(const http::Head& head) {
+    const std::string_view method = http::kMethods[head.facts.method];
     owes_response_ = true;
-    began_ = sentinel_.time();
-    sentinel_.count_start();
-    meter_.begin();
-    tracked_->describe_request(http::kMethods[head.facts.method], head.text);
-    host_.router().count(http::kMethods[head.facts.method], head.text);
+    Request& request = unanswered_++ == 0 ? first_ : pipelined_.emplace_back();
+    // The sentinel refuses a late plain request itself, and knows exactly how long it has waited.
+    meter_.begin(request, method, head.text, !movable_ || !tracked_->port().http);
+    tracked_->describe_request(method, head.text);
+    if (!request.is_refused) host_.router().count(method, head.text);
+    before_callback();
+    return !request.is_refused;
+  }
+  // The latest request has arrived whole, and the application has been told.
+  void on_request_end() {
+    if (unanswered_ > 0) meter_.await_response(at(unanswered_ - 1));
+  }
+  void on_response_begun(size_t place) {
+    if (place < unanswered_) meter_.begin_response(at(place));
   }
   // The next callback is for this connection.
   void before_callback() {
     if (owes_response_) tracked_->set_beat(io::heartbeat.beats() + 1);
   }
   void on_response(int status, bool awaits_request) {
-    meter_.answer(status, sentinel_.time() - began_);
+    if (unanswered_ > 0) {
+      meter_.end(first_, status);
+      if (--unanswered_ > 0) {
+        first_ = pipelined_.front();
+        pipelined_.erase(pipelined_.begin());
+      }
+    }
     tracked_->count_response(sentinel_.time());
     host_.tracer().on_response(*tracked_);
     if (!awaits_request) return;
@@ -50,11 +72,17 @@ class RequestTracker {
   }
 
  private:
+  using Request = serve::RequestMeter::Request;
+
+  Request& at(size_t place) { return place == 0 ? first_ : pipelined_[place - 1]; }
+
   ServingHost& host_;
   serve::Sentinel& sentinel_;
   serve::RequestMeter meter_;
   std::shared_ptr<serve::TrackedConnection> tracked_;
-  serve::Millis began_ = 0;
+  size_t unanswered_ = 0;
+  Request first_;
+  std::vector<Request> pipelined_;
   bool movable_;
   bool owes_response_ = false;
 };

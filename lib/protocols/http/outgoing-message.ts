@@ -6,6 +6,7 @@ import { ERR_INVALID_ARG_TYPE, ERR_METHOD_NOT_IMPLEMENTED } from '../../core/err
 import { checkString } from '../../core/errors/validate';
 import { captureRejectionSymbol } from '../../core/events/emitter';
 import { nextTick } from '../../core/loop/ticks';
+import { serving } from '../../core/process/serving';
 import { isUint8Array } from '../../core/util/types';
 import { SendMode } from '../../native/http';
 import * as sockets from '../../native/socket';
@@ -60,6 +61,8 @@ export interface OutgoingOptions {
 
 /** The connection that a message belongs to. */
 export interface Owner {
+  /** Its first bytes are about to be written. Only under a flag for serving under load. */
+  onBegun?(message: OutgoingMessage): void;
   /** Just before 'finish'. */
   onSent(message: OutgoingMessage): void;
 }
@@ -385,6 +388,7 @@ function chunkLine(size: number): string {
 function takeHead(message: OutgoingMessageMembers): string {
   if (message._headerSent || !message._header) return '';
   message._headerSent = true;
+  if (serving.active) message[kOwner]?.onBegun?.(message);
   return message._header;
 }
 

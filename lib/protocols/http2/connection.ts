@@ -8,11 +8,13 @@ import { execution, openScope, runInScope } from '../../core/loop/execution';
 import { setImmediate } from '../../core/loop/immediates';
 import { nextTick } from '../../core/loop/ticks';
 import { lastWriters } from '../../core/process/last-writes';
+import { serving } from '../../core/process/serving';
 import { ERR_SOCKET_CLOSED } from '../../io/net/errors';
 import type { IdleTimer } from '../../io/net/timeout';
 import * as native from '../../native/http2';
 import { type Payload, SessionEvent } from '../../native/http2';
 import { close as closeResource } from '../../native/resource';
+import { isPressed } from '../../native/serve';
 import { bind, carry, release, type Socket, startCarrying } from './carrier';
 import { clientChannels, onTiming, serverChannels } from './channels';
 import { ErrorCode } from './constants';
@@ -137,7 +139,10 @@ export abstract class Http2Connection {
 
   flushSoon(): void {
     this.timer?.touch();
-    if (!this.connecting && this.link !== 0 && native.needsFlush(this.link)) setImmediate(flush, this);
+    if (this.connecting || this.link === 0 || !native.needsFlush(this.link)) return;
+    // One write a turn is cheapest, but under overload that would make every response late.
+    if (serving.active && this.isServer && isPressed()) nextTick(flush, this);
+    else setImmediate(flush, this);
   }
 
   writeBeforeExit(): void {

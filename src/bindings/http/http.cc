@@ -67,7 +67,7 @@ constexpr engine::Export kExports[] = {
     engine::enumeration<MessageReader::Event>("ReaderEvent"),
     engine::enumeration<HeadFlag, HeadFlag::kVersion, HeadFlag::kKeepAlive, HeadFlag::kUpgrade,
                         HeadFlag::kHasBody, HeadFlag::kHasHost, HeadFlag::kHasExpect,
-                        HeadFlag::kCodeShift>("HeadFlag"),
+                        HeadFlag::kShed, HeadFlag::kCodeShift>("HeadFlag"),
     engine::enumeration<http::Strictness>("Strictness"),
     engine::enumeration<SendMode>("SendMode"),
     engine::type<MessageReader::Callback>("ReaderListener(event, number, first, second, bytes)"),
@@ -89,6 +89,9 @@ constexpr engine::Export kExports[] = {
     engine::function<&MessageReader::message_age>("messageAge(reader)"),
     engine::function<&MessageReader::has_unread>("hasUnread(reader)"),
     engine::function<&MessageReader::in_head>("inHead(reader)"),
+    // For serving under load: the application has written the first bytes of a response. `place`
+    // counts the unfinished responses that come before it.
+    engine::function<&MessageReader::on_response_begun>("responseBegun(reader, place)"),
     // Writes `data` (a string is UTF-8) between two pieces of framing (Latin-1). A status of 0 may
     // mean that the bytes are held for a run: see confirm() of native/stream.
     engine::function<send>("send(stream, before: string, data: string | Uint8Array, after: string, "

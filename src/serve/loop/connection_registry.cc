@@ -339,18 +339,9 @@ bool ConnectionRegistry::hand_over(const Idle& connection, int loop) {
   return give_up(connection, [&](int) { return send_to(loop, tracked); });
 }
 
-Fd ConnectionRegistry::take(const Idle& connection) {
-  sentinel_thread_.check();
-  Fd copy;
-  give_up(connection, [&](int fd) {
-    copy = io::duplicate(fd);
-    return static_cast<bool>(copy);
-  });
-  return copy;
-}
-
 ConnectionRegistry::Taken ConnectionRegistry::take(const Idle& connection,
                                                    std::string_view answer) {
+  sentinel_thread_.check();
   Taken taken;
   give_up(connection, [&](int fd) {
     taken.socket = io::duplicate(fd);

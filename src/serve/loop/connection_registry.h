@@ -77,9 +77,8 @@ class ConnectionRegistry {
   void park_arrivals();
   // The idle connections on which a request has arrived, the oldest first.
   std::vector<Idle> waiting(Millis time);
-  // Like hand_over(), but the caller gets the socket.
-  Fd take(const Idle& connection);
-  // The same, with the bytes that say `answer` on that socket. Nothing may be sent after them.
+  // Like hand_over(), but the caller gets the socket, and the bytes that say `answer` on it.
+  // Nothing may be sent after them.
   struct Taken {
     Fd socket;
     std::string answer;

@@ -4,18 +4,11 @@
 
 #include <array>
 #include <cerrno>
-#include <string_view>
 #include <vector>
 
 namespace gyre::serve {
 namespace {
 
-// With no body, it is right for HEAD too.
-constexpr std::string_view kAnswer =
-    "HTTP/1.1 503 Service Unavailable\r\n"
-    "Retry-After: 1\r\n"
-    "Content-Length: 0\r\n"
-    "Connection: close\r\n\r\n";
 constexpr Millis kLinger = 2000;
 constexpr size_t kMostLingering = 1024;
 
@@ -32,9 +25,9 @@ bool discard_input(int fd) {
 
 }  // namespace
 
-void Refusals::refuse(Fd connection, Millis time) {
+void Refusals::refuse(Fd connection, std::string_view answer, Millis time) {
   discard_input(connection.get());
-  send(connection.get(), kAnswer.data(), kAnswer.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+  send(connection.get(), answer.data(), answer.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
   shutdown(connection.get(), SHUT_WR);
   if (lingering_.size() == kMostLingering) lingering_.pop_front();
   lingering_.push_back({std::move(connection), time + kLinger});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <string_view>
 
 #include "base/fd.h"
 #include "serve/settings.h"
@@ -11,7 +12,15 @@ namespace gyre::serve {
 // may then lose the answer, so each is read until the client closes or its time is up.
 class Refusals {
  public:
-  void refuse(Fd connection, Millis time);
+  // With no body, it is right for HEAD too.
+  static constexpr std::string_view kAnswer =
+      "HTTP/1.1 503 Service Unavailable\r\n"
+      "Retry-After: 1\r\n"
+      "Content-Length: 0\r\n"
+      "Connection: close\r\n\r\n";
+
+  // `answer` is kAnswer as it travels on that socket, which may be encrypted.
+  void refuse(Fd connection, std::string_view answer, Millis time);
   // To be called every few milliseconds.
   void linger(Millis time);
 

@@ -34,6 +34,8 @@ Sentinel::Sentinel(ConnectionRegistry& registry, StallWatchdog& watchdog, io::He
       membership_(membership),
       hooks_(std::move(hooks)),
       admission_(registry.settings().shed),
+      round_watch_(registry.settings().shed),
+      shedder_(registry.settings(), registry.table(), process_),
       thread_(
           io::start_thread("gyre sentinel", [this](const std::stop_token& stop) { run(stop); })) {}
 
@@ -73,7 +75,13 @@ void Sentinel::tick(Millis time, Millis elapsed) {
   for (ConnectionRegistry::Idle& request : waiting) {
     request.since = std::max(request.since, last_paused_);
   }
-  if (settings.shed > 0) shed(waiting, time);
+  if (settings.shed > 0) {
+    shed(waiting, time);
+    Rounds rounds = round_watch_.observe(time, round_.count, is_waiting || is_paused, in_callback);
+    rounds.is_overloaded |= admission_.is_overloaded(time);
+    shedder_.publish(rounds);
+  }
+  process_.in_flight_limit = shedder_.limit_in_force(time);
   // A loop with many events in hand must still run its timers, or the requests that it has already
   // begun would be as late as those that wait.
   if (delay > 0 && (settings.shed > 0 || settings.loops > 0)) heartbeat_.ask_for_break();
@@ -144,18 +152,28 @@ void Sentinel::relieve(std::vector<ConnectionRegistry::Idle>& waiting) {
 
 void Sentinel::shed(const std::vector<ConnectionRegistry::Idle>& waiting, Millis time) {
   auto requests = waiting | std::views::filter([](const ConnectionRegistry::Idle& connection) {
-                    return connection.tracked->port().http;
+                    return connection.tracked->speaks_http();
                   });
   const std::vector arrivals(std::from_range,
                              requests | std::views::transform(&ConnectionRegistry::Idle::since));
-  const size_t late = admission_.review(time, arrivals, started_);
+  const size_t late = admission_.review(time, arrivals, started_, process_.in_callback);
   for (const ConnectionRegistry::Idle& request : requests | std::views::take(late)) {
-    if (Fd connection = registry_.take(request)) {
-      registry_.loop_record().sheds++;
-      refusals_.refuse(std::move(connection), time);
-    }
+    // A refusal from here closes the connection, and over TLS the next handshake would add to the
+    // load. So that is left to the loop, which keeps the connection, unless it is blocked.
+    if (!request.tracked->port().http && !admission_.is_blocked(process_.in_callback)) continue;
+    if (is_spared(request)) continue;
+    auto [socket, answer] = registry_.take(request, Refusals::kAnswer);
+    if (!socket) continue;
+    registry_.loop_record().sheds++;
+    refusals_.refuse(std::move(socket), answer, time);
   }
   refusals_.linger(time);
+}
+
+bool Sentinel::is_spared(const ConnectionRegistry::Idle& request) {
+  if (registry_.settings().shed_spare.empty()) return false;
+  std::array<char, 2048> room;
+  return shedder_.may_spare(registry_.peek(request, room));
 }
 
 // Moves up to a quarter of a busy loop's idle connections to a quieter one. Takeovers and restarts

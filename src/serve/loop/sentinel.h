@@ -8,6 +8,7 @@
 #include "serve/loop/refusals.h"
 #include "serve/loop/router.h"
 #include "serve/loop/running_time.h"
+#include "serve/loop/shedder.h"
 #include "serve/loop/stall_watchdog.h"
 
 namespace gyre::serve {
@@ -32,6 +33,7 @@ class Sentinel {
 
   // From the loop. The time is that of the last tick, which spares the loop from reading a clock.
   Millis time() const { return time_.load(std::memory_order_relaxed); }
+  Shedder& shedder() { return shedder_; }
   // The process is ready once the loop has finished its current round of events without throwing.
   void ready_after_this_round() { last_starting_round_ = heartbeat_.rounds(); }
   void cancel_readiness() { last_starting_round_ = kNever; }
@@ -57,6 +59,7 @@ class Sentinel {
   void measure(Millis time, Millis elapsed, Millis delay);
   void relieve(std::vector<ConnectionRegistry::Idle>& waiting);
   void shed(const std::vector<ConnectionRegistry::Idle>& waiting, Millis time);
+  bool is_spared(const ConnectionRegistry::Idle& request);
   void rebalance();
 
   ConnectionRegistry& registry_;
@@ -67,6 +70,8 @@ class Sentinel {
   Hooks hooks_;
   Router router_{registry_};
   Admission admission_;
+  RoundWatch round_watch_;
+  Shedder shedder_;
   Refusals refusals_;
 
   Stillness callback_;

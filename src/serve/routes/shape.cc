@@ -13,14 +13,6 @@ using Parts = RouteShape::Parts;
 
 constexpr Parts bit_of_part(size_t index) { return static_cast<Parts>(1U << index); }
 
-// A target in absolute form has a scheme and a host first.
-std::string_view path_of(std::string_view target) {
-  target = target.substr(0, target.find('?'));
-  const size_t scheme_end = target.starts_with('/') ? std::string_view::npos : target.find("://");
-  if (scheme_end == std::string_view::npos) return target;
-  return target.substr(std::min(target.size(), target.find('/', scheme_end + 3)));
-}
-
 void for_each_segment(std::string_view target, auto visit) {
   std::string_view path = path_of(target);
   for (size_t index = 1; index < RouteShape::kMostParts && !path.empty();) {
@@ -48,6 +40,14 @@ bool looks_like_id(std::string_view segment) {
 }
 
 }  // namespace
+
+// A target in absolute form has a scheme and a host first.
+std::string_view path_of(std::string_view target) {
+  target = target.substr(0, target.find('?'));
+  const size_t scheme_end = target.starts_with('/') ? std::string_view::npos : target.find("://");
+  if (scheme_end == std::string_view::npos) return target;
+  return target.substr(std::min(target.size(), target.find('/', scheme_end + 3)));
+}
 
 uint64_t RouteShape::hash() const {
   uint64_t hash = count;

@@ -24,6 +24,8 @@ struct RouteShape {
   Parts ids = 0;  // Those that look like a number, a UUID, a token or an address.
 };
 
+// Without the query.
+std::string_view path_of(std::string_view target);
 RouteShape shape_of(std::string_view method, std::string_view target);
 // From the first bytes of a request. Nothing if they do not hold its whole path.
 std::optional<RouteShape> shape_of_request(std::string_view start);

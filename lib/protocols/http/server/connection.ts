@@ -29,9 +29,9 @@ import { STATUS_CODES } from '../status-codes';
 import { kOwner, kRare, kState, kWire } from '../symbols';
 import { nativeStreamOf, type Transport } from '../wire';
 import { classesAfter, PLAIN_CLASSES } from './classes';
-import { dispatchRequest } from './dispatch';
+import { dispatchRequest, shedRequest } from './dispatch';
 import type { Sweepable } from './idle';
-import { emitClose, type ServerResponse } from './response';
+import { emitClose, Refusal, type ServerResponse } from './response';
 import { SendWatch } from './send-watch';
 import type { HttpServer } from './server';
 
@@ -236,7 +236,8 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     this.socketTimeoutSuspended = false;
 
     const state = server[kState];
-    const { Request, Response, wantsSocket } = state.classes;
+    const isShed = (flags & HeadFlag.Shed) !== 0;
+    const { Request, Response, wantsSocket } = isShed ? { ...PLAIN_CLASSES, Response: Refusal } : state.classes;
     const request = new Request(wantsSocket ? this.socket : this);
     request[kWire] = this;
     if (!this.describe(request, flags, fields, server)) {
@@ -254,7 +255,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     request.url = target;
     this.mark = serving.markRequest?.(request.method, target);
     this.mark?.enter();
-    request.upgrade = (flags & HeadFlag.Upgrade) !== 0;
+    request.upgrade = (flags & HeadFlag.Upgrade) !== 0 && !isShed;
     this.mayLeaveHttp = request.upgrade;
     if (request.upgrade && this.upgrade(request, (flags & HeadFlag.HasBody) !== 0)) return;
 
@@ -265,16 +266,17 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     if (state.uniqueHeaders) outgoingRare(response).uniqueHeaders = state.uniqueHeaders;
     this.requestCount++;
     this.enqueue(response);
-    if (onServerRequestStart.hasSubscribers)
+    if (onServerRequestStart.hasSubscribers && !isShed)
       onServerRequestStart.publish({ request, response, socket: this.socket, server });
 
     if (flags & HeadFlag.HasBody) this.receiving = request;
     try {
-      dispatchRequest(this, request, response, flags);
+      if (isShed) shedRequest(this, response, flags);
+      else dispatchRequest(this, request, response, flags);
     } finally {
       if (!(flags & HeadFlag.HasBody)) this.endMessage(request);
     }
-    if (state.classes === PLAIN_CLASSES) state.classes = classesAfter(response);
+    if (state.classes === PLAIN_CLASSES && !isShed) state.classes = classesAfter(response);
   }
 
   private upgrade(request: IncomingMessage, hasBody: boolean): boolean {
@@ -393,11 +395,17 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     );
   }
 
+  onBegun(message: OutgoingMessage): void {
+    if (this.reader === 0) return;
+    const behind = message === this.current ? 0 : (this.waiting?.indexOf(message as ServerResponse) ?? -1) + 1;
+    if (behind > 0 || message === this.current) native.responseBegun(this.reader, behind);
+  }
+
   onSent(message: OutgoingMessage): void {
     const response = message as ServerResponse;
     if (response !== this.current) return;
     const request = response.req;
-    if (onServerResponseFinish.hasSubscribers) {
+    if (onServerResponseFinish.hasSubscribers && !(response instanceof Refusal)) {
       onServerResponseFinish.publish({ request, response, socket: this.socket, server: this.server });
     }
     if (!request._consuming && !isUntouched(request)) request._dump();

@@ -37,6 +37,16 @@ export function dispatchRequest(
   }
 }
 
+/** The connection stays open if it can, since a new one would add to the load. Any body is read and dropped. */
+export function shedRequest(connection: ServerConnection, response: ServerResponse, flags: number): void {
+  // What the client sends next may or may not be a request.
+  if (flags & (HeadFlag.HasExpect | HeadFlag.Upgrade)) {
+    connection.refused = true;
+    response.shouldKeepAlive = false;
+  }
+  response.writeHead(503, ['Retry-After', '1', 'Content-Length', '0']).end();
+}
+
 function skipEmptyBody(request: IncomingMessage): void {
   const { headers } = request;
   if (headers['content-length'] !== undefined || headers['transfer-encoding'] !== undefined) return;

@@ -162,7 +162,8 @@ export const ServerResponse = callableClass(function ServerResponse(
     this.useChunkedEncodingByDefault = /\bchunked\b/i.test(`${request.headers?.te}`);
     this.shouldKeepAlive = false;
   }
-  if (onServerResponseCreated.hasSubscribers) onServerResponseCreated.publish({ request, response: this });
+  if (onServerResponseCreated.hasSubscribers && !(this instanceof Refusal))
+    onServerResponseCreated.publish({ request, response: this });
 }, ServerResponseMembers);
 
 Object.assign(ServerResponse.prototype, {
@@ -171,3 +172,6 @@ Object.assign(ServerResponse.prototype, {
   _sent100: false,
   _expect_continue: false,
 });
+
+/** The answer to a request that is shed. The application hears nothing of it. */
+export class Refusal extends ServerResponse {}

@@ -42,3 +42,15 @@ test('another loop is tried before a request is shed', async (t) => {
   await app.said('blocked');
   for (const on of others) assert.equal((await on('/')).status, 200);
 });
+
+test('a request for a spared path waits for a blocked loop', async (t) => {
+  const app = await App.start(t, ['--shed=300', '--shed-spare=/n/1']);
+  const [blocker, spared, other] = await app.connectMany(3);
+  const blocking = blocker('/block?until=go');
+  await app.said('blocked');
+  const waiting = spared('/n/1?deep=yes');
+  assert.equal((await other('/n/10')).status, 503);
+  assert.equal((await app.get('/n/2')).status, 503);
+  app.write('go');
+  assert.deepEqual([(await waiting).status, (await blocking).status], [200, 200]);
+});
