@@ -8,7 +8,7 @@ const [LABEL, COLUMN] = [36, 18];
 // A request counts for the first of these that it fits.
 const OUTCOMES = {
   'served within 100 ms': ({ status, latency }) => status === 200 && latency <= 100,
-  'served within 1 s': ({ status, latency }) => status === 200 && latency <= 1000,
+  'served in 100 ms to 1 s': ({ status, latency }) => status === 200 && latency <= 1000,
   'told to try again (503) within 1 s': ({ status, latency }) => status === 503 && latency <= 1000,
   failed: ({ status, hasFailed }) => hasFailed || ![0, 200, 503].includes(status),
   'kept waiting for more than 1 s': () => true,
