@@ -172,8 +172,8 @@ std::string slow_routes_list(const std::vector<SlowRoute>& routes,
   std::string text = "\nSlow routes" + (reserved.empty() ? "" : ", now on loop" + reserved) + ":\n";
   for (const SlowRoute& route : routes) {
     text +=
-        std::format("  {}: {} of {} requests blocked", route.text, route.blocks, route.requests);
-    if (route.usual_block > 0) text += std::format(", for about {} ms", route.usual_block);
+        std::format("  {}: {} requests, {} blocks", route.text, route.requests, route.blocks);
+    if (route.usual_block > 0) text += std::format(" of about {} ms", route.usual_block);
     text += route.is_confined ? "\n" : " (not kept apart)\n";
   }
   return text;
