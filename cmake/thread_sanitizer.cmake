@@ -4,6 +4,7 @@ file(GLOB threaded RELATIVE "${PROJECT_SOURCE_DIR}/src" CONFIGURE_DEPENDS
      src/serve/loop/*.cc src/serve/output/*.cc src/runtime/messaging/*.cc src/runtime/threads/*.cc src/bindings/threads/*.cc)
 list(TRANSFORM threaded REPLACE "\\.cc$" "")
 list(APPEND threaded
+     crypto/tls/portable crypto/tls/records crypto/tls/follower crypto/tls/moving crypto/tls/stream
      compress/session crypto/algorithms modules/cache/store engine/platform
      io/loop io/mailbox io/poller io/send_list io/stream io/fd_stream io/write_queue
      io/process/environment io/process/signals

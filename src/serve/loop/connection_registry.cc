@@ -102,7 +102,8 @@ bool ConnectionRegistry::pass_on_new(const ListeningPort& port, int fd) {
   } else if (const ProcessRecord* other = table_.with_room(port.id, &process_)) {
     // Passing a connection costs as much as a small request, so an eighth more load is tolerated.
     const int load = table_.load(*other);
-    if (process_.behind || table_.load(process_) > load + load / 8) loop = other->loop;
+    if (process_.behind || process_.reserved || table_.load(process_) > load + load / 8)
+      loop = other->loop;
   }
   return loop != process_.loop && send();
 }

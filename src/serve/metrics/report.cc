@@ -171,8 +171,7 @@ std::string slow_routes_list(const std::vector<SlowRoute>& routes,
   }
   std::string text = "\nSlow routes" + (reserved.empty() ? "" : ", now on loop" + reserved) + ":\n";
   for (const SlowRoute& route : routes) {
-    text +=
-        std::format("  {}: {} requests, {} blocks", route.text, route.requests, route.blocks);
+    text += std::format("  {}: {} requests, {} blocks", route.text, route.requests, route.blocks);
     if (route.usual_block > 0) text += std::format(" of about {} ms", route.usual_block);
     text += route.is_confined ? "\n" : " (not kept apart)\n";
   }
