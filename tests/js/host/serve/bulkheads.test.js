@@ -46,7 +46,10 @@ describe('bulkheads', { concurrency: 3 }, () => {
     let id = 0;
     await until(async () => (await on(`/routes/${++id}/awaited`)) && (await find(app, route))?.keptApart);
     await app.logged(/GET \/routes\/:id\/awaited blocks its loop/);
-    assert.match((await control(app, 'status')).stdout, /Slow routes.*:\n {2}GET \/routes\/:id\/awaited: \d+ requests, \d+ blocks/);
+    assert.match(
+      (await control(app, 'status')).stdout,
+      /Slow routes.*:\n {2}GET \/routes\/:id\/awaited: \d+ requests, \d+ blocks/,
+    );
     assert(`gyre_slow_route{route="${route}"}` in (await scrape(app)));
 
     // One connection goes to and fro.
