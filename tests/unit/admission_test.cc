@@ -98,7 +98,10 @@ std::function<int(Millis)> poisson(double per_second, std::mt19937& random) {
   return [&random, gaps = std::exponential_distribution(per_second / 1000),
           next = 0.0](Millis time) mutable {
     int count = 0;
-    for (; next <= static_cast<double>(time); next += gaps(random)) count++;
+    while (next <= static_cast<double>(time)) {
+      next += gaps(random);
+      count++;
+    }
     return count;
   };
 }
