@@ -1,5 +1,6 @@
 // fromWeb(): a Node stream that holds the lock of a web stream. Back-pressure, errors and cancellation cross both ways.
 
+import { AbortError } from '../../core/errors/common';
 import { checkObject } from '../../core/errors/validate';
 import { type AsyncContext, currentContext, enterContext } from '../../core/loop/context';
 import { nextTick } from '../../core/loop/ticks';
@@ -18,7 +19,9 @@ interface NodeStream {
   destroy(error?: unknown): unknown;
 }
 
-const destroyStep = (stream: NodeStream, error: unknown): void => void stream.destroy(error);
+// A web stream can fail with no reason, which a Node stream would take for no failure.
+const toError = (reason: unknown) => (reason || new AbortError()) as Error;
+const destroyStep = (stream: NodeStream, reason: unknown): void => void stream.destroy(toError(reason));
 const pushStep = (side: ReadingSide, chunk: unknown): void => side.push(chunk);
 
 /** One side of a web stream, as the methods of a Node stream. */
@@ -84,7 +87,7 @@ class Reply implements Completion {
   }
 
   reject(reason: unknown): void {
-    nextTick(this.done, reason as Error);
+    nextTick(this.done, toError(reason));
   }
 }
 

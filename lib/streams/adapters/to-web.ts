@@ -2,6 +2,7 @@
 
 import { AbortError, ERR_INVALID_ARG_TYPE } from '../../core/errors/common';
 import { checkObject, checkOneOf } from '../../core/errors/validate';
+import { destroy } from '../node/destroy';
 import type { Duplex } from '../node/duplex';
 import { finished } from '../node/finished';
 import type { Readable } from '../node/readable';
@@ -56,7 +57,7 @@ export function readableToWeb(source: Readable, options: ToWebOptions = {}, mapE
   const pull = () => void source.resume();
   const cancel = (reason: unknown) => {
     isOpen = false;
-    source.destroy((reason ?? new AbortError()) as Error);
+    destroy(source, reason);
   };
   return new ReadableStream(
     { type: type as undefined, start, pull, cancel },
@@ -99,7 +100,7 @@ export function writableToWeb(sink: Writable, mapError = asItIs, mapChunk = asIt
     sink.end();
     return closed;
   };
-  const abort = (reason: unknown) => void sink.destroy((reason ?? new AbortError()) as Error);
+  const abort = (reason: unknown) => destroy(sink, reason);
   const size = sink.writableObjectMode ? undefined : (chunk: unknown) => (chunk as Uint8Array | undefined)?.length ?? 1;
   return new WritableStream({ start, write, close, abort }, { highWaterMark: sink.writableHighWaterMark, size });
 }

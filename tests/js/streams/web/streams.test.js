@@ -32,6 +32,17 @@ test('data and errors cross the adapters', async () => {
   await assert.rejects(finished(failing.end('x')), RangeError);
 });
 
+test('a failure with no reason is still a failure across the adapters', async () => {
+  const start = (controller) => controller.error();
+  const makers = [
+    () => Readable.fromWeb(new ReadableStream({ start })),
+    () => Writable.fromWeb(new WritableStream({ start })),
+    () => Writable.fromWeb(new WritableStream({ write: () => Promise.reject() })).end('x'),
+    () => Writable.fromWeb(new WritableStream({ close: () => Promise.reject() })).end('x'),
+  ];
+  for (const make of makers) await assert.rejects(finished(make()), { name: 'AbortError' });
+});
+
 test('text survives being split inside a character', async () => {
   const encoded = await bytes(ReadableStream.from('a😀'.split('')).pipeThrough(new TextEncoderStream()));
   assert.deepEqual([...encoded], [...Buffer.from('a😀')]);
