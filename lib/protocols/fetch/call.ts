@@ -100,7 +100,7 @@ export class Call implements Receiver, Sink, Producer, AbortWatcher {
     });
   }
 
-  onHead(status: number, statusText: string, headers: HeaderList): void {
+  onHead(status: number, statusText: string, headers: HeaderList, isWhole = false): void {
     const { request } = this;
     this.timing.responseStart = now();
     try {
@@ -121,6 +121,7 @@ export class Call implements Receiver, Sink, Producer, AbortWatcher {
       }
       this.timing.status = status;
       this.respond(new ResponseState(status, statusText, headers, body));
+      if (!isWhole && this.inflow?.hasConsumer === false) this.holdWeakly(this.inflow);
     } catch (error) {
       this.fail(error);
     }

@@ -106,7 +106,8 @@ export class Decoder implements Sink {
 
   private finish(isFramed: boolean): void {
     // Like browsers, it forgives a whole message for lacking the format's own end. Else that is the only proof.
-    if (!isFramed && this.codec !== undefined)
+    // zstd is never forgiven, as on Node: a block that is cut short gives none of its bytes.
+    if ((!isFramed || this.format === Format.ZstdDecode) && this.codec !== undefined)
       native.wholeSync(this.codec.session, new Uint8Array(0), this.codec.plan.finishFlush, CHUNK_SIZE);
     this.close();
     this.sink.end(isFramed);

@@ -110,11 +110,17 @@ export class FetchExchange implements Transfer {
   }
 
   /** `raw` is given if `isTraced`, here and in onEnd(). */
-  onHead(statusCode: number, statusText: string, headers: HeaderList, raw: string[] | undefined): void {
+  onHead(
+    statusCode: number,
+    statusText: string,
+    headers: HeaderList,
+    raw: string[] | undefined,
+    isWhole = false,
+  ): void {
     this.hasResponse = true;
     if (raw !== undefined)
       channels.onHeaders.publish({ request: this.head, response: { statusCode, statusText, headers: toBuffers(raw) } });
-    this.receiver?.onHead(statusCode, statusText, headers);
+    this.receiver?.onHead(statusCode, statusText, headers, isWhole);
   }
 
   onData(bytes: OwnBytes, isLast: boolean): boolean {

@@ -212,7 +212,8 @@ export class Http1Connection implements Carrier, Outlet {
     this.flags = flags;
     this.fields = fields;
     const statusText = reason !== 'OK' && BEYOND_ASCII.test(reason) ? Buffer.from(reason, 'latin1').toString() : reason;
-    exchange.onHead(status, statusText, new HeaderList(fields), FetchExchange.isTraced ? unpackRaw(fields) : undefined);
+    const raw = FetchExchange.isTraced ? unpackRaw(fields) : undefined;
+    exchange.onHead(status, statusText, new HeaderList(fields), raw, body !== undefined);
     if (this.destroyed) return;
     if (body !== undefined) this.onBody(exchange, body, true);
     else if (flags & HeadFlag.HasBody) this.silenceTimer?.refresh();

@@ -14,6 +14,7 @@ export class OutgoingHead {
   /** Names and values in turn, without those that frame the message or manage the connection. */
   headers: string[] = [];
   contentLength: number | null = null;
+  contentType: string | null = null;
   /** The connection is to be closed afterwards. */
   reset: boolean;
   readonly idempotent: boolean;
@@ -50,6 +51,10 @@ export function addField(head: OutgoingHead, key: string, name: string, value: s
     case 'content-length':
       if (!/^\d{1,15}$/.test(value)) throw new InvalidArgumentError('invalid content-length header');
       head.contentLength = Number(value);
+      return;
+    case 'content-type':
+      head.contentType ??= value;
+      head.headers.push(name, value);
       return;
     case 'connection':
       head.reset ||= /(?:^|,)[\t ]*close[\t ]*(?:,|$)/i.test(value);

@@ -5,7 +5,8 @@ import type { HeaderList } from '../header-list';
 
 /** Hears nothing after onEnd(), onError() or an abort. Each call comes in the async context of the request. */
 export interface Receiver {
-  onHead(status: number, statusText: string, headers: HeaderList): void;
+  /** `isWhole` if all of the body is known to follow at once. */
+  onHead(status: number, statusText: string, headers: HeaderList, isWhole?: boolean): void;
   /** Returns whether there is room for more. `isLast` may be false for the last chunk. */
   onData(chunk: OwnBytes, isLast: boolean): boolean;
   /** Not `isFramed` if only the close of the connection marked the end. */

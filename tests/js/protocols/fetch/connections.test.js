@@ -260,6 +260,7 @@ test('a body that is dropped closes its connection, though it was looked at, clo
     const server = require('node:http').createServer((request, response) => {
       open++;
       response.on('close', () => open--);
+      if (request.url === '/silent') return response.flushHeaders();
       if (request.url !== '/gzip') return response.write('a');
       response.setHeader('content-encoding', 'gzip');
       response.write(require('node:zlib').gzipSync('a'));
@@ -268,6 +269,7 @@ test('a body that is dropped closes its connection, though it was looked at, clo
     const url = `http://127.0.0.1:${server.address().port}/`;
     await fetch(url).then((response) => void response.body);
     await fetch(`${url}gzip`).then(() => {});
+    await fetch(`${url}silent`).then(() => {});
     await fetch(url).then((response) => void response.clone());
     await fetch(url).then((response) => void response.clone().body.cancel());
     // Of these, only the stream or only its reader is kept.

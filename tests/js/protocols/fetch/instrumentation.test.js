@@ -28,6 +28,15 @@ test('tracers see each request in its own context, and add headers to it', async
   assert.equal(server.accepted, 1);
 });
 
+test('a tracer sees the type and length of a body', async (t) => {
+  const { url } = await serve(t, (_request, response) => response.end());
+  const heard = [];
+  listen(t, 'request:create', ({ request }) => heard.push(request.contentType, request.contentLength));
+  await fetchText(url);
+  await fetchText(url, { method: 'POST', body: '{}', headers: { 'Content-Type': 'application/json' } });
+  assert.deepEqual(heard, [null, null, 'application/json', 2]);
+});
+
 test('a tracer hears of a failure, and cannot break a head', async (t) => {
   const server = await serve(t, (request) => request.socket.end());
   const heard = [];

@@ -1,6 +1,7 @@
 const assert = require('node:assert/strict');
 const { createHash } = require('node:crypto');
 const { once } = require('node:events');
+const { Readable } = require('node:stream');
 const { buffer, text } = require('node:stream/consumers');
 const { test } = require('node:test');
 const { setTimeout: sleep } = require('node:timers/promises');
@@ -115,6 +116,23 @@ test('a compressed body that only a close ends must be whole', async (t) => {
   const get = async (body) => fetchText((await serveRaw(t, (socket) => socket.end(Buffer.concat([head, body])))).url);
   assert.equal(await get(packed), 'some text');
   await assert.rejects(get(packed.subarray(0, 15)), failure('terminated', 'Z_BUF_ERROR'));
+});
+
+test('a zstd body must be whole, whatever its Content-Length says', async (t) => {
+  let body = zlib.zstdCompressSync('some text').subarray(0, -3);
+  const { url } = await serve(t, (_request, response) => response.setHeader('content-encoding', 'zstd').end(body));
+  await assert.rejects(fetchText(url), failure('terminated', 'Z_BUF_ERROR'));
+  body = '';
+  assert.equal(await fetchText(url), '');
+});
+
+test('a server that cancels the web stream of a request can still answer', async (t) => {
+  const { url } = await serve(t, async (request, response) => {
+    await Readable.toWeb(request).cancel();
+    response.writeHead(413).end('too large');
+  });
+  const body = new ReadableStream({ start: (controller) => controller.enqueue(new Uint8Array(1)) });
+  assert.equal(await fetchText(url, { method: 'POST', body, duplex: 'half' }), 'too large');
 });
 
 test('integrity is checked with the strongest algorithm', async (t) => {
