@@ -5,6 +5,7 @@
 #include "io/error.h"
 #include "io/process/allowance.h"
 #include "serve/channel.h"
+#include "serve/supervisor/executable.h"
 
 namespace gyre::serve {
 namespace {
@@ -15,10 +16,10 @@ constexpr std::string_view kSupervisorsOwn[] = {
     "NODE_CHANNEL_", "LISTEN_PID=",     "LISTEN_PIDFDID=",
     "LISTEN_FDS=",   "LISTEN_FDNAMES=", "NODE_APP_INSTANCE="};
 
-io::Command command_for(const LoopProcess::Plan& plan, size_t record, std::vector<int> stdio) {
+io::Command command_for(const std::filesystem::path& executable, const LoopProcess::Plan& plan,
+                        size_t record, std::vector<int> stdio) {
   io::Command command{
-      // Not the file by its name, which a deployment may have replaced with another version.
-      .file = {"/proc/self/exe"},
+      .file = {executable},
       .stdio = std::move(stdio),
       // So that a terminal's signals go to the supervisor alone, and its children are one group.
       .detached = true,
@@ -58,6 +59,7 @@ LoopProcess::~LoopProcess() {
 
 Result<std::unique_ptr<LoopProcess>> LoopProcess::start(io::Poller& poller, LoopTable& table,
                                                         Plan plan, Listener& listener) {
+  const auto executable = GYRE_TRY(executable_for_loop(plan.release.directory()));
   ProcessRecord* record = table.occupy(plan.loop);
   if (!record) return fail("", "too many old loops are still draining");
   record->generation = plan.generation;
@@ -74,7 +76,7 @@ Result<std::unique_ptr<LoopProcess>> LoopProcess::start(io::Poller& poller, Loop
   const auto [out, errors] = self->output_->descriptors();
   io::Pipes pipes;
   auto child = io::Child::start(
-      command_for(plan, record - table.processes().data(),
+      command_for(executable, plan, record - table.processes().data(),
                   {STDIN_FILENO, out, errors, far_control.get(), table.fd(), far_orders.get()}),
       pipes);
   if (!child) return io::system_error(child.error(), "spawn");
