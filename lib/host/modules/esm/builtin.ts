@@ -6,13 +6,15 @@ import { loadBuiltin } from '../builtins';
 import { type ModuleRecord, NO_LIMITS, syntheticRecord } from './record';
 
 const STAR = /\*\s*(?:as\s+([\w$]+)\s+from\b|as\b|from\b|\/[*/])/g;
+// A name may be a string, as in `import { "a\x62" as c }`, where any escape but these can stand for a letter or for nothing.
+const ESCAPE_IN_NAME = /\\u|['"][\w$]*\\[^bfnrtv'"\\]/;
 
 /**
  * Whether a module may read an export whose name is not in its text. It may, through `export *`, an escape in a name, or
  * a namespace that it passes on. `http.get`, `'http'` and `http-errors` pass none on.
  */
 function mayUseAnyName(text: string): boolean {
-  if (text.includes('\\u')) return true;
+  if (ESCAPE_IN_NAME.test(text)) return true;
   for (const { 1: namespace, index } of text.matchAll(STAR)) {
     if (!namespace || !text.endsWith('import ', index) || /\beval\b/.test(text)) return true;
     const passedOn = new RegExp(`(?<![\\w$]|\\* as )${RegExp.escape(namespace)}(?![\\w$'"-]|\\.[\\w$])`);

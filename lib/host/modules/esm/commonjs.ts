@@ -23,9 +23,9 @@ function lex(source: string): Lexed {
   let json = findText('exports', source);
   if (json === undefined) {
     const { exports, reexports } = lexer().parse(source);
-    // Strings one by one, so that no script's toJSON() decides what other programs find.
-    const list = (names: string[]) => names.map((name) => JSON.stringify(name));
-    json = `{"exports":[${list(exports)}],"reexports":[${list(reexports)}]}`;
+    // With no prototypes, so that what this script has done to them does not decide what other programs find.
+    const bare = (names: string[]) => Object.setPrototypeOf(names, null);
+    json = JSON.stringify({ __proto__: null, exports: bare(exports), reexports: bare(reexports) });
     saveText('exports', source, json);
   }
   return JSON.parse(json);

@@ -60,7 +60,7 @@ test('files with the same text share an entry, and keep their own names and impo
 
 test('the names that CommonJS exports follow a change to it, or to a file that it passes on', (t) => {
   const { at, run } = setUp(t, {
-    'main.mjs': `Array.prototype.toJSON = () => 'spoilt';
+    'main.mjs': `Object.prototype.toJSON = Array.prototype.toString = () => 'spoilt';
       console.log(Object.keys(await import('./outer.cjs')).filter((name) => name.length === 1).join());`,
     'outer.cjs': 'module.exports = require("./inner.cjs");',
     'inner.cjs': 'exports.a = exports["\\""] = 1;',

@@ -64,6 +64,16 @@ test('a built-in getter runs for a namespace only if the importer could reach it
   for (const use of reaching) assert.equal(run(`console.log(${use})`), 'read\n7\n', use);
 });
 
+test('a built-in getter runs for an importer that spells its name with an escape', () => {
+  const spellings = { one: 'o\\u006ee', two: '"t\\x77o"', six: "'\\six'", ten: '"t\\\nen"' };
+  for (const [name, spelling] of Object.entries(spellings)) {
+    const source = `import { ${spelling} as value } from 'os'; console.log(value)`;
+    const getter = `Object.defineProperty(require('os'), '${name}', { get: () => 7, enumerable: true })`;
+    const url = `data:text/javascript,${encodeURIComponent(source)}`;
+    assert.equal(runGyre(['-e', `${getter}; import(${JSON.stringify(url)})`]).stdout, '7\n', spelling);
+  }
+});
+
 test('an entry point runs promises before ticks, and exits with 13 if it never ends', (t) => {
   const at = makeFolder(t, {
     'main.mjs': `process.nextTick(console.log, 'tick'); queueMicrotask(() => console.log(import.meta.main));
