@@ -18,6 +18,19 @@ declare module 'node:http2' {
   }
 }
 
+declare namespace NodeJS {
+  interface Process {
+    /**
+     * With `--metrics`, every loop emits this at each scrape. `publish` takes Prometheus text, or a promise of it.
+     * `sum` adds counters and histograms up over the loops, where they would otherwise get a `loop` label.
+     */
+    on(
+      eventName: 'gyre:metrics',
+      listener: (publish: (text: string | PromiseLike<string>, options?: { sum?: boolean }) => void) => void,
+    ): this;
+  }
+}
+
 declare module 'node:net' {
   interface Server {
     /** The listening descriptor, or null while the server is not listening. The server still owns it. */
