@@ -8,6 +8,7 @@ const net = require('node:net');
 const os = require('node:os');
 const path = require('node:path');
 const { setTimeout: sleep } = require('node:timers/promises');
+const { freePort } = require('../tests/js/support/services.js');
 const { clientFor } = require('./clients.js');
 
 const SERVER_CORE = '0';
@@ -38,14 +39,6 @@ function readProcess(pid) {
   } catch {
     return {};
   }
-}
-
-async function freePort() {
-  const server = net.createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
 }
 
 function accepts(port) {

@@ -3,6 +3,7 @@
 // command to run the server under.
 
 const { execFileSync, spawn } = require('node:child_process');
+const { randomInt } = require('node:crypto');
 const { once } = require('node:events');
 const fs = require('node:fs');
 const net = require('node:net');
@@ -12,12 +13,13 @@ const { makeFolder } = require('./folder.js');
 
 const PASSWORD = 'only-for-tests';
 
+/** Below the range from which the kernel gives ports out, or another test could be given it before it is used. */
 async function freePort() {
-  const server = net.createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
+  for (;;) {
+    const port = randomInt(10_000, 32_768);
+    const server = net.createServer().listen(port, '127.0.0.1');
+    if (await once(server, 'listening').catch(() => false)) return once(server.close(), 'close').then(() => port);
+  }
 }
 
 function startUntil(t, [program, ...args], readyText, stopSignal) {
