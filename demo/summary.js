@@ -26,7 +26,8 @@ function describe(trouble, runs) {
     if (counts.some(Boolean)) lines.push(line(`  ${name}`, cells));
   }
   const slowest = seen.map((results) => percentile(results, 0.99));
-  const cells = slowest.map((latency) => (Number.isFinite(latency) ? `${latency.toFixed(0)} ms` : 'never'));
+  // That is how long offer() waits for the last answers.
+  const cells = slowest.map((latency) => (Number.isFinite(latency) ? `${latency.toFixed(0)} ms` : 'over 1.5 s'));
   return [...lines, line('  99% had their answer within', cells)].join('\n');
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <format>
 #include <functional>
+#include <map>
 #include <memory>
 #include <random>
 #include <set>
@@ -180,6 +181,7 @@ class Traffic {
   RouteLearner learner;
   Millis time = 0;
   std::set<std::string> ever_slow;
+  std::map<Millis, int> blocks_by_length;
 
  private:
   void serve(const Source& source) {
@@ -187,6 +189,7 @@ class Traffic {
     if (const int place = learner.list().find(shape(request)); place >= 0)
       learner.on_requests(place, 1);
     if (!std::bernoulli_distribution(source.share_that_blocks)(random)) return;
+    blocks_by_length[source.block]++;
     learner.on_block(time, {request, source.block});
     review();
   }
@@ -200,13 +203,14 @@ class Traffic {
 
 constexpr unsigned kSeeds = 8;
 
-TEST(RouteLearner, LearnsWithinSecondsAndForgetsWhatIsMended) {
+TEST(RouteLearner, LearnsFromTwoBlocksAndForgetsWhatIsMended) {
   for (unsigned seed = 0; seed < kSeeds; seed++) {
     Traffic traffic(seed);
     // It meets a long garbage collection now and then.
     const Traffic::Source usual{300, traffic.numbered("GET /customers/"), 0.001, 80};
     Traffic::Source report{3, traffic.numbered("GET /customers/", "/report"), 1};
-    traffic.run(3000, {usual, report});
+    while (traffic.blocks_by_length[report.block] < 2) traffic.run(250, {usual, report});
+    traffic.run(250, {usual, report});
     for (int second = 0; second < 20; second++) {
       ASSERT_TRUE(traffic.is_slow("GET /customers/5/report")) << seed;
       traffic.run(1000, {usual, report});
