@@ -2,6 +2,8 @@
 export interface RequestMark {
   enter(): void;
   onAnswered(): void;
+  /** The client has gone, so there may never be an answer. */
+  onAbandoned(): void;
 }
 
 export const serving = {

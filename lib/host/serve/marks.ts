@@ -8,6 +8,9 @@ import { traceBlocks } from '../../native/serve';
 
 const KEY = {};
 
+// How long a handler is taken to work on for a client that has gone.
+const ABANDONED_WORK = 10_000;
+
 // Pooled connections keep the context in which they were opened, so a mark must not hold its request.
 class Mark implements RequestMark {
   answeredAt = 0;
@@ -23,6 +26,10 @@ class Mark implements RequestMark {
 
   onAnswered(): void {
     this.answeredAt = now();
+  }
+
+  onAbandoned(): void {
+    this.answeredAt = now() + ABANDONED_WORK;
   }
 }
 

@@ -3,6 +3,7 @@
 
 import { type AsyncContext, currentContext } from '../../core/loop/context';
 import { nextTick } from '../../core/loop/ticks';
+import type { RequestMark } from '../../core/process/serving';
 import { plainEmit } from '../../io/net/socket';
 import { SendMode } from '../../native/http';
 import { kOnlyUnpipes } from '../../streams/node/pipe';
@@ -31,6 +32,8 @@ export class Rare {
   backlogSize = 0;
   /** Of the latest write to the backlog, which is sent from the end of another message. */
   context: AsyncContext;
+  /** Of a response whose connection has gone on to read another request. */
+  mark: RequestMark | undefined;
   corks = 0;
   trailers = '';
   highWaterMark: number | undefined;

@@ -149,8 +149,13 @@ void BulkheadKeeper::tell_operator() {
   std::vector<SlowRoute> slow;
   for (const std::optional<Route>& route : learner_.routes()) {
     if (!route || !route->is_slow) continue;
-    slow.push_back({route->text, route->is_named, confines(*route), route->usual_block(),
-                    route->total_requests, route->total_blocks});
+    // Texts are cut short, so two may be the same, and metrics must not have a series twice.
+    auto shown = std::ranges::find(slow, route->text, &SlowRoute::text);
+    if (shown == slow.end()) shown = slow.insert(shown, {route->text, route->is_named});
+    shown->is_confined |= confines(*route);
+    shown->usual_block = std::max(shown->usual_block, route->usual_block());
+    shown->requests += route->total_requests;
+    shown->blocks += route->total_blocks;
     if (route->is_named || !confines(*route) || !announced_.insert(route->text).second) continue;
     log(std::format("{} blocks its loop, so its requests are kept apart from the others",
                     route->text),

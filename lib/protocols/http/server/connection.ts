@@ -8,7 +8,7 @@ import { currentContext, enterContext, withoutContext } from '../../../core/loop
 import { execution, openScope, type Scope, UNNAMED_SCOPE } from '../../../core/loop/execution';
 import { afterImmediates } from '../../../core/loop/immediates';
 import { nextTick } from '../../../core/loop/ticks';
-import { serving } from '../../../core/process/serving';
+import { type RequestMark, serving } from '../../../core/process/serving';
 import { endAndLinger } from '../../../io/net/linger';
 import { kUseContext, Socket } from '../../../io/net/socket';
 import { kAdopt, kRelease } from '../../../io/net/symbols';
@@ -220,6 +220,10 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     return this.waiting?.at(-1) ?? this.current;
   }
 
+  private markOf(response: OutgoingMessage): RequestMark | undefined {
+    return response[kRare]?.mark ?? this.mark;
+  }
+
   /** A request that could get no answer must not run. */
   private canAnswerAnother(): boolean {
     const last = this.lastResponse;
@@ -253,6 +257,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     }
     request.method = METHODS[flags >> HeadFlag.CodeShift];
     request.url = target;
+    if (this.mark !== undefined && this.lastResponse !== undefined) outgoingRare(this.lastResponse).mark = this.mark;
     this.mark = serving.markRequest?.(request.method, target);
     this.mark?.enter();
     request.upgrade = (flags & HeadFlag.Upgrade) !== 0 && !isShed;
@@ -323,6 +328,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
   private emitUpgrade(request: IncomingMessage, head: Buffer): void {
     const { socket } = this;
     Reflect.deleteProperty(socket, 'setEncoding');
+    this.mark?.onAnswered();
     if (!this.server.emit(request.method === 'CONNECT' ? 'connect' : 'upgrade', request, socket, head))
       socket.destroy();
   }
@@ -419,12 +425,12 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     }
     nextTick(closeExchange, response);
 
+    this.markOf(response)?.onAnswered();
     if (response.statusCode === 101) this.stopReader();
     const next = response._last ? undefined : this.waiting?.shift();
     if (serving.active && this.reader !== 0) {
       this.anchorIfUsed();
       this.sweepsSinceResponse = 0;
-      if (next === undefined) this.mark?.onAnswered();
       responseSent(this.reader, response.statusCode | 0, !(next || response._last || this.draining));
     }
     if (next !== undefined) {
@@ -576,7 +582,11 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
       // The requests before an upgrade are whole, and can still be read.
       if (!wasUpgraded) request.destroy(connectionReset('aborted'));
     }
-    for (const response of unanswered) emitClose(response);
+    for (const response of unanswered) {
+      if (response._headerSent) this.markOf(response)?.onAnswered();
+      else this.markOf(response)?.onAbandoned();
+      emitClose(response);
+    }
   }
 
   private forget(): void {

@@ -1,5 +1,6 @@
 const assert = require('node:assert/strict');
 const { once } = require('node:events');
+const fs = require('node:fs');
 const http = require('node:http');
 const net = require('node:net');
 const { text } = require('node:stream/consumers');
@@ -35,6 +36,36 @@ describe('bulkheads', { concurrency: 3 }, () => {
     assert.equal(await find(app, 'GET /routes/:id/quick'), undefined);
     assert.equal((await on('/routes/1/awaited')).store, 'mine');
     assert.equal((await on('/routes/1/now')).store, undefined);
+  });
+
+  test('a job is not charged to the request that started it, however that request ended', async (t) => {
+    const app = await App.start(t, ['--loops=1']);
+    const head = (path, fields = '') => `GET /routes/${path} HTTP/1.1\r\nHost: x\r\n${fields}\r\n`;
+    app.write('jobs', '');
+    for (const requests of [
+      head('job') + head('quick'),
+      head('stream'),
+      head('upgrade', 'Connection: Upgrade\r\nUpgrade: websocket\r\n'),
+    ]) {
+      const socket = net.connect(app.target);
+      socket.write(requests);
+      await once(socket, 'data');
+      socket.destroy();
+    }
+    await until(() => fs.readFileSync(app.at('jobs'), 'utf8') === '...');
+    // Once this is known, so is every block before it.
+    await until(async () => (await app.get('/routes/1/now')) && find(app, 'GET /routes/:id/now'));
+    assert.equal((await slowRoutes(app)).length, 1);
+  });
+
+  test('routes that are shown alike make one series', async (t) => {
+    const app = await App.start(t, ['--loops=1']);
+    const start = `/routes/${'a'.repeat(200)}`;
+    for (const path of [`${start}/now`, `${start}/other/now`, '/routes/1/a/b/c/now']) {
+      for (let i = 0; i < 2; i++) await app.get(path);
+    }
+    await until(async () => (await app.get('/routes/1/a/b/c/now')) && find(app, 'GET /routes/:id/a/b/c/now'));
+    assert.equal(Object.keys(await scrape(app)).filter((series) => series.startsWith('gyre_slow_route{')).length, 2);
   });
 
   test('a learnt route is kept to one loop, is shown, and is forgotten once it is mended', async (t) => {
