@@ -2,6 +2,7 @@
 
 #include <format>
 
+#include "serve/routes/first_blocks.h"
 #include "serve/topics.h"
 
 namespace gyre::connection {
@@ -22,7 +23,10 @@ BlockTracer::BlockTracer(runtime::Realm& realm, serve::Membership& membership)
     : realm_(realm),
       membership_(membership),
       is_wanted_(is_wanted(membership)),
-      blame_([&membership](const serve::Block& block) {
+      blame_([&membership, first_blocks = serve::FirstBlocks(), routes = serve::RouteList(),
+              version = uint32_t{0}](const serve::Block& block) mutable {
+        membership.table().routes().refresh(routes, version);
+        if (first_blocks.excuses(block, routes)) return;
         membership.tell(std::format("{}\n{} {} {}", serve::topic::kBlock,
                                     block.is_new ? "new" : "more", block.duration, block.request));
       }) {}

@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "serve/routes/bulkhead.h"
+#include "serve/routes/first_blocks.h"
 #include "serve/routes/learner.h"
 #include "serve/words.h"
 
@@ -58,7 +59,7 @@ TEST(RoutePattern, MatchesAsItsFlagSays) {
   EXPECT_TRUE(matches("/years/2024", "GET /years/2024"));
   EXPECT_FALSE(matches("/years/2024", "GET /years/2025"));
   for (const char* bad : {"", "report", "GET report", "/a?b", "/a b", "G3T /a", "/a*", "/*.pdf",
-                          "/1/2/3/4/5/6/7/8/9/10/11/12"})
+                          "/a/{id}", "/a/[id]", "/1/2/3/4/5/6/7/8/9/10/11/12"})
     EXPECT_FALSE(parse_route_pattern(bad)) << bad;
 }
 
@@ -137,6 +138,35 @@ TEST_F(BlameTest, ChargesANativeCallWhenItReturns) {
   while (running < 300) asked += blame.observe(beat, running += 4) ? 1 : 0;
   blame.on_sample(beat, {1, "POST /login", false});
   EXPECT_EQ(std::pair(asked, charged("POST /login")), std::pair(1, Millis{300}));
+}
+
+// Eight processes, whose blocks come in two pieces, a second apart.
+class FirstBlocksTest : public testing::Test {
+ protected:
+  // Returns how many routes are then slow.
+  auto block(size_t process, const std::string& request) {
+    for (const Block& piece : {Block{request, 32}, Block{request, 250, false}}) {
+      if (!processes.at(process).excuses(piece, learner.list())) learner.on_block(time, piece);
+    }
+    learner.review(time += 1000);
+    return std::ranges::count_if(learner.routes(),
+                                 [](const auto& route) { return route && route->is_slow; });
+  }
+
+  std::array<FirstBlocks, 8> processes;
+  RouteLearner learner{{}, true};
+  Millis time = 0;
+};
+
+TEST_F(FirstBlocksTest, ARouteIsSlowOnlyOnceItHasBlockedOneProcessTwice) {
+  for (size_t process = 0; process < processes.size(); process++)
+    EXPECT_EQ(block(process, "GET /products/" + std::to_string(process)), 0);
+  EXPECT_EQ(block(5, "GET /products/99"), 1);
+}
+
+TEST_F(FirstBlocksTest, AFamilyIsLearntThoughNoNameComesTwice) {
+  for (const std::string name : {"ann", "bob", "cy"}) block(0, "GET /users/" + name + "/report");
+  EXPECT_EQ(block(1, "GET /users/di/report"), 1);
 }
 
 // Requests for a learner, counted and reviewed as the supervisor does it.

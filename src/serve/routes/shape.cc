@@ -99,12 +99,14 @@ std::optional<RoutePattern> parse_route_pattern(std::string_view text) {
   RoutePattern pattern{.shape = shape_of(method, text), .takes_more = text.ends_with("/*")};
   pattern.shape.ids = 0;
   if (method.empty()) pattern.wildcards = bit_of_part(0);
-  bool has_stray_star = false;
+  bool has_other_syntax = false;
   for_each_segment(text, [&](size_t index, std::string_view segment) {
     if (segment == "*" || segment.starts_with(':')) pattern.wildcards |= bit_of_part(index);
-    has_stray_star |= segment != "*" && segment.contains('*');
+    // Other routers' wildcards would be taken for text, and never match.
+    has_other_syntax |= (segment != "*" && segment.contains('*')) || segment.contains('{') ||
+                        segment.starts_with('[');
   });
-  return has_stray_star ? std::nullopt : std::optional(pattern);
+  return has_other_syntax ? std::nullopt : std::optional(pattern);
 }
 
 std::string describe_route(const RoutePattern& pattern, std::string_view method,
