@@ -169,6 +169,12 @@ TEST_F(FirstBlocksTest, AFamilyIsLearntThoughNoNameComesTwice) {
   EXPECT_EQ(block(1, "GET /users/di/report"), 1);
 }
 
+TEST_F(FirstBlocksTest, AFamilyOfPagesIsLetGoOnceTheyAreLoaded) {
+  for (const std::string page : {"cart", "help", "news", "jobs"}) block(0, "GET /shop/" + page);
+  learner.on_requests(learner.list().find(shape("GET /shop/news")), 10);
+  EXPECT_EQ(block(1, "GET /shop/help"), 0);
+}
+
 // Requests for a learner, counted and reviewed as the supervisor does it.
 class Traffic {
  public:

@@ -27,12 +27,27 @@ constexpr Millis kLeastCalm = 5000;
 constexpr Millis kLongestMemory = 15 * 60'000;
 constexpr size_t kLongestText = 200;
 
-bool is_slow_now(const Route& route, Millis time) {
+// Members that are suspects themselves have their own counts. If they have stopped blocking, as
+// pages do once they are loaded, that speaks against their family.
+double calm_requests_of_members(const Route& family, const RouteLearner::Routes& routes) {
+  uint64_t count = 0;
+  for (const std::optional<Route>& route : routes) {
+    if (route && !route->is_slow && route->pattern.wildcards == 0 &&
+        family.pattern.matches(route->pattern.shape))
+      count += route->calm_requests;
+  }
+  return static_cast<double>(count);
+}
+
+bool is_slow_now(const Route& route, const RouteLearner::Routes& routes, Millis time) {
   // Between two bars, a route stays as it is.
-  const double requests = route.is_slow ? route.requests / 2 : route.requests;
+  const double weight = route.is_slow ? 0.5 : 1;
+  const double requests = weight * route.requests;
   if (route.blocked < kSlowAverage * requests) return false;
   // A guess at a family of routes must be right about most of them.
-  if (route.pattern.wildcards != 0 && route.blocks < requests / 2) return false;
+  if (route.pattern.wildcards != 0 &&
+      route.blocks < (requests + weight * calm_requests_of_members(route, routes)) / 2)
+    return false;
   return route.is_slow || (time - route.first_block >= kLeastWatch &&
                            (route.total_blocks >= 2 || route.blocked >= kPlainlySlow));
 }
@@ -140,7 +155,7 @@ Route& RouteLearner::suspect(Millis time, const RoutePattern& pattern, std::stri
 void RouteLearner::review(Millis time) {
   for (auto [place, route] : std::views::enumerate(routes_)) {
     if (!route) continue;
-    if (!route->is_named) route->is_slow = is_slow_now(*route, time);
+    if (!route->is_named) route->is_slow = is_slow_now(*route, routes_, time);
     if (route->requests > kMostEvidence) {
       for (double* evidence : {&route->requests, &route->blocks, &route->blocked}) *evidence /= 2;
     }
