@@ -83,7 +83,7 @@ void Http2Link::run() {
 
 bool Http2Link::dispatch() {
   const Lifetime::Watch self(lifetime_);
-  if (meter_) meter_->begin_batch();
+  if (meter_) meter_->begin_batch(connection() ? &connection()->stream() : nullptr);
   for (Event& event : std::exchange(session_.events(), {})) {
     if (meter_ && !meter_->screen(event)) continue;
     const auto enter = [&](auto&&... payload) {

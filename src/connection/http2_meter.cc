@@ -1,6 +1,10 @@
 #include "connection/http2_meter.h"
 
+#include <algorithm>
+
 #include "connection/serving_host.h"
+#include "io/heartbeat.h"
+#include "io/record_source.h"
 #include "serve/words.h"
 
 namespace gyre::connection {
@@ -78,12 +82,23 @@ void Http2Meter::on_response(http::h2::StreamId id, std::string_view fields) {
   meter_.begin_response(found->second.metered);
 }
 
-void Http2Meter::begin_batch() { last_output_ = host_.sentinel().time(); }
+void Http2Meter::begin_batch(const io::Stream* source) {
+  last_output_ = host_.sentinel().time();
+  const uint64_t round = io::heartbeat.rounds();
+  if (host_.registry().settings().shed == 0 || round == counted_round_) return;
+  const size_t heads =
+      std::ranges::count(session_.events(), EventType::kHeaders, &http::h2::Event::type);
+  if (heads == 0) return;
+  counted_round_ = round;
+  // Requests that were sent at different times are in different records of TLS.
+  const auto* records = dynamic_cast<const io::RecordSource*>(source);
+  host_.sentinel().shedder().note_batch(heads + (records ? records->records_in_hand() : 0));
+}
 
 bool Http2Meter::is_output_overdue() {
   constexpr serve::Millis kLongestHold = 8;
   if (host_.sentinel().time() - last_output_ < kLongestHold) return false;
-  begin_batch();
+  last_output_ = host_.sentinel().time();
   return true;
 }
 

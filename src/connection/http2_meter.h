@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "http/h2/session.h"
+#include "io/stream.h"
 #include "serve/loop/request_meter.h"
 
 namespace gyre::connection {
@@ -23,8 +24,9 @@ class Http2Meter {
   // `fields` are as Session::respond() takes them.
   void on_response(http::h2::StreamId id, std::string_view fields);
 
+  // Before the session's events are dispatched. `source` is null unless it reads a native stream.
+  void begin_batch(const io::Stream* source);
   // The responses to a batch of events leave in one write, unless the handlers take long.
-  void begin_batch();
   bool is_output_overdue();
 
  private:
@@ -41,6 +43,7 @@ class Http2Meter {
   serve::RequestMeter meter_;
   std::unordered_map<http::h2::StreamId, Request> requests_;
   serve::Millis last_output_ = 0;
+  uint64_t counted_round_ = 0;  // The last of which the Shedder has been told a batch.
 };
 
 }  // namespace gyre::connection

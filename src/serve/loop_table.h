@@ -11,6 +11,7 @@
 
 #include "base/fd.h"
 #include "base/result.h"
+#include "serve/limit/alarms.h"
 #include "serve/phase.h"
 #include "serve/routes/board.h"
 #include "serve/settings.h"
@@ -121,6 +122,7 @@ class LoopTable {
   std::span<LoopRecord> all_loops() const { return page_->loops; }
   void set_loop_count(int loops) { page_->loop_count = loops; }
   RouteBoard& routes() const { return page_->routes; }
+  Alarms& alarms() const { return page_->alarms; }
   Totals& totals() const { return page_->totals; }
   std::span<FileIdentity> socket_files() const { return page_->socket_files; }
   std::span<ProcessRecord> processes() const {
@@ -154,6 +156,7 @@ class LoopTable {
     std::atomic<size_t> process_count;  // The most that there have been at once.
     Totals totals;
     RouteBoard routes;
+    Alarms alarms;
     std::array<FileIdentity, kMostPorts> socket_files;
     std::array<LoopRecord, kMostLoops> loops;
     std::array<ProcessRecord, kMostProcesses> processes;

@@ -63,36 +63,55 @@ Outcome simulate_sentinel(const Traffic& traffic) {
   return outcome;
 }
 
-// The sentinel sees only the heartbeat, and the loop refuses a request when it reaches it.
-Outcome simulate_rounds(const Traffic& traffic) {
+// The sentinel sees only the heartbeat, and the loop refuses a request when it reaches it. The
+// requests take turns among the connections, and each round reads those that were ready at its
+// start.
+Outcome simulate_connections(const Traffic& traffic, size_t connections) {
   RoundWatch watch(kLimit);
-  WaitEstimator waits;
+  BatchWatch batches;
   Rounds seen;
   Outcome outcome;
-  std::deque<Millis> unread;
+  std::vector<std::vector<Millis>> unread(connections);
+  std::deque<size_t> ready;
+  std::deque<size_t> in_round;
   std::deque<Millis> batch;
+  size_t sent = 0;
   uint64_t round = 0;
+  uint64_t outgrown_round = UINT64_MAX;
   Millis busy_from = 0;
   Millis free_at = traffic.blocked_until;
   for (Millis time = 0; time < traffic.length; time++) {
-    unread.insert(unread.end(), traffic.arriving(time), time);
-    while (time >= free_at && !(batch.empty() && unread.empty())) {
+    for (int count = traffic.arriving(time); count > 0; count--) {
+      const size_t connection = sent++ % connections;
+      if (unread[connection].empty()) ready.push_back(connection);
+      unread[connection].push_back(time);
+    }
+    while (time >= free_at && !(batch.empty() && in_round.empty() && ready.empty())) {
       if (batch.empty()) {
-        batch.swap(unread);
-        round++;
+        if (in_round.empty()) {
+          in_round.swap(ready);
+          round++;
+        }
+        batch.assign_range(std::exchange(unread[in_round.front()], {}));
+        in_round.pop_front();
+        if (batches.outgrows(round, batch.size())) outgrown_round = round;
       }
-      const bool is_late = waits.next(time, round, seen) > kLimit && seen.is_overloaded;
+      const bool is_late = seen.is_overloaded && seen.estimate_wait(round) > kLimit;
       busy_from = time;
       free_at = is_late ? time : time + traffic.service();
       outcome.answer(free_at - batch.front());
       (is_late ? outcome.shed : outcome.served)++;
       batch.pop_front();
     }
-    if (time % 4 == 0)
-      seen = watch.observe(time, round, time >= free_at, time < free_at ? time - busy_from : 0);
+    if (time % 4 == 0) {
+      seen = watch.observe(time, round, time >= free_at, time < free_at ? time - busy_from : 0,
+                           outgrown_round == round);
+    }
   }
   return outcome;
 }
+
+Outcome simulate_rounds(const Traffic& traffic) { return simulate_connections(traffic, 1); }
 
 std::function<int(Millis)> poisson(double per_second, std::mt19937& random) {
   return [&random, gaps = std::exponential_distribution(per_second / 1000),
@@ -168,6 +187,31 @@ TEST_P(Shedding, ServesMixedHandlersAtAQuarterOfCapacity) {
                                         .length = 150'000});
     EXPECT_LT(outcome.share(outcome.shed), 0.001) << mean;
   }
+}
+
+TEST(Rounds, ShowAnOverloadSoonOnAnyNumberOfConnections) {
+  std::mt19937 random(4);
+  for (const size_t connections : {1, 4, 32}) {
+    constexpr int kRuns = 20;
+    double timely = 0;
+    for (int run = 0; run < kRuns; run++) {
+      const Outcome outcome =
+          simulate_connections({.arriving = poisson(100, random), .length = 2000}, connections);
+      timely += outcome.share(outcome.timely) / kRuns;
+    }
+    EXPECT_GT(timely, 0.97) << connections;
+  }
+}
+
+TEST(Rounds, ShowAnOverloadThatMakesOneOfThemEndless) {
+  const Outcome outcome = simulate_connections({[](Millis time) { return time % 2 == 0; }}, 4);
+  EXPECT_LT(outcome.longest, 3000);
+}
+
+TEST(Rounds, TakeABurstOnSeveralConnectionsForNoOverload) {
+  const auto arriving = [](Millis time) { return (time % 3000 < 25 ? 1 : 0) + (time % 50 == 0); };
+  for (const size_t connections : {1, 4, 32})
+    EXPECT_EQ(simulate_connections({arriving}, connections).shed, 0) << connections;
 }
 
 TEST(Admission, ShedsOnlyTheLateWhileTheLoopIsBlocked) {

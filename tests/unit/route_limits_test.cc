@@ -42,12 +42,86 @@ TEST_P(Limits, SettleWhateverTheOverloadAndTheNumberOfLoops) {
 }
 
 TEST_P(Limits, ServeClientsThatWaitForTheirAnswers) {
-  for (const int loops : {1, 4}) {
+  for (const int loops : {1, 4, 16}) {
     World world(GetParam(), loops);
     const Outcomes& outcomes = world.connect(1000, 500, {database(world)});
     world.run(14'000);
     expect_sheds_well(outcomes, 200, 6000, 14'000);
   }
+}
+
+TEST_P(Limits, StartInAllLoopsWhenOneSeesTheQueue) {
+  for (const auto& [loops, settled] : {std::pair(32, 6000), {128, 22'000}}) {
+    SCOPED_TRACE(loops);
+    World world(GetParam(), loops);
+    const Outcomes& outcomes = world.offer(constant(400), {database(world)});
+    world.run(settled + 5000);
+    expect_sheds_well(outcomes, 200, settled, settled + 5000);
+  }
+}
+
+TEST_P(Limits, MeetATenfoldOverloadInTheFirstSeconds) {
+  World world(GetParam());
+  const Outcomes& outcomes = world.offer(constant(2000), {database(world)});
+  world.run(10'000);
+  EXPECT_GT(outcomes.answered_within(kSecond, 0, 10'000), 0.97);
+  expect_sheds_well(outcomes, 200, 4000, 10'000);
+}
+
+TEST_P(Limits, RefuseWhileADependencyAnswersNothingOrNearly) {
+  const auto is_out = [](double time) { return std::fmod(time, 30'000) > 15'000; };
+  const auto rest = [](double time) { return 30'020 - std::fmod(time, 30'000); };
+  World world(GetParam());
+  const Curve locked = [&](double time) { return is_out(time) ? rest(time) : 50; };
+  const Curve lost = [&](double time) { return is_out(time) ? 1e6 : 20; };
+  const Curve cached = [&](double time) { return world.uniform() < 0.05 ? 1 : locked(time); };
+  const std::array all{&world.offer(constant(50), {world.pool(10, locked)}),
+                       &world.offer(constant(50), {world.pool(10, locked), 1, 2000}),
+                       &world.offer(constant(50), {world.delay(lost)}),
+                       &world.offer(constant(50), {world.delay(cached)})};
+  const Outcomes& files = world.offer(constant(20), {world.delay(constant(1))});
+  world.run(65'000);
+  for (const Outcomes* outcomes : all) {
+    for (const double start : {0, 30'000}) {
+      EXPECT_EQ(outcomes->refused(start + 2000, start + 17'000), 0);
+      EXPECT_GT(outcomes->refused(start + 19'000, start + 30'000), 0.9);
+    }
+    EXPECT_EQ(outcomes->refused(62'000), 0);
+  }
+  EXPECT_EQ(files.refused(), 0);
+}
+
+TEST_P(Limits, RefuseNoLongPollThoughItOftenAnswersAtOnce) {
+  for (const double at_once : {0.1, 0.25, 0.9}) {
+    SCOPED_TRACE(at_once);
+    World world(GetParam());
+    const Handler poll = world.delay([&](double) { return world.uniform() < at_once ? 1 : 9000; });
+    // A channel that is busy for a long time, and then falls silent.
+    const Handler channel = world.delay([](double time) { return time < 8000 ? 100 : 9000; });
+    const std::array all{&world.offer(constant(100), {poll}), &world.connect(100, 20, {poll}),
+                         &world.connect(100, 200, {channel}),
+                         &world.connect(100, 200, {channel, 1, 3000})};
+    world.run(25'000);
+    for (const Outcomes* outcomes : all) EXPECT_EQ(outcomes->refused(), 0);
+  }
+}
+
+TEST_P(Limits, LetGoOfADependencyThatStopsAndIsThenSlowForGood) {
+  World world(GetParam());
+  const Outcomes& outcomes =
+      world.offer(constant(50), {world.delay(through({{5000, 50}, {5001, 10'000}}))});
+  world.run(50'000);
+  EXPECT_EQ(outcomes.refused(17'000), 0);
+}
+
+TEST_P(Limits, LetGoOfADependencyThatTurnsSlowWhileLimited) {
+  World world(GetParam());
+  Handler dependency = database(world);
+  world.delay(constant(6000))([&] { dependency = world.delay(constant(2000)); });
+  const Outcomes& outcomes =
+      world.offer(constant(400), {[&](const Task& done) { dependency(done); }});
+  world.run(32'000);
+  EXPECT_EQ(outcomes.refused(28'000), 0);
 }
 
 TEST_P(Limits, WorkWhenClientsGiveUpAndTheirQueriesGoOn) {
@@ -136,6 +210,17 @@ TEST_P(Limits, RefuseNothingThatIsSlowButSteadyOrBecomesSlower) {
                          offer(constant(100), step)};
     world.run(30'000);
     for (const Outcomes* outcomes : all) EXPECT_EQ(outcomes->refused(), 0);
+  }
+}
+
+TEST_P(Limits, TakeNoSuddenSlowingForAQueueInAnyLoop) {
+  for (int seed = GetParam() * 15; seed < GetParam() * 15 + 15; seed++) {
+    World world(seed, 8);
+    const Curve step = through({{4000, 50}, {4001, 2000}});
+    const Outcomes& outcomes =
+        world.offer(constant(100), {world.delay(world.lognormal(step, 0.002))});
+    world.run(8000);
+    EXPECT_EQ(outcomes.refused(), 0) << seed;
   }
 }
 

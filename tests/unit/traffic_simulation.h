@@ -80,7 +80,8 @@ class World {
 
   explicit World(int seed, int loops = 1) : random_(seed) {
     const AdaptiveLimit::Options options{150, static_cast<Millis>(random_() % 100'000)};
-    for (int i = 0; i < loops; i++) loops_.emplace_back(options).set_has_other_loops(loops > 1);
+    for (int i = 0; i < loops; i++)
+      loops_.emplace_back(options, alarms_).set_has_other_loops(loops > 1);
   }
 
   double uniform() { return std::uniform_real_distribution<double>()(random_); }
@@ -204,6 +205,7 @@ class World {
   std::mt19937_64 random_;
   double time_ = 0;
   double end_ = 0;
+  Alarms alarms_{};
   std::deque<RouteLimits> loops_;
   std::deque<Source> sources_;
   std::deque<Task> tasks_;

@@ -225,6 +225,15 @@ bool Stream::decrypt() {
   return true;
 }
 
+size_t Stream::records_in_hand() const {
+  const Bytes input = connection_->input;
+  size_t count = 0;
+  // A record's header ends with its length, in two bytes.
+  for (size_t end = SSL3_RT_HEADER_LENGTH; end <= input.size(); count++)
+    end += (input[end - 2] << 8 | input[end - 1]) + SSL3_RT_HEADER_LENGTH;
+  return count;
+}
+
 bool Stream::begin_renegotiation() {
   if (!connection_->renegotiation_due() || !can_send() || ended_) return true;
   const Status status = connection_->begin_renegotiation();

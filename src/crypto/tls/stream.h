@@ -1,6 +1,7 @@
 #pragma once
 
 #include "crypto/tls/connection.h"
+#include "io/record_source.h"
 #include "io/stream.h"
 #include "io/timer.h"
 
@@ -8,7 +9,7 @@ namespace gyre::crypto::tls {
 
 // TLS as a filter on another stream. After each handshake no data passes, in either direction,
 // until the observer has judged the peer and called approve().
-class Stream final : public io::Stream, private io::Stream::Listener {
+class Stream final : public io::Stream, public io::RecordSource, private io::Stream::Listener {
  public:
   // Any of these may destroy the stream.
   class Observer {
@@ -41,6 +42,7 @@ class Stream final : public io::Stream, private io::Stream::Listener {
   void set_referenced(bool referenced) override { below_->set_referenced(referenced); }
   int fd() const override { return below_->fd(); }
   int confirm() override;
+  size_t records_in_hand() const override;
 
   Connection& connection() const { return *connection_; }
   // For a change to how it reads or writes.

@@ -10,9 +10,13 @@ namespace gyre::serve {
 //
 // There is none until their latency shows a growing queue. Then it follows Little's law: if
 // requests that began with n in flight took w, the dependency ends n/w a millisecond, and n/w times
-// the target latency may be in flight. The target must exceed the latency with no queue, which may
-// never have been seen, and may change. A *probe* finds it, by cutting the limit for as long as
-// that makes the latency fall. The limit lapses when it has refused nothing for a while.
+// the *target* latency may be in flight. The limit lapses when it has refused nothing for a while.
+//
+// The target must exceed the latency with no queue, or the dependency would stand idle. But that
+// latency cannot be seen while there is a queue, and it may change. So every few seconds a *probe*
+// measures it: it *cuts* the limit, and compares the requests just before the cut with those just
+// after. If the later ones were quicker, the cut has *helped*: part of the latency was a queue, and
+// another cut may follow. If they were not, what remains is the dependency's own latency.
 class AdaptiveLimit {
  public:
   struct Options {
@@ -33,6 +37,7 @@ class AdaptiveLimit {
     bool was_answered = true;
     bool may_start = true;   // Else no limit comes into force.
     bool is_shared = false;  // Other loops or routes may fill the same queue.
+    double alarm = 0;        // If another loop limits these requests, its unqueued_latency().
   };
 
   // `options` must outlive this.
@@ -44,6 +49,8 @@ class AdaptiveLimit {
   int in_flight() const { return in_flight_; }
   // Of recent requests.
   double latency() const { return latency_; }
+  // What it takes for the latency with no queue, while it is in force.
+  double unqueued_latency() const;
 
   // Whether another request may begin.
   bool admits(Millis time) { return !is_in_force() || has_room(time); }
@@ -70,7 +77,6 @@ class AdaptiveLimit {
     double squares = 0;
   };
 
-  // It compares the last requests before a cut with the first after it.
   struct Probe {
     Cohort before;
     Cohort after;
@@ -80,6 +86,8 @@ class AdaptiveLimit {
   };
 
   bool has_room(Millis time);
+  void aim_at_target();
+  bool is_probe_due(const Sample& sample) const;
   void average(const Sample& sample);
   void watch(const Sample& sample);
   void lapse();

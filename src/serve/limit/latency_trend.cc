@@ -8,9 +8,21 @@ namespace gyre::serve {
 namespace {
 
 constexpr double kSmallestBlock = 8;
-// In standard errors.
-constexpr double kClearSlope = 3.5;
+// A trend raises the latency's logarithm by at least this much in each block.
 constexpr double kLeastGrowth = 0.08;
+
+// Within a block, a slope is clear at so many standard errors, in so many blocks in a row.
+constexpr double kClearSlope = 3.5;
+constexpr int kSlopedBlocks = 2;
+// It has stopped if, by so many standard errors, the later half has less than this share of it.
+constexpr double kClearStop = 3;
+constexpr double kStoppedShare = 1.0 / 16;
+
+// Likewise between blocks, which must be larger, and must not end requests much faster.
+constexpr double kClearStep = 2;
+constexpr int kSlowerBlocks = 3;
+constexpr double kSmallestComparedBlock = 32;
+constexpr double kMostRateGrowth = 1.25;
 
 }  // namespace
 
@@ -38,7 +50,7 @@ double LatencyTrend::Block::growth_error() const {
 
 bool LatencyTrend::Block::is_slower_than(const Block& earlier) const {
   const double error = std::sqrt(yy + earlier.yy) / count;
-  return y - earlier.y > std::max(kLeastGrowth, 2 * error) && least_y > earlier.least_y;
+  return y - earlier.y > std::max(kLeastGrowth, kClearStep * error) && least_y > earlier.least_y;
 }
 
 void LatencyTrend::Run::extend(const Block& block, double from_y) {
@@ -59,15 +71,16 @@ LatencyTrend::Rise LatencyTrend::Run::rise(const Block& block, double to_y) cons
 std::optional<LatencyTrend::Rise> LatencyTrend::Level::look_within(const Block& whole,
                                                                    const Block& later_half) {
   const double growth = whole.growth();
-  const bool has_stopped = later_half.count >= kSmallestBlock &&
-                           later_half.growth() + 3 * later_half.growth_error() < growth / 16;
+  const bool has_stopped =
+      later_half.count >= kSmallestBlock &&
+      later_half.growth() + kClearStop * later_half.growth_error() < kStoppedShare * growth;
   if (growth < std::max(kLeastGrowth, kClearSlope * whole.growth_error()) || has_stopped) {
     within = {};
     return std::nullopt;
   }
   within.extend(whole, whole.y - growth / 2);
-  return within.blocks >= 2 ? std::optional(within.rise(whole, whole.y + growth / 2))
-                            : std::nullopt;
+  return within.blocks >= kSlopedBlocks ? std::optional(within.rise(whole, whole.y + growth / 2))
+                                        : std::nullopt;
 }
 
 // That misses a queue that some requests pass once and others many times. Then each block is slower
@@ -75,13 +88,14 @@ std::optional<LatencyTrend::Rise> LatencyTrend::Level::look_within(const Block& 
 std::optional<LatencyTrend::Rise> LatencyTrend::Level::look_between(const Block& whole) {
   const Block earlier = std::exchange(previous, whole);
   least_rate = between.blocks == 0 ? earlier.rate() : std::min(least_rate, earlier.rate());
-  if (earlier.count < 4 * kSmallestBlock || !whole.is_slower_than(earlier) ||
-      whole.rate() > 1.25 * least_rate) {
+  if (earlier.count < kSmallestComparedBlock || !whole.is_slower_than(earlier) ||
+      whole.rate() > kMostRateGrowth * least_rate) {
     between = {};
     return std::nullopt;
   }
   between.extend(whole, earlier.y);
-  return between.blocks >= 3 ? std::optional(between.rise(whole, whole.y)) : std::nullopt;
+  return between.blocks >= kSlowerBlocks ? std::optional(between.rise(whole, whole.y))
+                                         : std::nullopt;
 }
 
 std::optional<LatencyTrend::Rise> LatencyTrend::add(Millis time, uint64_t order, Millis latency) {

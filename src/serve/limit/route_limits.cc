@@ -13,12 +13,37 @@ constexpr Millis kStale = 10'000;
 constexpr double kHabit = 20'000;
 // Requests that wait in one queue take about as long as each other. Long polls do not.
 constexpr double kMostJitter = 0.45;
+// A route is slowed when it takes so many times its usual latency.
+constexpr double kSlowed = 1.5;
+// Latencies that are so many times apart belong to different queues.
+constexpr double kApart = 2.5;
+// A route that is so many times slower than the common limit's may start a limit of its own.
+constexpr double kSlowerThanCommon = 2;
+// A route leaves the common limit after so many quick, or outlying, requests in a row.
 constexpr int kQuickToLeave = 32;
+constexpr int kOutlyingToLeave = 2;
+// The common limit starts only if this share of its requests follow one of another route. A route
+// that has most of them can judge for itself.
+constexpr double kLeastVariety = 0.4;
+
+// The share that one request has in each moving average.
+constexpr double kVarietyShare = 1.0 / 16;
+constexpr double kJitterShare = 1.0 / 8;
+constexpr double kQuickerShare = 0.25;
+constexpr double kMostSlowerShare = 0.1;
+
+// For the alarms of the limits that have no shape of their own.
+constexpr uint64_t kOthersShape = 1;
+constexpr uint64_t kCommonShape = 2;
 
 }  // namespace
 
-RouteLimits::RouteLimits(const AdaptiveLimit::Options& options)
-    : options_(options), common_(options_), routes_(kRoutes, Route(options_)), others_(options_) {}
+RouteLimits::RouteLimits(const AdaptiveLimit::Options& options, Alarms& alarms)
+    : options_(options),
+      alarms_(alarms),
+      common_(options_),
+      routes_(kRoutes, Route(options_)),
+      others_(options_) {}
 
 RouteLimits::Route& RouteLimits::find(uint64_t shape) {
   for (size_t way = 0; way < kWays; way++) {
@@ -30,6 +55,8 @@ RouteLimits::Route& RouteLimits::find(uint64_t shape) {
 
 int RouteLimits::limit_against(uint64_t shape, Millis time) {
   Route& route = find(shape);
+  // The others are no one route, so the promptness of some says nothing of the rest.
+  if (&route != &others_ && !route.outage.admits(time)) return std::max(route.limit.in_flight(), 1);
   AdaptiveLimit& limit = route.is_in_common ? common_ : route.limit;
   return limit.admits(time) ? 0 : limit.limit();
 }
@@ -38,22 +65,28 @@ RouteLimits::Ticket RouteLimits::begin(uint64_t shape, Millis time) {
   Route& route = find(shape);
   route.limit.add_in_flight(1);
   if (route.is_in_common) common_.add_in_flight(1);
+  route.outage.begin(time, ++order_);
   return {&route,
           shape,
-          ++order_,
+          order_,
           time,
           route.limit.in_flight(),
           route.is_in_common ? common_.in_flight() : 0};
 }
 
 void RouteLimits::end(const Ticket& ticket, Millis time, bool was_answered) {
-  Route& route = *ticket.route;
+  Route& counted = *ticket.route;
+  counted.limit.add_in_flight(-1);
+  if (counted.is_in_common) common_.add_in_flight(-1);
+  counted.outage.end(time, ticket.order, was_answered);
   const auto latency = static_cast<double>(time - ticket.began);
-  route.limit.add_in_flight(-1);
-  if (route.is_in_common) common_.add_in_flight(-1);
-  if (&route == &others_ && was_answered) consider_adding(ticket.shape, time, latency);
+  if (&counted == &others_ && was_answered) consider_adding(ticket.shape, time, latency);
 
-  AdaptiveLimit::Sample sample{ticket.began, time, ticket.order, ticket.in_route, was_answered};
+  // Its shape may have been given a place since it began. In a sudden overload, such requests are
+  // the first evidence against their own route, and none against the others.
+  Route& route = &counted == &others_ ? find(ticket.shape) : counted;
+  AdaptiveLimit::Sample sample{ticket.began, time, ticket.order,
+                               &route == &counted ? ticket.in_route : 0, was_answered};
   if (latency < options_.quick()) {
     route.last_ended = time;
     if (route.usual_latency == 0) route.usual_latency = options_.quick();
@@ -66,46 +99,57 @@ void RouteLimits::end(const Ticket& ticket, Millis time, bool was_answered) {
   if (was_answered) route.note(time, latency);
   // A route that is far slower than the rest is in another queue.
   sample.may_start = !route.is_in_common || !common_.is_in_force() ||
-                     route.limit.latency() > 2 * common_.latency();
+                     route.limit.latency() > kSlowerThanCommon * common_.latency();
   sample.is_shared =
       has_other_loops_ || common_.in_flight() > (route.is_in_common ? route.limit.in_flight() : 0);
-  route.limit.learn(sample);
+  teach(route.limit, &route == &others_ ? kOthersShape : ticket.shape, sample);
 
   compare_with_common(route);
   set_in_common(route, belongs_in_common(route));
   if (!route.is_in_common) return;
-  variety_ += ((std::exchange(last_in_common_, &route) != &route ? 1 : 0) - variety_) / 16;
+  variety_ +=
+      ((std::exchange(last_in_common_, &route) != &route ? 1 : 0) - variety_) * kVarietyShare;
   sample.in_flight = ticket.in_common;
-  sample.may_start = variety_ > 0.4;  // A route that has most of the requests can judge for itself.
+  sample.may_start = variety_ > kLeastVariety;
   sample.is_shared = true;
-  common_.learn(sample);
+  teach(common_, kCommonShape, sample);
+}
+
+void RouteLimits::teach(AdaptiveLimit& limit, uint64_t shape, AdaptiveLimit::Sample sample) {
+  if (has_other_loops_) sample.alarm = alarms_.usual_latency(shape, sample.ended);
+  limit.learn(sample);
+  if (limit.is_in_force()) alarms_.raise(shape, sample.ended, limit.unqueued_latency());
 }
 
 void RouteLimits::compare_with_common(Route& route) const {
   if (last_in_common_ == &route) return;
   const bool is_outlying = last_in_common_ && last_in_common_->is_in_common &&
-                           route.last_latency > 2.5 * last_in_common_->last_latency;
-  route.outlying_in_a_row = is_outlying ? std::min(route.outlying_in_a_row + 1, 2) : 0;
+                           route.last_latency > kApart * last_in_common_->last_latency;
+  route.outlying_in_a_row =
+      is_outlying ? std::min(route.outlying_in_a_row + 1, kOutlyingToLeave) : 0;
 }
 
 void RouteLimits::Route::note(Millis time, double latency) {
   const auto elapsed = static_cast<double>(time - std::exchange(last_ended, time));
   quick_in_a_row = 0;
-  if (last_latency > 0) jitter += (std::abs(std::log(latency / last_latency)) - jitter) / 8;
+  if (last_latency > 0)
+    jitter += (std::abs(std::log(latency / last_latency)) - jitter) * kJitterShare;
   last_latency = latency;
   if (usual_latency == 0) usual_latency = latency;
-  const double share = latency < usual_latency ? 0.25 : std::min(elapsed / kHabit, 0.1);
+  const double share =
+      latency < usual_latency ? kQuickerShare : std::min(elapsed / kHabit, kMostSlowerShare);
   usual_latency += (latency - usual_latency) * share;
 }
 
 bool RouteLimits::belongs_in_common(const Route& route) const {
-  if (route.limit.is_in_force() || route.outlying_in_a_row > (route.is_in_common ? 1 : 0))
+  if (route.limit.is_in_force() ||
+      route.outlying_in_a_row >= (route.is_in_common ? kOutlyingToLeave : 1))
     return false;
   const bool is_slowed = route.jitter < kMostJitter &&
-                         route.last_latency > 1.5 * route.usual_latency + options_.quick();
+                         route.last_latency > kSlowed * route.usual_latency + options_.quick();
   if (!common_.is_in_force()) return is_slowed;
   const double ratio = route.last_latency / common_.latency();
-  return route.is_in_common || (is_slowed && ratio > 0.4 && ratio < 2.5);
+  return route.is_in_common || (is_slowed && ratio > 1 / kApart && ratio < kApart);
 }
 
 void RouteLimits::set_in_common(Route& route, bool is_in_common) {

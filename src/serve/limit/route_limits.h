@@ -3,6 +3,8 @@
 #include <vector>
 
 #include "serve/limit/adaptive_limit.h"
+#include "serve/limit/alarms.h"
+#include "serve/limit/outage_watch.h"
 
 namespace gyre::serve {
 
@@ -10,7 +12,8 @@ namespace gyre::serve {
 // limited only on the evidence of its own latency, and a quick or a steady one never is.
 //
 // Each route has a limit of its own. Many routes may each have too few requests to show a trend, so
-// those that are slower than usual also share a *common* limit.
+// those that are slower than usual also share a *common* limit. A dependency that answers nothing
+// shows no latency at all, and is left to each route's OutageWatch.
 class RouteLimits {
   struct Route;
 
@@ -27,7 +30,8 @@ class RouteLimits {
     int in_common = 0;
   };
 
-  explicit RouteLimits(const AdaptiveLimit::Options& options);
+  // `alarms` must outlive this.
+  RouteLimits(const AdaptiveLimit::Options& options, Alarms& alarms);
   RouteLimits(const RouteLimits&) = delete;
 
   void set_has_other_loops(bool has) { has_other_loops_ = has; }
@@ -45,7 +49,7 @@ class RouteLimits {
   static constexpr size_t kWays = 4;
 
   struct Route {
-    explicit Route(const AdaptiveLimit::Options& options) : limit(options) {}
+    explicit Route(const AdaptiveLimit::Options& options) : limit(options), outage(options.wait) {}
     void note(Millis time, double latency);
 
     Millis last_ended = 0;
@@ -56,15 +60,18 @@ class RouteLimits {
     double last_latency = 0;
     double jitter = 0;  // How much successive latencies differ, in logarithms.
     AdaptiveLimit limit;
+    OutageWatch outage;
   };
 
   Route& find(uint64_t shape);
+  void teach(AdaptiveLimit& limit, uint64_t shape, AdaptiveLimit::Sample sample);
   void consider_adding(uint64_t shape, Millis time, double latency);
   void set_in_common(Route& route, bool is_in_common);
   void compare_with_common(Route& route) const;
   bool belongs_in_common(const Route& route) const;
 
   const AdaptiveLimit::Options options_;
+  Alarms& alarms_;
   bool has_other_loops_ = false;
   uint64_t order_ = 0;
   AdaptiveLimit common_;

@@ -5,6 +5,7 @@
 // served in the next, so the lengths of the rounds tell both how long a request has waited, and
 // whether the loop is keeping up.
 
+#include <cstddef>
 #include <cstdint>
 
 #include "serve/settings.h"
@@ -13,6 +14,9 @@ namespace gyre::serve {
 
 // What the sentinel last saw. It fits in one atomic word.
 struct alignas(uint64_t) Rounds {
+  // How long a request that the loop reaches in `round` has waited.
+  Millis estimate_wait(uint64_t round) const;
+
   uint16_t number = 0;  // The low bits of the heartbeat's count.
   uint16_t length = 0;  // So far, in milliseconds.
   uint16_t previous_length = 0;
@@ -24,8 +28,10 @@ class RoundWatch {
  public:
   explicit RoundWatch(Millis limit) : limit_(limit) {}
 
-  // To be called every few milliseconds, with what the heartbeat shows.
-  Rounds observe(Millis time, uint64_t round, bool is_waiting, Millis in_callback);
+  // To be called every few milliseconds, with what the heartbeat shows. `is_outgrown` says
+  // that a batch has outgrown those of the previous round.
+  Rounds observe(Millis time, uint64_t round, bool is_waiting, Millis in_callback,
+                 bool is_outgrown);
 
  private:
   struct Round {
@@ -49,18 +55,18 @@ class RoundWatch {
   Millis overloaded_until_ = 0;
 };
 
-// On the loop's thread. It estimates how long each request has waited, with no system call.
-class WaitEstimator {
+// On the loop's thread. A *batch* is the requests that are read from one connection at once. With
+// few connections a round has few batches, and a large one shows at the round's start that it will
+// be longer than the last. By the time that its length shows it, its requests are late.
+class BatchWatch {
  public:
-  // For each request, in the order in which the loop reaches them.
-  Millis next(Millis time, uint64_t round, Rounds seen);
+  // For each batch. Whether it is clearly larger than all those of the previous round.
+  bool outgrows(uint64_t round, size_t requests);
 
  private:
   uint64_t round_ = 0;
-  int in_round_ = 0;
-  int counted_ = 0;
-  Millis counted_since_ = 0;
-  double gap_ = 0;  // Between arrivals.
+  size_t largest_ = 0;
+  size_t previous_largest_ = 0;
 };
 
 }  // namespace gyre::serve

@@ -77,7 +77,8 @@ void Sentinel::tick(Millis time, Millis elapsed) {
   }
   if (settings.shed > 0) {
     shed(waiting, time);
-    Rounds rounds = round_watch_.observe(time, round_.count, is_waiting || is_paused, in_callback);
+    Rounds rounds = round_watch_.observe(time, round_.count, is_waiting || is_paused, in_callback,
+                                         shedder_.is_outgrown(round_.count));
     rounds.is_overloaded |= admission_.is_overloaded(time);
     shedder_.publish(rounds);
   }

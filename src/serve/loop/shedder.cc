@@ -20,7 +20,7 @@ Millis time_of_day() {
 Shedder::Shedder(const Settings& settings, const LoopTable& table, const ProcessRecord& process)
     : settings_(settings), table_(table), process_(process) {
   if (settings.shed > 0)
-    limits_.emplace(AdaptiveLimit::Options{settings.shed, time_of_day() - now()});
+    limits_.emplace(AdaptiveLimit::Options{settings.shed, time_of_day() - now()}, table.alarms());
 }
 
 std::optional<uint64_t> Shedder::admit(std::string_view method, std::string_view target,
@@ -30,18 +30,22 @@ std::optional<uint64_t> Shedder::admit(std::string_view method, std::string_view
   if (!limits_) return is_full && !spares(target) ? std::nullopt : std::optional<uint64_t>(0);
 
   const Rounds rounds = rounds_.load(std::memory_order_relaxed);
-  const bool is_late = may_be_late &&
-                       waits_.next(time, io::heartbeat.rounds(), rounds) > settings_.shed &&
-                       rounds.is_overloaded;
+  const bool is_late = may_be_late && rounds.is_overloaded &&
+                       rounds.estimate_wait(io::heartbeat.rounds()) > settings_.shed;
   const uint64_t shape = shape_of(method, target).hash();
+  limits_->set_has_other_loops(table_.loops().size() > 1);
   const int limit = is_full || is_late ? 0 : limits_->limit_against(shape, time);
   if ((!is_full && !is_late && limit == 0) || spares(target)) return shape;
   if (limit > 0) {
-    limits_->set_has_other_loops(table_.loops().size() > 1);
     last_limit_.store(limit, std::memory_order_relaxed);
     last_limited_.store(time, std::memory_order_relaxed);
   }
   return std::nullopt;
+}
+
+void Shedder::note_batch(size_t requests) {
+  const uint64_t round = io::heartbeat.rounds();
+  if (batches_.outgrows(round, requests)) outgrown_round_.store(round, std::memory_order_relaxed);
 }
 
 int Shedder::limit_in_force(Millis time) const {

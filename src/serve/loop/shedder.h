@@ -22,11 +22,15 @@ class Shedder {
   // Returns the request's shape, for limits(), or nothing if it is refused.
   std::optional<uint64_t> admit(std::string_view method, std::string_view target, bool may_be_late,
                                 Millis time);
+  // So many requests have been read from one connection at once.
+  void note_batch(size_t requests);
   // Null without --shed.
   RouteLimits* limits() { return limits_ ? &*limits_ : nullptr; }
 
   // From the sentinel.
   void publish(Rounds rounds) { rounds_.store(rounds, std::memory_order_relaxed); }
+  // See BatchWatch.
+  bool is_outgrown(uint64_t round) const { return outgrown_round_ == round; }
   // The adaptive limit that has just refused a request, or else --max-in-flight, or 0.
   int limit_in_force(Millis time) const;
   // Whether a request that begins with these bytes is, or may prove to be, for a spared path.
@@ -39,9 +43,10 @@ class Shedder {
   const LoopTable& table_;
   const ProcessRecord& process_;
   std::optional<RouteLimits> limits_;
-  WaitEstimator waits_;
+  BatchWatch batches_;
 
   std::atomic<Rounds> rounds_;
+  std::atomic<uint64_t> outgrown_round_ = UINT64_MAX;
   std::atomic<int> last_limit_ = 0;
   std::atomic<Millis> last_limited_ = 0;
 };
