@@ -11,7 +11,7 @@ list(APPEND threaded
      serve/loop_table serve/queue serve/metrics/thread serve/metrics/server serve/supervisor/supervisor
      runtime/realm runtime/event_loop runtime/resource runtime/pooled
      runtime/diagnostics/profile_files runtime/script/run_limit
-     serve/metrics/monitor connection/heap_reporter connection/loop_reporter connection/block_tracer serve/routes/blame serve/routes/board
+     serve/metrics/monitor connection/heap_reporter connection/loop_reporter connection/block_tracer serve/limit/route_limits serve/routes/blame serve/routes/board
      connection/serving_host connection/served_port connection/message_reader
      inspector/target inspector/roster inspector/server/server
      napi/async napi/host napi/library napi/threadsafe)

@@ -83,7 +83,8 @@ class BlameTest : public testing::Test {
   // Runs a callback on, from where it was, in the context of `suspect`.
   void run(Millis duration, const Blame::Suspect& suspect) {
     for (const Millis end = running + duration; running < end;) {
-      if (blame.observe(beat, running += 4)) blame.on_sample(beat, suspect);
+      running += 4;
+      if (blame.observe(beat, running)) blame.on_sample(beat, suspect);
     }
   }
   void end_callback() {
@@ -198,10 +199,10 @@ class Traffic {
       if (time % 250 == 0) review();
     }
   }
-  std::function<std::string()> numbered(std::string before, std::string after = "") {
+  std::function<std::string()> numbered(const char* before, const char* after = "") {
     return [=, this] { return before + std::to_string(random() % 100'000) + after; };
   }
-  std::function<std::string()> named(std::string before, std::string after = "") {
+  std::function<std::string()> named(const char* before, const char* after = "") {
     return [=, this] {
       std::string name(7, 'a');
       for (char& letter : name) letter += static_cast<char>(random() % 26);
@@ -292,9 +293,9 @@ TEST(RouteLearner, DoesNotBlameAFamilyForItsSlowMembers) {
     std::vector<Traffic::Source> sources{{100, [] { return "GET /api/items"; }}};
     std::set<std::string> slow;
     for (char last = 'a'; last <= 't'; last++) {
-      const std::string request = std::format("GET /api/report-{}", last);
-      sources.push_back({0.5, [=] { return request; }, 1});
-      slow.insert(request);
+      const auto request = [last] { return std::format("GET /api/report-{}", last); };
+      sources.push_back({0.5, request, 1});
+      slow.insert(request());
     }
     traffic.run(30'000, sources);
     EXPECT_EQ(traffic.ever_slow, slow) << seed;
