@@ -344,6 +344,8 @@ ConnectionRegistry::Taken ConnectionRegistry::take(const Idle& connection,
                                                    std::string_view answer) {
   sentinel_thread_.check();
   Taken taken;
+  // Such as one that has yet to shake hands, which could not read the answer.
+  if (!connection.tracked->speaks_http()) return taken;
   give_up(connection, [&](int fd) {
     taken.socket = io::duplicate(fd);
     if (!taken.socket) return false;
