@@ -4,6 +4,8 @@ import { binding, compile, intrinsics, moduleIds } from '../../native/library';
 
 // Every other module's `Promise` or `Date` comes from here, so it is the original whatever a script replaces.
 const originals = Object.fromEntries(intrinsics().map((name) => [name, Reflect.get(globalThis, name)]));
+// Packages replace the members of this one, for example to parse large integers.
+originals.JSON = Object.create(null, Object.getOwnPropertyDescriptors(JSON));
 
 const loaded = new globalThis.Map<string, { exports: object }>();
 

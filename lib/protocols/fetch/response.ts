@@ -95,7 +95,7 @@ export class Response {
 
   static json(data: unknown, init: unknown = undefined): Response {
     requireArguments(arguments.length, 1, 'Response.json');
-    const text: string | undefined = JSON.stringify(data);
+    const text: string | undefined = globalThis.JSON.stringify(data);
     if (text === undefined) throw new TypeError('Value is not JSON serializable');
     return responseOver(makeResponse(new Body(text, 'application/json'), init));
   }

@@ -19,7 +19,8 @@ export interface Message {
 type Convert = (bytes: OwnBytes, headers: HeaderList) => unknown;
 
 const withoutMark = (text: string) => (text.charCodeAt(0) === 0xfeff ? text.slice(1) : text);
-const parseJson = (text: string) => JSON.parse(withoutMark(text));
+// As on Node, a body goes through a script's replacement of JSON.parse().
+const parseJson = (text: string) => globalThis.JSON.parse(withoutMark(text));
 
 function exchangeForText(bytes: OwnBytes): string {
   const text = decodeText(bytes);
