@@ -15,6 +15,7 @@ struct Option {
     kMissing = 8,          // Node has it and gyre does not, so it is refused by name.
     kOptionalValue = 16,   // A switch that may also be given a value, after "=".
     kNotInherited = 32,    // Kept from child processes: left out of execArgv and the variables.
+    kNoValue = 64,         // A switch that refuses a value. Node's take "=false" as on.
   };
 
   std::string_view name;

@@ -121,6 +121,7 @@ Result<const Option*> FlagParser::read_flag(Words& words, Source source,
   if (negated && !option->is_switch()) {
     return refuse(written + " is an invalid negation because it is not a boolean option");
   }
+  if (has_value && option->has(Option::kNoValue)) return refuse(name + " takes no value");
   if (option->has(Option::kMissing) && !negated) {
     return refuse(option->key() + " is not implemented in gyre");
   }

@@ -55,6 +55,9 @@ const CASES = [
   ['--experimental-eventsource', 'console.log(EventSource.name)', /^EventSource\n0$/],
   ['--no-extra-info-on-fatal-exception', 'throw 1', /thrown\)\n1$/],
   ['--trace-event-categories=v8', '', /--trace-event-categories is not implemented in gyre\n9$/],
+  ['--sticky=false', '', /--sticky takes no value\n9$/],
+  ['--bulkheads=off', '', /--bulkheads takes no value\n9$/],
+  ['--wait-ready=5', '', /--wait-ready takes no value\n9$/],
   ['--frozen-intrinsics', '', /--frozen-intrinsics is not implemented in gyre\n9$/],
 ];
 
