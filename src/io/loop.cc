@@ -1,5 +1,6 @@
 #include "io/loop.h"
 
+#include <poll.h>
 #include <sched.h>
 #include <unistd.h>
 
@@ -127,8 +128,15 @@ void Loop::poll(int timeout_ms) {
     uv_ready_ = false;
     return;
   }
+  const bool had_jobs = submitted_ > 0;
   wait();
   dispatch();
+  // A job from an earlier turn ends in this one if it can. A logger has one write under way at a
+  // time, and with a write in only every second turn a busy server's log falls behind without end.
+  if (had_jobs) {
+    let_pool_start();
+    if (finished_ > 0) uv_ready_ = true;
+  }
   if (std::exchange(uv_ready_, false) || uv_backend_timeout(&uv_) == 0) uv_run(&uv_, UV_RUN_NOWAIT);
 }
 
@@ -140,6 +148,20 @@ void Loop::dispatch() {
     send_list_.after_event();
   }
   send_list_.end_turn();
+}
+
+// A loop that is never idle keeps a batch thread off its core for milliseconds at a time, so it
+// steps aside for a job that is overdue.
+void Loop::let_pool_start() {
+  constexpr uint64_t kOverdueNs = 500'000;
+  constexpr timespec kLongestPause{.tv_sec = 0, .tv_nsec = 200'000};
+  if (queued_since_ns_ == 0) return;
+  if (unstarted_ > 0) {
+    if (uv_hrtime() - queued_since_ns_ < kOverdueNs) return;
+    pollfd completions{.fd = uv_backend_fd(&uv_), .events = POLLIN, .revents = 0};
+    ppoll(&completions, 1, &kLongestPause, nullptr);
+  }
+  queued_since_ns_ = 0;
 }
 
 uint64_t idle_ns_so_far(const Loop& loop) {
@@ -158,15 +180,20 @@ void Loop::submit(Task work, Task done) {
   auto* job = new Job{{}, *this, std::move(work), std::move(done)};
   job->request.data = job;
   submitted_++;
+  if (unstarted_++ == 0) queued_since_ns_ = uv_hrtime();
   uv_queue_work(
       &uv_, &job->request,
       [](uv_work_t* request) {
         stop_preempting();
-        static_cast<Job*>(request->data)->work();
+        Job& started = *static_cast<Job*>(request->data);
+        started.loop.unstarted_--;
+        started.work();
+        started.loop.finished_++;
       },
       [](uv_work_t* request, int) {
         const std::unique_ptr<Job> finished(static_cast<Job*>(request->data));
         finished->loop.submitted_--;
+        finished->loop.finished_--;
         finished->done();
       });
 }

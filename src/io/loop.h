@@ -60,6 +60,7 @@ class Loop {
 
   Loop();
   void dispatch();
+  void let_pool_start();
 
   ThreadAffinity thread_;
   Poller poller_;
@@ -70,7 +71,13 @@ class Loop {
   std::unique_ptr<Source> uv_source_;
   std::unique_ptr<Source> mailbox_source_;
   bool uv_ready_ = false;
+  // The pool's jobs whose `done` has yet to run.
   size_t submitted_ = 0;
+  // Of those, the ones that no thread has begun, and the ones whose `work` is over.
+  std::atomic<size_t> unstarted_ = 0;
+  std::atomic<size_t> finished_ = 0;
+  // When `unstarted_` last rose from zero. It is zero once let_pool_start() has dealt with that.
+  uint64_t queued_since_ns_ = 0;
   std::atomic<bool> interrupted_ = false;
   SendList send_list_;
   ByteBuffer read_buffer_;
