@@ -51,7 +51,10 @@ test('an old generation that made little garbage gets less room than V8 would gi
 /** How many MB the old generation gains from garbage, when the same literal's earlier objects all survived. */
 function oldGrowthAfterBurst(flags) {
   const work = () => {
-    const oldSize = () => require('v8').getHeapSpaceStatistics().find(({ space_name }) => space_name === 'old_space').space_used_size;
+    const oldSize = () =>
+      require('v8')
+        .getHeapSpaceStatistics()
+        .find(({ space_name }) => space_name === 'old_space').space_used_size;
     const fill = (slots, count) => {
       for (let i = 0; i < count; i++) slots[i % slots.length] = { i, twice: 2 * i };
     };
