@@ -28,9 +28,6 @@ void use_default_flags() {
   // Code for emitters and streams meets more than V8's four shapes of object, and past the limit
   // each of its property accesses is a look-up in a hash table.
   v8::V8::SetFlagsFromString("--max-valid-polymorphic-map-count=10");
-  // One burst can convince V8 that what a handler allocates lives long. It then puts such objects
-  // in the old generation, where the dead ones keep all the rest of their requests alive.
-  v8::V8::SetFlagsFromString("--no-allocation-site-pretenuring");
 }
 
 }  // namespace gyre::engine

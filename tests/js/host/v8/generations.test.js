@@ -47,30 +47,3 @@ test('an old generation that made little garbage gets less room than V8 would gi
   const [given, later] = fullCollectionsAt(['--max-semi-space-size=4', '--heap-growing-percent=300']);
   assert(later > 2.8 * given, `${given}, ${later}`);
 });
-
-/** How many MB the old generation gains from garbage, when the same literal's earlier objects all survived. */
-function oldGrowthAfterBurst(flags) {
-  const work = () => {
-    const oldSize = () =>
-      require('v8')
-        .getHeapSpaceStatistics()
-        .find(({ space_name }) => space_name === 'old_space').space_used_size;
-    const fill = (slots, count) => {
-      for (let i = 0; i < count; i++) slots[i % slots.length] = { i, twice: 2 * i };
-    };
-    globalThis.kept = new Array(2_000_000).fill(null);
-    fill(kept, kept.length);
-    gc();
-    const before = oldSize();
-    fill([null], 200_000);
-    console.log((oldSize() - before) / 2 ** 20);
-  };
-  return Number(runScript(`(${work})()`, { flags: ['--expose-gc', '--no-concurrent-recompilation', ...flags] }).stdout);
-}
-
-test('objects begin young even after a burst in which all of their kind survived, unless a flag says otherwise', () => {
-  const growth = oldGrowthAfterBurst([]);
-  assert(growth < 1, growth);
-  const pretenured = oldGrowthAfterBurst(['--allocation-site-pretenuring', '--max-semi-space-size=4']);
-  assert(pretenured > 4, pretenured);
-});
