@@ -67,7 +67,9 @@ function reposition(lane: Lane): void {
 
 function drop(lane: Lane): void {
   lanes.delete(lane.duration);
-  const moved = heap.pop() as Lane;
+  const moved = heap[heap.length - 1];
+  // Optimized, pop() never gives an array's room back.
+  heap.length--;
   if (moved === lane) return;
   place(moved, lane.position);
   reposition(moved);

@@ -83,7 +83,12 @@ test('neither a long-lived source nor a long timeout keeps signals, unless they 
     make(true, AbortSignal.any([source.signal]));
     make(true, AbortSignal.any([AbortSignal.timeout(30)]));
     const settle = async () => {
-      for (let i = 0; i < 3; i++) await new Promise((resolve) => setTimeout(resolve, 1)).then(() => gc());
+      for (let i = 0; i < 3; i++) {
+        await new Promise((resolve) => setTimeout(resolve, 2));
+        // The timers of the latest millisecond, however many it had, are kept for sharing until the next is made.
+        AbortSignal.timeout(1e9);
+        gc();
+      }
       return process.memoryUsage().heapUsed;
     };
     const before = await settle();

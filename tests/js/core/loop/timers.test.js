@@ -112,3 +112,18 @@ test('for a stream that has failed, finished() settles before events.once()', as
   ]);
   assert.equal(first, 'finished');
 });
+
+test('cleared timers of many lengths leave no memory behind', () => {
+  const script = () => {
+    const used = () => {
+      gc();
+      return process.memoryUsage().heapUsed;
+    };
+    const before = used();
+    const startAndClear = () =>
+      Array.from({ length: 300_000 }, (_, i) => setTimeout(used, 1e6 + i)).forEach(clearTimeout);
+    startAndClear();
+    console.log(used() - before < 1e6);
+  };
+  assert.equal(runScript(script, { flags: ['--expose-gc'] }).stdout, 'true\n');
+});
