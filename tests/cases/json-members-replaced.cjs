@@ -12,6 +12,10 @@ JSON.stringify = replaced(stringify);
 
 (async () => {
   console.log(await new Response('"mark"').json(), await Response.json('mark').text());
+  const original = JSON;
+  globalThis.JSON = { parse: () => 'whole', stringify: () => '"whole"' };
+  console.log(await new Response('1').json(), await Response.json(1).text());
+  globalThis.JSON = original;
   JSON.parse = JSON.stringify = () => {
     throw new Error('The replacement was called');
   };
