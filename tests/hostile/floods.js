@@ -82,7 +82,7 @@ class Victim {
     credentials ??= issue();
     const { key, cert, ca } = credentials;
     Object.assign(victim, { protocol, timeout });
-    victim.child = fork(path.join(__dirname, 'victim.js'), { execArgv: [] });
+    victim.child = fork(path.join(__dirname, 'victim.js'), { execArgv: ['--expose-gc'] });
     victim.exited = once(victim.child, 'exit');
     const address = unix ? { path: `\0gyre-victim-${victim.child.pid}` } : { host: '127.0.0.1', port: 0 };
     const { port } = await victim.ask({ protocol, address, timeout, credentials: { key, cert } });

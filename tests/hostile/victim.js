@@ -19,6 +19,15 @@ async function countBytes(request) {
   return size;
 }
 
+let bodies = 0;
+
+// A new one each time, so that what waits to be sent takes memory. V8 would let 64 MB of dropped ones
+// pile up, which is no measure of what the server holds.
+function freshBody() {
+  if (++bodies % 64 === 0) gc({ type: 'minor' });
+  return Buffer.alloc(BLOCK.length * 4, 'a');
+}
+
 function answer(request, response) {
   const [, route, count] = request.url.split('/');
   const ignore = () => {};
@@ -27,8 +36,7 @@ function answer(request, response) {
   else if (route === 'upload') countBytes(request).then((size) => response.end(`${size}`), ignore);
   else if (route === 'download')
     pipeline(Readable.from(blocks(Number(count)), { objectMode: false }), response, ignore);
-  // A new one each time, so that what waits to be sent takes memory.
-  else response.end(Buffer.alloc(BLOCK.length * 4, 'a'));
+  else response.end(freshBody());
 }
 
 process.once('message', ({ protocol, address, timeout, credentials }) => {
