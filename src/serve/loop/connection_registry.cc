@@ -359,7 +359,8 @@ ConnectionRegistry::Taken ConnectionRegistry::take(const Idle& connection,
 void ConnectionRegistry::evacuate(const OnOverflow& overflow) {
   shared_.lock()->evacuating = true;
   const bool is_exiting = process_.phase() == Phase::kExiting;
-  const bool keeps_tls = is_superseded();
+  // A process that stays ends these itself, after an answer. One that exits would lose a request.
+  const bool keeps_tls = !is_exiting && is_superseded();
   // This loop's next process reads the same queue. If there is none, the supervisor does.
   for (const Idle& connection : idle()) {
     const TrackedConnection& tracked = *connection.tracked;

@@ -32,7 +32,8 @@ const ROUTES = `
   });
   const route = (request, response) => {
     if (request.url === '/block/' + process.pid) blockUntil('go');
-    if (request.url === '/crash') null.x;
+    if (request.url === '/crash-later') blockUntil('go');
+    if (request.url.startsWith('/crash')) null.x;
     if (request.url === '/echo') return request.pipe(response.setHeader('pid', process.pid));
     if (request.url === '/login') request.socket.user = 'ann';
     if (request.url === '/authorize') request.socket.authorized = true;
@@ -210,6 +211,22 @@ describe('moving TLS', { concurrency: 4 }, () => {
       assert.equal(body, [...pids].at(-1));
       return /connection: close/i.test(head);
     });
+  });
+
+  test('when old code crashes during a reload, the new code takes it and judges it for itself', async (t) => {
+    const app = supervise(t, ['--loops=1'], `${ROUTES} serveHttps({ ca, requestCert: true })`);
+    const [{ value: port }] = await app.said('https');
+    const [waiting, idle] = [new Line(port, IDENTIFIED), new Line(port, IDENTIFIED)];
+    await Promise.all([waiting.get(), idle.get()]);
+    await new Line(port, IDENTIFIED).send('/crash-later');
+    await app.said('blocked');
+    const otherAuthority = JSON.stringify(createAuthority('another root').cert);
+    app.reload(`${ROUTES} serveHttps({ ca: ${otherAuthority}, requestCert: true, rejectUnauthorized: false })`);
+    const successor = await new Line(port, IDENTIFIED).get();
+    await waiting.send('/');
+    app.touch('go');
+    assert.equal((await waiting.next()).body, successor);
+    assert.deepEqual(JSON.parse(await idle.get('/facts')).verdict, [false, 'SELF_SIGNED_CERT_IN_CHAIN']);
   });
 
   test('a process that has read other authorities judges it for itself', async (t) => {
