@@ -1,5 +1,6 @@
 import { markedEndpoint } from './address';
-import { Socket, type SocketOptions } from './socket';
+import { Socket } from './socket';
+import type { SocketOptions } from './socket-options';
 
 export function connect(...args: unknown[]): Socket {
   const endpoint = markedEndpoint<SocketOptions & { timeout?: number }>(args);

@@ -1,11 +1,11 @@
 // net.Socket: a Duplex on a native stream, which can connect, has addresses, and takes TCP options.
 
-import { Buffer, FastBuffer } from '../../core/buffer/buffer';
+import { FastBuffer } from '../../core/buffer/buffer';
 import { callableClass } from '../../core/classes/callable';
 import { channel } from '../../core/diagnostics/channel';
-import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_MISSING_ARGS } from '../../core/errors/common';
+import { ERR_INVALID_ARG_TYPE, ERR_MISSING_ARGS } from '../../core/errors/common';
 import { errnoError, errorNumber } from '../../core/errors/system';
-import { checkInt32, checkNumber } from '../../core/errors/validate';
+import { checkInt32 } from '../../core/errors/validate';
 import { lazy } from '../../core/library/lazy';
 import {
   type AsyncContext,
@@ -14,20 +14,17 @@ import {
   enterContext,
   withoutContext,
 } from '../../core/loop/context';
-import { afterImmediates, afterThisPhase } from '../../core/loop/immediates';
+import { afterImmediates } from '../../core/loop/immediates';
 import { nextTick } from '../../core/loop/ticks';
 import { ownerOf, setOwner } from '../../core/process/handles';
 import * as native from '../../native/socket';
 import { SocketOption } from '../../native/socket';
 import * as streams from '../../native/stream';
-import { StreamEvent, type WriteStatus } from '../../native/stream';
+import { StreamEvent } from '../../native/stream';
 import { Duplex, initDuplex } from '../../streams/node/duplex';
-import { countOutsideWrite } from '../../streams/node/outside-write';
 import type { BufferedWrite } from '../../streams/node/types';
-import { ignore } from '../../streams/node/writing';
 import { type AddressInfo, readEndpoint, toAddressInfo } from './address';
 import { BoundSocket, takeDescriptor } from './bound-socket';
-import type { Attachments } from './descriptors';
 import type { AddressFilter, Dialer, DialOptions } from './dialer';
 import {
   addressError,
@@ -38,65 +35,37 @@ import {
   ERR_SOCKET_CLOSED_BEFORE_CONNECTION,
 } from './errors';
 import { toSeconds } from './handle';
-import { BufferReader, type OnReadOptions } from './onread';
+import { BufferReader } from './onread';
+import { checkOptions, type SocketOptions } from './socket-options';
+import { type Extras, extrasOf, kExtras, kIdleTimer, kOnWritten, kWriteDone } from './socket-state';
+import {
+  byteCount,
+  type Chunk,
+  type Done,
+  finishWrite,
+  isWatched,
+  onDrain,
+  type Piece,
+  shutDown,
+  toSendable,
+  unsentBy,
+  writeEach,
+  writeTogether,
+  writeWithDescriptor,
+} from './socket-writing';
 import { StreamHandle } from './stream-handle';
 import { kIsPooled, kRelease, kStopReading, kTouch } from './symbols';
 import { IdleTimer } from './timeout';
 import { Tuning } from './tuning';
 
-type Done = (error?: Error | null) => void;
 type Listener = Parameters<Duplex['on']>[1];
-type Chunk = string | Uint8Array;
-interface Piece {
-  chunk: Chunk;
-  encoding: BufferEncoding;
-}
-
-/** What only some sockets need. */
-class Extras {
-  reader: BufferReader | undefined;
-  attachments: Attachments | undefined;
-  wantsDescriptors = false;
-  /** Bytes of the write that waits for the connection. */
-  deferred = 0;
-  /** The counts of a handle that has closed. */
-  bytesRead = 0;
-  bytesWritten = 0;
-}
 
 const descriptors = lazy(() => require(import('./descriptors')));
 
-const kExtras = Symbol('extras');
-const kWriteDone = Symbol('writeDone');
-const kIdleTimer = Symbol('idleTimer');
 const kPeerEnded = Symbol('peerEnded');
 const kContext = Symbol('context');
-export const kOnWritten = Symbol('onWritten');
 export const kOnConnect = Symbol('onConnect');
 export const kUseContext = Symbol('useContext');
-
-export interface SocketOptions {
-  allowHalfOpen?: boolean;
-  readable?: boolean;
-  writable?: boolean;
-  highWaterMark?: number;
-  onread?: OnReadOptions;
-  handle?: StreamHandle | BoundSocket;
-  fd?: number;
-  /** Reads nothing until the stream is asked for data. */
-  manualStart?: boolean;
-  /** The same, and the stream starts out paused. */
-  pauseOnCreate?: boolean;
-  noDelay?: boolean;
-  keepAlive?: boolean;
-  keepAliveInitialDelay?: number;
-  typeOfService?: number;
-  blockList?: AddressFilter;
-  signal?: AbortSignal;
-  objectMode?: boolean;
-  readableObjectMode?: boolean;
-  writableObjectMode?: boolean;
-}
 
 interface KeepAliveOptions {
   enable?: boolean;
@@ -504,102 +473,15 @@ function onStreamEvent(this: Socket, event: StreamEvent, value: ArrayBuffer | nu
   }
 }
 
-function onDrain(socket: Socket, status: number): void {
-  const done = socket[kWriteDone];
-  const error = status < 0 ? errnoError(status, 'write') : null;
-  socket[kWriteDone] = undefined;
-  if (done) done(error);
-  else if (error) socket.destroy(error);
-}
-
-/** Counts `size` bytes that are already in the native queue as a write in progress, and says what became of them. */
-export function awaitNativeDrain(socket: Socket, size: number, onOutcome: Done): void {
-  // If only the shutdown is under way, no write may begin.
-  if (socket._writableState.writing || !socket[kWriteDone]) countOutsideWrite(socket, size);
-  const done = socket[kWriteDone] ?? (socket._writableState.onwrite as Done);
-  if (socket[kIdleTimer]) socket[kIdleTimer].lastUnsent = unsentBy(socket);
-  socket[kWriteDone] = (error) => {
-    // A failure comes first, since done() fails the writes behind these.
-    if (error) onOutcome(error);
-    done(error);
-    if (!error) onOutcome();
-  };
-}
-
-/** Whether a script will hear that this write is done, by a callback or by 'drain'. If not, it may be held. */
-function isWatched({ _writableState: state }: Socket, done: Done): boolean {
-  return state.writecb !== ignore || done !== state.onwrite || state.needDrain || state.length >= state.highWaterMark;
-}
-
 export function setReading(socket: Socket, reading: boolean): void {
   const id = socket._handle?.id;
   const status = id && !socket.connecting ? streams.setReading(id, reading) : 0;
   if (status < 0) socket.destroy(errnoError(status, 'read'));
 }
 
-function writeTogether(id: StreamHandle['id'], pieces: Piece[], watched: boolean): WriteStatus {
-  const sendable = ({ chunk, encoding }: Piece) => toSendable(chunk, encoding);
-  if (pieces.length === 2) return streams.writePair(id, sendable(pieces[0]), sendable(pieces[1]), watched);
-  return streams.writev(id, pieces.map(sendable), watched);
-}
-
-function finishWrite(socket: Socket, status: WriteStatus, done: Done, syscall = 'write'): void {
-  socket[kTouch]();
-  if (status > 0) {
-    socket[kWriteDone] = done;
-    if (socket[kIdleTimer]) socket[kIdleTimer].lastUnsent = status;
-  } else if (status === 0 && socket[kOnWritten]) {
-    socket[kOnWritten](done);
-  } else if (socket[kOnWritten] && syscall === 'write') {
-    socket[kOnWritten](() => done(errnoError(status, syscall)));
-  } else {
-    done(status < 0 ? errnoError(status, syscall) : null);
-  }
-}
-
-/** It is never done at once, so a socket that is destroyed straight after end() does not say that it has finished. */
-function shutDown(socket: Socket, id: number, done: Done): void {
-  const status = streams.shutdown(id);
-  if (status === 0) afterThisPhase(done);
-  else finishWrite(socket, status, done, 'shutdown');
-}
-
 function wantDescriptors(socket: Socket): void {
   extrasOf(socket).wantsDescriptors = true;
   descriptors().startReceiving(socket);
-}
-
-function writeWithDescriptor(socket: Socket, data: unknown, encoding: unknown, fd: number, done?: Done): boolean {
-  // A socket that has failed or ended reports that as it does for any write.
-  if (!socket.writable || !(socket._handle?.id || socket._host))
-    return socket.write(data, encoding as BufferEncoding, done);
-  const extras = extrasOf(socket);
-  const attachments = extras.attachments ?? new (descriptors().Attachments)();
-  const chunk = attachments.add(
-    socket,
-    data,
-    (encoding ?? socket._writableState.defaultEncoding) as BufferEncoding,
-    fd,
-  );
-  extras.attachments = attachments;
-  return socket.write(chunk, undefined, done);
-}
-
-/** One call a piece, so that each descriptor goes with the first byte of its own. */
-function writeEach(socket: Socket, id: number, pieces: Piece[], done: Done): void {
-  const extras = extrasOf(socket);
-  let status = 0;
-  try {
-    for (const { chunk, encoding } of pieces) {
-      extras.attachments?.attach(id, chunk);
-      status = streams.write(id, toSendable(chunk, encoding), false, true);
-    }
-  } catch (error) {
-    done(error as Error);
-    return;
-  }
-  if (extras.attachments?.isEmpty) extras.attachments = undefined;
-  finishWrite(socket, status, done);
 }
 
 function deferWrite(socket: Socket, pieces: Piece[], done: Done): void {
@@ -614,7 +496,6 @@ function deferWrite(socket: Socket, pieces: Piece[], done: Done): void {
   });
 }
 
-const unsentBy = (socket: Socket) => (socket._handle?.id ? streams.queued(socket._handle.id) : 0);
 const timeOut = (socket: Socket) => socket._onTimeout();
 
 function newIdleTimer(socket: Socket): IdleTimer<Socket> {
@@ -622,20 +503,6 @@ function newIdleTimer(socket: Socket): IdleTimer<Socket> {
   // Or a write that stalled before now would pass for progress.
   if (socket[kWriteDone]) timer.lastUnsent = unsentBy(socket);
   return timer;
-}
-
-function extrasOf(socket: Socket): Extras {
-  socket[kExtras] ??= new Extras();
-  return socket[kExtras];
-}
-
-/** Native code encodes UTF-8 itself. */
-function toSendable(chunk: Chunk, encoding: BufferEncoding): Chunk {
-  return typeof chunk !== 'string' || encoding === 'utf8' ? chunk : Buffer.from(chunk, encoding);
-}
-
-function byteCount(pieces: Piece[]): number {
-  return pieces.reduce((sum, { chunk, encoding }) => sum + Buffer.byteLength(chunk, encoding), 0);
 }
 
 function emitClose(socket: Socket, hadError: boolean): void {
@@ -684,17 +551,6 @@ function openDescriptor(fd: number): StreamHandle {
   // The standard streams are shared with other processes, which expect them to block.
   if (fd > 2) native.setNonblocking(fd);
   return new StreamHandle(streams.open(fd));
-}
-
-function checkOptions(options: SocketOptions): void {
-  if (options.objectMode || options.readableObjectMode || options.writableObjectMode) {
-    const name = (['objectMode', 'readableObjectMode', 'writableObjectMode'] as const).find((key) => options[key]);
-    throw ERR_INVALID_ARG_VALUE(`options.${name}`, name && options[name], 'is not supported');
-  }
-  if (options.keepAliveInitialDelay !== undefined)
-    checkNumber(options.keepAliveInitialDelay, 'options.keepAliveInitialDelay');
-  if (options.typeOfService !== undefined) checkInt32(options.typeOfService, 'options.typeOfService', 0, 255);
-  if (options.blockList) require(import('./block-list')).checkBlockList(options.blockList, 'options.blockList');
 }
 
 export type Socket = SocketMembers;

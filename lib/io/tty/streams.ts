@@ -8,7 +8,8 @@ import { getColorDepth, hasColors } from '../../core/util/color-depth';
 import * as native from '../../native/stdio';
 import { DescriptorKind } from '../../native/stdio';
 import { open } from '../../native/stream';
-import { Socket, type SocketOptions } from '../net/socket';
+import { Socket } from '../net/socket';
+import type { SocketOptions } from '../net/socket-options';
 import { StreamHandle } from '../net/stream-handle';
 
 const ERR_INVALID_FD = defineError(
