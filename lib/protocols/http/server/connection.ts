@@ -3,14 +3,13 @@
 
 import { FastBuffer } from '../../../core/buffer/buffer';
 import { errnoError } from '../../../core/errors/system';
-import { lazy } from '../../../core/library/lazy';
 import { currentContext, enterContext, withoutContext } from '../../../core/loop/context';
 import { execution, openScope, type Scope, UNNAMED_SCOPE } from '../../../core/loop/execution';
 import { afterImmediates } from '../../../core/loop/immediates';
 import { nextTick } from '../../../core/loop/ticks';
 import { type RequestMark, serving } from '../../../core/process/serving';
 import { endAndLinger } from '../../../io/net/linger';
-import { kUseContext, Socket } from '../../../io/net/socket';
+import { kUseContext, type Socket } from '../../../io/net/socket';
 import { kAdopt, kRelease } from '../../../io/net/symbols';
 import * as native from '../../../native/http';
 import { HeadFlag } from '../../../native/http';
@@ -25,41 +24,20 @@ import { connectionReset, ERR_HTTP_REQUEST_TIMEOUT, ERR_HTTP_SEND_TIMEOUT, ERR_H
 import { abortSignalOf, type IncomingMessage, isUntouched } from '../incoming-message';
 import type { OutgoingMessage, Owner } from '../outgoing-message';
 import { attachWire, outgoingRare } from '../output';
-import { STATUS_CODES } from '../status-codes';
 import { kOwner, kRare, kState, kWire } from '../symbols';
 import { nativeStreamOf, type Transport } from '../wire';
 import { classesAfter, PLAIN_CLASSES } from './classes';
+import { answerToClientError } from './client-error';
+import { closedSocket } from './closed-socket';
 import { dispatchRequest, shedRequest } from './dispatch';
 import type { Sweepable } from './idle';
+import { Mobility } from './mobility';
 import { emitClose, Refusal, type ServerResponse } from './response';
 import { SendWatch } from './send-watch';
 import type { HttpServer } from './server';
 
-const stored = lazy(() => require(import('./stored')));
-
 // Past this, pipelined requests wait in the kernel.
 const MOST_WAITING_RESPONSES = 128;
-
-const STATUS_OF_ERROR: Record<string, number | undefined> = {
-  HPE_HEADER_OVERFLOW: 431,
-  HPE_CHUNK_EXTENSIONS_OVERFLOW: 413,
-  ERR_HTTP_REQUEST_TIMEOUT: 408,
-};
-
-// What `req.socket` is for a script that first asks after the connection has ended.
-function closedSocket(server: HttpServer, peerEnded: boolean, hasFailed: boolean): Transport {
-  const socket = new Socket();
-  // Its events are long past, so it is given their state and emits none.
-  Object.assign(socket._readableState, {
-    ended: peerEnded,
-    endEmitted: peerEnded,
-    destroyed: true,
-    closed: true,
-    closeEmitted: true,
-  });
-  if (!hasFailed) Object.assign(socket._writableState, { ending: true, ended: true, finished: true });
-  return Object.assign(socket, { server, _server: server }) as unknown as Transport;
-}
 
 // A request that nobody has looked at is dumped only now, in case a 'finish' listener wants its events.
 function closeExchange(response: ServerResponse): void {
@@ -86,13 +64,8 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
   idleTimeLeft = 0;
 
   private openedAt = now();
-  /** Another loop could take it over. */
-  private isMovable = false;
-  /** For lookForStored(). */
-  private knownKeys = 0;
-  /** False if no script has asked for the socket since the last exchange, which spares the look. */
-  private mayHaveStored = true;
-  private sweepsSinceResponse = 0;
+  /** It has one while another loop could take it over. */
+  private mobility: Mobility | undefined = undefined;
   /** The server is closing, so this ends with the responses that it owes. */
   private draining = false;
   /** Responses tell the client to close. */
@@ -134,7 +107,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     const asAccepted = typeof source === 'number' || serverOf(source) === this.server;
     if (stream === 0 || this.reader === 0) return;
     const [isMovable, requests, quietFor] = track(this.reader, stream, asAccepted);
-    this.isMovable = isMovable;
+    if (isMovable) this.mobility = new Mobility();
     // If it comes from another loop, its limits carry on.
     this.openedAt -= quietFor;
     this.requestCount = requests;
@@ -143,28 +116,26 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
 
   /** Keeps it in this loop if the application has stored something on its socket. */
   private anchorIfUsed(): void {
-    if (!this.isMovable || !this.mayHaveStored || this.madeSocket === undefined || this.reader === 0) return;
-    const { lookForStored, lookForStoredWithTls, STORED } = stored();
-    this.knownKeys = (this.isSecure ? lookForStoredWithTls : lookForStored)(this.madeSocket, this.knownKeys);
-    if (this.knownKeys !== STORED) return;
-    this.isMovable = false;
+    if (!this.mobility?.mayHaveStored || this.madeSocket === undefined || this.reader === 0) return;
+    if (!this.mobility.findsStored(this.madeSocket, this.isSecure)) return;
+    this.mobility = undefined;
     if (this.nativeStream() !== 0) anchor(this.nativeStream());
   }
 
   afterExchange(): void {
     this.anchorIfUsed();
     // A plain socket is made only if a script wants it, but TLS always has one.
-    if (this.current === undefined && this.isSecure) this.mayHaveStored = false;
+    if (this.mobility && this.current === undefined && this.isSecure) this.mobility.mayHaveStored = false;
   }
 
   /** A request that has been answered may yet be logged, and its client has not gone. */
   private keepAddressIfMoved(): void {
-    const stream = this.isMovable ? this.nativeStream() : 0;
+    const stream = this.mobility ? this.nativeStream() : 0;
     if (stream !== 0 && hasMoved(stream)) void (this.socket as unknown as Socket).remoteAddress;
   }
 
   override get socket(): Transport {
-    this.mayHaveStored = true;
+    if (this.mobility) this.mobility.mayHaveStored = true;
     if (this.madeSocket === undefined) {
       // The socket serves later requests too, so it must not keep this one's async context.
       withoutContext(() => {
@@ -430,7 +401,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     const next = response._last ? undefined : this.waiting?.shift();
     if (serving.active && this.reader !== 0) {
       this.anchorIfUsed();
-      this.sweepsSinceResponse = 0;
+      this.mobility?.onResponse();
       responseSent(this.reader, response.statusCode | 0, !(next || response._last || this.draining));
     }
     if (next !== undefined) {
@@ -484,14 +455,8 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     this.server[kState].idleSweeper.count(this, timeout, waited);
   }
 
-  /** A login may be stored well after its response. Ever rarer looks keep many idle connections cheap. */
   onSweep(): void {
-    if (!this.isMovable) return;
-    const sweeps = ++this.sweepsSinceResponse;
-    const isPowerOfTwo = (sweeps & (sweeps - 1)) === 0;
-    if (!isPowerOfTwo) return;
-    this.mayHaveStored = true;
-    this.anchorIfUsed();
+    if (this.mobility?.onSweep()) this.anchorIfUsed();
   }
 
   onIdleTimeout(): void {
@@ -551,10 +516,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     if (error === this.reported) return;
     this.reported = error;
     if (this.server.emit('clientError', error, socket)) return;
-    if (socket.writable && !this.current?._headerSent) {
-      const status = STATUS_OF_ERROR[error.code ?? ''] ?? 400;
-      socket.write(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\n\r\n`);
-    }
+    if (socket.writable && !this.current?._headerSent) socket.write(answerToClientError(error));
     socket.destroy(error);
   }
 
