@@ -29,6 +29,12 @@ bool is_file(const io::Address& address) {
   return address.ip_version() == 0 && !address.text().starts_with('\0');
 }
 
+// One of the same kind, for which the kernel picks a free port or abstract name.
+io::Address any_like(const io::Address& address) {
+  return io::Address::from_ip(address.text())
+      .value_or(io::Address::from_system(address.get(), sizeof(sa_family_t)));
+}
+
 fs::path locate(const io::Address& address, const fs::path& directory) {
   const fs::path path = directory / address.text();
   std::error_code ignored;
@@ -53,15 +59,16 @@ bool is_readable(const Fd& fd) {
 
 }  // namespace
 
-int SharedPorts::bind(Entry& entry, int port, const fs::path& directory) {
-  const auto& [address, ipv6_only, file_mode, ordinal] = entry.request;
+int SharedPorts::bind(Entry& entry, int port, const io::Address& address,
+                      const fs::path& directory) {
+  const int file_mode = entry.request.file_mode;
   const InDirectory moved(directory);
-  const auto [fd, is_activated] =
-      io::open_bound(address, /*datagram=*/false, {.reuse_address = true, .ipv6_only = ipv6_only});
+  const auto [fd, is_activated] = io::open_bound(
+      address, /*datagram=*/false, {.reuse_address = true, .ipv6_only = entry.request.ipv6_only});
   if (fd < 0) return fd;
   entry.listener = Fd(fd);
   entry.is_activated = is_activated;
-  if (is_activated || !is_file(address)) return 0;
+  if (is_activated || !is_file(entry.request.address)) return 0;
   entry.file.emplace(locate(address, directory), table_.socket_files()[port]);
   return io::share_socket_file(fd, (file_mode & S_IROTH) != 0, (file_mode & S_IWOTH) != 0);
 }
@@ -74,13 +81,18 @@ int SharedPorts::obtain(const PortRequest& request, const fs::path& directory) {
   const int port = static_cast<int>(place - entries_.begin());
   if (!*place) {
     auto entry = std::make_unique<Entry>(request);
-    if (const int status = bind(*entry, port, directory)) return status;
+    if (const int status = bind(*entry, port, request.address, directory)) return status;
     if (const int status = make_queues(*entry, queue_count_)) return status;
     *place = std::move(entry);
   } else if (Entry& entry = **place;
              !entry.listener ||
              (entry.file && !entry.file->add_name(locate(request.address, directory)))) {
-    if (const int status = bind(entry, port, directory)) return status;
+    int status = bind(entry, port, request.address, directory);
+    // A loop that was still starting at the stop finds the address held by those that drain. It is
+    // to take no connections, so any address spares it from crashing.
+    if (status == -EADDRINUSE && is_stopping_ && !is_file(request.address))
+      status = bind(entry, port, any_like(request.address), directory);
+    if (status < 0) return status;
   }
   return port;
 }

@@ -60,7 +60,8 @@ class SharedPorts {
     std::deque<Queue> queues;
   };
 
-  int bind(Entry& entry, int port, const std::filesystem::path& directory);
+  int bind(Entry& entry, int port, const io::Address& address,
+           const std::filesystem::path& directory);
   int make_queues(Entry& entry, size_t loops);
   bool is_read(int port, int loop) const;
   std::optional<int> choose_loop(int port, int connection, bool sticky) const;

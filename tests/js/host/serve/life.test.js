@@ -89,6 +89,28 @@ describe('starting', { concurrency: true }, () => {
     assert.match(app.output.stderr, /did not start: loop 0 \(pid \d+\) did not listen within 0.2 s/);
   });
 
+  for (const kind of ['port', 'abstract socket']) {
+    test(`a loop that is starting at SIGTERM does not fail on the ${kind} that another is draining`, async (t) => {
+      const port = await freePort();
+      const where = kind === 'port' ? { port, host: '127.0.0.1' } : { path: `\0gyre-late-${port}` };
+      const source = `
+        if (process.env.NODE_APP_INSTANCE === '1') blockUntil('listen');
+        const server = require('net').createServer((socket) => socket.end(blockUntil('go')));
+        server.listen(${JSON.stringify(where)}, () => say('listening'));
+        process.on('exit', () => say('exit'));`;
+      const app = supervise(t, ['--loops=2'], source);
+      await app.said('blocked');
+      const answer = ask(where.path ?? port);
+      await app.said('blocked', 2);
+      app.child.kill('SIGTERM');
+      await sleep(200);
+      app.touch('listen');
+      await until(() => app.events('listening').length > 1 || app.events('exit').length > 0);
+      app.touch('go');
+      assert.deepEqual([await answer, await app.ended, app.output.stderr], ['', [0, null], '']);
+    });
+  }
+
   test('--start-timeout ends a reload and a restart that hang', async (t) => {
     const app = supervise(t, ['--start-timeout=4'], 'serve("one")');
     const [{ value: port, pid }] = await app.said('one');
