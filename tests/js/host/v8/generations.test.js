@@ -17,9 +17,11 @@ test('the young generation grows for a program that spends its time in scavenges
 });
 
 test('it stays small for a few bursts of survivors, which would make V8 grow it', () => {
-  const size = youngAfter(() => {
+  const work = () => {
     globalThis.kept = Array.from({ length: 800_000 }, (_, i) => ({ i }));
-  });
+  };
+  // During incremental marking it can briefly hold a few pages more than its size.
+  const size = youngAfter(work, ['--no-incremental-marking']);
   assert(size > 0 && size <= 8, size);
 });
 
