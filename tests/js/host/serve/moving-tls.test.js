@@ -14,6 +14,7 @@ const { Line, supervise } = require('../../support/supervised.js');
 
 const { key, cert, ca } = issue();
 const client = issue({ name: 'client' });
+const otherAuthority = JSON.stringify(createAuthority('another root').cert);
 const TRUSTING = { ca, servername: 'localhost' };
 const IDENTIFIED = { ...TRUSTING, key: client.key, cert: client.cert };
 
@@ -203,7 +204,6 @@ describe('moving TLS', { concurrency: 4 }, () => {
     pids.add(await line.get());
     assert.match([...pids].join(), /^\d+,\d+,\d+,\d+$/);
 
-    const otherAuthority = JSON.stringify(createAuthority('another root').cert);
     app.reload(`${ROUTES} serveHttps({ ca: ${otherAuthority}, requestCert: true })`);
     await until(async () => {
       await line.send('/');
@@ -220,7 +220,6 @@ describe('moving TLS', { concurrency: 4 }, () => {
     await Promise.all([waiting.get(), idle.get()]);
     await new Line(port, IDENTIFIED).send('/crash-later');
     await app.said('blocked');
-    const otherAuthority = JSON.stringify(createAuthority('another root').cert);
     app.reload(`${ROUTES} serveHttps({ ca: ${otherAuthority}, requestCert: true, rejectUnauthorized: false })`);
     const successor = await new Line(port, IDENTIFIED).get();
     await waiting.send('/');
@@ -234,7 +233,6 @@ describe('moving TLS', { concurrency: 4 }, () => {
     const [{ value: port }] = await app.said('https');
     const line = new Line(port, IDENTIFIED);
     await line.get();
-    const otherAuthority = JSON.stringify(createAuthority('another root').cert);
     app.deploy(`${ROUTES} serveHttps({ ca: ${otherAuthority}, requestCert: true, rejectUnauthorized: false })`);
     await new Line(port, IDENTIFIED).get('/crash');
     assert.deepEqual(JSON.parse(await line.get('/facts')).verdict, [false, 'SELF_SIGNED_CERT_IN_CHAIN']);
