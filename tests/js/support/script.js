@@ -1,5 +1,8 @@
 const { spawn, spawnSync } = require('node:child_process');
 
+// For a script that reads heapUsed after gc(). V8's compilers reserve whole pages on their threads, which count as used.
+const EXACT_HEAP_FLAGS = ['--expose-gc', '--single-threaded'];
+
 // A function stands for a script that calls it.
 const toArguments = (script, flags) => [...flags, '-e', typeof script === 'function' ? `(${script})()` : script];
 
@@ -18,4 +21,4 @@ function startScript(script, { flags = [], ...options } = {}) {
   return spawn(process.execPath, toArguments(script, flags), { timeout: 20_000, ...options });
 }
 
-module.exports = { runGyre, runScript, startScript };
+module.exports = { EXACT_HEAP_FLAGS, runGyre, runScript, startScript };

@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { test } = require('node:test');
 const { makeFolder } = require('../../support/folder.js');
-const { runGyre, runScript } = require('../../support/script.js');
+const { EXACT_HEAP_FLAGS, runGyre, runScript } = require('../../support/script.js');
 
 const FIXTURE = require.resolve('../../../fixtures/async-stacks.js');
 const flags = ['--async-stacks'];
@@ -55,7 +55,7 @@ test('history is bounded, and a loop does not push out its start', () => {
       setTimeout(round, 0, 0);
     })();
   };
-  const [growth, stack] = JSON.parse(runScript(loop, { flags: [...flags, '--expose-gc'] }).stdout);
+  const [growth, stack] = JSON.parse(runScript(loop, { flags: [...flags, ...EXACT_HEAP_FLAGS] }).stdout);
   assert.ok(growth < 250_000, `grew by ${growth}`);
   assert.match(stack, /at start /);
 });

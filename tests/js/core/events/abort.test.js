@@ -2,7 +2,7 @@ const assert = require('node:assert/strict');
 const { AsyncLocalStorage } = require('node:async_hooks');
 const { test } = require('node:test');
 const { setTimeout: sleep } = require('node:timers/promises');
-const { runScript } = require('../../support/script');
+const { EXACT_HEAP_FLAGS, runScript } = require('../../support/script');
 
 function note(log, name, signal) {
   signal.addEventListener('abort', () => log.push(name));
@@ -102,7 +102,7 @@ test('neither a long-lived source nor a long timeout keeps signals, unless they 
       heard.join(),
     );
   };
-  assert.equal(runScript(script, { flags: ['--expose-gc'] }).stdout, 'true true TimeoutError,AbortError\n');
+  assert.equal(runScript(script, { flags: EXACT_HEAP_FLAGS }).stdout, 'true true TimeoutError,AbortError\n');
 });
 
 test('signals are deeply equal if they are in the same state', () => {

@@ -3,7 +3,7 @@ const { getEventListeners } = require('node:events');
 const { test } = require('node:test');
 const promises = require('node:timers/promises');
 const { promisify } = require('node:util');
-const { runScript } = require('../../support/script');
+const { EXACT_HEAP_FLAGS, runScript } = require('../../support/script');
 
 test('ticks and microtasks run between callbacks, and immediates before the next timers', async () => {
   const seen = [];
@@ -125,5 +125,5 @@ test('cleared timers of many lengths leave no memory behind', () => {
     startAndClear();
     console.log(used() - before < 1e6);
   };
-  assert.equal(runScript(script, { flags: ['--expose-gc'] }).stdout, 'true\n');
+  assert.equal(runScript(script, { flags: EXACT_HEAP_FLAGS }).stdout, 'true\n');
 });
