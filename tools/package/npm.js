@@ -2,7 +2,7 @@
 
 const fs = require('node:fs');
 const path = require('node:path');
-const { MANIFEST, ROOT, stageFor, tar, write } = require('./files.js');
+const { filesUnder, MANIFEST, ROOT, stageFor, tar, write } = require('./files.js');
 const { strip } = require('./libraries.js');
 const { install } = require('./tree.js');
 
@@ -23,6 +23,8 @@ function writeTarball(output) {
   const { scripts, config, devDependencies, ...manifest } = MANIFEST;
   write(at('package.json'), `${JSON.stringify(manifest, null, 2)}\n`);
   for (const name of ['LICENSE', 'README.md']) write(at(name), fs.readFileSync(path.join(ROOT, name)));
+  for (const folder of manifest.files.filter((name) => name !== 'dist'))
+    for (const [name, contents] of filesUnder(path.join(ROOT, folder))) write(at(path.join(folder, name)), contents);
   tar(output, stage.path, ['package']);
   return output;
 }

@@ -165,7 +165,10 @@ test('the package', async (t) => {
   const launcher = at('package', manifest.bin.gyre);
 
   await t.test('is in the npm tarball, with no link, script or dependency', () => {
-    assert.deepEqual(fs.readdirSync(at('package')).sort(), ['LICENSE', 'README.md', 'dist', 'package.json']);
+    assert.equal(
+      fs.readdirSync(at('package')).sort().join(' '),
+      'LICENSE README.md deploy dist docs examples package.json',
+    );
     const { 'libexec/gyre/launcher': command, ...packed } = inventory(at('package/dist'));
     assert.deepEqual({ ...packed, 'libexec/gyre/node': '../../bin/gyre' }, inventory(home));
     assert.doesNotMatch(run('tar', ['--list', '--verbose', '--file', at('npm.tar')]), /^[^-d]/m);
@@ -177,6 +180,15 @@ test('the package', async (t) => {
       [],
     );
     assert.deepEqual(fs.readFileSync(at('package', manifest.types)), read('share/gyre/types/index.d.ts'));
+  });
+
+  await t.test("has in the npm tarball what its README's links lead to", () => {
+    const links = fs.readFileSync(at('package/README.md'), 'utf8').match(/(?<=\]\()[^)#:]+(?=[)#])/g);
+    assert.ok(links.includes('docs/deployment.md'));
+    assert.deepEqual(
+      links.filter((link) => !fs.existsSync(at('package', link))),
+      [],
+    );
   });
 
   await t.test("takes the place of the npm package's command, with its arguments and environment", () => {
