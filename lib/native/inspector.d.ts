@@ -57,6 +57,8 @@ export function taskCanceled(id: number | bigint): void;
 export function startCoverage(folder: string): void;
 /** `entry` is the JSON of a value in the coverage file's "source-map-cache". */
 export function addSourceMap(url: string, entry: string): void;
+/** Makes the script's offsets count the byte order mark that its loader dropped. */
+export function countDroppedMark(url: string): void;
 /** Writes a file now, and counts from 0 again. */
 export function takeCoverage(): void;
 export function stopCoverage(): void;

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include <charconv>
 #include <filesystem>
 #include <format>
 
@@ -11,6 +12,31 @@
 #include "serve/json.h"
 
 namespace gyre::inspector {
+namespace {
+
+// Adds 1 to every offset but 0 in the entries of these file URLs. JSON escapes the quotes inside a
+// string, so the search for a key cannot end in a name, and a file URL has nothing to escape.
+std::string with_offsets_moved(std::string_view json, const std::set<std::string>& urls) {
+  constexpr std::string_view kUrl = R"("url":")";
+  constexpr std::string_view kOffset = R"(Offset":)";
+  std::string moved;
+  size_t copied = 0;
+  for (size_t entry = json.find(kUrl), next = 0; entry != json.npos; entry = next) {
+    size_t at = entry + kUrl.size();
+    next = json.find(kUrl, at);
+    if (!urls.contains(std::string(json.substr(at, json.find('"', at) - at)))) continue;
+    while ((at = json.find(kOffset, at)) < next) {
+      at += kOffset.size();
+      size_t offset = 0;
+      const char* const end = std::from_chars(&json[at], json.data() + json.size(), offset).ptr;
+      moved.append(json, copied, at - copied).append(std::to_string(offset == 0 ? 0 : offset + 1));
+      copied = end - json.data();
+    }
+  }
+  return moved.append(json, copied);
+}
+
+}  // namespace
 
 class Coverage::Reader final : public Peer {
  public:
@@ -48,6 +74,7 @@ void Coverage::add_source_map(std::string url, std::string entry) {
 Result<void> Coverage::write() {
   std::optional<std::string> json = ask("Profiler.takePreciseCoverage");
   if (!json) return fail("ERR_INSPECTOR_COMMAND", "V8 has stopped counting");
+  if (!dropped_marks_.empty()) json = with_offsets_moved(*json, dropped_marks_);
   if (!source_maps_.empty()) {
     json->pop_back();
     *json += R"(,"source-map-cache":{)";

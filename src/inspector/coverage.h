@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 
 #include "base/result.h"
@@ -20,6 +21,9 @@ class Coverage {
   void move_to(std::string folder) { folder_ = std::move(folder); }
   // `entry` is JSON for the file's "source-map-cache".
   void add_source_map(std::string url, std::string entry);
+  // The script's file begins with a byte order mark that V8 has not seen. Tools lay the offsets
+  // over the file, so they must count it.
+  void count_dropped_mark(std::string url) { dropped_marks_.insert(std::move(url)); }
   // Writes a new file, and starts counting from 0.
   Result<void> write();
 
@@ -34,6 +38,7 @@ class Coverage {
   int session_;
   std::string answer_;
   std::map<std::string, std::string> source_maps_;
+  std::set<std::string> dropped_marks_;
   int64_t last_file_time_ = 0;
 };
 

@@ -5,7 +5,7 @@ export const debugging: {
   pauseAtStart?: () => void;
   /** The CommonJS file that has that statement, when the entry point is an ES module. */
   firstFile?: string;
-  onSourceMap?: (reference: string, moduleUrl: string, source: string) => void;
+  onModule?: (url: string, source: string, sourceMapReference: string | undefined) => void;
   /** The realm's last coverage file has been written. */
   afterCoverage?: () => void;
   /** Whether the end of the realm will wait for a debugger. */

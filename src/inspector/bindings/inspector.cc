@@ -206,6 +206,10 @@ void add_source_map(Debuggee& debuggee, std::string script, std::string entry) {
     coverage->add_source_map(std::move(script), std::move(entry));
 }
 
+void count_dropped_mark(Debuggee& debuggee, std::string script) {
+  if (auto* coverage = debuggee.coverage()) coverage->count_dropped_mark(std::move(script));
+}
+
 Result<void> take_coverage(Debuggee& debuggee) {
   return debuggee.coverage() ? debuggee.coverage()->write() : Result<void>();
 }
@@ -278,6 +282,8 @@ constexpr engine::Export kExports[] = {
     engine::function<start_coverage>("startCoverage(folder)"),
     // `entry` is the JSON of a value in the coverage file's "source-map-cache".
     engine::function<add_source_map>("addSourceMap(url, entry)"),
+    // Makes the script's offsets count the byte order mark that its loader dropped.
+    engine::function<count_dropped_mark>("countDroppedMark(url)"),
     // Writes a file now, and counts from 0 again.
     engine::function<take_coverage>("takeCoverage()"),
     engine::function<stop_coverage>("stopCoverage()"),

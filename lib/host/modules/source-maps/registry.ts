@@ -15,7 +15,7 @@ let scope = { nodeModules: true, generatedCode: true };
 
 /** Notes the source map of a module that has been compiled, and returns the module. */
 export function withSourceMap<T>({ value, sourceMapUrl }: Compiled<T>, name: string, source: string): T {
-  if (sourceMapUrl) debugging.onSourceMap?.(sourceMapUrl, urlOf(name), source);
+  debugging.onModule?.(urlOf(name), source, sourceMapUrl);
   if (!process.sourceMapsEnabled || (!scope.nodeModules && name.includes('/node_modules/'))) return value;
   const url = urlOf(name);
   if (sourceMapUrl) mapsByUrl.set(url, loading().loadSourceMap(sourceMapUrl, url, source));

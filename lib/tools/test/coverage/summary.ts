@@ -84,7 +84,7 @@ export class Tally {
         // By path, because a module may be imported under several queries.
         const path = pathOrUrl(original);
         // A loader's module may have no file.
-        const lines = this.isWanted(path) && this.#linesOf(path);
+        const lines = this.isWanted(path) && this.#linesOf(path, maps?.[url] !== undefined);
         if (lines) this.#scripts.getOrInsertComputed(path, () => new ScriptCounts(lines)).add(moved);
       }
     }
@@ -103,18 +103,17 @@ export class Tally {
     const { sources = [], sourcesContent } = entry.data;
     return toOriginals(functions, entry, (url) => {
       const path = pathOrUrl(url);
-      const lines = this.#linesOf(path, () => sourcesContent?.[sources.indexOf(url)]);
+      const lines = this.#linesOf(path, true, () => sourcesContent?.[sources.indexOf(url)]);
       if (lines || !this.isWanted(path)) return lines;
       throw new Error(`Cannot find '${url}' imported from the source map for '${script}'`);
     });
   }
 
-  #linesOf(path: string, embedded?: () => string | null | undefined): Line[] | undefined {
+  #linesOf(path: string, hasMap: boolean, embedded?: () => string | null | undefined): Line[] | undefined {
     return this.#lines.getOrInsertComputed(path, () => {
-      // The loaders drop a byte order mark, so V8's offsets do not count it.
-      const source =
-        embedded?.() ?? (fs.existsSync(path) ? `${fs.readFileSync(path, 'utf8')}`.replace(/^\uFEFF/, '') : undefined);
-      return source === undefined ? undefined : linesOf(source);
+      const source = embedded?.() ?? (fs.existsSync(path) ? `${fs.readFileSync(path, 'utf8')}` : undefined);
+      // Offsets count a file's byte order mark, unless a source map describes them.
+      return source === undefined ? undefined : linesOf(hasMap ? source.replace(/^\uFEFF/, '') : source);
     });
   }
 }

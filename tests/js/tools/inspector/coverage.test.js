@@ -72,6 +72,27 @@ test('takeCoverage() counts afresh, stopCoverage() ends it, and source maps are 
   assert.deepEqual([data.sources, lineLengths[0]], [[url.replace(/js$/, 'ts')], 23]);
 });
 
+test('offsets fit a file as it is saved, with or without a byte order mark', (t) => {
+  const unused = 'function unused() {\r\n  return "url";\r\n}';
+  const starts = ['', '\uFEFF', '\uFEFF#!/usr/bin/env gyre\r\n'];
+  const files = {};
+  for (const [index, start] of starts.entries()) {
+    for (const name of ['required.cjs', 'imported.cjs', 'imported.mjs', 'imported.mts', 'compiled.own'])
+      files[`é ${index} ${name}`] = `${start}0; ${unused}\r\n`;
+  }
+  delete files['é 2 compiled.own'];
+  const at = makeFolder(t, files);
+  const script = `
+    require.extensions['.own'] = (module, file) => module._compile(fs.readFileSync(file, 'utf8'), file);
+    for (const name of ${JSON.stringify(Object.keys(files))}) name.includes('imported') ? import('./' + name) : require('./' + name);`;
+  const [{ result }] = cover(at, script).files;
+  for (const [name, text] of Object.entries(files)) {
+    const { functions } = result.find(({ url }) => url.endsWith(encodeURI(name)));
+    const parts = functions.map(({ ranges: [{ startOffset, endOffset }] }) => text.slice(startOffset, endOffset));
+    assert.deepEqual(parts.slice(0, 2), [text, unused], name);
+  }
+});
+
 const PROJECT = {
   // With a byte order mark and CRLF.
   'src/lib.js': `\uFEFF${LIBRARY.replaceAll('\n', '\r\n')}`,
