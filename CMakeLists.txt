@@ -120,4 +120,5 @@ else()
   # Never built: this tells clang-tidy how to read them.
   add_library(sanitizer-settings OBJECT EXCLUDE_FROM_ALL tests/sanitizers/settings.cc
               tests/sanitizers/thread_settings.cc)
+  target_link_libraries(sanitizer-settings PRIVATE engine)
 endif()

@@ -33,7 +33,7 @@ add_dependencies(gyre-tsan gyre)
 target_link_libraries(gyre-tsan connection cli compress crypto sqlite)
 target_link_options(gyre-tsan PRIVATE -fsanitize=thread LINKER:--build-id,--wrap=clone
                     ${GYRE_ADDON_EXPORTS}
-                    "LINKER:--export-dynamic-symbol=__tsan_default_*")
+                    "LINKER:--export-dynamic-symbol=__tsan_default_*,--export-dynamic-symbol=syscall")
 set_source_files_properties(tests/sanitizers/thread_settings.cc PROPERTIES
                             COMPILE_DEFINITIONS GYRE_REPORTS="${PROJECT_BINARY_DIR}/thread-reports")
 

@@ -1,7 +1,13 @@
 // Linked into gyre when it is built with ThreadSanitizer. These settings are not in the
 // environment, because tests start children with none.
 
+#include <dlfcn.h>
 #include <sched.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+#include <v8-initialization.h>
+
+#include <cstdarg>
 
 #ifndef GYRE_REPORTS
 #define GYRE_REPORTS "reports"
@@ -17,15 +23,31 @@ const char* __tsan_default_options() {
          "/thread':exitcode=0:second_deadlock_stack=1:allocator_may_return_null=1";
 }
 
-// V8's library is not instrumented, so the sanitizer sees its calls of malloc() and memcpy() but
-// not its locks. This ignores those calls alone: gyre's code is still checked when V8 calls it.
-//
-// Nor does it see libuv close a file or its epoll set, which is a raw system call. So when another
-// thread is given the same number by a call that it does not see either, it takes the two for one.
+// V8's library and its hash tables are not instrumented, so the sanitizer sees their calls of
+// malloc() and memcpy() but not V8's locks. This ignores those calls alone: gyre's code is still
+// checked when V8 calls it.
 const char* __tsan_default_suppressions() {
   return "called_from_lib:libnode.so\n"
-         "race:uv__open_cloexec\n"
-         "race:gyre::io::Loop::Source::~Source\n";
+         "called_from_lib:absl_raw_hash_set.so\n";
+}
+
+// V8 would give a worker a copy of its built-in functions, which lies outside of that library.
+[[gnu::constructor]] static void keep_builtins_in_library() {
+  v8::V8::SetFlagsFromString("--no-short-builtin-calls");
+}
+
+// libuv closes descriptors through syscall(), which the sanitizer does not watch. It would take the
+// next descriptor with the same number for the old one.
+long syscall(long number, ...) noexcept {
+  long arguments[6];
+  va_list list;
+  va_start(list, number);
+  for (long& argument : arguments) argument = va_arg(list, long);
+  va_end(list);
+  const auto [a, b, c, d, e, f] = arguments;
+  if (number == SYS_close) return close(static_cast<int>(a));
+  static const auto real = reinterpret_cast<decltype(&syscall)>(dlsym(RTLD_NEXT, "syscall"));
+  return real(number, a, b, c, d, e, f);
 }
 
 // The sanitizer takes every clone() for a fork, and breaks if the child shares its memory. With a
