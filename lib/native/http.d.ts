@@ -7,9 +7,12 @@ import type { WriteStatus } from './stream';
 export const enum ReaderEvent {
   /** (HeadFlag bits, target or reason, packed fields, ArrayBuffer of the whole body if that came with it) */
   Head = 0,
-  /** (1 if it ends the message, ArrayBuffer) */
+  /** (1 if it is the last of a body of known size, ArrayBuffer) */
   Body = 1,
-  /** (0, packed trailers) */
+  /**
+   * (0, packed trailers). A request with a body always has it. A response has it only if no chunk was known to be the
+   * last.
+   */
   End = 2,
   /** (bytes parsed, code, reason, ArrayBuffer of the packet) */
   Fault = 3,

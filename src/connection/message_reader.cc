@@ -142,6 +142,18 @@ void MessageReader::run() {
   update_reading();
 }
 
+// Node runs ticks and microtasks between a request's last chunk and its end. A handler that pauses,
+// puts the chunk back or refuses the body relies on that, because it then gets no 'end'.
+template <class... Argument>
+void MessageReader::dispatch_last_chunk(Event event, const Argument&... arguments) {
+  if (!parser_.reads_requests()) return realm_.enter(listener_, event, arguments...);
+  // The body is whole, so it ends even if the handler has closed this reader.
+  runtime::Realm& realm = realm_;
+  const Callback listener(listener_.copy(realm.isolate()));
+  realm.enter(listener, event, arguments...);
+  realm.enter(listener, Event::kEnd, 0, engine::Latin1{""});
+}
+
 void MessageReader::dispatch_head() {
   const int flags = head_flags(parser_, tracker_ && !tracker_->admit(parser_.head()));
   const engine::Latin1 text{parser_.head().text};
@@ -151,7 +163,7 @@ void MessageReader::dispatch_head() {
                               !parser_.head().facts.has_expect;
   if (!has_whole_body) return realm_.enter(listener_, Event::kHead, flags, text, fields);
   parser_.next(input_.bytes);
-  realm_.enter(listener_, Event::kHead, flags, text, fields, parser_.body());
+  dispatch_last_chunk(Event::kHead, flags, text, fields, parser_.body());
 }
 
 void MessageReader::dispatch_joined_chunks(Bytes packet) {
@@ -180,7 +192,8 @@ void MessageReader::dispatch(http::Parser::Event event, Bytes packet) {
     case http::Parser::Event::kBody:
       if (joins_chunks_ && parser_.in_message() && !input_.bytes.empty())
         return dispatch_joined_chunks(packet);
-      return realm_.enter(listener_, Event::kBody, int{!parser_.in_message()}, parser_.body());
+      if (!parser_.in_message()) return dispatch_last_chunk(Event::kBody, 1, parser_.body());
+      return realm_.enter(listener_, Event::kBody, 0, parser_.body());
     case http::Parser::Event::kEnd:
       return realm_.enter(listener_, Event::kEnd, 0, engine::Latin1{parser_.head().fields});
     case http::Parser::Event::kFault: {

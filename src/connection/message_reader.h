@@ -20,17 +20,19 @@ enum class HeadFlag {
   kCodeShift = 16,  // Above these bits is the status, or the method's place in methods().
 };
 
-// Turns the bytes of one connection into calls to JavaScript: one for a message that arrives whole.
-// The bytes come straight from a native stream while it is attached to one, and else from feed().
+// Turns the bytes of one connection into calls to JavaScript: one for a head and a body that arrive
+// together. The bytes come straight from a native stream while it is attached to one, and else from
+// feed().
 class MessageReader final : public runtime::Resource, private Protocol {
  public:
   enum class Event {
     // (HeadFlag bits, target or reason, packed fields, ArrayBuffer of the whole body if that came
     // with it)
     kHead,
-    // (1 if it ends the message, ArrayBuffer)
+    // (1 if it is the last of a body of known size, ArrayBuffer)
     kBody,
-    // (0, packed trailers)
+    // (0, packed trailers). A request with a body always has it. A response has it only if no chunk
+    // was known to be the last.
     kEnd,
     // (bytes parsed, code, reason, ArrayBuffer of the packet)
     kFault,
@@ -74,6 +76,8 @@ class MessageReader final : public runtime::Resource, private Protocol {
   void run();
   void dispatch(http::Parser::Event event, Bytes packet);
   void dispatch_head();
+  template <class... Argument>
+  void dispatch_last_chunk(Event event, const Argument&... arguments);
   void dispatch_joined_chunks(Bytes packet);
   void report(http::Parser::Event event);
   void report_if_quiet();

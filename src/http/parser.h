@@ -33,6 +33,8 @@ class Parser {
 
   explicit Parser(Options options);
 
+  bool reads_requests() const { return options_.is_request; }
+
   // Takes bytes from the front of `input`, up to the next event.
   Event next(Bytes& input);
   // The peer has closed. Returns kEnd if that ends a body, kFault if it cuts a message short.

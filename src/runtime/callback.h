@@ -19,6 +19,14 @@ class Callback {
     if (!context->IsUndefined()) async_context_.Reset(isolate, context);
   }
 
+  // For a caller that may be closed between two calls.
+  Callback copy(v8::Isolate* isolate) const {
+    Callback other;
+    other.function_.Reset(isolate, function_);
+    other.async_context_.Reset(isolate, async_context_);
+    return other;
+  }
+
   explicit operator bool() const { return !function_.IsEmpty(); }
   v8::Local<v8::Function> function(v8::Isolate* isolate) const { return function_.Get(isolate); }
   engine::Value async_context(v8::Isolate* isolate) const {

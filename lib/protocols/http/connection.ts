@@ -48,6 +48,7 @@ export abstract class Connection extends Wire {
   protected reader: ResourceId = 0;
   /** The message whose body is arriving. */
   protected receiving: IncomingMessage | undefined = undefined;
+  private readsRequests = false;
   private attached = false;
   private pauses = 0;
   private socketPaused = false;
@@ -93,6 +94,7 @@ export abstract class Connection extends Wire {
   };
 
   protected startReader(isRequest: boolean, bodiless: boolean, settings: Settings): void {
+    this.readsRequests = isRequest;
     const maxHeadSize = Math.min(settings.maxHeaderSize || defaultMaxHeaderSize(), 2 ** 32 - 1);
     this.reader = native.createReader(
       isRequest,
@@ -319,6 +321,8 @@ export abstract class Connection extends Wire {
     }
     const message = this.receiving;
     if (message === undefined) return;
+    // A request that its handler has refused with destroy() must not end.
+    if (this.readsRequests && message.aborted && this.madeSocket?.destroyed) return;
     if (first !== '') rareOf(message).packedTrailers = first as string;
     this.endMessage(message);
   }
@@ -327,7 +331,7 @@ export abstract class Connection extends Wire {
     const message = this.receiving;
     if (message === undefined) return;
     const wantsMore = message._dumped || message.push(new FastBuffer(bytes));
-    if (isLast) this.endMessage(message);
-    else if (!wantsMore) this.setPaused(Pause.Body, true);
+    if (isLast && !this.readsRequests) this.endMessage(message);
+    else if (!isLast && !wantsMore) this.setPaused(Pause.Body, true);
   }
 }

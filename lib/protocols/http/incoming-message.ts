@@ -23,6 +23,8 @@ interface Rare {
   trailers?: Headers;
   trailersDistinct?: Record<string, string[]>;
   aborter?: { abort(): void; signal: unknown };
+  /** The connection was lost before the exchange was over. */
+  isLost?: boolean;
   /** Set when a script replaces `socket`. */
   socket?: { value: Transport | null | undefined };
 }
@@ -132,7 +134,7 @@ class IncomingMessageMembers extends Readable {
   get signal(): unknown {
     const rare = rareOf(this);
     rare.aborter ??= new (web().AbortController)();
-    if (this.aborted) rare.aborter.abort();
+    if (rare.isLost) rare.aborter.abort();
     return rare.aborter.signal;
   }
   set signal(value) {
@@ -226,12 +228,14 @@ export function isUntouched(message: IncomingMessage): boolean {
 }
 
 export function completeMessage(message: IncomingMessage): void {
-  if (message[kState] !== undefined) message.push(null);
   message.complete = true;
+  if (message[kState] !== undefined) message.push(null);
 }
 
 export function abortSignalOf(message: IncomingMessage): void {
-  message[kRare]?.aborter?.abort();
+  const rare = rareOf(message);
+  rare.isLost = true;
+  rare.aborter?.abort();
 }
 
 export type IncomingMessage = IncomingMessageMembers;

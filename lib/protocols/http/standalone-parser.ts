@@ -86,10 +86,10 @@ export class HTTPParser {
       if (event === ReaderEvent.Head) {
         this.#deliverHead(number, first as string, second);
         if (body !== undefined) this[HTTPParser.kOnBody]?.(new FastBuffer(body));
-        isLast = body !== undefined || !(number & HeadFlag.HasBody);
+        isLast = (body !== undefined && !this.#isRequest) || !(number & HeadFlag.HasBody);
       } else if (event === ReaderEvent.Body) {
         this[HTTPParser.kOnBody]?.(new FastBuffer(first as ArrayBuffer));
-        isLast = number === 1;
+        isLast = number === 1 && !this.#isRequest;
       } else if (first !== '') {
         this[HTTPParser.kOnHeaders]?.(unpackRaw(first as string), '');
       }
