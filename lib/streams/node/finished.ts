@@ -109,7 +109,7 @@ function watchNodeStream(watch: EndWatch, stream: AnyStream, options: FinishedOp
   };
   const onClose = () => {
     const canPause = typeof stream.pause === 'function' && typeof stream.resume === 'function';
-    const isUnread = reads && !isReadOut && canPause && isSource(stream) && !hasEnded(stream, !stream.destroyed);
+    const isUnread = reads && !isReadOut && canPause && isSource(stream) && !hasEnded(stream, true);
     conclude(isUnread || (writes && !isWrittenOut && !hasFinished(stream)));
   };
 
