@@ -3,6 +3,7 @@
 import { FastBuffer } from '../../core/buffer/buffer';
 import { callableClass } from '../../core/classes/callable';
 import { ERR_INVALID_STATE } from '../../core/errors/common';
+import { type AsyncContext, captureContext, currentContext, enterContext } from '../../core/loop/context';
 import { nextTick } from '../../core/loop/ticks';
 import * as native from '../../native/zlib';
 import { finished } from '../../streams/node/finished';
@@ -21,6 +22,7 @@ export const kPlan = Symbol('plan');
 /** Null once the stream is closed. */
 export const kSession = Symbol('session');
 export const kOnPool = Symbol('onPool');
+const kContext = Symbol('context');
 const kResume = Symbol('resume');
 const kFinishSent = Symbol('finishSent');
 const kRequest = Symbol('request');
@@ -92,11 +94,18 @@ function feed(stream: CodecStreamMembers, input: Uint8Array, flush: number, quic
     });
   };
 
-  if (quick) {
-    runHere(() => native.stepSync(session, input, flush, QUICK_STEP), done);
-  } else {
-    native.step(session, input, flush, Math.max(POOLED_STEP, stream[kPlan].chunkSize), done);
-    stream[kOnPool] = true;
+  // The output belongs to whoever made the stream, and not to its writer, which may be a shared socket.
+  const writersContext = currentContext();
+  enterContext(stream[kContext]);
+  try {
+    if (quick) {
+      runHere(() => native.stepSync(session, input, flush, QUICK_STEP), done);
+    } else {
+      native.step(session, input, flush, Math.max(POOLED_STEP, stream[kPlan].chunkSize), done);
+      stream[kOnPool] = true;
+    }
+  } finally {
+    enterContext(writersContext);
   }
 }
 
@@ -110,6 +119,7 @@ class CodecStreamMembers extends Transform {
   declare bytesWritten: number;
   declare [kSession]: native.Session | null;
   declare [kPlan]: Plan;
+  declare [kContext]: AsyncContext;
   declare [kOnPool]: boolean;
   declare [kFinishSent]: boolean;
   declare [kResume]: (() => void) | undefined;
@@ -197,6 +207,7 @@ export function initStream(stream: CodecStreamMembers, format: Format, options: 
   stream.bytesWritten = 0;
   stream[kSession] = session;
   stream[kPlan] = plan;
+  stream[kContext] = captureContext();
   stream[kOnPool] = false;
   stream[kFinishSent] = false;
   stream[kResume] = undefined;

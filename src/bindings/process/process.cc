@@ -30,9 +30,8 @@ class SignalWatch final : public runtime::Resource {
   io::SignalListener listener_;
 };
 
-int watch_signal(runtime::Realm& realm, int number, v8::Local<v8::Function> listener) {
-  auto watch =
-      std::make_unique<SignalWatch>(realm, runtime::Callback::detached(realm.isolate(), listener));
+int watch_signal(runtime::Realm& realm, int number, runtime::Callback listener) {
+  auto watch = std::make_unique<SignalWatch>(realm, std::move(listener));
   const int status = number > 0 && number < NSIG ? watch->start(number) : -EINVAL;
   return status < 0 ? status : realm.resources().add(std::move(watch));
 }
