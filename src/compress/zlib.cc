@@ -74,11 +74,15 @@ class ZlibCodec : public Codec {
   ByteBuffer dictionary_;
 };
 
+// zlib-ng's level 1 has only fixed codes, so its output is half as large again as zlib's. Its level
+// 2 is what zlib calls 1.
+int own_level(int level) { return level == Z_BEST_SPEED ? 2 : level; }
+
 class Deflater final : public ZlibCodec {
  public:
   explicit Deflater(const Settings& settings)
       : ZlibCodec(settings),
-        ready_(zng_deflateInit2(&stream_, settings.level, Z_DEFLATED,
+        ready_(zng_deflateInit2(&stream_, own_level(settings.level), Z_DEFLATED,
                                 coded_window_bits(format_, settings.window_bits),
                                 settings.memory_level, settings.strategy) == Z_OK) {}
   ~Deflater() override { zng_deflateEnd(&stream_); }
@@ -103,7 +107,7 @@ class Deflater final : public ZlibCodec {
     static uint8_t nowhere;
     stream_.avail_in = stream_.avail_out = 0;
     stream_.next_out = &nowhere;
-    const int status = zng_deflateParams(&stream_, level, strategy);
+    const int status = zng_deflateParams(&stream_, own_level(level), strategy);
     if (status != Z_OK)
       return codec_failure(status_name(status), status, "Failed to set parameters");
     return {};

@@ -131,3 +131,16 @@ test('a closed stream no longer counts as memory for the collector to win back',
   for (const stream of streams) stream.close();
   assert.ok(whileOpen - process.memoryUsage().external > streams.length * 200_000);
 });
+
+test('the fastest level codes frequent bytes briefly, and stores what it cannot compress', async () => {
+  const noise = Buffer.from(Uint8Array.from({ length: 100_000 }, () => random(256)));
+  assert.ok(zlib.deflateSync(noise, { level: 1 }).length < noise.length * 1.001);
+  // Six bits of each byte carry information.
+  const text = noise.toString('base64');
+  const tuned = zlib.createDeflate({ level: 0 });
+  await promisify(tuned.params).call(tuned, 1, zlib.constants.Z_DEFAULT_STRATEGY);
+  for (const packed of [zlib.deflateSync(text, { level: 1 }), Buffer.concat(await tuned.end(text).toArray())]) {
+    assert.equal(`${zlib.inflateSync(packed)}`, text);
+    assert.ok(packed.length < text.length * 0.8, `${packed.length} bytes`);
+  }
+});
