@@ -147,7 +147,7 @@ export class DefaultSerializer extends Serializer {
 }
 
 export class DefaultDeserializer extends Deserializer {
-  _readHostObject(): ArrayBufferView {
+  _readHostObject(): unknown {
     const name = VIEW_NAMES[this.readUint32()];
     if (name === undefined) throw new Error('Unable to deserialize cloned data.');
     const View = (name === 'Buffer' ? FastBuffer : Reflect.get(globalThis, name)) as ViewClass;
@@ -159,7 +159,14 @@ export class DefaultDeserializer extends Deserializer {
 }
 
 export function serialize(value: unknown): Buffer {
-  const serializer = new DefaultSerializer();
+  return serializeWith(new DefaultSerializer(), value);
+}
+
+export function deserialize(buffer: unknown): unknown {
+  return deserializeWith(new DefaultDeserializer(buffer));
+}
+
+export function serializeWith(serializer: Serializer, value: unknown): Buffer {
   try {
     serializer.writeHeader();
     serializer.writeValue(value);
@@ -169,8 +176,7 @@ export function serialize(value: unknown): Buffer {
   }
 }
 
-export function deserialize(buffer: unknown): unknown {
-  const deserializer = new DefaultDeserializer(buffer);
+export function deserializeWith(deserializer: Deserializer): unknown {
   try {
     deserializer.readHeader();
     return deserializer.readValue();

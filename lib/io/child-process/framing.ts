@@ -34,7 +34,7 @@ class JsonFraming implements Framing {
   }
 }
 
-const serializer = lazy(() => require(import('../../core/messaging/serializer')));
+const serializer = lazy(() => require(import('./advanced')));
 const LENGTH_SIZE = 4;
 
 // A big-endian length, and then V8's serialisation.
