@@ -13,8 +13,10 @@ import { type Read, readModule } from './read';
 import { type ModuleRecord, textRecord } from './record';
 import { resolveImport } from './resolve';
 
-// By URL and the `type` attribute. A module that does not compile gives the same error every time.
-const records = new Map<string, ModuleRecord | { error: unknown }>();
+// By URL and the `type` attribute.
+const records = new Map<string, ModuleRecord>();
+// A module that does not compile gives the same error until its source changes.
+const failures = new Map<string, { source: Read['source']; error: unknown }>();
 // By importer and specifier. The language requires the same answer each time, whatever happens to the files.
 const answers = new Map<string | undefined, Map<string, ModuleRecord>>();
 
@@ -34,22 +36,24 @@ function makeRecord(url: string, { format: given, source, detected }: Read): Mod
   }
 }
 
-/** `read` is called only if the module is new. */
+/** `read` is called only if the module is new, or did not compile before. */
 export function recordFor(url: string, type: string | undefined, read: () => Read): ModuleRecord {
   const key = type === undefined ? url : `${url} ${type}`;
-  let known = records.get(key);
-  if (!known) {
-    if (url.startsWith('file:')) reportLoad(url);
-    const contents = read();
-    try {
-      known = makeRecord(url, contents);
-    } catch (error) {
-      known = { error };
-    }
-    records.set(key, known);
+  const known = records.get(key);
+  if (known) return known;
+  if (url.startsWith('file:')) reportLoad(url);
+  const contents = read();
+  const failure = failures.get(key);
+  if (failure && failure.source === contents.source) throw failure.error;
+  try {
+    const record = makeRecord(url, contents);
+    records.set(key, record);
+    failures.delete(key);
+    return record;
+  } catch (error) {
+    failures.set(key, { source: contents.source, error });
+    throw error;
   }
-  if ('error' in known) throw known.error;
-  return known;
 }
 
 function resolveRecord(specifier: string, parentUrl: string | undefined, attributes: native.Attributes): ModuleRecord {
