@@ -9,6 +9,7 @@ import { afterImports, runEntryPoint } from '../host/modules/entry';
 import { ERR_INPUT_TYPE_NOT_ALLOWED } from '../host/modules/errors';
 import { restrictProto } from '../host/modules/proto';
 import { Module } from '../host/modules/public';
+import { fileFormat } from '../host/modules/resolving';
 import { self } from '../host/process/self';
 import type { Entry } from '../host/worker/protocol';
 import { joinParent } from '../host/worker/start';
@@ -25,7 +26,9 @@ function refuse(problem: string, status: number): void {
 }
 
 function runFile(path: string): void {
-  if (optionValue('--input-type')) throw ERR_INPUT_TYPE_NOT_ALLOWED();
+  // A forked child inherits the flag, and as in Node only an ES module minds.
+  const found = optionValue('--input-type') && Module._findPath(path, null, true);
+  if (found && fileFormat(found)?.startsWith('module')) throw ERR_INPUT_TYPE_NOT_ALLOWED();
   // What was preloaded may have its own ways to find files.
   const plain = ['--require', '--import', '--experimental-loader'].every((flag) => optionValues(flag).length === 0);
   if (plain && !Module._findPath(path, null, true)) refuse(`Error: Cannot find module '${path}' (MODULE_NOT_FOUND)`, 1);

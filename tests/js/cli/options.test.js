@@ -59,3 +59,10 @@ test('the standard streams outlive process.execve()', () => {
   const code = 'process.execve(process.execPath, ["gyre", "-p", "6 * 7"], process.env)';
   assert.equal(runGyre(['--no-warnings', '-e', code]).stdout, '42\n');
 });
+
+test('--input-type refuses only an ES module as the entry point, so a forked child can inherit it', (t) => {
+  const at = makeFolder(t, { 'a.cjs': 'console.log("ran")', 'a.mjs': 'console.log("ran")' });
+  const forking = 'import { fork } from "node:child_process"; fork("a.cjs")';
+  assert.equal(runGyre(['--input-type=module', '-e', forking], { cwd: at() }).stdout, 'ran\n');
+  assert.match(runGyre(['--input-type=module', at('a.mjs')]).stderr, /ERR_INPUT_TYPE_NOT_ALLOWED/);
+});
