@@ -6,6 +6,7 @@ import { optionEnabled, optionValue, optionValues } from '../../core/library/opt
 import { posix as path } from '../../core/path/posix';
 import { debuglog } from '../../core/util/debuglog';
 import { preloadModules } from '../../host/modules/commonjs/preload';
+import { fs } from '../../io/fs/public';
 import { scriptArguments } from '../../native/launch';
 import type { ProcessOptions } from './file-process';
 import { findTestFiles, type Shard, takeShard } from './files';
@@ -85,12 +86,9 @@ export async function runTestCommand(): Promise<void> {
   checkInteger(concurrency, '--test-concurrency', 1);
   debuglog('test_runner')('%o', { concurrency, timeout: settings.timeout, isolation });
 
-  // A mistyped name must not look like a run that passed.
   const found = findTestFiles(patterns, process.cwd());
-  const missing =
-    found.length === 0
-      ? patterns
-      : patterns.filter((each) => findTestFiles([each], '.').length === 0 && !/[*?[{]/.test(each));
+  // A mistyped name must not look like a run that passed.
+  const missing = patterns.filter((each) => !/[*?[{(]/.test(each) && !fs.existsSync(each));
   if (missing.length > 0) {
     process.stderr.write(`Could not find '${missing.join(', ')}'\n`);
     process.exit(1);

@@ -14,12 +14,15 @@ export function defaultPatterns(): string[] {
 }
 
 export function findTestFiles(patterns: readonly string[], cwd: string): string[] {
-  const isFile = (name: string) => fs.statSync(path.resolve(cwd, name), { throwIfNoEntry: false })?.isFile();
+  const stat = (name: string) => fs.statSync(path.resolve(cwd, name), { throwIfNoEntry: false });
+  const isFile = (name: string) => stat(name)?.isFile();
   const exclude = (name: unknown) => path.basename(`${name}`) === 'node_modules';
-  const found = (patterns.length > 0 ? patterns : defaultPatterns()).flatMap((pattern) =>
-    // A file's own name may contain the syntax of a glob.
-    isFile(pattern) ? [pattern] : (fs.globSync(pattern, { cwd, exclude }) as string[]),
-  );
+  const found = (patterns.length > 0 ? patterns : defaultPatterns()).flatMap((pattern) => {
+    // The name of a file or folder may contain the syntax of a glob.
+    if (isFile(pattern)) return [pattern];
+    if (!stat(pattern)?.isDirectory()) return fs.globSync(pattern, { cwd, exclude }) as string[];
+    return findTestFiles([], path.resolve(cwd, pattern)).map((name) => path.join(pattern, name));
+  });
   return [...new Set(found)].filter(isFile).sort();
 }
 

@@ -260,6 +260,7 @@ constexpr Option kOptions[] = {
   {"--experimental-print-required-tla", "", "", kMissing},
   {"--experimental-test-tag-filter", "", "", kMissing},
   {"--permission", "", "", kMissing},
+  {"--test-coverage-include-all", "", "", kMissing},
   {"--test-random-seed", "", "", kMissing},
   {"--test-randomize", "", "", kMissing},
   {"--test-rerun-failures", "", "", kMissing},

@@ -70,8 +70,10 @@ export const junit: Format = () => {
         groups[data.nesting + 1] = { name: data.name, lines: [], results: [] };
       } else if (type === 'test:pass' || type === 'test:fail') {
         const [parent, own] = groups.slice(data.nesting);
+        const suites = groups.slice(1, data.nesting + 1).map(({ name }) => name);
+        const classname = suites.join('.') || parent.name;
         parent.results.push(data);
-        for (const line of own.results.length > 0 ? testSuite(data, own) : testCase(data, parent.name))
+        for (const line of own.results.length > 0 ? testSuite(data, own) : testCase(data, classname))
           parent.lines.push(line);
       } else if (type === 'test:diagnostic') {
         groups[data.nesting].lines.push(`<!-- ${escaped(data.message).replaceAll('--', '&#45;&#45;')} -->`);

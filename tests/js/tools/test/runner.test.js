@@ -102,6 +102,30 @@ test("a test's name stays text in TAP and JUnit", (t) => {
   assert.match(gyre('--test-reporter=junit', 'a.js').stdout, /name="&lt;a &amp; &quot;b&quot;&gt;&#10;# SKIP"/);
 });
 
+test('JUnit tells apart the tests of suites that have the same name', (t) => {
+  const { gyre } = project(t, {
+    'a.js':
+      "test('top'); for (const name of ['users', 'orders']) suite(name, () => suite('GET', () => test('works')));",
+  });
+  const { stdout } = gyre('--test-reporter=junit', 'a.js');
+  assert.deepEqual(stdout.match(/(?<=classname=")[^"]*/g), ['test', 'users.GET', 'orders.GET']);
+});
+
+test('--test looks inside a folder, and only a name that does not exist is an error', (t) => {
+  const { cwd, gyre } = project(t, { 'top.test.js': "test('top')" });
+  for (const folder of ['é [1]/unit', 'empty']) fs.mkdirSync(path.join(cwd, folder), { recursive: true });
+  for (const name of ['a.test.js', 'unit/b.test.js', 'helper.js'])
+    fs.writeFileSync(path.join(cwd, 'é [1]', name), `${PRELUDE} test('${name}')`);
+  const outcome = (...names) => {
+    const ran = gyre('--test', '--test-reporter=tap', ...names);
+    return [ran.status, ...(results(ran) ?? [])];
+  };
+  assert.deepEqual(outcome('é [1]/'), [0, 'ok 1 - a.test.js', 'ok 2 - unit/b.test.js']);
+  assert.deepEqual(outcome('./é [1]/unit', 'top.test.js'), [0, 'ok 1 - top', 'ok 2 - unit/b.test.js']);
+  assert.deepEqual(outcome('empty', 'none/*.js'), [0]);
+  assert.deepEqual(outcome('top.test.js', 'none'), [1]);
+});
+
 test('run() streams results with their errors', async (t) => {
   const { cwd } = project(t, { 'a.js': "test('differs', (t) => t.assert.deepStrictEqual([1n], [NaN]));" });
   const events = await run({ cwd, files: ['a.js'] }).toArray();
