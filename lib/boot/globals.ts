@@ -2,7 +2,7 @@
 // the sign of a browser.
 
 import { formatStack } from '../core/errors/stack';
-import { defineLazyExports, lazy } from '../core/library/lazy';
+import { defineLazy, defineLazyValue, lazy } from '../core/library/lazy';
 import { onStart } from '../core/library/startup';
 import { clearImmediate, setImmediate } from '../core/loop/immediates';
 import { queueMicrotask } from '../core/loop/ticks';
@@ -10,11 +10,17 @@ import { clearInterval, clearTimeout, setInterval, setTimeout } from '../core/lo
 import { prepareForTemporal } from '../core/temporal/hooks';
 import { adjustGlobals } from './additions';
 
+// As in Node, the others are plain properties, which stubs and polyfills can redefine.
+const GETTERS = new Set<PropertyKey>(['Buffer', 'crypto', 'navigator', 'performance', 'sessionStorage']);
 const ENUMERABLE = new Set<PropertyKey>(['atob', 'btoa', 'crypto', 'navigator', 'performance']);
 
 /** Each of `names` is an export of the module, which loads when a script first reads one of them. */
-function expose<Module>(load: () => Module, names: NoInfer<keyof Module>[]): void {
-  for (const name of names) defineLazyExports(globalThis, load, [name], ENUMERABLE.has(name));
+function expose<Module>(load: () => Module, names: NoInfer<keyof Module & string>[]): void {
+  const make = (name: keyof Module) => load()[name];
+  for (const name of names) {
+    if (GETTERS.has(name)) defineLazy(globalThis, name, make, ENUMERABLE.has(name));
+    else defineLazyValue(globalThis, name, make, ENUMERABLE.has(name));
+  }
 }
 
 function installLazyGlobals(): void {

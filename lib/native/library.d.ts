@@ -20,6 +20,7 @@ export function defineLazyValue(
   target: object,
   key: string,
   make: Narrowed<AnyFunction, (key: never) => unknown>,
+  isEnumerable?: boolean,
 ): boolean;
 /** Whether reading the property would run a getter, or make a lazy value. */
 export function isComputed(object: object, key: string): boolean;

@@ -52,7 +52,7 @@ constexpr engine::Export kExports[] = {
     engine::function<module_ids>("moduleIds()"),
     // Defines what scripts see as a plain property, but is made by `make(key)` when first read.
     engine::function<engine::define_lazy_value>(
-        "defineLazyValue(target, key, make: (key: never) => unknown)"),
+        "defineLazyValue(target, key, make: (key: never) => unknown, isEnumerable?)"),
     // Whether reading the property would run a getter, or make a lazy value.
     engine::function<is_computed>("isComputed(object, key)"),
     // Functions that V8 provides and can inline.

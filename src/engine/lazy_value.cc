@@ -7,10 +7,13 @@ namespace gyre::engine {
 
 // A getter's own data cannot hold a function in a snapshot, so `make` is kept on the target.
 bool define_lazy_value(v8::Isolate* isolate, v8::Local<v8::Object> target,
-                       v8::Local<v8::String> key, v8::Local<v8::Function> make) {
+                       v8::Local<v8::String> key, v8::Local<v8::Function> make,
+                       std::optional<bool> is_enumerable) {
+  const auto attributes = is_enumerable.value_or(true) ? v8::None : v8::DontEnum;
   const v8::Local<v8::Context> context = isolate->GetCurrentContext();
   return target->SetPrivate(context, v8::Private::ForApi(isolate, key), make).FromMaybe(false) &&
-         target->SetLazyDataProperty(context, key, read_lazy_value).FromMaybe(false);
+         target->SetLazyDataProperty(context, key, read_lazy_value, {}, attributes)
+             .FromMaybe(false);
 }
 
 void read_lazy_value(v8::Local<v8::Name> key, const v8::PropertyCallbackInfo<v8::Value>& info) {

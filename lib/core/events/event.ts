@@ -11,6 +11,10 @@ export interface EventInit {
   composed?: boolean;
 }
 
+// Properties and not private fields, so that assert and Jest can tell two events apart.
+const kType = Symbol('type');
+const kDetail = Symbol('detail');
+
 /** The side of an event that dispatching works on. */
 export class EventState {
   type = '';
@@ -38,6 +42,7 @@ function stateOf(event: unknown): EventState {
 
 export class Event {
   readonly #state = new EventState();
+  declare [kType]: string;
 
   static {
     const own = (value: object) => (#state in value ? value.#state : undefined);
@@ -51,6 +56,7 @@ export class Event {
       checkObject(options as unknown, 'options');
     const state = this.#state;
     state.type = `${type}`;
+    this[kType] = state.type;
     state.bubbles = Boolean(options?.bubbles);
     state.cancelable = Boolean(options?.cancelable);
     state.composed = Boolean(options?.composed);
@@ -61,6 +67,7 @@ export class Event {
     if (arguments.length === 0) throw ERR_MISSING_ARGS('type');
     if (state.isDispatching) return;
     state.type = `${type}`;
+    this[kType] = state.type;
     state.bubbles = Boolean(bubbles);
     state.cancelable = Boolean(cancelable);
   }
@@ -154,17 +161,17 @@ defineConstants(Event, PHASES);
 Object.defineProperty(Event.prototype, 'isTrusted', { configurable: false });
 
 export class CustomEvent extends Event {
-  readonly #detail: unknown;
+  declare readonly [kDetail]: unknown;
 
   constructor(type: string, options: (EventInit & { detail?: unknown }) | undefined = undefined) {
     if (arguments.length === 0) throw ERR_MISSING_ARGS('type');
     super(type, options);
-    this.#detail = options?.detail ?? null;
+    this[kDetail] = options?.detail ?? null;
   }
 
   get detail(): unknown {
-    if (!(#detail in Object(this))) throw ERR_INVALID_THIS('CustomEvent');
-    return this.#detail;
+    if (!(kDetail in Object(this))) throw ERR_INVALID_THIS('CustomEvent');
+    return this[kDetail];
   }
 }
 allowProxies(CustomEvent);

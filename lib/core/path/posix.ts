@@ -7,15 +7,17 @@ import { collapse } from './segments';
 type PathModule = typeof NodePath;
 
 const SLASH = 0x2f;
+const DOT = 0x2e;
 
-// An empty, "." or ".." segment. Most paths have none, and are returned as they are.
-const UNTIDY = /\/\/|(?:^|\/)\.\.?(?:\/|$)/;
+// Most paths have no empty, "." or ".." segment, and are returned as they are. A regular expression that found one
+// would overwrite the caller's RegExp.$1.
+const mayBeUntidy = (path: string) => path.charCodeAt(0) === DOT || path.includes('/.') || path.includes('//');
 
 const isRooted = (path: string) => path.charCodeAt(0) === SLASH;
 const endsInSlash = (path: string) => path.charCodeAt(path.length - 1) === SLASH;
 
 function tidy(path: string): string {
-  if (!UNTIDY.test(path)) return path || '.';
+  if (!mayBeUntidy(path)) return path || '.';
   const rooted = isRooted(path);
   const body = collapse(path, '/', rooted);
   if (rooted && body === '') return '/';

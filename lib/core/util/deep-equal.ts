@@ -9,11 +9,14 @@ export type Mode = 'loose' | 'strict' | 'anyPrototype' | 'partial';
 const { getPrototypeOf, is, keys } = Object;
 const PLAIN_TAG = '[object Object]';
 
-// Web classes keep their state in private fields, which these reveal.
+// Web classes keep their state in private fields, or under symbols that a loose comparison skips. These reveal it.
 const STATE_GETTERS = new Map([
   ['URL', ['href']],
   ['Event', ['type']],
   ['CustomEvent', ['type', 'detail']],
+  ['TextDecoder', ['encoding', 'fatal', 'ignoreBOM']],
+  ['PerformanceMark', ['name', 'startTime', 'detail']],
+  ['PerformanceMeasure', ['name', 'startTime', 'duration', 'detail']],
 ]);
 
 function inheritedConstructor(object: object): unknown {

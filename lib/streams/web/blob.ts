@@ -31,6 +31,12 @@ interface BlobOptions {
   endings?: unknown;
 }
 
+// Properties and not private fields, so that assert and Jest can tell two blobs apart.
+const kSize = Symbol('size');
+const kType = Symbol('type');
+const kName = Symbol('name');
+const kLastModified = Symbol('lastModified');
+
 export let partsOf: (blob: Blob) => readonly Part[];
 export let isBlob: (value: unknown) => value is Blob;
 /** Replaces the contents of a blob that has just been made. */
@@ -84,15 +90,15 @@ function sizeOf(parts: readonly Part[]): number {
 
 export class Blob {
   #parts: readonly Part[];
-  #size: number;
-  readonly #type: string;
+  declare [kSize]: number;
+  declare readonly [kType]: string;
 
   static {
     isBlob = (value): value is Blob => typeof value === 'object' && value !== null && #parts in value;
     partsOf = (blob) => Blob.#checked(blob).#parts;
     fillBlob = (blob, parts) => {
       blob.#parts = parts;
-      blob.#size = sizeOf(parts);
+      blob[kSize] = sizeOf(parts);
       return blob;
     };
   }
@@ -113,21 +119,21 @@ export class Blob {
     const ending = `${endings}`;
     if (ending !== 'transparent' && ending !== 'native') throw ERR_INVALID_ARG_VALUE('options.endings', endings);
     const { type = '' } = options ?? {};
-    this.#type = mediaType(type);
+    this[kType] = mediaType(type);
     this.#parts = converted.flatMap((source) => toParts(source, ending === 'native'));
-    this.#size = sizeOf(this.#parts);
+    this[kSize] = sizeOf(this.#parts);
   }
 
   get size(): number {
-    return Blob.#checked(this).#size;
+    return Blob.#checked(this)[kSize];
   }
 
   get type(): string {
-    return Blob.#checked(this).#type;
+    return Blob.#checked(this)[kType];
   }
 
   slice(start: unknown = 0, end: unknown = undefined, type: unknown = ''): Blob {
-    const size = Blob.#checked(this).#size;
+    const size = Blob.#checked(this)[kSize];
     let from = toOffset(start, size);
     let to = end === undefined ? size : toOffset(end, size);
     const parts: Part[] = [];
@@ -170,8 +176,13 @@ allowProxies(Blob);
 exposeInterface(Blob, 'Blob');
 
 export class File extends Blob {
-  readonly #name: string;
-  readonly #lastModified: number;
+  declare readonly [kName]: string;
+  declare readonly [kLastModified]: number;
+
+  static #checked(file: unknown): File {
+    if (!isBlob(file) || !(kName in file)) throw ERR_INVALID_THIS('File');
+    return file as File;
+  }
 
   constructor(
     sources: Iterable<unknown>,
@@ -181,16 +192,16 @@ export class File extends Blob {
     if (arguments.length < 2) throw ERR_MISSING_ARGS('fileBits', 'fileName');
     super(sources, options);
     const { lastModified = Date.now() } = options ?? {};
-    this.#name = `${name}`.toWellFormed();
-    this.#lastModified = +(lastModified as number) || 0;
+    this[kName] = `${name}`.toWellFormed();
+    this[kLastModified] = +(lastModified as number) || 0;
   }
 
   get name(): string {
-    return this.#name;
+    return File.#checked(this)[kName];
   }
 
   get lastModified(): number {
-    return this.#lastModified;
+    return File.#checked(this)[kLastModified];
   }
 
   override [kInspect](depth: number, options: InspectOptions): unknown {
