@@ -13,6 +13,7 @@ import type { Writable } from '../../streams/node/writable';
 import { parent } from './parent';
 
 const streams = lazy(() => require(import('./stdio-streams')));
+const outsideWrites = lazy(() => require(import('../../streams/node/outside-write')));
 
 const outputs: (Writable | undefined)[] = [];
 const kinds: (DescriptorKind | undefined)[] = [];
@@ -46,6 +47,20 @@ export function canWriteDirectly(fd: 1 | 2): boolean {
 export function writeDirectly(fd: 1 | 2, text: string): void {
   const rest = native.writeWithoutWaiting(fd, kinds[fd] === DescriptorKind.File || serving.relaysOutput, text);
   if (rest) streams().writeQuietly(output(fd), new Uint8Array(rest));
+}
+
+const isInsideWrite = (stream: Writable | undefined) => stream?._writableState.writing && stream._writableState.sync;
+
+/** Runs a script that a timeout or SIGINT may stop. Stopped inside a write, its stream would never write again. */
+export function keepingOutputs<T>(run: () => T): T {
+  const wasInside = outputs.map(isInsideWrite);
+  try {
+    return run();
+  } finally {
+    for (const [fd, stream] of outputs.entries()) {
+      if (stream && isInsideWrite(stream) && !wasInside[fd]) outsideWrites().finishOutsideWrite(stream);
+    }
+  }
 }
 
 /** Makes the streams that the console has so far done without. */

@@ -14,7 +14,7 @@ import {
   ERR_VM_MODULE_NOT_MODULE,
   ERR_VM_MODULE_STATUS,
 } from './errors';
-import { type Options, readRunOptions } from './options';
+import { type Options, readRunOptions, runWithin } from './options';
 
 export interface State {
   handle: native.ModuleHandle;
@@ -157,7 +157,7 @@ export class Module {
       const { handle, failure } = stateOf(this);
       const limits = { ...readRunOptions(options), displayErrors: false };
       if (failure) throw failure.error;
-      const done: PromiseLike<void> = native.evaluate(handle, limits);
+      const done: PromiseLike<void> = runWithin(limits, () => native.evaluate(handle, limits));
       // Awaiting another context's promise would wait for that context's own microtasks to run.
       return done instanceof Promise ? done : new Promise((resolve, reject) => done.then(resolve, reject));
     } catch (error) {

@@ -11,6 +11,7 @@ import {
 import { warnExperimental } from '../../core/util/experimental';
 import type { Origin, RunOptions } from '../../native/script';
 import { defaultImporter, type Importer, importers } from '../modules/dynamic-import';
+import { keepingOutputs } from '../process/stdio';
 
 export type Options = Record<string, unknown>;
 
@@ -50,6 +51,11 @@ export function readOrigin(name: string, options: Options, referrer: () => unkno
     importers.set(importer, toImporter(importModuleDynamically, referrer));
   }
   return { name, lineOffset, columnOffset, cache: cachedData, importer };
+}
+
+/** Only a script that can be stopped needs the care. */
+export function runWithin<T>(limits: RunOptions, run: (limits: RunOptions) => T): T {
+  return limits.timeout || limits.breakOnSigint ? keepingOutputs(() => run(limits)) : run(limits);
 }
 
 export function readRunOptions(options: unknown = {}): RunOptions {

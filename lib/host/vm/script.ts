@@ -3,7 +3,7 @@ import { ERR_INVALID_ARG_TYPE } from '../../core/errors/common';
 import { checkArray, checkBoolean, checkObject, checkString, checkStringArray } from '../../core/errors/validate';
 import * as native from '../../native/script';
 import { checkContext, contextForOneRun } from './context';
-import { type Options, readOrigin, readRunOptions } from './options';
+import { type Options, readOrigin, readRunOptions, runWithin } from './options';
 
 const withFilename = (options: unknown) => (typeof options === 'string' ? { filename: options } : options);
 
@@ -40,12 +40,12 @@ export class Script {
   }
 
   runInThisContext(options?: unknown): unknown {
-    return native.runScript(this.#handle, undefined, readRunOptions(options));
+    return runWithin(readRunOptions(options), native.runScript.bind(undefined, this.#handle, undefined));
   }
 
   runInContext(contextifiedObject: unknown, options?: unknown): unknown {
     checkContext(contextifiedObject);
-    return native.runScript(this.#handle, contextifiedObject, readRunOptions(options));
+    return runWithin(readRunOptions(options), native.runScript.bind(undefined, this.#handle, contextifiedObject));
   }
 
   runInNewContext(contextObject?: unknown, options?: unknown): unknown {

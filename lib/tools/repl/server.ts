@@ -8,6 +8,7 @@ import { withoutContext } from '../../core/loop/context';
 import { nextTick } from '../../core/loop/ticks';
 import { shouldColorize } from '../../core/util/colorize';
 import { inspect } from '../../core/util/inspect';
+import { keepingOutputs } from '../../host/process/stdio';
 import { addUncaughtExceptionCaptureCallback } from '../../host/process/uncaught';
 import { Interface } from '../../io/readline/callback-interface';
 import type { CompletionCallback } from '../../io/readline/completion';
@@ -325,7 +326,8 @@ export class REPLServer extends Interface {
     const wasRaw = breakOnSigint && this.terminal && this._setRawMode(false);
     let outcome: ReturnType<typeof evaluate> | { thrown: unknown };
     try {
-      outcome = evaluate({ code, context, name, strict: this.replMode === REPL_MODE_STRICT, breakOnSigint });
+      const strict = this.replMode === REPL_MODE_STRICT;
+      outcome = keepingOutputs(() => evaluate({ code, context, name, strict, breakOnSigint }));
     } catch (thrown) {
       outcome = { thrown };
     }

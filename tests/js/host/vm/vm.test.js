@@ -82,3 +82,20 @@ test('queueMicrotask() uses the main queue, whichever context made the callback'
   await null;
   assert.deepEqual(order, ['evaluated', 'queued inside', 'queued outside']);
 });
+
+test('stdout goes on writing after a timeout has stopped a script inside one of its writes', () => {
+  const { stdout } = runScript(() => {
+    const { _write } = process.stdout;
+    process.stdout._write = () => {
+      for (;;);
+    };
+    try {
+      vm.runInThisContext('console.log("cut")', { timeout: 1000 });
+    } catch (error) {
+      process.stdout._write = _write;
+      // An exit would deliver what waits, so the callback is what shows that the write was done.
+      process.stdout.write(error.code, () => process.stdout.write(' and on'));
+    }
+  });
+  assert.equal(stdout, 'ERR_SCRIPT_EXECUTION_TIMEOUT and on');
+});
