@@ -144,8 +144,9 @@ class Search {
       if (segment === GLOBSTAR ? entry.name.startsWith('.') : !matchesName(segment, entry.name)) continue;
       isMatch ||= !next;
       if (!entry.isDirectory() && !isLinkToDirectory) continue;
-      // "**" goes behind a link only if asked to.
-      if (segment === GLOBSTAR && isLinkToDirectory && !follows) continue;
+      // A wildcard goes behind a link only if asked to, and "**" not even then if the link loops.
+      const mayEnterLink = segment === GLOBSTAR ? follows : typeof segment === 'string' || this.#followSymlinks;
+      if (isLinkToDirectory && !mayEnterLink) continue;
       const onward = segment === GLOBSTAR ? rest : next;
       if (onward) inside = (inside ?? new Set<Rest>()).add(onward);
     }
