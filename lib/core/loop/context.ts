@@ -25,3 +25,14 @@ export function withoutContext<T>(task: () => T): T {
   enterContext(context);
   return result;
 }
+
+/** For a callback that an event of a shared resource will call. */
+export function inCurrentContext<Args extends unknown[]>(callback: (...args: Args) => void): (...args: Args) => void {
+  const context = captureContext();
+  return (...args) => {
+    const outer = currentContext();
+    enterContext(context);
+    callback(...args);
+    enterContext(outer);
+  };
+}

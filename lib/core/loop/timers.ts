@@ -36,14 +36,14 @@ function checkedDelay(given: unknown): number {
 
 class Entry extends TimerLink {
   declare readonly timer: Timeout;
-  declare readonly context: AsyncContext;
+  declare context: AsyncContext;
   declare referenced: boolean;
   declare number: number;
 
   constructor(timer: Timeout) {
     super();
     this.timer = timer;
-    this.context = captureContext();
+    this.context = undefined;
     this.referenced = true;
     this.number = 0;
   }
@@ -73,6 +73,8 @@ export class Timeout {
   refresh(): this {
     if (this._idleTimeout < 0) return this;
     const entry = Timeout.#entryOf(this);
+    // A timer that has fired starts anew, for whoever restarts it.
+    if (this._destroyed) entry.context = captureContext();
     if (this._destroyed && entry.referenced) schedule[Slot.ReferencedTimers]++;
     this._destroyed = false;
     this._idleStart = native.now();

@@ -3,6 +3,7 @@
 import { Buffer } from '../../core/buffer/buffer';
 import { errnoError } from '../../core/errors/system';
 import { lazy } from '../../core/library/lazy';
+import { inCurrentContext } from '../../core/loop/context';
 import { afterThisPhase } from '../../core/loop/immediates';
 import type { WriteStatus } from '../../native/stream';
 import * as streams from '../../native/stream';
@@ -60,7 +61,8 @@ export function writeTogether(id: StreamHandle['id'], pieces: Piece[], watched: 
 export function finishWrite(socket: Socket, status: WriteStatus, done: Done, syscall = 'write'): void {
   socket[kTouch]();
   if (status > 0) {
-    socket[kWriteDone] = done;
+    // A pooled socket's own context is that of whoever opened it.
+    socket[kWriteDone] = inCurrentContext(done);
     if (socket[kIdleTimer]) socket[kIdleTimer].lastUnsent = status;
   } else if (status === 0 && socket[kOnWritten]) {
     socket[kOnWritten](done);

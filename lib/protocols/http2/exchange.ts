@@ -2,7 +2,13 @@
 
 import { Buffer, FastBuffer } from '../../core/buffer/buffer';
 import { errnoError, errorNumber } from '../../core/errors/system';
-import { type AsyncContext, captureContext, currentContext, enterContext } from '../../core/loop/context';
+import {
+  type AsyncContext,
+  captureContext,
+  currentContext,
+  enterContext,
+  inCurrentContext,
+} from '../../core/loop/context';
 import { execution, openScope, runInScope } from '../../core/loop/execution';
 import { setImmediate } from '../../core/loop/immediates';
 import { nextTick } from '../../core/loop/ticks';
@@ -107,7 +113,7 @@ export class Exchange {
       return;
     }
     const { link } = this.connection;
-    this.onWritten = done;
+    this.onWritten = inCurrentContext(done);
     this.timing?.mark('timeToFirstByteSent');
     if (typeof chunk === 'string') {
       this.bytesWritten += native.writeText(link, this.id, chunk);
@@ -157,7 +163,7 @@ export class Exchange {
   /** The Writable has nothing more to write. */
   final(done: Done): void {
     this.finishIfLast();
-    if (this.awaitsEnd) this.onEndWritten = done;
+    if (this.awaitsEnd) this.onEndWritten = inCurrentContext(done);
     else done();
   }
 
