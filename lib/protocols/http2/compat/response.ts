@@ -10,6 +10,7 @@ import { Stream } from '../../../streams/node/legacy';
 import { linkHeader } from '../../http/link-header';
 import { validateHeaderName } from '../../http/outgoing-fields';
 import type { Socket } from '../carrier';
+import { ErrorCode } from '../constants';
 import {
   ERR_HTTP2_HEADERS_SENT,
   ERR_HTTP2_INFO_STATUS_NOT_ALLOWED,
@@ -21,6 +22,7 @@ import {
 import type { Done } from '../exchange';
 import { emptyHeaders, type Headers, isSendable } from '../fields';
 import type { ServerHttp2Stream } from '../server-stream';
+import type { Http2Session } from '../session';
 import { streamSocket } from '../socket-proxy';
 import { kExchange, sensitiveHeaders } from '../symbols';
 import { type Http2ServerRequest, kRequest, type RequestStream } from './request';
@@ -36,7 +38,10 @@ class CompatResponseState {
   statusCode = 200;
   sendDate = true;
   ended = false;
+  destroyed = false;
   closed = false;
+  /** The session of a response to HEAD whose stream has ended with its headers, before the handler's end(). */
+  outlivedOn: Http2Session | undefined = undefined;
 
   constructor(readonly stream: ServerHttp2Stream) {}
 }
@@ -101,6 +106,10 @@ export class Http2ServerResponse extends Stream {
 
   get _header(): boolean {
     return this.headersSent;
+  }
+
+  get _closed(): boolean {
+    return this[kState].closed;
   }
 
   get writableEnded(): boolean {
@@ -233,8 +242,9 @@ export class Http2ServerResponse extends Stream {
     // The stream has ended with its headers, or been closed: the body has nowhere to go.
     if (!stream.writableEnded) return stream.write(chunk, encoding, callback);
     const done = typeof encoding === 'function' ? encoding : callback;
-    if (typeof done === 'function') nextTick(done, stream.closed ? ERR_HTTP2_INVALID_STREAM() : null);
-    return !stream.closed;
+    const isLost = stream.closed && !isAnsweredHead(this);
+    if (typeof done === 'function') nextTick(done, isLost ? ERR_HTTP2_INVALID_STREAM() : null);
+    return !isLost;
   }
 
   end(first?: unknown, second?: string | Done, third?: Done): this {
@@ -260,6 +270,7 @@ export class Http2ServerResponse extends Stream {
     } else if (!stream.writableEnded) {
       stream.end();
     }
+    if (state.outlivedOn) nextTick(close, this);
     return this;
   }
 
@@ -272,7 +283,9 @@ export class Http2ServerResponse extends Stream {
   }
 
   destroy(error?: Error): this {
+    this[kState].destroyed = true;
     this.stream.destroy(error);
+    if (this[kState].outlivedOn) nextTick(close, this);
     return this;
   }
 
@@ -334,9 +347,37 @@ function onTimeout(this: ResponseStream): void {
   this[kResponse].emit('timeout');
 }
 
+function isAnsweredHead(response: Http2ServerResponse): boolean {
+  const { headRequest, headersSent, rstCode } = response.stream;
+  return headRequest && headersSent && rstCode === ErrorCode.None && !response[kCutShort];
+}
+
+const outliving = new WeakMap<Http2Session, Set<Http2ServerResponse>>();
+
+function watchSession(session: Http2Session): Set<Http2ServerResponse> {
+  const responses = new Set<Http2ServerResponse>();
+  session.once('close', () => responses.forEach(close));
+  return responses;
+}
+
 function onClose(this: ResponseStream): void {
   const response = this[kResponse];
-  response[kState].closed = true;
+  const state = response[kState];
+  const { session } = this[kExchange].connection;
+  if (state.ended || state.destroyed || session.destroyed || !isAnsweredHead(response)) {
+    close(response);
+    return;
+  }
+  // As over HTTP/1, the handler writes its body to no effect, and a pipeline into it succeeds.
+  state.outlivedOn = session;
+  outliving.getOrInsertComputed(session, watchSession).add(response);
+}
+
+function close(response: Http2ServerResponse): void {
+  const state = response[kState];
+  if (state.closed) return;
+  state.closed = true;
+  if (state.outlivedOn) outliving.get(state.outlivedOn)?.delete(response);
   // Even if it was cut short, as in Node: Fastify and its plugins release a request's resources on nothing else.
   response.emit('finish');
   response.emit('close');
