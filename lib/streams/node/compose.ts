@@ -50,7 +50,11 @@ export function compose(...given: unknown[]): Duplex {
     readable,
   });
   if (writable) forwardWrites(composed, head as Destination, tail);
-  if (readable) forwardReads(composed, tail as Source);
+  if (readable) {
+    forwardReads(composed, tail as Source);
+    // As in a Transform, a little output waits for its reader, so that a short input can finish first.
+    composed.read(0);
+  }
   composed._destroy = (error, callback) => {
     const isComplete = composed.readableEnded && composed.writableFinished && (readable || writable);
     const cause = error ?? (isRunning && !isComplete ? new AbortError() : null);

@@ -22,6 +22,7 @@ import { feedFromIterator, readableAround } from './readable-from';
 import { isReadable, isWritable } from './status';
 import type { Callback, Destination, Source } from './types';
 import { Writable } from './writable';
+import { ignore } from './writing';
 
 const ACCEPTED = [
   'Blob',
@@ -82,17 +83,32 @@ function fromPromise(promise: PromiseLike<unknown>): Duplex {
 class Inlet {
   readonly controller = new AbortController();
   #next = Promise.withResolvers<{ chunk?: unknown; isEnd: boolean; taken: Callback }>();
+  #hasEnded = false;
+  /** The function has broken out of its loop. */
+  wasLeft = false;
 
   async *chunks(): AsyncGenerator<unknown> {
-    for (;;) {
-      const { chunk, isEnd, taken } = await this.#next.promise;
-      this.#next = Promise.withResolvers();
-      nextTick(taken);
-      if (isEnd) return;
-      const { aborted, reason } = this.controller.signal;
-      if (aborted) throw new AbortError(undefined, { cause: reason });
-      yield chunk;
+    try {
+      for (;;) {
+        const { chunk, isEnd, taken } = await this.#next.promise;
+        this.#next = Promise.withResolvers();
+        nextTick(taken);
+        this.#hasEnded = isEnd;
+        if (isEnd) return;
+        const { aborted, reason } = this.controller.signal;
+        if (aborted) throw new AbortError(undefined, { cause: reason });
+        yield chunk;
+      }
+    } finally {
+      this.wasLeft = !this.#hasEnded;
     }
+  }
+
+  /** Once the function is done, a writer must not wait for it to take more. */
+  async close(stream: Duplex): Promise<void> {
+    if (this.#hasEnded || stream.destroyed) return;
+    if (!stream.writableEnded) stream.destroy(this.wasLeft ? new AbortError() : undefined);
+    else for await (const _ of this.chunks());
   }
 
   /** The options that make a stream write here. `final` is called once the iteration has seen the end. */
@@ -115,13 +131,18 @@ function fromFunction(body: Body, name: string): Duplex {
   const inlet = new Inlet();
   const result = body(inlet.chunks(), { signal: inlet.controller.signal });
   if (isSource(result) && typeof Reflect.get(result, 'write') === 'function') return result as Duplex;
-  if (isIterable(result))
-    return feed(new Duplex({ highWaterMark: 1, ...inlet.hooks((callback) => callback()) }), result);
+  if (isIterable(result)) {
+    const transform = new Duplex({ highWaterMark: 1, ...inlet.hooks((callback) => callback()) });
+    // One that never looks at its input may be in use as a source alone.
+    transform.once('end', () => inlet.wasLeft && inlet.close(transform).catch(ignore));
+    return feed(transform, result);
+  }
   if (!isThenable(result)) throw ERR_INVALID_RETURN_VALUE('Iterable, AsyncIterable or AsyncFunction', name, result);
 
   const hasSucceeded = Promise.resolve(result)
     .then((value) => {
       if (value != null) throw ERR_INVALID_RETURN_VALUE('nully', 'body', value);
+      inlet.close(duplex).catch(ignore);
       return true;
     })
     .catch((error) => destroy(duplex, error));

@@ -47,10 +47,8 @@ async function* chunksOf(stream: AnyStream, destroyOnReturn: boolean): AsyncGene
     isDone = true;
     throw failure;
   } finally {
-    // A half-open duplex may still be written to after it has been read to its end.
-    const staysOpen = isDone && !failure && stream.writable === true && Reflect.get(stream, 'allowHalfOpen') === true;
     const isOurs = (failure || destroyOnReturn) && (!isDone || stream._readableState?.autoDestroy);
-    if (isOurs && !staysOpen) {
+    if (isOurs) {
       destroy(stream, null);
     } else {
       stream.removeListener('readable', onReadable);

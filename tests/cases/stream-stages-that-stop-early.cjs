@@ -1,0 +1,52 @@
+// A function that has read enough ends its pipeline, and a loop that has read all closes its stream.
+const { compose, Duplex, PassThrough, Readable } = require('stream');
+const { text } = require('stream/consumers');
+const { pipeline } = require('stream/promises');
+
+const endless = () =>
+  new Readable({
+    read: function () {
+      setImmediate(() => this.push('a'));
+    },
+  });
+const outcomeOf = (work) =>
+  work.then(
+    () => 'resolved',
+    (error) => error.code,
+  );
+
+async function takeOne(chunks) {
+  for await (const _ of chunks) break;
+}
+
+async function* passOne(chunks) {
+  for await (const chunk of chunks) return yield chunk;
+}
+
+async function* shout(chunks) {
+  for await (const chunk of chunks) yield `${chunk}`.toUpperCase();
+}
+
+(async () => {
+  const uses = {
+    'Duplex.from()': (source) => pipeline(source, Duplex.from(takeOne)),
+    'compose()': (source) => pipeline(source, compose(new PassThrough(), takeOne)),
+    'a generator': (source) => source.compose(passOne).toArray(),
+  };
+  for (const [name, use] of Object.entries(uses)) {
+    const source = endless();
+    console.log(name, await outcomeOf(use(source)), source.destroyed);
+  }
+  console.log('a short source', await outcomeOf(pipeline(Readable.from(['a', 'b']), Duplex.from(takeOne))));
+
+  const composed = compose(new PassThrough(), shout);
+  await pipeline(Readable.from(['written first']), composed);
+  console.log(await text(composed));
+
+  for (const destroyOnReturn of [true, false]) {
+    const halfOpen = new Duplex({ read() {}, write() {} }).on('error', () => {});
+    halfOpen.push(null);
+    for await (const _ of halfOpen.iterator({ destroyOnReturn }));
+    console.log('half open', destroyOnReturn, halfOpen.destroyed);
+  }
+})();
