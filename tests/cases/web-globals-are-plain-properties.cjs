@@ -1,4 +1,5 @@
 // Polyfills redefine the web's globals, test runners compare their objects, and old code reads RegExp.$1.
+const { SocketAddress } = require('net');
 const path = require('path');
 
 const names = ['Response', 'TextEncoder', 'FormData', 'ReadableStream', 'Blob', 'URL', 'AbortController', 'atob'];
@@ -29,6 +30,7 @@ const { isDeepStrictEqual } = require('util');
 for (const [name, [a, b]] of Object.entries(pairs))
   console.log(name, isDeepStrictEqual(a, b), isDeepStrictEqual(plainValues(a), plainValues(b)));
 console.log('decoders', isDeepStrictEqual(new TextDecoder('utf-8'), new TextDecoder('utf-16le')));
+console.log('addresses', isDeepStrictEqual(new SocketAddress({ port: 1 }), new SocketAddress({ port: 2 })));
 
 for (const use of [path.join, path.resolve, path.normalize, path.relative]) {
   /(\w+):(\w+)/.test('lib:main');

@@ -61,6 +61,14 @@ export function runTicks(): void {
   execution.scope = UNNAMED_SCOPE;
 }
 
+/** After 'exit' no tick runs, but promises settle, and a rejection that nothing handles is still reported. */
+export function runLastMicrotasks(): void {
+  native.runMicrotasks();
+  const task = afterDrain;
+  afterDrain = undefined;
+  task?.();
+}
+
 export function runEvent(this: AnyFunction, ...args: unknown[]): void {
   execution.scope = UNNAMED_SCOPE;
   this(...args);

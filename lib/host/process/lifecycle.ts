@@ -3,6 +3,7 @@
 import { ERR_INVALID_ARG_TYPE } from '../../core/errors/common';
 import { checkInteger } from '../../core/errors/validate';
 import { optionEnabled } from '../../core/library/options';
+import { runLastMicrotasks } from '../../core/loop/ticks';
 import { debugging } from '../../core/process/debugging';
 import { processEvents } from '../../core/process/emitter';
 import { closedAtNaturalEnd, closeOwned } from '../../core/process/handles';
@@ -77,7 +78,7 @@ export function onFinish(): void {
   try {
     for (const task of whenOutOfWork) task();
     announceExit();
-    native.runMicrotasks();
+    runLastMicrotasks();
     for (const id of closedAtNaturalEnd) closeOwned(id);
   } catch (error) {
     require(import('./uncaught')).triggerUncaught(error);

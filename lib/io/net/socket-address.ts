@@ -16,11 +16,14 @@ interface Fields {
   flowlabel: number;
 }
 
+// A property and not a private field, so that assert and Jest can tell two addresses apart.
+const kFields = Symbol('fields');
+
 export class SocketAddress {
-  readonly #fields: Fields;
+  declare readonly [kFields]: Fields;
 
   static isSocketAddress(value: unknown): value is SocketAddress {
-    return typeof value === 'object' && value !== null && #fields in value;
+    return typeof value === 'object' && value !== null && kFields in value;
   }
 
   /** Reads "1.2.3.4:80" or "[::1]:80". */
@@ -45,7 +48,7 @@ export class SocketAddress {
     const portNumber = toPort(port, 'options.port');
     checkInteger(flowlabel, 'options.flowlabel', 0, 2 ** 20 - 1);
     if (`ipv${ipVersion(address)}` !== family) throw ERR_INVALID_ADDRESS();
-    this.#fields = {
+    this[kFields] = {
       address: canonicalIp(address) as string,
       port: portNumber,
       family,
@@ -54,27 +57,27 @@ export class SocketAddress {
   }
 
   get address(): string {
-    return this.#fields.address;
+    return this[kFields].address;
   }
 
   get port(): number {
-    return this.#fields.port;
+    return this[kFields].port;
   }
 
   get family(): string {
-    return this.#fields.family;
+    return this[kFields].family;
   }
 
   get flowlabel(): number {
-    return this.#fields.flowlabel;
+    return this[kFields].flowlabel;
   }
 
   toJSON(): Fields {
-    return { ...this.#fields };
+    return { ...this[kFields] };
   }
 
   [Symbol.for('nodejs.util.inspect.custom')](depth: number, options: object): unknown {
-    return depth < 0 ? this : `SocketAddress ${inspectValue(this.#fields, options)}`;
+    return depth < 0 ? this : `SocketAddress ${inspectValue(this[kFields], options)}`;
   }
 }
 

@@ -49,7 +49,7 @@ export function bundledUndici(): typeof import('undici') {
   const undici = require(import('undici'));
   isPeeking = false;
   if (!hadNone) return undici;
-  builtIn.add(peek() as Dispatcher);
+  builtIn.add(undici.getGlobalDispatcher() as never);
   if (environment !== undefined) installProxyAgent(environment);
   return undici;
 }
@@ -70,7 +70,8 @@ export function useProxy(env: ProxyEnv): () => void {
 // After a fetch, programs expect an Agent there: they take its constructor, for one with other timeouts.
 for (const key of CURRENT in globalThis ? [] : [CURRENT, LEGACY]) {
   if (key in globalThis) continue;
-  Object.defineProperty(globalThis, key, {
+  // It does nothing if a script has frozen the global object.
+  Reflect.defineProperty(globalThis, key, {
     configurable: true,
     get() {
       if (isPeeking) return undefined;
