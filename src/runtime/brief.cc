@@ -1,5 +1,7 @@
 #include "runtime/brief.h"
 
+#include <deque>
+
 #include "io/loop_hold.h"
 
 namespace gyre::runtime {
@@ -9,18 +11,36 @@ namespace {
 constexpr size_t kLargestJob = 16 * 1024;
 constexpr size_t kMostBetweenPolls = 256 * 1024;
 
+struct Completion {
+  uint64_t turn;  // Of the loop, when it was added.
+  io::Task task;
+};
+
 // The realm owns the tasks, because they hold V8's handles, and a mailbox may outlive its isolate.
 struct BriefWork {
   size_t bytes_since_poll = 0;
-  std::vector<io::Task> completions;
+  std::deque<Completion> completions;
+  bool is_posted = false;
   std::optional<io::LoopHold> hold;
 };
 
-void complete_all(BriefWork& work) {
-  work.bytes_since_poll = 0;
-  work.hold->set(false);
-  // Those that these add wait for the next poll.
-  for (io::Task& complete : std::exchange(work.completions, {})) complete();
+void complete_after_poll(io::Loop& loop, BriefWork& work) {
+  if (std::exchange(work.is_posted, true)) return;
+  if (!work.hold) work.hold.emplace(loop);
+  work.hold->set(true);
+  loop.mailbox()->post([&loop, &work] {
+    work.bytes_since_poll = 0;
+    work.is_posted = false;
+    work.hold->set(false);
+    // Other mail may have woken the mailbox in the very turn that added one, which then waits.
+    const uint64_t turn = loop.statistics().turns;
+    while (!work.completions.empty() && work.completions.front().turn < turn) {
+      io::Task complete = std::move(work.completions.front().task);
+      work.completions.pop_front();
+      complete();
+    }
+    if (!work.completions.empty()) complete_after_poll(loop, work);
+  });
 }
 
 }  // namespace
@@ -34,11 +54,8 @@ bool admit_brief_work(Realm& realm, size_t bytes) {
 
 void run_when_polled(Realm& realm, io::Task task) {
   auto& work = realm.state<BriefWork>();
-  work.completions.push_back(std::move(task));
-  if (work.completions.size() > 1) return;
-  if (!work.hold) work.hold.emplace(realm.loop());
-  work.hold->set(true);
-  realm.loop().mailbox()->post([&work] { complete_all(work); });
+  work.completions.emplace_back(realm.loop().statistics().turns, std::move(task));
+  complete_after_poll(realm.loop(), work);
 }
 
 }  // namespace gyre::runtime

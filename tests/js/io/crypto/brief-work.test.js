@@ -64,6 +64,23 @@ test('a result comes after the ticks, microtasks and immediates of the event tha
   server.close();
 });
 
+test('it does so too if a message from a thread arrives in the same turn', async (t) => {
+  const server = net.createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const client = net.connect(server.address().port, '127.0.0.1');
+  const [[socket]] = await Promise.all([once(server, 'connection'), once(client, 'connect')]);
+  const { port1, port2 } = new MessageChannel();
+  t.after(() => [server.close(), client.destroy(), port1.close()]);
+  port1.on('message', () => {});
+  client.write('x');
+  port2.postMessage(0);
+  await once(socket, 'data');
+  const order = [];
+  const immediate = new Promise(setImmediate).then(() => order.push('immediate'));
+  await Promise.all([immediate, digest().then(() => order.push('digest'))]);
+  assert.deepEqual(order, ['immediate', 'digest']);
+});
+
 test('a loop of awaits lets timers and I/O in', async () => {
   let waiting = 2;
   setTimeout(() => waiting--, 2);
