@@ -1,10 +1,12 @@
 // A function that has read enough ends its pipeline, and a loop that has read all closes its stream.
+const { once } = require('events');
 const { compose, Duplex, PassThrough, Readable } = require('stream');
 const { text } = require('stream/consumers');
 const { pipeline } = require('stream/promises');
 
 const endless = () =>
   new Readable({
+    objectMode: true,
     read: function () {
       setImmediate(() => this.push('a'));
     },
@@ -23,6 +25,10 @@ async function* passOne(chunks) {
   for await (const chunk of chunks) return yield chunk;
 }
 
+async function* peek(chunks) {
+  yield (await chunks[Symbol.asyncIterator]().next()).value;
+}
+
 async function* shout(chunks) {
   for await (const chunk of chunks) yield `${chunk}`.toUpperCase();
 }
@@ -31,6 +37,7 @@ async function* shout(chunks) {
   const uses = {
     'Duplex.from()': (source) => pipeline(source, Duplex.from(takeOne)),
     'compose()': (source) => pipeline(source, compose(new PassThrough(), takeOne)),
+    'a generator that leaves its input open': (source) => source.compose(peek).toArray(),
     'a generator': (source) => source.compose(passOne).toArray(),
   };
   for (const [name, use] of Object.entries(uses)) {
@@ -38,6 +45,14 @@ async function* shout(chunks) {
     console.log(name, await outcomeOf(use(source)), source.destroyed);
   }
   console.log('a short source', await outcomeOf(pipeline(Readable.from(['a', 'b']), Duplex.from(takeOne))));
+
+  const piped = [];
+  const first = endless().pipe(Duplex.from(passOne));
+  await once(
+    first.on('data', (chunk) => piped.push(`${chunk}`)),
+    'end',
+  );
+  console.log('pipe()', piped.join(), first.errored);
 
   const composed = compose(new PassThrough(), shout);
   await pipeline(Readable.from(['written first']), composed);

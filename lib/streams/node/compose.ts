@@ -57,7 +57,9 @@ export function compose(...given: unknown[]): Duplex {
   }
   composed._destroy = (error, callback) => {
     const isComplete = composed.readableEnded && composed.writableFinished && (readable || writable);
-    const cause = error ?? (isRunning && !isComplete ? new AbortError() : null);
+    // A generator that has returned takes no more, so the stages before it would wait for ever.
+    const isAbandoned = typeof given[lastIndex] === 'function' && (isWritable(tail) || (tail as Duplex).writableLength);
+    const cause = error ?? (isRunning && (!isComplete || isAbandoned) ? new AbortError() : null);
     if (!isRunning) return callback(cause);
     onStopped = (later) => callback(cause ?? later);
     if (cause && isNodeStream(tail)) destroy(tail, cause);

@@ -85,9 +85,11 @@ class Inlet {
   #next = Promise.withResolvers<{ chunk?: unknown; isEnd: boolean; taken: Callback }>();
   #hasEnded = false;
   /** The function has broken out of its loop. */
-  wasLeft = false;
+  #wasLeft = false;
+  #isBegun = false;
 
   async *chunks(): AsyncGenerator<unknown> {
+    this.#isBegun = true;
     try {
       for (;;) {
         const { chunk, isEnd, taken } = await this.#next.promise;
@@ -100,15 +102,21 @@ class Inlet {
         yield chunk;
       }
     } finally {
-      this.wasLeft = !this.#hasEnded;
+      this.#wasLeft = !this.#hasEnded;
     }
   }
 
   /** Once the function is done, a writer must not wait for it to take more. */
   async close(stream: Duplex): Promise<void> {
-    if (this.#hasEnded || stream.destroyed) return;
-    if (!stream.writableEnded) stream.destroy(this.wasLeft ? new AbortError() : undefined);
+    const isStillReading = this.#isBegun && !this.#wasLeft;
+    if (isStillReading || stream.destroyed) return;
+    if (!stream.writableEnded) stream.destroy(this.#wasLeft ? new AbortError() : undefined);
     else for await (const _ of this.chunks());
+  }
+
+  /** For a generator that has returned: end() need not wait for it, unless a chunk comes first. */
+  waiveEnd(): void {
+    if (!this.#hasEnded) this.#next.promise.then(({ isEnd, taken }) => isEnd && !this.#hasEnded && nextTick(taken));
   }
 
   /** The options that make a stream write here. `final` is called once the iteration has seen the end. */
@@ -133,8 +141,7 @@ function fromFunction(body: Body, name: string): Duplex {
   if (isSource(result) && typeof Reflect.get(result, 'write') === 'function') return result as Duplex;
   if (isIterable(result)) {
     const transform = new Duplex({ highWaterMark: 1, ...inlet.hooks((callback) => callback()) });
-    // One that never looks at its input may be in use as a source alone.
-    transform.once('end', () => inlet.wasLeft && inlet.close(transform).catch(ignore));
+    transform.once('end', () => inlet.waiveEnd());
     return feed(transform, result);
   }
   if (!isThenable(result)) throw ERR_INVALID_RETURN_VALUE('Iterable, AsyncIterable or AsyncFunction', name, result);
