@@ -3,6 +3,7 @@
 import { ERR_INVALID_ARG_VALUE } from '../../../core/errors/common';
 import { checkFunction, checkObject, checkString } from '../../../core/errors/validate';
 import type { Listener } from '../../../core/events/emitter';
+import { setImmediate } from '../../../core/loop/immediates';
 import { nextTick } from '../../../core/loop/ticks';
 import { ERR_STREAM_WRITE_AFTER_END } from '../../../streams/node/errors';
 import { kCutShort } from '../../../streams/node/finished';
@@ -39,6 +40,7 @@ class CompatResponseState {
   sendDate = true;
   ended = false;
   destroyed = false;
+  owesDrain = false;
   closed = false;
   /** The session of a response to HEAD whose stream has ended with its headers, before the handler's end(). */
   outlivedOn: Http2Session | undefined = undefined;
@@ -244,7 +246,10 @@ export class Http2ServerResponse extends Stream {
     const done = typeof encoding === 'function' ? encoding : callback;
     const isLost = stream.closed && !isAnsweredHead(this);
     if (typeof done === 'function') nextTick(done, isLost ? ERR_HTTP2_INVALID_STREAM() : null);
-    return !isLost;
+    if (isLost || !stream.headRequest) return !isLost;
+    // Or a source that never waits would hold the loop.
+    drainSoon(this);
+    return false;
   }
 
   end(first?: unknown, second?: string | Done, third?: Done): this {
@@ -345,6 +350,16 @@ function onDrain(this: ResponseStream): void {
 
 function onTimeout(this: ResponseStream): void {
   this[kResponse].emit('timeout');
+}
+
+function drainSoon(response: Http2ServerResponse): void {
+  const state = response[kState];
+  if (state.owesDrain) return;
+  state.owesDrain = true;
+  setImmediate(() => {
+    state.owesDrain = false;
+    if (!state.closed && !state.ended) response.emit('drain');
+  });
 }
 
 function isAnsweredHead(response: Http2ServerResponse): boolean {

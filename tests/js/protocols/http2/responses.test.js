@@ -2,6 +2,7 @@ const assert = require('node:assert/strict');
 const { once } = require('node:events');
 const fs = require('node:fs');
 const http2 = require('node:http2');
+const { Readable } = require('node:stream');
 const { finished, pipeline } = require('node:stream/promises');
 const { test } = require('node:test');
 const { listen } = require('../../support/http2.js');
@@ -29,6 +30,17 @@ test('a pipeline into the response to HEAD succeeds, though its stream ends with
     assert.equal((await answered)[0][':status'], 200);
     assert.deepEqual(events, ['finish', 'close']);
   }
+});
+
+test('an endless source for the response to HEAD leaves the loop free', async (t) => {
+  const { client, request, response } = await exchange(t, HEAD);
+  function* rows() {
+    for (;;) yield 'row';
+  }
+  const piped = pipeline(Readable.from(rows()), response);
+  await once(request, 'response');
+  client.destroy();
+  await assert.rejects(piped, { code: 'ERR_STREAM_PREMATURE_CLOSE' });
 });
 
 test('a response to HEAD that is never ended closes with destroy(), or with its session', async (t) => {
