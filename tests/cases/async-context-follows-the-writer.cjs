@@ -1,5 +1,6 @@
 // A connection that one request has opened carries another's writes, whose callbacks stay with their writer.
 const { AsyncLocalStorage } = require('async_hooks');
+const { spawn } = require('child_process');
 const { once } = require('events');
 const http2 = require('http2');
 const net = require('net');
@@ -36,6 +37,11 @@ async function write(name, stream) {
   await once(stream, 'close');
   session.close();
   server.close();
+
+  const listening = ['-e', 'process.on("message", () => {})'];
+  const child = storage.run('opener', () => spawn(process.execPath, listening, { stdio: [0, 1, 2, 'ipc'] }));
+  console.log('message', await contextAfter((done) => child.send('a'.repeat(2e6), done)));
+  child.disconnect();
 
   let onFired;
   const timer = storage.run('opener', () => setTimeout(() => onFired(), 1));

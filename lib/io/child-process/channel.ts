@@ -7,6 +7,7 @@ import { errnoError } from '../../core/errors/system';
 import { checkObject } from '../../core/errors/validate';
 import { EventEmitter } from '../../core/events/emitter';
 import { lazy } from '../../core/library/lazy';
+import { inCurrentContext } from '../../core/loop/context';
 import { nextTick } from '../../core/loop/ticks';
 import { closeOwned, setOwner } from '../../core/process/handles';
 import { type ResourceId, setReferenced } from '../../native/resource';
@@ -120,7 +121,7 @@ export class IpcChannel {
 
   #send(message: unknown, rest: unknown[]): boolean {
     const position = rest.findIndex((each) => typeof each === 'function');
-    const done = position < 0 ? undefined : (rest[position] as Done);
+    const done = position < 0 ? undefined : inCurrentContext(rest[position] as Done);
     const [handle, options] = position < 0 ? rest : rest.slice(0, position);
     if (options !== undefined) checkObject(options, 'options');
     const { keepOpen = false, swallowErrors = false } = (options ?? {}) as Record<string, boolean | undefined>;
