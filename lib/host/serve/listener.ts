@@ -17,6 +17,8 @@ const WRITABLE_BY_ALL = 0o222;
 /** The servers that listen, and those that have closed but still have connections. */
 export const servers = new Set<Server>();
 
+let hasServed = false;
+
 /** A socket that this process binds for itself. */
 export class WatchedListener extends ServerListener {
   /** 0 while there is none. */
@@ -40,7 +42,10 @@ export class WatchedListener extends ServerListener {
     if (this.#port === 0) return 0;
     for (const other of servers) if (!other.listening && other._connections === 0) servers.delete(other);
     servers.add(server);
-    const admit = (stream: ResourceId, wasAdmitted: boolean) => server[kAdmit](stream, wasAdmitted);
+    const admit = (stream: ResourceId, wasAdmitted: boolean) => {
+      hasServed = true;
+      return server[kAdmit](stream, wasAdmitted);
+    };
     // Until the supervisor lets this loop serve, connections are for the loops that do.
     const allow = () => this.id !== 0 && setAccepting(this.id, true);
     const isHttp = server[kConnections] !== undefined;
@@ -69,6 +74,7 @@ export class WatchedListener extends ServerListener {
   }
 
   protected override keeps(stream: ResourceId): boolean {
+    hasServed = true;
     return this.#port === 0 || native.keep(this.#port, stream);
   }
 }
@@ -126,8 +132,12 @@ export function obtainPort(request: BindRequest): SupervisorsPort | number {
 }
 
 export const supervisorSockets: ListenerSource = {
-  // `reusePort` makes a request exclusive, but its purpose is to share the port.
-  handles: (request) => request.fd === undefined && (!request.exclusive || request.reusePort === true),
+  handles({ fd, port, exclusive, reusePort }) {
+    // A server that a request opens for itself has nothing to do with another loop's.
+    if (fd !== undefined || (port === 0 && hasServed)) return false;
+    // `reusePort` makes a request exclusive, but its purpose is to share the port.
+    return !exclusive || reusePort === true;
+  },
 
   obtain(_server, request, done) {
     const port = obtainPort(request);

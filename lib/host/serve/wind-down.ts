@@ -54,9 +54,10 @@ export function windDown({ servers, limit, hasSuccessor, onStep, hasHandlers, on
   function closeConnection(connection: DrainableConnection): void {
     connection.askToClose();
     const seen = quiet.get(connection);
-    if (!connection.isIdle) {
+    const { isIdle } = connection;
+    if (!isIdle && !connection.isAbandoned) {
       quiet.delete(connection);
-    } else if (connection.unreadBytes > 0) {
+    } else if (isIdle && connection.unreadBytes > 0) {
       quiet.delete(connection);
       lastUnread = steps;
     } else if (seen?.requests !== connection.requestCount) {

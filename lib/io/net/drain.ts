@@ -11,6 +11,8 @@ export const kDrainable = Symbol('drainable');
 export interface DrainableConnection {
   /** No request is arriving or being answered. */
   readonly isIdle: boolean;
+  /** Its request has been answered, and nothing will read the rest of the body. */
+  readonly isAbandoned: boolean;
   /** What has arrived, and waits in the kernel. */
   readonly unreadBytes: number;
   readonly requestCount: number;

@@ -223,7 +223,8 @@ void Lifecycle::on_end(int id, const Ending& ending) {
                            slots_[process.loop].is_finished;
     if (!as_before) abandon_change(reason, ending.last_words);
   } else if (!slot) {
-    if (failed && !was_killed) world_.report("loop-ended", reason, &process);
+    if (failed && !was_killed && ending.signal != SIGTERM)
+      world_.report("loop-ended", reason, &process);
   } else if (is_finished || (!failed && !has_listened_ && !process.replace_at)) {
     finish_slot(*slot);
   } else if (!first_has_started_ &&

@@ -5,6 +5,7 @@
 #include <csignal>
 #include <cstring>
 #include <format>
+#include <set>
 
 #include "io/error.h"
 #include "io/process/allowance.h"
@@ -97,6 +98,8 @@ class Supervisor final : Controls, Lifecycle::World, Recycler::World, LoopProces
   Result<void> make_queues(size_t loops);
   void grant_port(LoopProcess& process, const PortRequest& request);
   void signal_all(int number);
+  void pass_on(int number);
+  void send_owed_signals();
 
   const Settings& settings_;
   const Program& program_;
@@ -107,6 +110,7 @@ class Supervisor final : Controls, Lifecycle::World, Recycler::World, LoopProces
   std::unique_ptr<Companion> companion_;
   std::map<int, Release> releases_;                        // By generation.
   std::map<int, std::unique_ptr<LoopProcess>> processes_;  // By the Lifecycle's id.
+  std::set<std::pair<int, int>> owed_signals_;             // That id, and a signal.
   Lifecycle lifecycle_;
   Recycler recycler_;
   Millis time_ = now();
@@ -128,8 +132,8 @@ Result<int> Supervisor::run() {
     signal_all(SIGKILL);
   });
   io::SignalListener hang_up(event_loop_, [this] { lifecycle_.reload(nullptr); });
-  io::SignalListener first_user(event_loop_, [this] { signal_all(SIGUSR1); });
-  io::SignalListener second_user(event_loop_, [this] { signal_all(SIGUSR2); });
+  io::SignalListener first_user(event_loop_, [this] { pass_on(SIGUSR1); });
+  io::SignalListener second_user(event_loop_, [this] { pass_on(SIGUSR2); });
   for (const int status : {terminate.start(SIGTERM), hang_up.start(SIGHUP), interrupt.start(SIGINT),
                            first_user.start(SIGUSR1), second_user.start(SIGUSR2)}) {
     if (status < 0) return io::system_error(status, "uv_signal_start");
@@ -140,6 +144,7 @@ Result<int> Supervisor::run() {
     lifecycle_.decide();
     if (const std::optional<int> status = lifecycle_.outcome()) return *status;
     tend_ports();
+    send_owed_signals();
     const bool is_hurried = lifecycle_.is_changing() || is_stopping_ || ports_.is_holding();
     event_loop_.poll(is_hurried ? kHurriedTick : kTick);
   }
@@ -214,6 +219,22 @@ void Supervisor::tend_ports() {
 
 void Supervisor::signal_all(int number) {
   for (const auto& [id, process] : processes_) process->kill(number);
+}
+
+void Supervisor::pass_on(int number) {
+  for (const Process& process : lifecycle_.processes()) owed_signals_.emplace(process.id, number);
+  send_owed_signals();
+}
+
+// New code may not have its listener yet, and a logger's signal must not make a reload fail.
+void Supervisor::send_owed_signals() {
+  std::erase_if(owed_signals_, [&](const auto& owed) {
+    const auto process = std::ranges::find(lifecycle_.processes(), owed.first, &Process::id);
+    if (process == lifecycle_.processes().end()) return true;
+    if (process->is_candidate && process->phase == Phase::kStarting) return false;
+    real(*process).kill(owed.second);
+    return true;
+  });
 }
 
 std::vector<ProcessStatus> Supervisor::processes() const {

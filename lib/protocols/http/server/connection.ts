@@ -62,6 +62,8 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
   private current: ServerResponse | undefined = undefined;
   private waiting: ServerResponse[] | undefined = undefined;
   idleTimeLeft = 0;
+  /** How much had been read when the idle time began, if a body was still arriving. */
+  private readWhenIdle = -1;
 
   private openedAt = now();
   /** It has one while another loop could take it over. */
@@ -450,6 +452,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
       this.madeSocket.setTimeout(0);
       this.socketTimeoutSuspended = true;
     }
+    this.readWhenIdle = this.receiving === undefined ? -1 : this.bytesSoFar;
     // Longer than the client was told, so that it gives up first.
     const timeout = keepAliveTimeout + (keepAliveTimeoutBuffer >= 0 ? keepAliveTimeoutBuffer : 1000);
     this.server[kState].idleSweeper.count(this, timeout, waited);
@@ -460,7 +463,8 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
   }
 
   onIdleTimeout(): void {
-    if (!this.isIdle) {
+    const hasStalled = this.current === undefined && this.receiving && this.bytesSoFar === this.readWhenIdle;
+    if (!this.isIdle && !hasStalled) {
       // A body may still be arriving for a request that has its response.
       if (this.current === undefined) this.awaitNextRequest();
     } else if (this.madeSocket === undefined && this.server.listenerCount('timeout') === 0) {
@@ -558,6 +562,19 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
   get isIdle(): boolean {
     if (this.current !== undefined || (this.reader !== 0 && native.messageAge(this.reader) >= 0)) return false;
     return this.confirm() || this.madeSocket?.destroyed === true;
+  }
+
+  private get bytesSoFar(): number {
+    const stream = this.nativeStream();
+    return stream === 0
+      ? ((this.madeSocket as unknown as Socket | undefined)?.bytesRead ?? Number.NaN)
+      : bytesRead(stream);
+  }
+
+  get isAbandoned(): boolean {
+    const request = this.receiving;
+    if (this.current !== undefined || request?.readableFlowing !== false) return false;
+    return request.listenerCount('data') + request.listenerCount('readable') === 0 && this.confirm();
   }
 
   get unreadBytes(): number {

@@ -2,11 +2,12 @@
 
 const assert = require('node:assert/strict');
 const { spawnSync } = require('node:child_process');
+const { existsSync } = require('node:fs');
 const { test } = require('node:test');
 const { seededRandom } = require('../../support/random.js');
 const { runScript } = require('../../support/script.js');
 const { App, isRunning, until } = require('../../support/serving.js');
-const { ask, distinct, supervise } = require('../../support/supervised.js');
+const { Line, ask, distinct, supervise } = require('../../support/supervised.js');
 
 test('servers that each ask for port 0 are matched in order, and an exclusive one is not shared', async (t) => {
   const app = supervise(t, ['--loops=2'], 'serve("a"); serve("b"); serve("own", { exclusive: true })');
@@ -75,6 +76,80 @@ test('SIGUSR2 reaches every loop', async (t) => {
   const pids = distinct(await app.said('a', 3), 'pid').sort();
   app.child.kill('SIGUSR2');
   assert.deepEqual(distinct(await app.said('signalled', 3), 'pid').sort(), pids);
+});
+
+test("SIGUSR2 waits until a reload's new loop has started", async (t) => {
+  const listening = (name) => `process.on("SIGUSR2", () => say("signalled", "${name}")); serve("${name}")`;
+  const app = supervise(t, ['--loops=1'], listening('old'));
+  await app.said('old');
+  app.reload(`say("loading"); when("go", () => { ${listening('new')} })`);
+  await app.said('loading');
+  app.child.kill('SIGUSR2');
+  await app.said('signalled');
+  app.touch('go');
+  assert.deepEqual(distinct(await app.said('signalled', 2)), ['old', 'new']);
+  await app.logged(/reloaded/);
+});
+
+test('a server that a loop opens on port 0, once it has served, is its own', async (t) => {
+  const source = `serve("a").on("connection", () => { serve("own"); })`;
+  const app = supervise(t, ['--loops=2'], source);
+  const [{ value: port }] = await app.said('a', 2);
+  await until(
+    async () => (await Promise.all([ask(port), ask(port)])) && distinct(app.events('own'), 'pid').length === 2,
+  );
+  const ports = app.events('own').map(({ value }) => value);
+  assert.deepEqual(ports, [...new Set(ports)]);
+});
+
+test('a handler that ends its loop by sending SIGTERM again is no fault in a reload', async (t) => {
+  const source = 'process.once("SIGTERM", () => process.kill(process.pid)); serve("a")';
+  const app = supervise(t, ['--loops=1'], source);
+  const [{ pid }] = await app.said('a');
+  app.reload();
+  await app.logged(/reloaded/);
+  await until(() => !existsSync(`/proc/${pid}`));
+  app.child.kill();
+  assert.deepEqual(await app.ended, [0, null]);
+  assert.doesNotMatch(app.output.stderr, /killed by signal/);
+});
+
+const REFUSES_UPLOAD = '(req, res) => req.once("data", () => { req.pause(); res.end("no"); })';
+
+async function uploadInVain(app) {
+  const [{ value: port }] = await app.said('http');
+  const line = new Line(port);
+  line.socket.write(`POST / HTTP/1.1\r\nHost: x\r\nContent-Length: 1000000\r\n\r\n${'x'.repeat(300_000)}`);
+  assert.equal((await line.next()).body, 'no');
+  return line;
+}
+
+test('an upload that was answered, and that nothing reads, does not hold up a drain', async (t) => {
+  const app = supervise(t, ['--loops=1', '--drain=600'], `serveHttp(${REFUSES_UPLOAD})`);
+  await uploadInVain(app);
+  app.child.kill();
+  assert.deepEqual(await app.ended, [0, null]);
+});
+
+test('keepAliveTimeout closes such an upload, but not one that goes on', async (t) => {
+  const settings = '{ keepAliveTimeout: 200, keepAliveTimeoutBuffer: 0 }';
+  const stalled = await uploadInVain(supervise(t, [], `serveHttp(${REFUSES_UPLOAD}, ${settings})`));
+  assert.equal((await stalled.next()).body, 'closed');
+
+  // The server sends itself the body, so a busy machine delays the bytes and the sweeps alike.
+  const app = supervise(
+    t,
+    [],
+    `
+    const server = serveHttp((req, res) => { req.resume().on("end", () => say("whole")); res.end(); }, ${settings});
+    server.on("listening", () => {
+      const client = require("net").connect(server.address().port, "127.0.0.1").setNoDelay();
+      client.write("POST / HTTP/1.1\\r\\nHost: x\\r\\nContent-Length: 60\\r\\n\\r\\n");
+      let left = 60;
+      const timer = setInterval(() => (left-- > 0 ? client.write("x") : clearInterval(timer)), 13);
+    });`,
+  );
+  assert.equal((await app.said('whole')).length, 1);
 });
 
 test('a second SIGINT kills the loops that the first could not end', async (t) => {
