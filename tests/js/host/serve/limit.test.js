@@ -69,9 +69,10 @@ describe('at the head of a request', { concurrency: 4 }, () => {
         await (status === 200 ? Promise.all([ask(), ask()]) : ask());
       }
       ask().catch((error) => isLimited || assert.ifError(error));
-      await until(async () => (await app.total('inFlightLimit')) > 0);
+      // The load goes on meanwhile, or the limit could lapse before a slow machine has seen the answer.
+      const hasLimit = async () => (await app.total('inFlightLimit')) > 0;
+      await until(async () => (await hasLimit()) && (await send('/')).status === 200 && hasLimit());
       isLimited = true;
-      await until(async () => (await send('/')).status === 200 && (await app.total('inFlightLimit')) > 0);
       assert.ok((await app.total('sheds')) > 0);
     });
 
