@@ -76,7 +76,7 @@ void Agent::disconnect(int id) {
   if (!entry) return;
   const std::shared_ptr<Session>& session = entry.mapped();
   session->mute();
-  if (session->kind() == Peer::Kind::kRelay) waiting_for_debugger_ = false;
+  if (session->kind() == Peer::Kind::kRelay) release();
   // The message that it is sending may be older than the command that it is running.
   if (session->is_sending()) {
     ended_.push_back(session);
@@ -129,6 +129,11 @@ void Agent::wait_for_debugger(const std::function<bool()>& is_wanted) {
   for (const auto& session : sessions()) session->announce_waiting_for_debugger();
   hold_until([&] { return !waiting_for_debugger_ || !is_wanted(); });
   waiting_for_debugger_ = false;
+}
+
+void Agent::release() {
+  waiting_for_debugger_ = false;
+  was_released_ = true;
 }
 
 void Agent::pause_on_next_call() {

@@ -50,6 +50,8 @@ class Agent final : private v8_inspector::V8InspectorClient {
 
   // Blocks until a client sends Runtime.runIfWaitingForDebugger, or `is_wanted` turns false.
   void wait_for_debugger(const std::function<bool()>& is_wanted);
+  // Whether a client has ever said to go on.
+  bool was_released() const { return was_released_; }
   bool is_waiting_for_debugger() const { return waiting_for_debugger_; }
   void pause_on_next_call();
   void report_uncaught(engine::Value exception);
@@ -65,7 +67,8 @@ class Agent final : private v8_inspector::V8InspectorClient {
 
   void runMessageLoopOnPause(int group) override;
   void quitMessageLoopOnPause() override { paused_ = false; }
-  void runIfWaitingForDebugger(int) override { waiting_for_debugger_ = false; }
+  void release();
+  void runIfWaitingForDebugger(int) override { release(); }
   v8::Local<v8::Context> ensureDefaultContextInGroup(int) override { return realm_.context(); }
   void installAdditionalCommandLineAPI(v8::Local<v8::Context> context,
                                        v8::Local<v8::Object> target) override;
@@ -81,6 +84,7 @@ class Agent final : private v8_inspector::V8InspectorClient {
   std::map<void*, io::Timer> timers_;
   bool paused_ = false;
   bool waiting_for_debugger_ = false;
+  bool was_released_ = false;
   bool reported_as_paused_ = false;
   std::unique_ptr<v8_inspector::V8Inspector> inspector_;
   std::map<int, std::shared_ptr<Session>> sessions_;

@@ -139,6 +139,8 @@ void wait_for_debugger(Debuggee& debuggee) {
 }
 
 void wait_for_watcher(Debuggee& debuggee) {
+  // The worker is announced before it gets here, and a quick debugger may have answered already.
+  if (debuggee.agent().was_released()) return;
   debuggee.agent().wait_for_debugger(inspector::roster::holds_new_workers);
 }
 
