@@ -17,13 +17,19 @@ export function setContextCapture(capture: () => AsyncContext): void {
   captureContext = capture;
 }
 
+export function withContext<T>(context: AsyncContext, task: () => T): T {
+  const outer = currentContext();
+  enterContext(context);
+  try {
+    return task();
+  } finally {
+    enterContext(outer);
+  }
+}
+
 /** For making what outlives its caller, and so must not keep the caller's context. */
 export function withoutContext<T>(task: () => T): T {
-  const context = currentContext();
-  enterContext(undefined);
-  const result = task();
-  enterContext(context);
-  return result;
+  return withContext(undefined, task);
 }
 
 /** For a callback that an event of a shared resource will call. */

@@ -3,7 +3,7 @@
 import { FastBuffer } from '../../core/buffer/buffer';
 import { callableClass } from '../../core/classes/callable';
 import { ERR_INVALID_STATE } from '../../core/errors/common';
-import { type AsyncContext, captureContext, currentContext, enterContext } from '../../core/loop/context';
+import { type AsyncContext, captureContext, withContext } from '../../core/loop/context';
 import { nextTick } from '../../core/loop/ticks';
 import * as native from '../../native/zlib';
 import { finished } from '../../streams/node/finished';
@@ -95,18 +95,14 @@ function feed(stream: CodecStreamMembers, input: Uint8Array, flush: number, quic
   };
 
   // The output belongs to whoever made the stream, and not to its writer, which may be a shared socket.
-  const writersContext = currentContext();
-  enterContext(stream[kContext]);
-  try {
+  withContext(stream[kContext], () => {
     if (quick) {
       runHere(() => native.stepSync(session, input, flush, QUICK_STEP), done);
     } else {
       native.step(session, input, flush, Math.max(POOLED_STEP, stream[kPlan].chunkSize), done);
       stream[kOnPool] = true;
     }
-  } finally {
-    enterContext(writersContext);
-  }
+  });
 }
 
 export function openSession(stream: CodecStreamMembers): native.Session {

@@ -4,7 +4,7 @@ import { ERR_INVALID_ARG_TYPE } from '../../core/errors/common';
 import { checkAbortSignal, checkFunction, checkObject } from '../../core/errors/validate';
 import { abortErrorOf, addAbortListener } from '../../core/events/abort-listener';
 import type { Listener } from '../../core/events/emitter';
-import { currentContext, enterContext } from '../../core/loop/context';
+import { currentContext, withContext } from '../../core/loop/context';
 import { nextTick } from '../../core/loop/ticks';
 import { ERR_STREAM_PREMATURE_CLOSE } from './errors';
 import { isClientRequest, isDestination, isNodeStream, isSource, isWebReadable, isWebWritable } from './kinds';
@@ -60,13 +60,7 @@ class EndWatch {
     if (callback === undefined) return;
     this.#callback = undefined;
     this.#abortListener?.[Symbol.dispose]();
-    const outer = currentContext();
-    enterContext(this.#context);
-    try {
-      Reflect.apply(callback, this.#stream, outcome);
-    } finally {
-      enterContext(outer);
-    }
+    withContext(this.#context, () => Reflect.apply(callback, this.#stream, outcome));
   }
 
   cancel(): void {
