@@ -83,40 +83,39 @@ function fromPromise(promise: PromiseLike<unknown>): Duplex {
 class Inlet {
   readonly controller = new AbortController();
   #next = Promise.withResolvers<{ chunk?: unknown; isEnd: boolean; taken: Callback }>();
-  #hasEnded = false;
-  /** The function has broken out of its loop. */
-  #wasLeft = false;
-  #isBegun = false;
+  /** It is 'left' if the function has broken out of its loop. */
+  #iteration: 'unbegun' | 'reading' | 'left' | 'ended' = 'unbegun';
 
   async *chunks(): AsyncGenerator<unknown> {
-    this.#isBegun = true;
+    this.#iteration = 'reading';
     try {
       for (;;) {
         const { chunk, isEnd, taken } = await this.#next.promise;
         this.#next = Promise.withResolvers();
         nextTick(taken);
-        this.#hasEnded = isEnd;
-        if (isEnd) return;
+        if (isEnd) {
+          this.#iteration = 'ended';
+          return;
+        }
         const { aborted, reason } = this.controller.signal;
         if (aborted) throw new AbortError(undefined, { cause: reason });
         yield chunk;
       }
     } finally {
-      this.#wasLeft = !this.#hasEnded;
+      if (this.#iteration === 'reading') this.#iteration = 'left';
     }
   }
 
   /** Once the function is done, a writer must not wait for it to take more. */
   async close(stream: Duplex): Promise<void> {
-    const isStillReading = this.#isBegun && !this.#wasLeft;
-    if (isStillReading || stream.destroyed) return;
-    if (!stream.writableEnded) stream.destroy(this.#wasLeft ? new AbortError() : undefined);
+    if (this.#iteration === 'reading' || this.#iteration === 'ended' || stream.destroyed) return;
+    if (!stream.writableEnded) stream.destroy(this.#iteration === 'left' ? new AbortError() : undefined);
     else for await (const _ of this.chunks());
   }
 
   /** For a generator that has returned: end() need not wait for it, unless a chunk comes first. */
   waiveEnd(): void {
-    if (!this.#hasEnded) this.#next.promise.then(({ isEnd, taken }) => isEnd && !this.#hasEnded && nextTick(taken));
+    this.#next.promise.then(({ isEnd, taken }) => isEnd && this.#iteration !== 'ended' && nextTick(taken));
   }
 
   /** The options that make a stream write here. `final` is called once the iteration has seen the end. */
