@@ -1,7 +1,7 @@
 // A compression stream's output, and a signal, arrive in the context of whoever asked for them.
-const { AsyncLocalStorage } = require('async_hooks');
-const { once } = require('events');
-const zlib = require('zlib');
+const { AsyncLocalStorage } = require('node:async_hooks');
+const { once } = require('node:events');
+const zlib = require('node:zlib');
 
 const storage = new AsyncLocalStorage();
 

@@ -1,9 +1,9 @@
 // A connection that one request has opened carries another's writes, whose callbacks stay with their writer.
-const { AsyncLocalStorage } = require('async_hooks');
-const { spawn } = require('child_process');
-const { once } = require('events');
-const http2 = require('http2');
-const net = require('net');
+const { AsyncLocalStorage } = require('node:async_hooks');
+const { spawn } = require('node:child_process');
+const { once } = require('node:events');
+const http2 = require('node:http2');
+const net = require('node:net');
 
 const storage = new AsyncLocalStorage();
 const contextAfter = (start) =>

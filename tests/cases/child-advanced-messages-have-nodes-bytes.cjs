@@ -1,5 +1,5 @@
 // With advanced serialisation, either end of a channel may be another runtime.
-const { spawn } = require('child_process');
+const { spawn } = require('node:child_process');
 
 if (process.send) {
   process.once('message', (message) => process.send(message, () => process.disconnect()));

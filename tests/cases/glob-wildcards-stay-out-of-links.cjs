@@ -1,7 +1,7 @@
 // A script that deletes what it has globbed must not reach into a linked package.
-const fs = require('fs');
-const os = require('os');
-const path = require('path');
+const fs = require('node:fs');
+const os = require('node:os');
+const path = require('node:path');
 
 using folder = fs.mkdtempDisposableSync(path.join(os.tmpdir(), 'glob-'));
 const at = (name) => path.join(folder.path, name);

@@ -1,9 +1,9 @@
 // A handler can act on a request's last chunk before the request ends, however the bytes were cut into packets.
-const { once } = require('events');
-const http = require('http');
-const net = require('net');
-const { text } = require('stream/consumers');
-const { setImmediate: turn, setTimeout: sleep } = require('timers/promises');
+const { once } = require('node:events');
+const http = require('node:http');
+const net = require('node:net');
+const { text } = require('node:stream/consumers');
+const { setImmediate: turn, setTimeout: sleep } = require('node:timers/promises');
 
 const handlers = {
   async 'pauses to save'(req) {

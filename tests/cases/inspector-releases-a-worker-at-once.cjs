@@ -1,7 +1,7 @@
 // A profiler that holds each new worker, and lets it go at once, may do so before the worker has begun to wait.
-const { once } = require('events');
-const { Session } = require('inspector');
-const { Worker } = require('worker_threads');
+const { once } = require('node:events');
+const { Session } = require('node:inspector');
+const { Worker } = require('node:worker_threads');
 
 const session = new Session();
 session.connect();

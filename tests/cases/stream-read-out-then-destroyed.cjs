@@ -1,7 +1,7 @@
 // A stream that is destroyed after its end has come was cut short only if something was left unread.
-const { Readable } = require('stream');
-const { finished } = require('stream/promises');
-const { setImmediate: turn } = require('timers/promises');
+const { Readable } = require('node:stream');
+const { finished } = require('node:stream/promises');
+const { setImmediate: turn } = require('node:timers/promises');
 
 const readers = {
   finished: (stream) => finished(stream),

@@ -1,8 +1,8 @@
 // A function that has read enough ends its pipeline, and a loop that has read all closes its stream.
-const { once } = require('events');
-const { compose, Duplex, PassThrough, Readable } = require('stream');
-const { text } = require('stream/consumers');
-const { pipeline } = require('stream/promises');
+const { once } = require('node:events');
+const { compose, Duplex, PassThrough, Readable } = require('node:stream');
+const { text } = require('node:stream/consumers');
+const { pipeline } = require('node:stream/promises');
 
 const endless = () =>
   new Readable({

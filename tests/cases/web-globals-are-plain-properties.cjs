@@ -1,6 +1,6 @@
 // Polyfills redefine the web's globals, test runners compare their objects, and old code reads RegExp.$1.
-const { SocketAddress } = require('net');
-const path = require('path');
+const { SocketAddress } = require('node:net');
+const path = require('node:path');
 
 const names = ['Response', 'TextEncoder', 'FormData', 'ReadableStream', 'Blob', 'URL', 'AbortController', 'atob'];
 const { Blob: OwnBlob } = globalThis;
@@ -26,7 +26,7 @@ const pairs = {
   events: [new Event('a'), new Event('b')],
   details: [new CustomEvent('a', { detail: 1 }), new CustomEvent('a', { detail: 2 })],
 };
-const { isDeepStrictEqual } = require('util');
+const { isDeepStrictEqual } = require('node:util');
 for (const [name, [a, b]] of Object.entries(pairs))
   console.log(name, isDeepStrictEqual(a, b), isDeepStrictEqual(plainValues(a), plainValues(b)));
 console.log('decoders', isDeepStrictEqual(new TextDecoder('utf-8'), new TextDecoder('utf-16le')));
