@@ -4,10 +4,8 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <chrono>
 #include <climits>
-#include <ctime>
 #include <format>
 #include <ranges>
 
@@ -27,18 +25,11 @@ std::string_view level_of(std::string_view event) {
   return std::ranges::contains(kWarnings, event) ? "warn" : "info";
 }
 
-std::string iso_time() {
-  const int64_t time = wall_time();
-  const time_t seconds = time / 1000;
-  tm parts{};
-  std::array<char, 32> text{};
-  std::strftime(text.data(), text.size(), "%FT%T", gmtime_r(&seconds, &parts));
-  return std::format("{}.{:03}Z", text.data(), time % 1000);
-}
-
 std::string as_json(std::string_view text, Event event) {
+  // Not gmtime(), which reads the environment while a script on another thread may change it.
+  const std::chrono::sys_time time(std::chrono::milliseconds{wall_time()});
   std::string line =
-      std::format(R"({{"time":"{}","level":"{}","name":"gyre","event":{})", iso_time(),
+      std::format(R"({{"time":"{:%FT%TZ}","level":"{}","name":"gyre","event":{})", time,
                   level_of(event.name), json_string(event.name.empty() ? "notice" : event.name));
   if (event.loop >= 0) line += std::format(R"(,"loop":{})", event.loop);
   return line + std::format(R"(,"pid":{},"msg":{}}})", event.pid != 0 ? event.pid : getpid(),

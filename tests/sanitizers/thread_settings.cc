@@ -23,12 +23,15 @@ const char* __tsan_default_options() {
          "/thread':exitcode=0:second_deadlock_stack=1:allocator_may_return_null=1";
 }
 
-// V8's library and its hash tables are not instrumented, so the sanitizer sees their calls of
-// malloc() and memcpy() but not V8's locks. This ignores those calls alone: gyre's code is still
-// checked when V8 calls it.
+// These libraries are not instrumented, and guard their state with atomics and locks of their own.
+// The sanitizer sees their calls of malloc() and memcpy(), but not those guards. This ignores those
+// calls alone: gyre's code is still checked when one of them calls it.
 const char* __tsan_default_suppressions() {
   return "called_from_lib:libnode.so\n"
-         "called_from_lib:absl_raw_hash_set.so\n";
+         "called_from_lib:absl_raw_hash_set.so\n"
+         "called_from_lib:libicuuc.so\n"
+         "called_from_lib:libicui18n.so\n"
+         "called_from_lib:libc.so\n";
 }
 
 // V8 would give a worker a copy of its built-in functions, which lies outside of that library.
