@@ -51,6 +51,8 @@ void Sentinel::run(const std::stop_token& stop) {
 }
 
 void Sentinel::tick(Millis time, Millis elapsed) {
+  // First, or the watchdog could take the callback that started the loop for one that it serves.
+  follow_phase(time);
   const Settings& settings = registry_.settings();
   const bool is_waiting = heartbeat_.waiting();
   const bool is_paused = process_.paused;
@@ -61,7 +63,6 @@ void Sentinel::tick(Millis time, Millis elapsed) {
   process_.in_callback = in_callback;
   process_.behind = delay >= kBehind || process_.backlog * process_.request_ms >= kBehind;
 
-  follow_phase(time);
   measure(time, elapsed, delay);
   const bool takeover = registry_.has_other_loops() && !settings.sticky;
   std::vector<ConnectionRegistry::Idle> waiting;

@@ -21,6 +21,7 @@ Event about(const Stall& stall, std::string_view name) { return {name, stall.loo
 void StallWatchdog::observe(uint64_t beat, Millis duration) {
   sentinel_thread_.check();
   const Settings& settings = registry_.settings();
+  has_served_ |= registry_.process().phase() == Phase::kServing;
   if (current_ && (current_->beat != beat || duration == 0)) end();
   if (!current_ && duration >= (settings.watchdog > 0 ? settings.watchdog : kUnwatchedStall)) {
     begin(beat, duration);
@@ -29,9 +30,9 @@ void StallWatchdog::observe(uint64_t beat, Millis duration) {
   current_->stall.duration = duration;
   follow();
 
-  // Loading a large application is one long callback. The supervisor has a deadline for that.
-  const bool may_kill =
-      settings.watchdog_kill > 0 && registry_.process().phase() >= Phase::kServing;
+  // Loading a large application is one long callback. The supervisor has a deadline for that, also
+  // when it dismisses the loop meanwhile.
+  const bool may_kill = settings.watchdog_kill > 0 && has_served_;
   if (!may_kill || duration < settings.watchdog_kill || !current_->reported) return;
   log(std::format("{} has been blocked for {} ms: replacing it", subject(), duration),
       about(current_->stall, "watchdog-kill"));
@@ -41,12 +42,12 @@ void StallWatchdog::observe(uint64_t beat, Millis duration) {
 }
 
 void StallWatchdog::begin(uint64_t beat, Millis duration) {
-  const bool starting = registry_.process().phase() < Phase::kServing;
   current_ = {.beat = beat, .asked = duration};
-  current_->stall = {.pid = getpid(),
-                     .loop = registry_.process().loop,
-                     .began = wall_time() - duration,
-                     .request = {starting ? "while starting" : registry_.describe_requests(beat)}};
+  current_->stall = {
+      .pid = getpid(),
+      .loop = registry_.process().loop,
+      .began = wall_time() - duration,
+      .request = {has_served_ ? registry_.describe_requests(beat) : "while starting"}};
   registry_.loop_record().stalls++;
   registry_.process().stalled = true;
   hooks_.request_stack();

@@ -54,6 +54,7 @@ class StallWatchdog {
   ConnectionRegistry& registry_;
   Hooks hooks_;
   std::optional<Current> current_;
+  bool has_served_ = false;
   ThreadAffinity sentinel_thread_;
   Guarded<Stack> offered_;
 };

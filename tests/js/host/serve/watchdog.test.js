@@ -1,6 +1,7 @@
 const assert = require('node:assert/strict');
 const { test } = require('node:test');
 const { App, until } = require('../../support/serving.js');
+const { supervise } = require('../../support/supervised.js');
 
 test('a stall is reported while it lasts, with the request and the stack, and without the query', async (t) => {
   const app = await App.start(t, ['--watchdog=50']);
@@ -55,4 +56,15 @@ test('--watchdog-kill also replaces a loop that blocks on the first request that
   }
   assert.equal((await app.get('/')).status, 200);
   assert.equal(await app.total('restarts'), 3);
+});
+
+test('--watchdog-kill leaves alone a loop that is told to stop while it starts', async (t) => {
+  const app = supervise(t, ['--watchdog-kill=500'], `blockUntil('go'); say('loaded');`);
+  await app.said('blocked');
+  app.child.kill('SIGTERM');
+  await app.logged(/has been blocked for \d+ ms while starting/);
+  app.touch('go');
+  assert.deepEqual(await app.ended, [0, null]);
+  assert.equal(app.events('loaded').length, 1);
+  assert.doesNotMatch(app.output.stderr, /replacing it/);
 });
