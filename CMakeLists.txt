@@ -117,6 +117,7 @@ if(GYRE_SANITIZE)
   include(cmake/sanitizers.cmake)
 else()
   include(cmake/thread_sanitizer.cmake)
+  include(cmake/jitter.cmake)
   # Never built: this tells clang-tidy how to read them.
   add_library(sanitizer-settings OBJECT EXCLUDE_FROM_ALL tests/sanitizers/settings.cc
               tests/sanitizers/thread_settings.cc)

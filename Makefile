@@ -19,7 +19,7 @@ CXX_FILES = $(shell find src tests bench -name node_modules -prune -o -name .nex
 WITH_SERVERS := PATH="$(CURDIR)/$(TEST_ENV)/sbin:$(CURDIR)/$(TEST_ENV)/bin:$$PATH"
 
 .PHONY: build run demo package dist deb image install clean lint format declarations
-.PHONY: test test-unit test-concurrency test-js test-asan test-tsan test-node test-ecosystem test-fuzz test-browser fuzzers fuzz siege soak test-mixed
+.PHONY: test test-unit test-concurrency test-js test-asan test-tsan test-jitter test-node test-ecosystem test-fuzz test-browser fuzzers fuzz siege soak test-mixed
 .PHONY: test-suites test-install compare compare-parsers compare-behaviour
 .PHONY: bench bench-library bench-startup bench-load
 
@@ -72,6 +72,12 @@ test-asan: build-asan/build.ninja $(TEST_ENV)/.installed
 test-tsan: build
 	@ninja -C build $(NINJA_FLAGS) gyre-tsan test-addons
 	tools/test-threads build
+
+# ONLY picks files. tests/js/project is about the release executable.
+test-jitter: build $(TEST_ENV)/.installed
+	@ninja -C build $(NINJA_FLAGS) gyre-jitter test-addons
+	$(WITH_SERVERS) build/gyre-jitter --test --test-concurrency=4 --test-timeout=300000 \
+	  $(or $(ONLY),'tests/js/!(project)/**/*.test.?(m)js')
 
 # SUITE is a checkout of Node's tests: see docs/contributing.md. ONLY picks modules or files.
 test-node: build

@@ -35,3 +35,12 @@ list(REMOVE_ITEM others ${prebound} ${private})
 foreach(name IN LISTS others)
   file(CREATE_LINK "${GYRE_ENV}/lib/${name}" "${GYRE_LIBRARIES}/${name}" SYMBOLIC)
 endforeach()
+
+# For an executable that stands in for gyre in tests.
+function(load_like_gyre target)
+  add_dependencies(${target} gyre)
+  get_target_property(library_path gyre BUILD_RPATH)
+  set_target_properties(${target} PROPERTIES BUILD_RPATH "${library_path}")
+  add_custom_command(TARGET ${target} POST_BUILD
+                     COMMAND prebind $<TARGET_FILE:${target}> $<TARGET_FILE:${target}> VERBATIM)
+endfunction()

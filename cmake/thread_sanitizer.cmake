@@ -29,16 +29,10 @@ target_compile_options(instrumented PRIVATE -Og -g1 -w -fno-omit-frame-pointer -
 add_executable(gyre-tsan EXCLUDE_FROM_ALL "$<TARGET_OBJECTS:instrumented>" "$<TARGET_OBJECTS:gyre>"
                "$<FILTER:$<TARGET_OBJECTS:bindings>;$<TARGET_OBJECTS:napi>;$<TARGET_OBJECTS:inspector>,EXCLUDE,/src/(${replaced})\\.cc>"
                "${PROJECT_BINARY_DIR}/image.o")
-add_dependencies(gyre-tsan gyre)
 target_link_libraries(gyre-tsan connection cli compress crypto sqlite)
 target_link_options(gyre-tsan PRIVATE -fsanitize=thread LINKER:--build-id,--wrap=clone
                     ${GYRE_ADDON_EXPORTS}
                     "LINKER:--export-dynamic-symbol=__tsan_default_*,--export-dynamic-symbol=syscall")
 set_source_files_properties(tests/sanitizers/thread_settings.cc PROPERTIES
                             COMPILE_DEFINITIONS GYRE_REPORTS="${PROJECT_BINARY_DIR}/thread-reports")
-
-# It loads the same copies of the libraries as gyre does: see prebind.cmake.
-get_target_property(library_path gyre BUILD_RPATH)
-set_target_properties(gyre-tsan PROPERTIES BUILD_RPATH "${library_path}")
-add_custom_command(TARGET gyre-tsan POST_BUILD
-                   COMMAND prebind $<TARGET_FILE:gyre-tsan> $<TARGET_FILE:gyre-tsan> VERBATIM)
+load_like_gyre(gyre-tsan)
