@@ -16,14 +16,14 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using std::chrono::microseconds;
 
-// Most pauses are short. A thread is never paused for more than a fifth of its time.
+// Most pauses are short. A thread is never paused for more than half of its time.
 void maybe_pause() {
   thread_local std::minstd_rand random(Clock::now().time_since_epoch().count());
   thread_local Clock::time_point rested;
-  if (random() % 8 != 0 || Clock::now() < rested) return;
-  const microseconds pause(random() % (random() % 8 == 0 ? 60'000 : 8'000));
+  if (random() % 3 != 0 || Clock::now() < rested) return;
+  const microseconds pause(random() % (random() % 8 == 0 ? 100'000 : 12'000));
   std::this_thread::sleep_for(pause);
-  rested = Clock::now() + 4 * pause;
+  rested = Clock::now() + pause;
 }
 
 template <typename Result>

@@ -41,7 +41,8 @@ test('under the name node, gyre gives the version of Node that it follows', (t) 
 });
 
 test('the build makes that link', () => {
-  assert.equal(fs.realpathSync(path.join(path.dirname(process.execPath), 'bin/node')), process.execPath);
+  const build = path.dirname(process.execPath);
+  assert.equal(fs.realpathSync(path.join(build, 'bin/node')), path.join(build, 'gyre'));
 });
 
 test('npm packs, installs and runs', async (t) => {
