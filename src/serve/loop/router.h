@@ -18,7 +18,7 @@ class Router {
 
   // From the loop, just before it would read from a connection, which may then be gone.
   void steer(const std::shared_ptr<TrackedConnection>& connection) {
-    if (routes().confined != 0 && connection->idle())
+    if (routes().confined != 0 && !connection->in_use())
       divert({connection, connection->idle_period()});
   }
   // From the loop, as a request begins.

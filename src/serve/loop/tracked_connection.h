@@ -68,6 +68,8 @@ class TrackedConnection {
     is_quiet_ = false;
     return state_.load(std::memory_order_relaxed) == State::kBusy || end_idleness();
   }
+  // From the loop. Not the opposite of idle(): the sentinel may be having a look just now.
+  bool in_use() const { return state_.load(std::memory_order_relaxed) == State::kBusy; }
   // From the loop: it is between requests, with nothing unparsed or unsent.
   void end_use();
 

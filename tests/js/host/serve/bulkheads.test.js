@@ -96,9 +96,11 @@ describe('bulkheads', { concurrency: 3 }, () => {
   });
 
   test('a named route never starts on a clear loop, even while its own is blocked, or after a reload', async (t) => {
-    const app = await App.start(t, ['--loops=2', '--no-bulkheads', '--slow-route=/block/*']);
+    const app = await App.start(t, ['--loops=2', '--no-bulkheads', '--slow-route=/block/*', '--slow-route=/n/*']);
     for (const round of [1, 2]) {
       const [clear, inside] = (await app.loops()).map(({ pid }) => pid);
+      // A loop opens its ports a moment after it is shown as up.
+      await until(async () => (await app.get('/n/1')).pid === inside);
       const connections = await app.connectMany(4);
       const blocks = connections.map((on) => on(`/block/${round}?until=free-${round}`));
       await until(() => app.events.some(({ event, pid }) => event === 'blocked' && pid === inside));
