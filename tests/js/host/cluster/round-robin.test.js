@@ -1,13 +1,11 @@
 const assert = require('node:assert/strict');
 const cluster = require('node:cluster');
 const { once } = require('node:events');
-const fs = require('node:fs');
 const { test } = require('node:test');
 const { ask, connect, crash, startWorker, testPolicy } = require('../../support/cluster');
+const { openDescriptors } = require('../../support/descriptors.js');
 
 testPolicy(cluster.SCHED_RR);
-
-const openCount = () => fs.readdirSync('/proc/self/fd').length;
 
 test('workers take turns', async () => {
   const [first, address] = await startWorker();
@@ -16,7 +14,7 @@ test('workers take turns', async () => {
 });
 
 test('a connection on offer to a worker that dies goes to another, and nothing leaks', async () => {
-  const before = openCount();
+  const before = openDescriptors().length;
   const [frozen, address] = await startWorker();
   const [healthy] = await startWorker();
   frozen.send('freeze');
@@ -26,7 +24,7 @@ test('a connection on offer to a worker that dies goes to another, and nothing l
   await crash(frozen);
   assert.equal(await onOffer, healthy.id);
   await crash(healthy);
-  assert.equal(openCount(), before);
+  assert.equal(openDescriptors().length, before);
 });
 
 test('a connection waits for a worker with room', async () => {

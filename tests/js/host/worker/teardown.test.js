@@ -3,17 +3,12 @@ const fs = require('node:fs');
 const { test } = require('node:test');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { issue } = require('../../support/certificates.js');
+const { openDescriptors } = require('../../support/descriptors.js');
 const ENDLESS = require('../../support/endless.js');
 const { nextMessage, outcomeOf, startWorker } = require('../../support/worker.js');
 
 const { key: KEY, cert: CERT } = issue({ altNames: ['127.0.0.1'], issuer: null });
 Object.assign(process.env, { KEY, CERT });
-
-function openDescriptors() {
-  // The one that reads the folder is gone by now.
-  const paths = fs.readdirSync('/proc/self/fd').map((fd) => `/proc/self/fd/${fd}`);
-  return paths.filter((path) => fs.existsSync(path)).map((path) => fs.readlinkSync(path));
-}
 
 const announcing = (main) => `(threads) => { threads.parentPort.postMessage(0); (${main})(threads) }`;
 

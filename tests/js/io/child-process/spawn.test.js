@@ -7,6 +7,7 @@ const path = require('node:path');
 const { text } = require('node:stream/consumers');
 const { test } = require('node:test');
 const { promisify } = require('node:util');
+const { openDescriptors } = require('../../support/descriptors.js');
 const { runScript } = require('../../support/script');
 
 test('a child gets its folder, environment and input, and gives its status', async () => {
@@ -37,7 +38,7 @@ test("a program is found on the child's PATH, and needs no #! line", (t) => {
 });
 
 test("a missing program gives 'error' and 'close', and leaks nothing", async () => {
-  const before = fs.readdirSync('/proc/self/fd').length;
+  const before = openDescriptors().length;
   const child = spawn('/missing', ['a']);
   const closed = new Promise((resolve) => child.on('close', resolve));
   const [error] = await once(child, 'error');
@@ -47,7 +48,7 @@ test("a missing program gives 'error' and 'close', and leaks nothing", async () 
   );
   assert.equal(await closed, -2);
   assert.equal(child.kill(), false);
-  assert.equal(fs.readdirSync('/proc/self/fd').length, before);
+  assert.equal(openDescriptors().length, before);
 });
 
 test('descriptors can trade places, and a child gets no others', () => {

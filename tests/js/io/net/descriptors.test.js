@@ -3,9 +3,8 @@ const { once } = require('node:events');
 const fs = require('node:fs');
 const net = require('node:net');
 const { test } = require('node:test');
+const { openDescriptors } = require('../../support/descriptors.js');
 const { makeFolder } = require('../../support/folder');
-
-const openCount = () => fs.readdirSync('/proc/self/fd').length;
 
 async function pair(t, where = { path: makeFolder(t)('pair.sock') }) {
   const server = net.createServer().listen(where);
@@ -46,7 +45,7 @@ test('descriptors arrive in order, each after its data, from a sender that close
 });
 
 test('a descriptor that is unheard or unsent is closed', async (t) => {
-  const before = openCount();
+  const before = openDescriptors().length;
   for (const listenedOnce of [false, true]) {
     const [sender, receiver] = await pair(t);
     if (listenedOnce) receiver.on('fd', assert.fail).off('fd', assert.fail);
@@ -58,7 +57,7 @@ test('a descriptor that is unheard or unsent is closed', async (t) => {
   sender.write('x', 'utf8', 2);
   sender.destroy();
   receiver.destroy();
-  assert.equal(openCount(), before);
+  assert.equal(openDescriptors().length, before);
 });
 
 test('another server takes over server.fd', async (t) => {

@@ -6,6 +6,7 @@ const { buffer } = require('node:stream/consumers');
 const { pipeline } = require('node:stream/promises');
 const { test } = require('node:test');
 const { setImmediate: nextTurn } = require('node:timers/promises');
+const { openDescriptors } = require('../../support/descriptors.js');
 const { makeFolder } = require('../../support/folder.js');
 const { exchange, serve } = require('../../support/http.js');
 
@@ -108,14 +109,13 @@ test('a client that leaves halfway lets the file close, and one that shrinks end
     stream = fs.createReadStream(file);
     outcome = pipeline(stream, response.writeHead(200, { 'Content-Length': LARGE.length })).catch(({ code }) => code);
   });
-  const descriptors = () => fs.readdirSync('/proc/self/fd').length;
-  const before = descriptors();
+  const before = openDescriptors().length;
 
   const abandoned = await request(server);
   await untilBlocked(stream);
   abandoned.destroy();
   assert.equal(await outcome, 'ERR_STREAM_PREMATURE_CLOSE');
-  while (descriptors() > before) await nextTurn();
+  while (openDescriptors().length > before) await nextTurn();
 
   const cut = await request(server, { headers: { Connection: 'close' } });
   await untilBlocked(stream);
