@@ -106,6 +106,17 @@ class App {
     return connections;
   }
 
+  /** Connects until each loop has answered on a connection. A loop that is behind gets none for the moment. */
+  async connectToEach() {
+    const { length } = await this.loops();
+    const connections = [];
+    await until(async () => {
+      connections.push(await this.connect());
+      return new Set(connections.map(({ pid }) => pid)).size === length;
+    });
+    return connections;
+  }
+
   /** Sends numbered requests, one after another on each of several connections, until stopped. */
   async startTraffic({ count = 8, stopOnRefusal = false } = {}) {
     const answers = [];

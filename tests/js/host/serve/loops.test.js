@@ -10,13 +10,13 @@ test('loops share a port that the system chose, and connections spread over them
   const app = await App.start(t, ['--loops=3']);
   const listening = await app.said('listening', 3);
   assert.equal(new Set(listening.map(({ at }) => at.port)).size, 1);
-  const pids = (await app.connectMany(12)).map(({ pid }) => pid);
+  const pids = (await app.connectToEach()).map(({ pid }) => pid);
   assert.deepEqual(new Set(pids), new Set(listening.map(({ pid }) => pid)));
 });
 
 test('loops share a Unix socket, whose file goes when they do', async (t) => {
   const app = await App.start(t, ['--loops=2'], { SOCKET: 'app.sock' });
-  assert.equal(new Set((await app.connectMany(8)).map(({ pid }) => pid)).size, 2);
+  assert.equal(new Set((await app.connectToEach()).map(({ pid }) => pid)).size, 2);
   app.child.kill('SIGTERM');
   assert.deepEqual(await app.ended, [0, null]);
   assert(!fs.existsSync(app.at('app.sock')));

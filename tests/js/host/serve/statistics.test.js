@@ -65,13 +65,15 @@ describe('statistics', { concurrency: 3 }, () => {
   test("prom-client's counters are summed over loops, and outlast reloads and crashes", async (t) => {
     const app = await App.start(t, ['--loops=2', PROM_CLIENT], { SUM: '1' });
     const hits = 'hits_total{path="/"}';
-    const pids = [...new Set((await app.connectMany(6)).map(({ pid }) => pid))];
-    await reaches(app, hits, 6);
+    const connections = await app.connectToEach();
+    const count = connections.length;
+    const pids = [...new Set(connections.map(({ pid }) => pid))];
+    await reaches(app, hits, count);
     const metrics = await scrape(app);
     assert.deepEqual([metrics['own_pid{loop="0"}'], metrics['own_pid{loop="1"}']].sort(), pids.sort());
     assert.deepEqual(
       [metrics['sizes_bucket{le="1"}'], metrics['sizes_bucket{le="10"}'], metrics.sizes_sum],
-      [0, 6, 18],
+      [0, count, 3 * count],
     );
     assert(metrics.process_cpu_seconds_total > 0);
 
@@ -81,11 +83,14 @@ describe('statistics', { concurrency: 3 }, () => {
     await control(app, 'reload');
     await until(() => pids.every((pid) => !fs.existsSync(`/proc/${pid}`)));
     const { pid } = await app.get('/');
-    await reaches(app, hits, 11);
+    await reaches(app, hits, count + 5);
     process.kill(pid, 'SIGKILL');
     await app.logged(/SIGKILL|signal 9/);
     const later = await scrape(app);
-    assert.deepEqual([later[hits], later['sizes_bucket{le="5"}'], later['sizes_bucket{le="10"}']], [11, 1, undefined]);
+    assert.deepEqual(
+      [later[hits], later['sizes_bucket{le="5"}'], later['sizes_bucket{le="10"}']],
+      [count + 5, 1, undefined],
+    );
   });
 
   for (const flags of [[], ['--loops=1']]) {
