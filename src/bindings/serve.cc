@@ -131,6 +131,9 @@ constexpr engine::Export kExports[] = {
     // For a stream that the server's listener accepted. If false, another loop has it: close it
     // here.
     engine::function<&ServedPort::keep>("keep(port, stream)"),
+    // For a new stream that the server has no room for. If true, another loop has it: close it
+    // here.
+    engine::function<&ServedPort::pass_on>("passOn(port, stream, limit)"),
     // Admits what has connected so far, and lets go of the socket.
     engine::function<&ServedPort::stop_accepting>("stopAccepting(port)"),
     // Follows a connection's requests. It may move only if it is `asAccepted`, by the server that

@@ -75,6 +75,10 @@ bool ServedPort::keep(Connection& accepted) {
   return true;
 }
 
+bool ServedPort::pass_on(Connection& excess, double limit) {
+  return host_.registry().pass_on_excess(*port_, excess.stream().fd(), limit);
+}
+
 void ServedPort::track(io::FdStream& stream, std::shared_ptr<serve::TrackedConnection> tracked) {
   tracked->on_gone = [&stream] { stream.end_as_taken(); };
   stream.set_gate(std::make_unique<TrackingGate>(host_, std::move(tracked)));

@@ -98,6 +98,18 @@ const ProcessRecord* LoopTable::with_room(int port, const ProcessRecord* except)
                  [&](const ProcessRecord& process) { return load(process); });
 }
 
+const ProcessRecord* LoopTable::emptiest_within(int port, double share) const {
+  double room = 0;
+  const ProcessRecord* emptiest = best_of(
+      processes(), [&](const ProcessRecord& process) { return process.takes(port); },
+      [&](const ProcessRecord& process) {
+        const int connections = load(process);
+        room += share - connections;
+        return connections;
+      });
+  return room >= 0 ? emptiest : nullptr;
+}
+
 double LoopTable::expected_wait(const ProcessRecord& process, double request_ms) const {
   constexpr Millis kRiskOfBlocking = 50;
   return static_cast<double>(process.in_callback + (process.reserved ? kRiskOfBlocking : 0)) +

@@ -139,6 +139,9 @@ class LoopTable {
   }
   // The least loaded process that listens on `port` and is neither behind nor reserved, or null.
   const ProcessRecord* with_room(int port, const ProcessRecord* except = nullptr) const;
+  // The least loaded process that listens on `port`, if those that do have at most `share` each on
+  // average. Otherwise null.
+  const ProcessRecord* emptiest_within(int port, double share) const;
   // How long a request that is passed to `process` is likely to wait. A callback that has run for
   // some time is taken to need as much again, and a reserved process may block at any moment.
   double expected_wait(const ProcessRecord& process, double request_ms) const;

@@ -73,6 +73,10 @@ export class WatchedListener extends ServerListener {
     this.#port = 0;
   }
 
+  override passesOn(stream: ResourceId, limit: number): boolean {
+    return this.#port !== 0 && native.passOn(this.#port, stream, limit);
+  }
+
   protected override keeps(stream: ResourceId): boolean {
     hasServed = true;
     return this.#port === 0 || native.keep(this.#port, stream);

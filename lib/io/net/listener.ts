@@ -68,6 +68,11 @@ export class ServerListener extends DescriptorHandle {
     this.close();
   }
 
+  /** True if a new connection that the server has no room for has been passed to another process. */
+  passesOn(_stream: ResourceId, _limit: number): boolean {
+    return false;
+  }
+
   /** The Unix socket's file, if this process sets its mode and removes it at the end. */
   protected ownFile(request: BindRequest): string | undefined {
     return fileOf(request);

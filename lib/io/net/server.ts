@@ -120,8 +120,9 @@ class ServerMembers extends EventEmitter {
   [kAdmit](id: ResourceId, wasAdmitted = false): void {
     if (!wasAdmitted && this.maxConnections != null && this._connections >= this.maxConnections) {
       const ends = describeEnds(descriptor(id));
+      const hasMoved = this._handle?.passesOn(id, Number(this.maxConnections));
       close(id);
-      this.emit('drop', ...ends);
+      if (!hasMoved) this.emit('drop', ...ends);
     } else if (this.blockList && isBlocked(this.blockList, descriptor(id))) {
       close(id);
     } else {

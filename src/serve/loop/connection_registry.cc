@@ -108,6 +108,15 @@ bool ConnectionRegistry::pass_on_new(const ListeningPort& port, int fd) {
   return loop != process_.loop && send();
 }
 
+bool ConnectionRegistry::pass_on_excess(const ListeningPort& port, int fd, double limit) {
+  if (port.id < 0 || settings_.sticky) return false;
+  const ProcessRecord* other = table_.emptiest_within(port.id, limit);
+  // As admitted, or a blocked loop's sentinel would send it back to be dropped.
+  return other && other->loop != process_.loop &&
+         enqueue(port.queue_writers.of(other->loop), table_.loop(other->loop), fd,
+                 {.was_admitted = true, .quiet_since = now()});
+}
+
 std::shared_ptr<TrackedConnection> ConnectionRegistry::add(
     int fd, std::shared_ptr<const ListeningPort> port) {
   return admit(fd, std::move(port), {}, nullptr);

@@ -60,6 +60,9 @@ class ConnectionRegistry {
   // From either thread.
   // Sends a new connection to the loop that should have it. False if that is this one.
   bool pass_on_new(const ListeningPort& port, int fd);
+  // Gives a new connection, which has been added here and is over `limit`, a place in a loop that
+  // has room. False if none has.
+  bool pass_on_excess(const ListeningPort& port, int fd, double limit);
   std::vector<Idle> idle();
   // TrackedConnection::peek(), or empty if the loop has used the connection since it was seen.
   std::string_view peek(const Idle& connection, std::span<char> room);
