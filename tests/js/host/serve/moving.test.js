@@ -7,13 +7,14 @@ const { until } = require('../../support/serving.js');
 const { Line, supervise } = require('../../support/supervised.js');
 
 const ROUTES = `const route = (request, response) => {
+  if (request.url === "/stay") request.socket.stays = true;
   if (request.url === "/block") blockUntil("go");
   if (request.url === "/crash") null.x;
   response.setHeader("content-length", String(process.pid).length).end(String(process.pid));
 };`;
 const from = (name) => `require(${JSON.stringify(require.resolve(name))})`;
 
-/** Returns two connections to the same loop, once both loops serve. The first blocks it until the file `go` exists. */
+/** Returns two connections to the same loop, once both loops serve. The first stays there, and is for block(). */
 async function twoOnOneLoop(app, firstPath = '/') {
   const [{ value: port }] = await app.said('http', 2);
   const byPid = new Map();
@@ -23,8 +24,8 @@ async function twoOnOneLoop(app, firstPath = '/') {
     byPid.set(line.pid, [...(byPid.get(line.pid) ?? []), line]);
     const pair = [...byPid.values()].find((lines) => lines.length >= 2);
     if (!pair || byPid.size < 2) continue;
-    // A takeover may move either at any time on a busy machine.
-    const pids = [await pair[0].get(), await pair[1].get(firstPath)];
+    // On a busy machine, any request may be taken over, unless its socket has something stored on it.
+    const pids = [await pair[0].get('/stay'), await pair[1].get(firstPath)];
     if (pids[0] !== pids[1]) return twoOnOneLoop(app, firstPath);
     pair[1].pid = pids[1];
     return pair;

@@ -19,6 +19,9 @@ test("another loop answers on a blocked loop's idle connections", async (t) => {
   const connections = await app.connectMany(12);
   // Half of them have had a net.Socket made.
   for (const on of connections.slice(6)) await on('/socket/0');
+  // A loop that has at least half of them.
+  const share = ({ pid }) => connections.filter((on) => on.pid === pid).length;
+  connections.sort((a, b) => share(b) - share(a));
   const { pid, blocking } = await blockOne(app, connections, 'go');
   for (const [number, on] of connections.slice(1).entries()) {
     const answer = await on(`/n/${number}`, 'x'.repeat(300_000));
@@ -26,7 +29,7 @@ test("another loop answers on a blocked loop's idle connections", async (t) => {
     assert.notEqual(answer.pid, pid);
   }
   assert.notEqual((await app.get('/')).pid, pid);
-  assert((await app.total('takeovers')) > 0);
+  await until(async () => (await app.total('takeovers')) > 0);
 
   app.write('go');
   assert.equal((await blocking).pid, pid);

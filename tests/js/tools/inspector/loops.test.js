@@ -12,6 +12,7 @@ const { until } = require('../../support/serving.js');
 const PAUSE_MS = 1000 * Number(process.env.PAUSE_SECONDS ?? 2.5);
 const SERVER = `const server = require('node:http').createServer((request, response) => {
   if (request.url === '/stop') debugger;
+  if (request.url === '/stay') request.socket.stays = true;
   response.end(String(process.pid));
 }).listen(0, '127.0.0.1', () => console.log('port', server.address().port));`;
 
@@ -27,14 +28,15 @@ test('while a loop is paused, the other takes its connections, and nothing repor
     assert.equal(response.statusCode, 200);
     return text(response);
   }
-  async function connectionTo(isPaused) {
+  async function connectionTo(isPaused, path) {
     return until(async () => {
       const agent = new http.Agent({ keepAlive: true, maxSockets: 1 });
       t.after(() => agent.destroy());
-      return ((await ask(agent)) === pausedPid) === isPaused && agent;
+      return ((await ask(agent, path)) === pausedPid) === isPaused && agent;
     });
   }
-  const stopper = await connectionTo(true);
+  // On a busy machine, any request may be taken over, unless its socket has something stored on it.
+  const stopper = await connectionTo(true, '/stay');
   // `false` makes a new connection for each request.
   const agents = [false, false];
   for (const isPaused of [true, true, true, false, false, false]) agents.push(await connectionTo(isPaused));
