@@ -128,7 +128,7 @@ export abstract class Connection extends Wire {
   }
 
   /** Until HTTP is over, the reader alone gets the socket's bytes, whatever a script asks of the socket. */
-  protected divertSocket(): void {
+  divertSocket(): void {
     const { socket } = this;
     const { push } = socket;
     while (this.reader !== 0 && socket.readableLength > 0) socket.read();

@@ -1,7 +1,6 @@
 // One client's connection to a server: its requests in, and their responses out in the same order.
 // It starts as a bare native stream, and makes a net.Socket when a script or an unusual event needs one.
 
-import { FastBuffer } from '../../../core/buffer/buffer';
 import { errnoError } from '../../../core/errors/system';
 import { currentContext, enterContext, withoutContext } from '../../../core/loop/context';
 import { execution, openScope, type Scope, UNNAMED_SCOPE } from '../../../core/loop/execution';
@@ -35,6 +34,7 @@ import { Mobility } from './mobility';
 import { emitClose, Refusal, type ServerResponse } from './response';
 import { SendWatch } from './send-watch';
 import type { HttpServer } from './server';
+import { type Upgradable, Upgrade } from './upgrade';
 
 // Past this, pipelined requests wait in the kernel.
 const MOST_WAITING_RESPONSES = 128;
@@ -57,7 +57,7 @@ function refuseEncoding(): never {
   throw ERR_HTTP_SOCKET_ENCODING();
 }
 
-export class ServerConnection extends Connection implements Owner, Sweepable {
+export class ServerConnection extends Connection implements Owner, Sweepable, Upgradable {
   /** The response that has the wire, and those behind it. */
   private current: ServerResponse | undefined = undefined;
   private waiting: ServerResponse[] | undefined = undefined;
@@ -85,11 +85,8 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
   private sendWatch: SendWatch | undefined = undefined;
   /** No more requests are served: one was refused, or the connection is ending. */
   refused = false;
-  private declinedUpgrade: IncomingMessage | undefined = undefined;
-  /** The latest request asked for another protocol, and was given to an ordinary handler. */
-  private mayLeaveHttp = false;
-  /** An upgrade whose body is still arriving. */
-  private upgrading: { request: IncomingMessage; announced: boolean } | undefined = undefined;
+  /** If the latest request asked for another protocol, until the connection leaves HTTP. */
+  private upgrade: Upgrade | undefined = undefined;
   requestCount = 0;
 
   constructor(
@@ -234,8 +231,11 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     this.mark = serving.markRequest?.(request.method, target);
     this.mark?.enter();
     request.upgrade = (flags & HeadFlag.Upgrade) !== 0 && !isShed;
-    this.mayLeaveHttp = request.upgrade;
-    if (request.upgrade && this.upgrade(request, (flags & HeadFlag.HasBody) !== 0)) return;
+    this.upgrade = request.upgrade ? new Upgrade(this, request, this.mark) : undefined;
+    if (this.upgrade?.isDeclined === false) {
+      if (this.upgrade.begin((flags & HeadFlag.HasBody) !== 0)) this.receiving = request;
+      return;
+    }
 
     const response = new Response(request, state.responseOptions);
     response[kOwner] = this;
@@ -257,65 +257,27 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     if (state.classes === PLAIN_CLASSES && !isShed) state.classes = classesAfter(response);
   }
 
-  private upgrade(request: IncomingMessage, hasBody: boolean): boolean {
-    const isConnect = request.method === 'CONNECT';
-    request.upgrade = isConnect || Boolean(this.server.shouldUpgradeCallback(request));
-    if (!request.upgrade) {
-      this.declinedUpgrade = request;
-      return false;
-    }
-    this.mayLeaveHttp = false;
-    if (isConnect || !hasBody) {
-      this.finishUpgrade(request, false);
-      return true;
-    }
-    // The body belongs to the request (RFC 9110, 7.8). If it is all here, the listener gets what follows as `head`.
-    this.receiving = request;
-    this.upgrading = { request, announced: false };
-    afterImmediates(() => this.announceUpgradeEarly());
-    return true;
+  get isReading(): boolean {
+    return this.reader !== 0;
   }
 
-  /** The listener gets a socket that stays silent until the rest of the body has been read. */
-  private announceUpgradeEarly(): void {
-    const { upgrading, socket } = this;
-    if (upgrading === undefined || this.reader === 0 || socket.destroyed) return;
-    this.divertSocket();
-    if (this.upgrading === undefined) return; // What the socket had buffered ended the body.
-    upgrading.announced = true;
-    this.emitUpgrade(upgrading.request, new FastBuffer(0));
-  }
-
-  private finishUpgrade(request: IncomingMessage, wasAnnounced: boolean): void {
-    const { socket } = this;
-    this.upgrading = undefined;
-    const rest = this.releaseForUpgrade(wasAnnounced ? socket.readableFlowing : null);
+  leaveHttp(request: IncomingMessage, flowing: boolean | null): Buffer {
+    this.upgrade = undefined;
+    const rest = this.releaseForUpgrade(flowing);
     this.forget();
     // Responses that are still owed must hear of the end too.
-    if (this.current !== undefined) socket.once('close', () => this.onSocketClose(true));
+    if (this.current !== undefined) this.socket.once('close', () => this.onSocketClose(true));
     super.endMessage(request);
-    if (!wasAnnounced) this.emitUpgrade(request, rest);
-    else if (rest.length > 0) socket.push(rest);
-  }
-
-  private emitUpgrade(request: IncomingMessage, head: Buffer): void {
-    const { socket } = this;
-    Reflect.deleteProperty(socket, 'setEncoding');
-    this.mark?.onAnswered();
-    if (!this.server.emit(request.method === 'CONNECT' ? 'connect' : 'upgrade', request, socket, head))
-      socket.destroy();
+    return rest;
   }
 
   protected override onRawListener(): void {
-    const { upgrading } = this;
-    // A script that reads the socket, and not the request, has no use for the body.
-    if (upgrading?.announced) nextTick(() => upgrading.request._consuming || upgrading.request._dump());
-    else super.onRawListener();
+    if (!this.upgrade?.onRawListener()) super.onRawListener();
   }
 
   /** A handler that was asked for another protocol has taken the raw bytes, as WebSocket middleware does. */
   private get hasLeftHttp(): boolean {
-    return this.mayLeaveHttp && this.receiving === undefined && this.socket.listenerCount('data') > 1;
+    return this.upgrade?.isDeclined === true && this.receiving === undefined && this.socket.listenerCount('data') > 1;
   }
 
   protected override feed(chunk: Uint8Array): void {
@@ -324,12 +286,11 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
   }
 
   protected override endMessage(request: IncomingMessage): void {
-    if (request === this.upgrading?.request) {
-      this.finishUpgrade(request, this.upgrading.announced);
-      return;
-    }
-    if (request === this.declinedUpgrade) {
-      this.declinedUpgrade = undefined;
+    if (request === this.upgrade?.request) {
+      if (!this.upgrade.isDeclined) {
+        this.upgrade.finish();
+        return;
+      }
       // What was sent without waiting for the answer is meant for the other protocol, and a proxy let it by as such.
       this.refused = this.reader !== 0 && native.takeUnread(this.reader).byteLength > 0;
       if (this.refused) this.drain();
@@ -542,7 +503,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable {
     this.stopReader();
     this.forget();
     this.current = this.waiting = undefined;
-    this.upgrading?.request.destroy(connectionReset('aborted'));
+    this.upgrade?.onSocketClose();
     for (const { req: request } of unanswered) {
       abortSignalOf(request);
       // The requests before an upgrade are whole, and can still be read.
