@@ -24,14 +24,17 @@ test('a drain waits for a request over TLS, and closes the idle connections', as
 test("loops resume each other's TLS sessions", async (t) => {
   const { key, cert, ca } = issue();
   const app = await App.start(t, ['--loops=2'], { PROTOCOL: 'https', KEY: key, CERT: cert });
-  const agent = new https.Agent({ keepAlive: true, ca, servername: 'localhost' });
+  const agent = new https.Agent({ ca, servername: 'localhost' });
   t.after(() => agent.destroy());
   const visit = async () => {
     const [response] = await once(https.get({ ...app.target, agent }), 'response');
     return { resumed: response.socket.isSessionReused(), ...(await json(response)) };
   };
   const first = await visit();
-  const others = (await Promise.all(Array.from({ length: 6 }, visit))).filter(({ pid }) => pid !== first.pid);
+  const others = await until(async () => {
+    const found = (await Promise.all(Array.from({ length: 6 }, visit))).filter(({ pid }) => pid !== first.pid);
+    return found.length > 0 && found;
+  });
   assert.deepEqual(new Set(others.map(({ resumed }) => resumed)), new Set([true]));
 });
 
