@@ -34,7 +34,9 @@ void StallWatchdog::observe(uint64_t beat, Millis duration) {
   // when it dismisses the loop meanwhile.
   const bool may_kill = settings.watchdog_kill > 0 && has_served_;
   if (!may_kill || duration < settings.watchdog_kill || !current_->reported) return;
-  log(std::format("{} has been blocked for {} ms: replacing it", subject(), duration),
+  const bool is_leaving = registry_.process().phase() > Phase::kServing;
+  log(std::format("{} has been blocked for {} ms: {} it", subject(), duration,
+                  is_leaving ? "ending" : "replacing"),
       about(current_->stall, "watchdog-kill"));
   hooks_.publish(current_->stall);
   hooks_.leave_for_good();
