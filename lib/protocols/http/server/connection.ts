@@ -203,8 +203,10 @@ export class ServerConnection extends Connection implements Owner, Sweepable, Up
 
   protected override onHead(flags: number, target: string, fields: string): void {
     const { server, madeSocket } = this;
-    this.refused = !this.canAnswerAnother();
-    if (this.refused) return;
+    const canAnswer = this.canAnswerAnother();
+    // Until this request has its response. If a script's class or callback throws, no later one may take its place.
+    this.refused = true;
+    if (!canAnswer) return;
     madeSocket?.[kUseContext]?.(currentContext());
     if (this.socketTimeoutSuspended) madeSocket?.setTimeout(server.timeout || 0);
     this.socketTimeoutSuspended = false;
@@ -238,6 +240,7 @@ export class ServerConnection extends Connection implements Owner, Sweepable, Up
     }
 
     const response = new Response(request, state.responseOptions);
+    this.refused = false;
     response[kOwner] = this;
     this.clientKeepsAlive = (flags & HeadFlag.KeepAlive) !== 0;
     response.shouldKeepAlive = this.clientKeepsAlive && (!this.closing || this.owesMore);
@@ -480,8 +483,11 @@ export class ServerConnection extends Connection implements Owner, Sweepable, Up
     // What destroy() was given comes back as an 'error' event.
     if (error === this.reported) return;
     this.reported = error;
-    if (this.server.emit('clientError', error, socket)) return;
-    if (socket.writable && !this.current?._headerSent) socket.write(answerToClientError(error));
+    // An HTTP answer would land in the middle of the new protocol.
+    if (!this.upgrade?.isAnnounced) {
+      if (this.server.emit('clientError', error, socket)) return;
+      if (socket.writable && !this.current?._headerSent) socket.write(answerToClientError(error));
+    }
     socket.destroy(error);
   }
 

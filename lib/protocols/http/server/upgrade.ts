@@ -20,7 +20,6 @@ export interface Upgradable {
 }
 
 export class Upgrade {
-  /** `announced`: the listener has the socket, though the request's body is still arriving. */
   private stage: 'declined' | 'accepted' | 'announced' | 'done';
 
   constructor(
@@ -35,6 +34,11 @@ export class Upgrade {
   /** The request is for an ordinary handler. */
   get isDeclined(): boolean {
     return this.stage === 'declined';
+  }
+
+  /** The listener has the socket, though the request's body is still arriving. */
+  get isAnnounced(): boolean {
+    return this.stage === 'announced';
   }
 
   /** Returns whether it waits for the request's body, which is no part of the new protocol (RFC 9110, 7.8). */
@@ -59,7 +63,7 @@ export class Upgrade {
   /** The whole request has arrived. */
   finish(): void {
     const { socket } = this.connection;
-    const wasAnnounced = this.stage === 'announced';
+    const wasAnnounced = this.isAnnounced;
     this.stage = 'done';
     const rest = this.connection.leaveHttp(this.request, wasAnnounced ? socket.readableFlowing : null);
     if (!wasAnnounced) this.emit(rest);
@@ -76,7 +80,7 @@ export class Upgrade {
 
   /** A script that reads the socket, and not the request, has no use for the body. False if it has no socket yet. */
   onRawListener(): boolean {
-    if (this.stage !== 'announced') return false;
+    if (!this.isAnnounced) return false;
     nextTick(() => this.request._consuming || this.request._dump());
     return true;
   }
