@@ -52,6 +52,8 @@ export function open(
 ): boolean;
 /** For a stream that the server's listener accepted. If false, another loop has it: close it here. */
 export function keep(port: ResourceId, stream: ResourceId): boolean;
+/** Whether the loops together, with a new stream, have more than `limit` connections each. */
+export function areLoopsOverfull(port: ResourceId, limit: number): boolean;
 /** For a new stream that the server has no room for. If true, another loop has it: close it here. */
 export function passOn(port: ResourceId, stream: ResourceId, limit: number): boolean;
 /** Admits what has connected so far, and lets go of the socket. */

@@ -131,6 +131,8 @@ constexpr engine::Export kExports[] = {
     // For a stream that the server's listener accepted. If false, another loop has it: close it
     // here.
     engine::function<&ServedPort::keep>("keep(port, stream)"),
+    // Whether the loops together, with a new stream, have more than `limit` connections each.
+    engine::function<&ServedPort::are_loops_overfull>("areLoopsOverfull(port, limit)"),
     // For a new stream that the server has no room for. If true, another loop has it: close it
     // here.
     engine::function<&ServedPort::pass_on>("passOn(port, stream, limit)"),

@@ -75,6 +75,10 @@ bool ServedPort::keep(Connection& accepted) {
   return true;
 }
 
+bool ServedPort::are_loops_overfull(double limit) const {
+  return host_.registry().are_loops_overfull(*port_, limit);
+}
+
 bool ServedPort::pass_on(Connection& excess, double limit) {
   return host_.registry().pass_on_excess(*port_, excess.stream().fd(), limit);
 }
@@ -112,7 +116,8 @@ void ServedPort::read_queue() {
   for (int taken = 0; taken < kBurst && !self.ended() && !host_.realm().stopping(); taken++) {
     // From now on, the queue is for this loop's successor.
     if (host_.registry().process().phase() == serve::Phase::kRetiring) return queue_.stop();
-    serve::Passed connection = serve::dequeue(port_->queue.get(), host_.registry().loop_record());
+    serve::Passed connection =
+        serve::dequeue(port_->queue.get(), host_.registry().loop_record(), port_->id);
     if (!connection) return;
     admit(std::move(connection));
   }

@@ -26,6 +26,8 @@ class ServedPort final : public runtime::Resource {
   void accept_if_allowed();
   // For a connection that the server has accepted. If false, another loop has it: close it here.
   bool keep(Connection& accepted);
+  // With a new connection, and if each loop may have `limit`.
+  bool are_loops_overfull(double limit) const;
   // For a new one that the server has no room for. If true, another loop has it: close it here.
   bool pass_on(Connection& excess, double limit);
   // Brings in what has connected so far, and lets go of the socket.

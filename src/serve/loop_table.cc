@@ -98,16 +98,24 @@ const ProcessRecord* LoopTable::with_room(int port, const ProcessRecord* except)
                  [&](const ProcessRecord& process) { return load(process); });
 }
 
-const ProcessRecord* LoopTable::emptiest_within(int port, double share) const {
-  double room = 0;
-  const ProcessRecord* emptiest = best_of(
-      processes(), [&](const ProcessRecord& process) { return process.takes(port); },
-      [&](const ProcessRecord& process) {
-        const int connections = load(process);
-        room += share - connections;
-        return connections;
-      });
-  return room >= 0 ? emptiest : nullptr;
+int LoopTable::connections_on(int port) const {
+  int count = 0;
+  for (const ProcessRecord& process : processes()) {
+    const Phase phase = process.phase();
+    if (phase != Phase::kGone && phase != Phase::kExiting) count += process.connections_on[port];
+  }
+  for (const LoopRecord& loop : loops()) count += loop.queued_admitted[port];
+  return count;
+}
+
+const ProcessRecord* LoopTable::emptiest(int port, double limit) const {
+  const auto count = [&](const ProcessRecord& process) {
+    return process.connections_on[port] + loop(process.loop).queued_admitted[port];
+  };
+  const auto has_room = [&](const ProcessRecord& process) {
+    return process.takes(port) && count(process) < limit;
+  };
+  return best_of(processes(), has_room, count);
 }
 
 double LoopTable::expected_wait(const ProcessRecord& process, double request_ms) const {

@@ -23,6 +23,7 @@ constexpr auto kLatencyBounds =
     std::to_array<Millis>({5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10'000});
 
 using Counter = std::atomic<uint64_t>;
+using CountByPort = std::array<std::atomic<int>, kMostPorts>;
 
 // The totals of one of the N loops. They carry on when its process is replaced.
 struct alignas(64) LoopRecord {
@@ -40,7 +41,8 @@ struct alignas(64) LoopRecord {
   Counter recycles;
   Counter diversions;             // Requests that it passed on, into the bulkhead or out of it.
   std::atomic<bool> in_bulkhead;  // The requests of slow routes go here.
-  std::atomic<int> queued;  // Connections that other processes have passed and it has not read.
+  std::atomic<int> queued;      // Connections that other processes have passed and it has not read.
+  CountByPort queued_admitted;  // Those of them that have their place under a maxConnections.
 };
 
 // Of the whole server.
@@ -82,6 +84,7 @@ class alignas(64) ProcessRecord {
   std::atomic<bool> has_worked;  // It has had a connection.
   std::atomic<bool> paused;      // In a debugger.
   std::atomic<int> connections;
+  CountByPort connections_on;
   std::atomic<uint64_t> heap_bytes;
   std::atomic<uint64_t> live_heap_bytes;  // After the last full collection.
   std::atomic<uint64_t> heap_limit_bytes;
@@ -139,9 +142,10 @@ class LoopTable {
   }
   // The least loaded process that listens on `port` and is neither behind nor reserved, or null.
   const ProcessRecord* with_room(int port, const ProcessRecord* except = nullptr) const;
-  // The least loaded process that listens on `port`, if those that do have at most `share` each on
-  // average. Otherwise null.
-  const ProcessRecord* emptiest_within(int port, double share) const;
+  // Those of all loops, with the ones that are on their way from one process to another.
+  int connections_on(int port) const;
+  // The process that has the fewest connections on `port`, if they are under `limit`, or null.
+  const ProcessRecord* emptiest(int port, double limit) const;
   // How long a request that is passed to `process` is likely to wait. A callback that has run for
   // some time is taken to need as much again, and a reserved process may block at any moment.
   double expected_wait(const ProcessRecord& process, double request_ms) const;

@@ -6,6 +6,14 @@
 #include "serve/channel.h"
 
 namespace gyre::serve {
+namespace {
+
+void count(LoopRecord& loop, int port, const History& history, int change) {
+  loop.queued += change;
+  if (history.was_admitted && port >= 0) loop.queued_admitted[port] += change;
+}
+
+}  // namespace
 
 void QueueWriters::extend(std::span<Fd> all) {
   for (int loop = count_; loop < kMostLoops && std::cmp_less(loop, all.size()); count_ = ++loop) {
@@ -13,23 +21,23 @@ void QueueWriters::extend(std::span<Fd> all) {
   }
 }
 
-bool enqueue(int writer, LoopRecord& loop, int connection, History history, int tls) {
+bool enqueue(int writer, LoopRecord& loop, int port, int connection, History history, int tls) {
   const std::array both{connection, tls};
   const auto descriptors = std::span(both).first(tls < 0 ? 1 : 2);
-  loop.queued++;
+  count(loop, port, history, 1);
   if (send_bytes(writer, bytes_of(history), descriptors, MSG_DONTWAIT)) return true;
-  loop.queued--;
+  count(loop, port, history, -1);
   return false;
 }
 
-Passed dequeue(int reader, LoopRecord& loop) {
+Passed dequeue(int reader, LoopRecord& loop, int port) {
   // At the limit on descriptors, recvmsg() would close the connection. So first see that there is
   // room for it and for its TLS.
   if (const Fd first = io::duplicate(reader); !first || !io::duplicate(reader)) return {};
   History history;
   std::vector<Fd> connection;
   if (!receive_bytes(reader, bytes_of(history), connection, MSG_DONTWAIT)) return {};
-  loop.queued--;
+  count(loop, port, history, -1);
   connection.resize(2);
   return {std::move(connection[0]), history, std::move(connection[1])};
 }

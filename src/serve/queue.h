@@ -31,9 +31,10 @@ class QueueWriters {
 };
 
 // Leaves `connection` and `tls` open. False if the queue is full.
-bool enqueue(int writer, LoopRecord& loop, int connection, History history = {}, int tls = -1);
+bool enqueue(int writer, LoopRecord& loop, int port, int connection, History history = {},
+             int tls = -1);
 // Nothing if the queue is empty, or if this process has no descriptor to spare.
-Passed dequeue(int reader, LoopRecord& loop);
+Passed dequeue(int reader, LoopRecord& loop, int port);
 
 // Never blocks. Nothing if none is waiting.
 Fd accept_from(int listener);

@@ -72,7 +72,7 @@ class Process {
       if (io::Task on_gone = std::exchange(tracked->on_gone, nullptr)) on_gone();
     }
     for (Passed& parked : registry_.take_parked(*port_)) admit(std::move(parked));
-    if (Passed queued = dequeue(port_->queue.get(), registry_.loop_record()))
+    if (Passed queued = dequeue(port_->queue.get(), registry_.loop_record(), port_->id))
       admit(std::move(queued));
     std::array<epoll_event, 16> events;
     const int count = epoll_wait(poller_.get(), events.data(), events.size(), 0);
@@ -171,7 +171,7 @@ void run_client(int client, LoopTable& table, const ListeningPort& port, Runs& r
     if (!socket) {
       auto [near, far] = *open_channel();
       const int loop = number % kLoops;
-      ASSERT_TRUE(enqueue(port.queue_writers.of(loop), table.loops()[loop], far.get()));
+      ASSERT_TRUE(enqueue(port.queue_writers.of(loop), table.loops()[loop], port.id, far.get()));
       socket = std::move(near);
       answers = 0;
     }

@@ -34,7 +34,7 @@ class Supervised : public testing::Test {
   Fd connect(int port, int loop) {
     auto [client, server] = *open_channel();
     const int writer = ports_.descriptors(port, loop)[2 + loop];
-    EXPECT_TRUE(enqueue(writer, table_->loops()[loop], server.get()));
+    EXPECT_TRUE(enqueue(writer, table_->loops()[loop], 0, server.get()));
     return std::move(client);
   }
 
@@ -140,10 +140,10 @@ TEST_F(Supervised, AQueueKeepsItsOrder) {
   const int reader = ports_.descriptors(port, 1)[1];
   for (const Fd& client : clients) {
     EXPECT_FALSE(is_closed_by_peer(client));
-    EXPECT_TRUE(dequeue(reader, table_->loops()[1]));
+    EXPECT_TRUE(dequeue(reader, table_->loops()[1], 0));
     EXPECT_TRUE(is_closed_by_peer(client));
   }
-  EXPECT_FALSE(dequeue(reader, table_->loops()[1]));
+  EXPECT_FALSE(dequeue(reader, table_->loops()[1], 0));
   EXPECT_EQ(queued(1), 0);
 }
 
@@ -177,7 +177,7 @@ TEST_F(Supervised, AHeldConnectionKeepsItsHistory) {
   ports_.move_stranded(false);
   EXPECT_FALSE(ports_.is_holding());
   EXPECT_TRUE(ports_.has_waiting_clients());
-  const Passed passed = dequeue(ports_.descriptors(port, 2)[1], table_->loop(2));
+  const Passed passed = dequeue(ports_.descriptors(port, 2)[1], table_->loop(2), port);
   EXPECT_EQ(passed.history.requests, 7U);
   EXPECT_EQ(passed.history.quiet_since, 1234);
   EXPECT_FALSE(is_closed_by_peer(client));

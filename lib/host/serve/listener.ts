@@ -73,6 +73,10 @@ export class WatchedListener extends ServerListener {
     this.#port = 0;
   }
 
+  override isOverfull(limit: number): boolean {
+    return this.#port !== 0 && native.areLoopsOverfull(this.#port, limit);
+  }
+
   override passesOn(stream: ResourceId, limit: number): boolean {
     return this.#port !== 0 && native.passOn(this.#port, stream, limit);
   }

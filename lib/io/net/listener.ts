@@ -68,6 +68,11 @@ export class ServerListener extends DescriptorHandle {
     this.close();
   }
 
+  /** Whether the processes that share the socket have, with a new connection, more than `limit` each. */
+  isOverfull(_limit: number): boolean {
+    return false;
+  }
+
   /** True if a new connection that the server has no room for has been passed to another process. */
   passesOn(_stream: ResourceId, _limit: number): boolean {
     return false;

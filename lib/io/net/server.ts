@@ -118,9 +118,11 @@ class ServerMembers extends EventEmitter {
 
   /** A connection that another loop has admitted keeps its place. */
   [kAdmit](id: ResourceId, wasAdmitted = false): void {
-    if (!wasAdmitted && this.maxConnections != null && this._connections >= this.maxConnections) {
+    const limit = wasAdmitted || this.maxConnections == null ? Infinity : Number(this.maxConnections);
+    const isOverfull = limit < Infinity && this._handle?.isOverfull(limit);
+    if (isOverfull || this._connections >= limit) {
       const ends = describeEnds(descriptor(id));
-      const hasMoved = this._handle?.passesOn(id, Number(this.maxConnections));
+      const hasMoved = !isOverfull && this._handle?.passesOn(id, limit);
       close(id);
       if (!hasMoved) this.emit('drop', ...ends);
     } else if (this.blockList && isBlocked(this.blockList, descriptor(id))) {

@@ -5,6 +5,7 @@
 #include <sys/epoll.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 
 #include "base/check.h"
@@ -86,13 +87,16 @@ void ConnectionRegistry::close_port(ListeningPort& port) {
     process_.listening = !shared->ports.empty();
   }
   for (const auto& [socket, history, tls] : take_parked(port)) {
-    enqueue(port.queue_writers.of(process_.loop), loop_record_, socket.get(), history, tls.get());
+    enqueue(port.queue_writers.of(process_.loop), loop_record_, port.id, socket.get(), history,
+            tls.get());
   }
 }
 
 bool ConnectionRegistry::pass_on_new(const ListeningPort& port, int fd) {
   int loop = process_.loop;
-  const auto send = [&] { return enqueue(port.queue_writers.of(loop), table_.loop(loop), fd); };
+  const auto send = [&] {
+    return enqueue(port.queue_writers.of(loop), table_.loop(loop), port.id, fd);
+  };
   if (port.id < 0 || process_.phase() == Phase::kDraining) return false;
   // Its successor reads the same queue.
   if (process_.phase() == Phase::kRetiring) return send();
@@ -108,12 +112,18 @@ bool ConnectionRegistry::pass_on_new(const ListeningPort& port, int fd) {
   return loop != process_.loop && send();
 }
 
+bool ConnectionRegistry::are_loops_overfull(const ListeningPort& port, double limit) const {
+  if (port.id < 0 || settings_.sticky) return false;
+  const auto loops = static_cast<double>(table_.loops().size());
+  return table_.connections_on(port.id) > std::ceil(limit) * loops;
+}
+
 bool ConnectionRegistry::pass_on_excess(const ListeningPort& port, int fd, double limit) {
   if (port.id < 0 || settings_.sticky) return false;
-  const ProcessRecord* other = table_.emptiest_within(port.id, limit);
+  const ProcessRecord* other = table_.emptiest(port.id, limit);
   // As admitted, or a blocked loop's sentinel would send it back to be dropped.
   return other && other->loop != process_.loop &&
-         enqueue(port.queue_writers.of(other->loop), table_.loop(other->loop), fd,
+         enqueue(port.queue_writers.of(other->loop), table_.loop(other->loop), port.id, fd,
                  {.was_admitted = true, .quiet_since = now()});
 }
 
@@ -191,15 +201,20 @@ void ConnectionRegistry::unwatch(Entry& entry) {
 
 void ConnectionRegistry::insert(Shared& shared, Entry entry) {
   const int fd = entry.tracked->fd();
+  count(*entry.tracked, 1);
   GYRE_CHECK(shared.entries.emplace(fd, std::move(entry)).second);
   shared.all_watched = false;
-  process_.connections++;
 }
 
 void ConnectionRegistry::erase(Shared& shared, Entries::iterator place) {
   unwatch(place->second);
+  count(*place->second.tracked, -1);
   shared.entries.erase(place);
-  process_.connections--;
+}
+
+void ConnectionRegistry::count(const TrackedConnection& connection, int change) {
+  process_.connections += change;
+  if (const int port = connection.port().id; port >= 0) process_.connections_on[port] += change;
 }
 
 void ConnectionRegistry::park(Shared& shared, Passed connection,
@@ -220,7 +235,7 @@ void ConnectionRegistry::park_arrivals() {
   if (shared->evacuating) return;
   for (const auto& [port, listener, queue] : shared->ports) {
     while (queue >= 0 && shared->parked.size() < kMostParked) {
-      Passed connection = dequeue(queue, loop_record_);
+      Passed connection = dequeue(queue, loop_record_, port->id);
       if (!connection) break;
       park(*shared, std::move(connection), port);
     }
@@ -334,8 +349,8 @@ bool ConnectionRegistry::send_to(int loop, const TrackedConnection& connection,
                                  const OnOverflow& overflow) {
   const Fd tls = connection.is_encrypted() ? pack(*connection.tls()) : Fd();
   if (connection.is_encrypted() && !tls) return false;
-  if (enqueue(connection.port().queue_writers.of(loop), table_.loop(loop), connection.fd(),
-              connection.history(), tls.get()))
+  if (enqueue(connection.port().queue_writers.of(loop), table_.loop(loop), connection.port().id,
+              connection.fd(), connection.history(), tls.get()))
     return true;
   const std::array descriptors{connection.fd(), tls.get()};
   return overflow && overflow({connection.port().id, connection.history()},

@@ -60,6 +60,9 @@ class ConnectionRegistry {
   // From either thread.
   // Sends a new connection to the loop that should have it. False if that is this one.
   bool pass_on_new(const ListeningPort& port, int fd);
+  // Whether the loops together have more than `limit` connections each. One loop may well have
+  // more, since a connection that moves is never dropped.
+  bool are_loops_overfull(const ListeningPort& port, double limit) const;
   // Gives a new connection, which has been added here and is over `limit`, a place in a loop that
   // has room. False if none has.
   bool pass_on_excess(const ListeningPort& port, int fd, double limit);
@@ -125,6 +128,7 @@ class ConnectionRegistry {
   bool give_up(const Idle& connection, const std::function<bool(int fd)>& pass);
   void unwatch(Entry& entry);
   void erase(Shared& shared, Entries::iterator place);
+  void count(const TrackedConnection& connection, int change);
 
   const Settings settings_;
   LoopTable& table_;

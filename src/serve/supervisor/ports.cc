@@ -154,7 +154,7 @@ void SharedPorts::keep_only(Ports wanted, int generation) {
     entry->secrets.erase(entry->secrets.begin(), entry->secrets.lower_bound(generation));
     if (wanted & bit_of(port)) continue;
     for (int loop = 0; std::cmp_less(loop, entry->queues.size()); loop++) {
-      while (dequeue(entry->queues[loop].reader.get(), table_.loop(loop))) continue;
+      while (dequeue(entry->queues[loop].reader.get(), table_.loop(loop), port)) continue;
     }
     entries_[port].reset();
   }
@@ -228,7 +228,7 @@ void SharedPorts::move_stranded(bool sticky) {
 void SharedPorts::move_stranded(int port, int loop, bool sticky) {
   std::deque<Queue>& queues = entries_[port]->queues;
   const auto send = [&](int to, const Passed& connection) {
-    return enqueue(queues[to].writer.get(), table_.loop(to), connection.socket.get(),
+    return enqueue(queues[to].writer.get(), table_.loop(to), port, connection.socket.get(),
                    connection.history, connection.tls.get());
   };
   std::deque<Passed>& overflow = queues[loop].overflow;
@@ -237,7 +237,7 @@ void SharedPorts::move_stranded(int port, int loop, bool sticky) {
   const bool must_wait = sticky && !is_stopping_ && std::cmp_less(loop, table_.loops().size());
   if (must_wait || table_.loop(loop).queued <= 0 || is_read(port, loop)) return;
   while (choose_loop(port, -1, sticky).value_or(loop) != loop) {
-    Passed connection = dequeue(queues[loop].reader.get(), table_.loop(loop));
+    Passed connection = dequeue(queues[loop].reader.get(), table_.loop(loop), port);
     if (!connection) return;
     const int to = choose_loop(port, connection.socket.get(), sticky).value_or(loop);
     if (!send(to, connection)) queues[to].overflow.push_back(std::move(connection));

@@ -10,6 +10,7 @@ if (process.argv[2]) {
     res.end(String(process.pid));
   });
   server.maxConnections = 4;
+  server.keepAliveTimeout = 0;
   server.listen(0, '127.0.0.1', () => console.log(server.address().port));
 } else {
   const child = spawn(process.execPath, ['--loops=2', __filename, 'server'], { stdio: ['ignore', 'pipe', 'inherit'] });
@@ -22,18 +23,15 @@ if (process.argv[2]) {
       socket.write(`GET ${path} HTTP/1.1\r\nHost: x\r\n\r\n`);
     });
   child.stdout.once('data', async (port) => {
-    // Until both loops serve.
-    for (const seen = new Set(); seen.size < 2; await sleep(20)) {
-      const pair = [0, 1].map(() => net.connect(parseInt(port, 10), '127.0.0.1'));
-      for (const socket of pair) seen.add(await ask(socket, '/'));
-      await Promise.all(pair.map((socket) => new Promise((resolve) => socket.end().on('close', resolve))));
-    }
+    // There is room for eight only once both loops serve.
     const all = [];
-    for (let i = 0; i < 8; i++) {
+    for (let tries = 0; all.length < 8 && tries < 2000; tries++) {
       const socket = net.connect(parseInt(port, 10), '127.0.0.1');
-      all.push({ socket, pid: await ask(socket, '/') });
+      const pid = await ask(socket, '/');
+      if (+pid) all.push({ socket, pid });
+      else await sleep(20);
     }
-    console.log('accepted and served', all.filter(({ pid }) => +pid).length);
+    console.log('accepted and served', all.length);
     const [first, ...rest] = all.filter(({ pid }) => pid === all[0].pid);
     const slow = ask(first.socket, '/slow');
     await sleep(50);

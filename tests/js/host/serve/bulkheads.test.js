@@ -92,7 +92,7 @@ describe('bulkheads', { concurrency: 3 }, () => {
 
     app.write('mended');
     await until(async () => (await on(`/routes/${++id}/awaited`)) && !(await find(app, route)));
-    assert.equal(await app.total('bulkhead'), 0);
+    assert.equal(await app.total('bulkhead'), 0, JSON.stringify(await slowRoutes(app)));
   });
 
   test('a named route never starts on a clear loop, even while its own is blocked, or after a reload', async (t) => {

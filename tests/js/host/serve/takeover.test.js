@@ -4,7 +4,6 @@ const net = require('node:net');
 const { text } = require('node:stream/consumers');
 const { test } = require('node:test');
 const { App, until } = require('../../support/serving.js');
-const { Line, supervise } = require('../../support/supervised.js');
 
 /** Blocks the loop that has the first of `connections`. */
 async function blockOne(app, connections, file) {
@@ -112,43 +111,4 @@ test('--sticky keeps an address on its loop, even a blocked one', async (t) => {
   app.write('go');
   for (const answer of await answers) assert.equal(answer.pid, pid);
   assert.equal(await app.total('takeovers'), 0);
-});
-
-test('a full loop drops a new connection only when the loops together have no room', async (t) => {
-  const app = supervise(
-    t,
-    ['--loops=2', '--metrics=0'],
-    `serveHttp((request, response) => {
-      if (request.url === '/block') blockUntil('go');
-      response.end(String(process.pid));
-    }, { maxConnections: 3, keepAliveTimeout: 0 }).on('drop', () => say('drop'));`,
-  );
-  const [{ value: port }] = await app.said('http', 2);
-  await app.logged(/metrics are at/);
-  const status = `${/metrics are at (\S+)/.exec(app.output.stderr)[1]}status.json`;
-  const holding = (count) =>
-    until(async () => {
-      const { loops } = await (await fetch(status)).json();
-      return loops.reduce((sum, { connections }) => sum + connections, 0) === count;
-    });
-  const seen = new Set();
-  await until(async () => {
-    const pair = [new Line(port), new Line(port)];
-    for (const line of pair) seen.add(await line.get());
-    for (const { socket } of pair) socket.destroy();
-    await holding(0);
-    return seen.size === 2;
-  });
-
-  const blocker = new Line(port);
-  await blocker.send('/block');
-  await app.said('blocked');
-  for (let count = 2; count <= 6; count++) {
-    assert.match(await new Line(port).get(), /^\d+$/);
-    await holding(count);
-  }
-  assert.equal(await new Line(port).get(), 'closed');
-  assert.equal((await app.said('drop')).length, 1);
-  app.touch('go');
-  assert.match((await blocker.next()).body, /^\d+$/);
 });
