@@ -1,14 +1,19 @@
 const fs = require('node:fs');
 
-/** What this process has open. Files of the compile cache are left out: a thread writes them at its own pace. */
-exports.openDescriptors = () =>
-  fs
-    .readdirSync('/proc/self/fd')
-    .flatMap((fd) => {
-      try {
-        return fs.readlinkSync(`/proc/self/fd/${fd}`);
-      } catch {
-        return []; // It has been closed since, like the one that read the folder.
-      }
-    })
-    .filter((target) => !target.includes('/gyre/compile-cache/'));
+function targetOf(fd) {
+  try {
+    return fs.readlinkSync(`/proc/self/fd/${fd}`);
+  } catch {
+    return []; // It has been closed since, like the one that read the folder.
+  }
+}
+
+/**
+ * What this process has open, but for what gyre opens at a time of its own choosing: the compile cache, which a thread
+ * writes, and the one timer that a loop makes when it first holds a write back.
+ */
+exports.openDescriptors = () => {
+  const targets = fs.readdirSync('/proc/self/fd').flatMap(targetOf);
+  const timer = targets.indexOf('anon_inode:[timerfd]');
+  return targets.filter((target, index) => index !== timer && !target.includes('/gyre/compile-cache'));
+};
