@@ -78,8 +78,11 @@ void SendList::send_held() {
 
 bool SendList::send_held_for(int fd) { return send_all(fd, UINT64_MAX); }
 
+// Not with the first run: a program that counts its descriptors would take that for a leak.
+void SendList::enable() { alarm_ = Fd(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)); }
+
 void SendList::begin_turn(size_t ready) {
-  holding_ = enabled_ && ready >= kLeastReady && (courier_.joinable() || start_courier());
+  holding_ = alarm_ && ready >= kLeastReady && (courier_.joinable() || start_courier());
   if (holding_) run_began_ = Clock::now();
 }
 
@@ -135,8 +138,6 @@ void SendList::send_run() {
 }
 
 bool SendList::start_courier() {
-  alarm_ = Fd(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC));
-  if (!alarm_) return false;
   try {
     courier_ = start_thread("gyre courier", [this](const std::stop_token& stop) {
       while (!stop.stop_requested()) {

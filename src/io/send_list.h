@@ -30,7 +30,7 @@ class SendList {
   static bool send_held_for(int fd);
 
   // The rest is for the loop's thread.
-  void enable() { enabled_ = true; }
+  void enable();
   // Writes are held between these two, if `ready` sockets make that worth while.
   void begin_turn(size_t ready);
   void end_turn();
@@ -50,12 +50,11 @@ class SendList {
   bool start_courier();
   void set_alarm(std::chrono::nanoseconds delay);
 
-  bool enabled_ = false;
   bool holding_ = false;
   size_t count_ = 0;
   Clock::time_point run_began_;
   Clock::time_point alarm_due_;
-  Fd alarm_;
+  Fd alarm_;  // No writes are held without it.
   std::jthread courier_;
 };
 

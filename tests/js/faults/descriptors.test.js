@@ -13,10 +13,12 @@ const { App, until } = require('../support/serving.js');
 
 test('whatever needs a descriptor fails with EMFILE, leaks none, and works once there is one', async (t) => {
   const { target } = await serve(t, (_, response) => response.end());
+  // The thread that writes the compile cache would take and free descriptors at its own pace.
+  const env = { ...process.env, PORT: target.port, NODE_COMPILE_CACHE_READONLY: '1' };
   const { stdout } = await promisify(execFile)(
     'prlimit',
     ['--nofile=64', process.execPath, require.resolve('../../fixtures/faults/descriptors.js')],
-    { cwd: makeFolder(t)(), env: { ...process.env, PORT: target.port }, timeout: 90_000 },
+    { cwd: makeFolder(t)(), env, timeout: 90_000 },
   );
   const found = JSON.parse(stdout);
   const expected = Object.fromEntries(Object.keys(found).map((name) => [name, ['EMFILE', 0]]));

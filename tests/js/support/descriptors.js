@@ -8,12 +8,9 @@ function targetOf(fd) {
   }
 }
 
-/**
- * What this process has open, but for what gyre opens at a time of its own choosing: the compile cache, which a thread
- * writes, and the one timer that a loop makes when it first holds a write back.
- */
-exports.openDescriptors = () => {
-  const targets = fs.readdirSync('/proc/self/fd').flatMap(targetOf);
-  const timer = targets.indexOf('anon_inode:[timerfd]');
-  return targets.filter((target, index) => index !== timer && !target.includes('/gyre/compile-cache'));
-};
+/** What this process has open. The compile cache is left out: a thread writes it at its own pace. */
+exports.openDescriptors = () =>
+  fs
+    .readdirSync('/proc/self/fd')
+    .flatMap(targetOf)
+    .filter((target) => !target.includes('/gyre/compile-cache'));
