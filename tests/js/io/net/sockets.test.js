@@ -156,7 +156,7 @@ test('a full server drops a connection', async (t) => {
 });
 
 test('with no descriptors left, a server waits without spinning and then recovers', async (t) => {
-  const child = startScript(() => {
+  const script = () => {
     const fs = require('node:fs');
     const turns = () => performance.nodeTiming.uvMetricsInfo.loopCount;
     require('node:child_process').execFileSync('prlimit', [`--pid=${process.pid}`, '--nofile=64:']);
@@ -179,7 +179,9 @@ test('with no descriptors left, a server waits without spinning and then recover
         stdout.write(`${server.address().port}`);
       }
     });
-  });
+  };
+  // The thread that writes the compile cache could free a descriptor.
+  const child = startScript(script, { env: { ...process.env, NODE_COMPILE_CACHE_READONLY: '1' } });
   t.after(() => child.kill());
   const client = net.connect(Number(await once(child.stdout, 'data')), host, () => child.stdin.write('go'));
   const [held, turns] = `${await readAll(client)}`.split(' ').map(Number);
