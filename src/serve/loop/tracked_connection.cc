@@ -27,7 +27,7 @@ bool TrackedConnection::end_idleness() {
 }
 
 void TrackedConnection::end_use() {
-  if (state_.load(std::memory_order_relaxed) != State::kBusy) return;
+  if (!in_use()) return;
   is_quiet_ = is_encrypted_ && !tls_;
   if (is_quiet_) return;
   idle_period_.store(idle_period() + 1, std::memory_order_relaxed);

@@ -66,7 +66,7 @@ class TrackedConnection {
   // From the loop, before it uses the socket. False if it is gone.
   bool begin_use() {
     is_quiet_ = false;
-    return state_.load(std::memory_order_relaxed) == State::kBusy || end_idleness();
+    return in_use() || end_idleness();
   }
   // From the loop. Not the opposite of idle(): the sentinel may be having a look just now.
   bool in_use() const { return state_.load(std::memory_order_relaxed) == State::kBusy; }
