@@ -66,5 +66,5 @@ test('--watchdog-kill leaves alone a loop that is told to stop while it starts',
   app.touch('go');
   assert.deepEqual(await app.ended, [0, null]);
   assert.equal(app.events('loaded').length, 1);
-  assert.doesNotMatch(app.output.stderr, /replacing it/);
+  assert.doesNotMatch(app.output.stderr, /(replacing|ending) it/);
 });
